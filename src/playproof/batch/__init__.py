@@ -1,0 +1,1 @@
+"""Many independent jobs, on one core or several, with the same results."""

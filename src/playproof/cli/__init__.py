@@ -1,0 +1,1 @@
+"""The commands. They parse, call and render; game logic lives in the games."""

@@ -1,0 +1,90 @@
+"""What all commands share: options, output, progress and exit statuses."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NoReturn
+
+import click
+
+from playproof.logic.errors import PlayproofError, printable
+from playproof.logic.stored import Json
+
+DONE, REFUTED, BAD_INPUT, UNKNOWN = range(4)
+_INTERRUPTED = 130  # what shells report for Ctrl-C
+_BROKEN_PIPE = 141
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+seed_option = click.option("--seed", type=int, help="Fix every random choice.")
+proof_option = click.option("--proof", metavar="OUT", help="Write a certificate for `verify`.")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Processes to use. [default: all cores]"
+)
+save_option = click.option("--save", metavar="OUT", help="Save the play after every move.")
+
+
+def finish(as_json: bool, result: Mapping[str, Json], text: str, status: int = DONE) -> NoReturn:
+    """End a command with its answer: `result` for scripts, or `text` for people."""
+    if as_json:
+        print(json.dumps(result))
+    elif text:
+        print(printable(text))
+    sys.stdout.flush()
+    sys.exit(status)
+
+
+def note(text: str) -> None:
+    """Tell the user something that is not the answer."""
+    print(printable(text), file=sys.stderr)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A progress bar on a terminal's standard error. Yields a function to add work done."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(escape(description), total=total)
+        yield lambda done: bar.advance(task, done)
+
+
+def run_guarded(command: click.Command, name: str) -> NoReturn:
+    """Run a command so that every failure ends in a message and a status, not a traceback."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        sys.exit(command.main(prog_name=name, standalone_mode=False) or DONE)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        note("interrupted")
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_BROKEN_PIPE)
+    except PlayproofError as error:
+        note(error.render())
+        if error.status != BAD_INPUT and "--json" in sys.argv:
+            print(json.dumps({"error": str(error)}))
+        sys.exit(error.status)
+    except Exception as error:
+        if os.environ.get("PLAYPROOF_DEBUG"):
+            raise
+        if isinstance(error, MemoryError):
+            note("error: out of memory")
+        elif isinstance(error, OSError):
+            note(f"error: {error}")
+        else:
+            note(f"internal error: {error!r}; PLAYPROOF_DEBUG=1 shows where")
+        sys.exit(BAD_INPUT)

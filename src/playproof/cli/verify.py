@@ -1,0 +1,24 @@
+"""`playproof verify`."""
+
+import click
+
+from playproof.cli.common import DONE, REFUTED, finish, json_option
+
+
+@click.command()
+@click.argument("certificate")
+@click.option("--against", metavar="FILE", help="Require that the claim concerns this file.")
+@json_option
+def verify(certificate: str, against: str | None, as_json: bool) -> None:
+    """Check a certificate of any kind, and print what it shows.
+
+    \b
+    Example:
+      playproof run tragedy --auto --proof story.json
+      playproof verify story.json
+    """
+    from playproof.verify import verify as check
+
+    verdict = check(certificate, against=against)
+    text = f"Valid: {verdict.claim}" if verdict.valid else f"Invalid: {verdict.reason}"
+    finish(as_json, verdict._asdict(), text, DONE if verdict.valid else REFUTED)

@@ -1,0 +1,1 @@
+"""Terms, clauses, formulas, source text, positions and errors."""

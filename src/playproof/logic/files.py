@@ -1,0 +1,114 @@
+"""Reading and writing users' files: one decoder for every reader, and atomic writes."""
+
+import codecs
+import os
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from io import BytesIO
+from typing import IO
+
+from playproof.logic.errors import PlayproofError
+
+StrPath = str | os.PathLike[str]
+
+MAX_BYTES = 256 * 2**20
+
+_COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh91AY&SY": "bz2"}
+# UTF-32's marks come first, since one of them starts like UTF-16's.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The contents of a file, unpacked if it is gzip, xz or bzip2."""
+    name = os.fspath(path)
+    try:
+        with open(name, "rb") as file:
+            data = _bounded(file, name)
+    except OSError as error:
+        raise PlayproofError(f"cannot read {name}: {error.strerror}") from None
+    for magic, module in _COMPRESSION.items():
+        if data.startswith(magic):
+            return _unpack(import_module(module).open, data, name)
+    return data
+
+
+def _unpack(opener: Callable[[BytesIO], IO[bytes]], data: bytes, name: str) -> bytes:
+    try:
+        return _bounded(opener(BytesIO(data)), name)
+    except PlayproofError:
+        raise
+    except Exception as error:  # each library has errors of its own
+        raise PlayproofError(f"{name} is a damaged archive: {error}") from None
+
+
+def _bounded(file: IO[bytes], name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(2**20):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_BYTES:
+            raise PlayproofError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    return b"".join(chunks)
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    encoding = _wide_encoding(data)
+    try:
+        text = data.decode(encoding or "utf-8-sig")
+    except UnicodeDecodeError as error:
+        if encoding:
+            raise PlayproofError(f"{name} is broken {encoding} at byte {error.start}") from None
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise PlayproofError(f"{name} is not a text file: line {line} holds a zero byte")
+    return text
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows as a zero in most odd or most even places.
+    head = data[:4096]
+    for offset, encoding in enumerate(("utf-16-be", "utf-16-le")):
+        if head[offset::2].count(0) * 4 > len(head):
+            return encoding
+    return None
+
+
+def write_file(path: StrPath, content: str | bytes) -> None:
+    """Write a file whole or not at all: a crash or a full disk leaves the old one."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:  # a pipe or a device must not be replaced
+                device.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise PlayproofError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+
+
+def _replace(target: str, data: bytes) -> None:
+    draft = os.path.join(os.path.dirname(target), f".playproof-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(draft, target)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise

@@ -1,0 +1,61 @@
+"""Source text, and messages that point into it."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, Self
+
+from playproof.logic.errors import Diagnostic, InputError
+from playproof.logic.files import StrPath, decode, read_bytes
+
+
+class Source:
+    """A named text with plain line ends and spaces. Positions are offsets into `text`."""
+
+    def __init__(self, text: str, name: str = "<text>") -> None:
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text.replace("\u00a0", " ").replace("\u202f", " ")
+        self.name = name
+
+    @classmethod
+    def read(cls, path: StrPath) -> Self:
+        name = os.fspath(path)
+        return cls(decode(read_bytes(name), name), name)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both counted from 1."""
+        offset = min(offset, len(self.text))
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def diagnostic(
+        self,
+        offset: int,
+        message: str,
+        *,
+        length: int = 1,
+        hint: str = "",
+        severity: Literal["error", "warning"] = "error",
+    ) -> Diagnostic:
+        line, column = self.locate(offset)
+        text = self.text[self._line_starts[line - 1] : self._line_starts[line] - 1]
+        return Diagnostic(severity, message, self.name, line, column, length, text, hint)
+
+    def error(self, offset: int, message: str, *, length: int = 1, hint: str = "") -> InputError:
+        """An exception to raise for one fault."""
+        return InputError([self.diagnostic(offset, message, length=length, hint=hint)])
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A hint that names the closest known word, or nothing if none is close."""
+    from difflib import get_close_matches
+
+    folded = {name.casefold(): name for name in known if name != word}
+    close = get_close_matches(word.casefold(), folded, n=1)
+    return f"did you mean `{folded[close[0]]}`?" if close else ""

@@ -1,0 +1,1 @@
+"""One play layer under every interface: history, saved plays, seeds and the terminal."""

@@ -1,0 +1,1 @@
+"""Evidence: the certificate envelope, derivation graphs and their exports."""

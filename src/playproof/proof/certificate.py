@@ -1,0 +1,44 @@
+"""The envelope of every certificate: one versioned JSON file that carries its own problem."""
+
+from typing import NamedTuple, Self
+
+from playproof.logic.files import StrPath, write_file
+from playproof.logic.stored import Field, Json, check_format, dump, parse_json, read_json
+
+FORMAT = "playproof-certificate"
+VERSION = 1
+
+
+class Certificate(NamedTuple):
+    """A problem and evidence about it. `kind` is GAME-SOMETHING, and picks the checker.
+
+    The claim is not stored. The checker derives it, so it cannot say more than was checked.
+    """
+
+    kind: str
+    problem: Field
+    evidence: Field
+
+    @classmethod
+    def make(cls, kind: str, problem: Json, evidence: Json) -> Self:
+        return cls(kind, Field(problem, "problem"), Field(evidence, "evidence"))
+
+    @classmethod
+    def read(cls, path: StrPath) -> Self:
+        return cls._open(read_json(path))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls._open(parse_json(text, "<certificate>"))
+
+    @classmethod
+    def _open(cls, document: Field) -> Self:
+        check_format(document, FORMAT, VERSION)
+        return cls(document["kind"].text(), document["problem"], document["evidence"])
+
+    def dumps(self) -> str:
+        body = {"kind": self.kind, "problem": self.problem.value, "evidence": self.evidence.value}
+        return dump(FORMAT, VERSION, body)
+
+    def write(self, path: StrPath) -> None:
+        write_file(path, self.dumps())

@@ -1,0 +1,1 @@
+"""Syntax, naive semantics and the certificate checker: the trusted part."""

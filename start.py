@@ -1,0 +1,61 @@
+"""Set Playproof up in `.venv` and run it. Needs only Python 3.11 or newer.
+
+python3 start.py run skirmish   any `playproof` command
+python3 start.py test           the tests; further arguments go to pytest
+python3 start.py lint           ruff, mypy and import-linter
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+
+
+def install(extra: str) -> None:
+    """Install the project with one extra, unless that was done for these requirements."""
+    requirements = b"".join((ROOT / n).read_bytes() for n in ("pyproject.toml", "constraints.txt"))
+    digest = hashlib.sha256(requirements + os.fsencode(ROOT)).hexdigest()
+    stamp = HOME / f"installed-{extra or 'base'}"
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    print("Installing Playproof into .venv ...", file=sys.stderr)
+    if not any(BIN.glob("pip*")):
+        venv.create(HOME, with_pip=True)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    target = f".[{extra}]" if extra else "."
+    # Standard output is kept for the command itself, which may print JSON.
+    done = subprocess.run(
+        [*pip, "-c", "constraints.txt", "-e", target], cwd=ROOT, stdout=sys.stderr
+    )
+    if done.returncode:
+        sys.exit("error: the installation failed; pip's message is above")
+    stamp.write_text(digest)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before pip can check
+        sys.exit("error: Playproof needs Python 3.11 or newer")
+    if arguments[:1] == ["test"]:
+        install("test")
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    if arguments == ["lint"]:
+        install("lint")
+        checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+        failed = [subprocess.call([str(BIN / tool), *rest], cwd=ROOT) for tool, *rest in checks]
+        return int(any(failed))
+    install("")
+    command = [PYTHON, "-m", "playproof", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # Ctrl-C then goes to Playproof alone
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
