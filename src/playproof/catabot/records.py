@@ -1,0 +1,120 @@
+"""Levels, split problems and answers: the data that all three games share."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple, Self
+
+from playproof.catabot.kernel.protocols import Proof
+from playproof.logic.stored import Field, Json, check_format, dump
+from playproof.proof.certificate import Certificate
+
+LEVELS_FORMAT = "playproof-levels"
+SPLIT_FORMAT = "playproof-split"
+VERSION = 1
+
+Status = Literal["proved", "satisfiable", "unknown"]
+
+# A level's name is also the name of its files.
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
+
+
+class Level(NamedTuple):
+    """One game to win. `game` is its kind, and `setup` is all that is needed to build it."""
+
+    name: str
+    game: str
+    setup: Json
+    par: int | None = None  #: the scored moves of the best play known
+    solution: tuple[str, ...] = ()  #: such a play
+    lesson: str = ""  #: what the level teaches, in the game's words
+    confirmed: bool = True  #: whether it is known to be winnable
+    needs: tuple[str, ...] = ()  #: the levels that prove the lemmas it starts with
+
+    def to_json(self) -> dict[str, Json]:
+        return {**self._asdict(), "solution": list(self.solution), "needs": list(self.needs)}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        field = _field(data, "level")
+        if not _NAME.fullmatch(field["name"].text()):
+            raise field["name"].error("must be up to 100 letters, digits, `_`, `.`, `+` or `-`")
+        par = field.get("par")
+        return cls(
+            field["name"].text(),
+            field["game"].text(),
+            field["setup"].value,
+            None if par is None else par.integer(),
+            tuple(field["solution"].texts()),
+            field["lesson"].text(),
+            field["confirmed"].flag(),
+            tuple(field["needs"].texts()),
+        )
+
+
+def dump_levels(levels: Iterable[Level]) -> str:
+    """A file of levels, one to a line."""
+    text = dump(LEVELS_FORMAT, VERSION, {"levels": [level.to_json() for level in levels]})
+    return re.sub(r' ?(\{"name": "[^"]*", "game": )', r"\n\1", text)
+
+
+def load_levels(document: Field) -> list[Level]:
+    check_format(document, LEVELS_FORMAT, VERSION)
+    return [Level.from_json(item) for item in document["levels"].items()]
+
+
+class Split(NamedTuple):
+    """A problem cut into levels. `recipe` is the game's own plan for joining their plays.
+
+    The recipe holds the problem, so it is for the owner alone; the levels hide their source.
+    """
+
+    game: str
+    method: str
+    levels: tuple[Level, ...]
+    recipe: Json
+
+    def playable(self, solved: Collection[str]) -> list[Level]:
+        """The unsolved levels whose lemmas have all been proved."""
+        return [
+            level
+            for level in self.levels
+            if level.name not in solved and all(name in solved for name in level.needs)
+        ]
+
+    def to_json(self) -> dict[str, Json]:
+        body = {**self._asdict(), "levels": [level.to_json() for level in self.levels]}
+        return {"format": SPLIT_FORMAT, "version": VERSION, **body}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        field = _field(data, "split")
+        check_format(field, SPLIT_FORMAT, VERSION)
+        levels = tuple(Level.from_json(item) for item in field["levels"].items())
+        return cls(field["game"].text(), field["method"].text(), levels, field["recipe"].value)
+
+
+class Solution(NamedTuple):
+    """The machine's answer to a problem."""
+
+    status: Status
+    proof: Proof | None = None
+    lower_bound: int = 0  #: no proof is shorter than this
+    model: Json = None  #: of a satisfiable problem, where one is known
+    evidence: Certificate | None = None  #: that the problem is satisfiable
+    reason: str = ""  #: the limit that was hit, or what an unchecked answer rests on
+
+    @property
+    def steps(self) -> int | None:
+        return None if self.proof is None else self.proof.length
+
+    @property
+    def optimal(self) -> bool:
+        """Whether the proof is shown to be a shortest one."""
+        return self.proof is not None and self.proof.length <= self.lower_bound
+
+    def certificate(self) -> Certificate | None:
+        return self.evidence if self.proof is None else self.proof.certificate()
+
+
+def _field(data: Json, place: str) -> Field:
+    return data if isinstance(data, Field) else Field(data, place)
