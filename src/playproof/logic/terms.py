@@ -8,6 +8,8 @@ from playproof.logic.stored import Field, Json
 
 #: Readers refuse deeper terms and formulas, so that code may recurse over them.
 MAX_DEPTH = 200
+#: Clausification may deepen what a reader accepted, so stored forms get some room.
+MAX_STORED_DEPTH = 250
 
 
 class Var(NamedTuple):
@@ -96,7 +98,8 @@ def same_symbol(one: App, other: Term) -> bool:
 
 def positions(args: tuple[Term, ...]) -> Iterator[tuple[Path, Term]]:
     """Every term in a list of arguments with its path, in reading order."""
-    stack: list[tuple[Path, Term]] = [((i,), arg) for i, arg in enumerate(args)][::-1]
+    stack: list[tuple[Path, Term]] = [((i,), arg) for i, arg in enumerate(args)]
+    stack.reverse()
     while stack:
         path, term = stack.pop()
         yield path, term
@@ -123,6 +126,15 @@ def replace_at(args: tuple[Term, ...], path: Path, new: Term) -> tuple[Term, ...
         assert isinstance(outer, App)
         new = App(outer.symbol, replace_at(outer.args, path[1:], new))
     return (*args[:place], new, *args[place + 1 :])
+
+
+def height(terms: Iterable[Term]) -> int:
+    """How deep the deepest of the terms nests. A constant or a variable counts 1."""
+    level, levels = list(terms), 0
+    while level:
+        level = [arg for term in level if isinstance(term, App) for arg in term.args]
+        levels += 1
+    return levels
 
 
 def fresh_names(stem: str, taken: Container[str]) -> Iterator[str]:
@@ -154,7 +166,6 @@ def application_from_json(field: Field, depth: int = 0) -> tuple[str, tuple[Term
 
 
 def check_depth(field: Field, depth: int) -> None:
-    # Clausification may deepen what a reader accepted, so stored forms get some room.
-    if depth > MAX_DEPTH + MAX_DEPTH // 4:
+    if depth > MAX_STORED_DEPTH:
         place = Field(None, field.place[:60] + "...")
         raise place.error(f"nests deeper than the limit of {MAX_DEPTH}")
