@@ -1,0 +1,191 @@
+"""Clues, and the rules that give them meaning."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from playproof.logic.errors import PlayproofError
+from playproof.play.chance import Chance
+from playproof.sweeper.kernel.diagram import Diagram
+from playproof.sweeper.kernel.grid import MINE, Grid
+
+Place = Literal["tile", "row", "column", "board"]
+PLACES: tuple[Place, ...] = ("tile", "row", "column", "board")
+
+
+class Clue(NamedTuple):
+    """One statement about the tiles in `scope`. It stands on tile, row or column number `at`."""
+
+    rule: "Rule"
+    on: Place
+    at: int
+    scope: Sequence[int]
+    colour: int | None
+    number: int | None
+    partners: tuple[int, ...] = ()  # places in the scope where an arrow's partner may be
+
+    def within(self, values: Sequence[int]) -> bytes:
+        """The values of the tiles in scope."""
+        return bytes([values[tile] for tile in self.scope])
+
+    def where(self, grid: Grid) -> str:
+        if self.on == "tile":
+            return "row {}, column {}".format(*grid.cell(self.at))
+        return "the board" if self.on == "board" else f"{self.on} {self.at}"
+
+
+class Rule:
+    """A kind of clue. A new rule needs a `name` and `holds`; the rest follows from them.
+
+    The basic operation, the convex hull and the CNF all come from an automaton that reads the
+    scope from left to right. By default its state is all that it has read, which suits scopes
+    of up to about eight tiles. Override `start`, `step` and `accepts` to remember less.
+    """
+
+    name: ClassVar[str]
+    #: Where its clues stand. A tile's clue is hidden until the tile is painted.
+    on: ClassVar[Literal["tile", "line", "board"]] = "line"
+    takes_colour: ClassVar[Literal["always", "optional", "never"]] = "always"
+    takes_number: ClassVar[bool] = True
+    start: ClassVar[Any] = ()
+
+    def __repr__(self) -> str:
+        return f"<rule {self.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def holds(self, clue: Clue, colours: Sequence[int]) -> bool:
+        """The meaning: whether these colours of the tiles in scope satisfy the clue."""
+        raise NotImplementedError
+
+    def scope(self, grid: Grid, on: Place, at: int, number: int | None) -> Sequence[int]:
+        """The tiles that a clue is about: by default its neighbours, its line or the board."""
+        if on == "tile":
+            return grid.around(at)
+        if on == "board":
+            return range(grid.size)
+        return grid.row(at) if on == "row" else grid.column(at)
+
+    def most(self, length: int) -> int:
+        """The largest number that a clue about this many tiles can have."""
+        return length
+
+    def step(self, clue: Clue, state: Any, colour: int) -> Any:
+        """The automaton's state after one more tile, or None if the clue is already broken."""
+        return (*state, colour)
+
+    def accepts(self, clue: Clue, state: Any) -> bool:
+        return self.holds(clue, state)
+
+    def diagram(self, clue: Clue, candidates: bytes) -> Diagram:
+        """The clue's solutions within the candidates of its scope."""
+        colours = range(max(candidates, default=0).bit_length())
+
+        def moves(state: Any, place: int) -> Iterator[tuple[int, int, Any]]:
+            for colour in colours:
+                if (after := self.step(clue, state, colour)) is not None:
+                    yield place, colour, after
+
+        return Diagram.unfold(candidates, self.start, moves, lambda end: self.accepts(clue, end))
+
+    def narrow(self, clue: Clue, candidates: bytes) -> bytes:
+        """The basic operation: the candidates that remain, which are none on a contradiction."""
+        return self.diagram(clue, candidates).supported(len(candidates))
+
+    def equal_places(self, clue: Clue, candidates: bytes) -> Sequence[tuple[int, int]]:
+        """Pairs of places that must have one colour. They are the clue's linear equations."""
+        return ()
+
+    def seen(self, clue: Clue, covered: Callable[[int], bool], at: "ClueAt") -> Clue:
+        """The clue as a player can read it, given which tiles are covered and what others show."""
+        return clue
+
+    def describe(self, clue: Clue, grid: Grid) -> str:
+        """The clue in words."""
+        colour = [] if clue.colour is None else [grid.palette[clue.colour]]
+        number = [] if clue.number is None else [str(clue.number)]
+        return f"{clue.where(grid)} has {' '.join([self.name, *colour, *number])}"
+
+    def propose(self, grid: Grid, solution: bytes, chance: Chance) -> Iterator[Clue]:
+        """True clues for a generator to choose from: by default, one for each place."""
+        for on, at in self._places(grid, solution):
+            colour = None
+            if self.takes_colour == "always":
+                drawn = solution[at] if on == "tile" else chance.below(len(grid.palette))
+                colour = grid.counted_by(drawn)
+            if found := self.read_off(grid, solution, on, at, colour):
+                yield found
+
+    def _places(self, grid: Grid, solution: bytes) -> list[tuple[Place, int]]:
+        if self.on == "tile":
+            return [("tile", t) for t, c in enumerate(solution) if not grid.classic or c != MINE]
+        rows: list[tuple[Place, int]] = [("row", row) for row in range(grid.height)]
+        columns: list[tuple[Place, int]] = [("column", column) for column in range(grid.width)]
+        return rows + columns if self.on == "line" else [("board", 0)]
+
+    def read_off(
+        self, grid: Grid, solution: bytes, on: Place, at: int, colour: int | None
+    ) -> Clue | None:
+        """The clue in this place that is true of the solution, if there is one."""
+        blank = Clue(self, on, at, self.scope(grid, on, at, None), colour, None)
+        colours = blank.within(solution)
+        numbers = range(self.most(len(colours)) + 1) if self.takes_number else [None]
+        options = (blank._replace(number=number) for number in numbers)
+        return next((clue for clue in options if self.holds(clue, colours)), None)
+
+    def clue(
+        self,
+        grid: Grid,
+        on: Place,
+        at: int,
+        *,
+        colour: int | None = None,
+        number: int | None = None,
+    ) -> Clue:
+        """A clue of this rule. Raises PlayproofError if no board could have it."""
+        if self.on != ("line" if on in ("row", "column") else on):
+            raise PlayproofError(f"a {self.name} clue stands on a {self.on}, not on a {on}")
+        places = {"tile": grid.size, "row": grid.height, "column": grid.width, "board": 1}[on]
+        if not 0 <= at < places:
+            raise PlayproofError(f"there is no {on} {at}: they run from 0 to {places - 1}")
+        if self.takes_colour == ("always" if colour is None else "never"):
+            raise PlayproofError(f"{self.name} takes {'a' if colour is None else 'no'} colour")
+        if colour is not None and not 0 <= colour < len(grid.palette):
+            raise PlayproofError(f"there is no colour {colour}")
+        if self.takes_number == (number is None):
+            raise PlayproofError(f"{self.name} takes {'a' if number is None else 'no'} number")
+        clue = Clue(self, on, at, self.scope(grid, on, at, number), colour, number)
+        if number is not None and not 0 <= number <= self.most(len(clue.scope)):
+            raise PlayproofError(self.too_many(clue, grid))
+        return clue
+
+    def too_many(self, clue: Clue, grid: Grid) -> str:
+        """The message for a number out of range."""
+        most = self.most(len(clue.scope))
+        return f"{clue.where(grid)} can have {self.name} from 0 to {most}, not {clue.number}"
+
+
+#: The clue that a tile shows.
+ClueAt = Callable[[int], Clue | None]
+
+
+class CountRule(Rule):
+    """Exactly `number` tiles in scope have `colour`. Such a clue is one linear equation."""
+
+    start = 0
+
+    def holds(self, clue: Clue, colours: Sequence[int]) -> bool:
+        return colours.count(clue.colour) == clue.number
+
+    def step(self, clue: Clue, state: int, colour: int) -> int:
+        return state + (colour == clue.colour)
+
+    def accepts(self, clue: Clue, state: int) -> bool:
+        return state == clue.number
+
+    def read_off(self, grid: Grid, solution: bytes, on: Place, at: int, colour: int | None) -> Clue:
+        scope = self.scope(grid, on, at, None)
+        return Clue(self, on, at, scope, colour, [solution[t] for t in scope].count(colour or 0))
