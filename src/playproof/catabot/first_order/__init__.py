@@ -1,0 +1,1 @@
+"""First-order problems as catabot levels: clausification, the machine player, split and join."""

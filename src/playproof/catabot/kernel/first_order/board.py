@@ -1,0 +1,66 @@
+"""What a play starts from, and the catabots that it adds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from playproof.catabot.kernel.first_order.clause_form import ClauseForm
+from playproof.catabot.kernel.first_order.equality import equality_axioms
+from playproof.catabot.kernel.first_order.moves import UNIFYING, Move
+from playproof.logic.clauses import Clause, arguments, normalized
+from playproof.logic.terms import Symbol, fresh_names, functions
+
+
+class Catabot(NamedTuple):
+    """A clause and the move that made it, if one did."""
+
+    clause: Clause
+    move: Move | None = None
+
+
+class State(NamedTuple):
+    catabots: tuple[Catabot, ...]
+    winner: int | None = None  #: the first bare head
+
+    def parents(self, move: Move) -> list[Clause]:
+        return [self.catabots[number].clause for number in move.parents]
+
+    def is_scored(self, number: int) -> bool:
+        """Drops and pipes are free, unless they merge blocks, which is factoring."""
+        clause, move = self.catabots[number]
+        return move is not None and (
+            move.verb in UNIFYING or len(clause) < len(self.parents(move)[0])
+        )
+
+    def ancestry(self, number: int) -> list[int]:
+        """A catabot and all that it descends from, oldest first."""
+        found, stack = {number}, [number]
+        while stack:
+            if move := self.catabots[stack.pop()].move:
+                stack += [parent for parent in move.parents if parent not in found]
+                found.update(move.parents)
+        return sorted(found)
+
+
+class Board:
+    """The starting catabots, which are the givens and then the axioms of equality, and the tray."""
+
+    def __init__(self, form: ClauseForm) -> None:
+        self.form = form
+        self.givens = [normalized(given.literals) for given in form.givens]
+        self.axioms = equality_axioms(self.givens)
+        self.clauses = [*self.givens, *self.axioms]
+        literals = [literal for clause in self.givens for literal in clause]
+        self.tray = _with_a_constant(functions(arguments(literals)))
+        self.bricks = {symbol: number for number, symbol in enumerate(self.tray)}
+        predicates = dict.fromkeys(literal.symbol for literal in literals)
+        self.looks = {symbol: number for number, symbol in enumerate(predicates)}
+
+    def is_reserve(self, number: int) -> bool:
+        """Whether this is an axiom that swaps make needless: any but reflexivity and symmetry."""
+        return len(self.givens) + 2 <= number < len(self.clauses)
+
+
+def _with_a_constant(symbols: Sequence[Symbol]) -> list[Symbol]:
+    if any(symbol.arity == 0 for symbol in symbols):
+        return list(symbols)
+    return [*symbols, Symbol(next(fresh_names("c", {name for name, _ in symbols})), 0)]

@@ -1,0 +1,71 @@
+"""The axioms of equality, and the matings with them that a swap stands for."""
+
+from collections.abc import Iterable, Sequence
+
+from playproof.catabot.kernel.first_order.moves import Move
+from playproof.catabot.kernel.first_order.rules import mate
+from playproof.logic.clauses import Clause, Literal, arguments, normalized
+from playproof.logic.formulas import EQUALS
+from playproof.logic.terms import App, Symbol, Term, Var, functions, term_at
+
+_X, _Y = Var("X"), Var("Y")
+
+
+def equation(left: Term, right: Term) -> Literal:
+    return Literal(True, EQUALS, (left, right))
+
+
+def _differing_at(arity: int, place: int) -> list[tuple[Term, ...]]:
+    return [tuple(v if i == place else Var(f"A{i}") for i in range(arity)) for v in (_X, _Y)]
+
+
+def function_congruence(symbol: Symbol, place: int) -> Clause:
+    """X != Y | f(..X..) = f(..Y..)"""
+    before, after = (App(symbol.name, args) for args in _differing_at(symbol.arity, place))
+    return normalized([equation(_X, _Y).negated(), equation(before, after)])
+
+
+def predicate_congruence(symbol: Symbol, place: int) -> Clause:
+    """X != Y | ~p(..X..) | p(..Y..)"""
+    before, after = (Literal(True, symbol.name, a) for a in _differing_at(symbol.arity, place))
+    return normalized([equation(_X, _Y).negated(), before.negated(), after])
+
+
+REFLEXIVITY: Clause = (equation(_X, _X),)
+SYMMETRY: Clause = (equation(_X, _Y).negated(), equation(_Y, _X))
+TRANSITIVITY = predicate_congruence(Symbol(EQUALS, 2), 1)
+
+
+def equality_axioms(clauses: Iterable[Clause]) -> dict[Clause, str]:
+    """The axioms for the symbols of these clauses, with their names. None without equations."""
+    literals = [literal for clause in clauses for literal in clause]
+    if not any(literal.is_equation for literal in literals):
+        return {}
+    axioms = {REFLEXIVITY: "reflexivity", SYMMETRY: "symmetry", TRANSITIVITY: "transitivity"}
+    for congruence, symbols in (
+        (predicate_congruence, list(dict.fromkeys(literal.symbol for literal in literals))),
+        (function_congruence, functions(arguments(literals))),
+    ):
+        for symbol in symbols:
+            for place in range(symbol.arity):
+                axioms.setdefault(congruence(symbol, place), "congruence")
+    return axioms
+
+
+def expand_swap(move: Move, parents: Sequence[Clause]) -> Clause:
+    """The child of a legal swap, derived by nothing but matings with the axioms of equality."""
+    (source, target), (balance, pan, block, *path) = parents, move.details
+    changed = target[block]
+    # From s = t, congruence leads from p(s) to p(t), but from ~p(t) to ~p(s).
+    axioms = [SYMMETRY] if (pan == 1) == changed.positive else []
+    for depth in range(len(path) - 1, 0, -1):
+        outer = term_at(changed.args, tuple(path[:depth]))
+        assert isinstance(outer, App)
+        axioms.append(function_congruence(Symbol(outer.symbol, len(outer.args)), path[depth]))
+    axioms.append(predicate_congruence(changed.symbol, path[0]))
+    line = [*source[:balance], *source[balance + 1 :], source[balance]]
+    for axiom in axioms:
+        line = mate(line, axiom, len(line) - 1, 0)
+    child = mate(target, line, block, len(line) - (2 if changed.positive else 1))
+    child.insert(block, child.pop())
+    return normalized(child)

@@ -1,0 +1,67 @@
+"""A won play as a proof: numbered text, a graph, TSTP and a certificate."""
+
+from functools import cached_property
+
+from playproof.catabot.kernel.first_order.board import Board, State
+from playproof.catabot.kernel.first_order.lines import Line, proof_lines, readable, tstp
+from playproof.logic.errors import PlayproofError
+from playproof.proof.certificate import Certificate
+from playproof.proof.graph import Edge, Graph, Node, Role
+
+KIND = "catabot-first-order-refutation"
+
+_WIDEST = 60  # a longer formula pushes only its own reason to the right
+
+
+class Refutation:
+    """The catabots that a bare head descends from."""
+
+    def __init__(self, board: Board, state: State, winner: int) -> None:
+        self._board = board
+        self._state = state
+        self._used = state.ancestry(winner)
+
+    @property
+    def length(self) -> int:
+        return sum(map(self._state.is_scored, self._used))
+
+    def moves(self) -> list[str]:
+        moves, numbers = list[str](), dict[int, int]()
+        for old in self._used:
+            if move := self._state.catabots[old].move:
+                parents = tuple(numbers.get(parent, parent) for parent in move.parents)
+                numbers[old] = len(self._board.clauses) + len(moves)
+                moves.append(str(move._replace(parents=parents)))
+        return moves
+
+    def certificate(self) -> Certificate:
+        form = self._board.form
+        evidence = {**form.to_json(), "moves": self.moves()}
+        return Certificate.make(KIND, form.problem.to_json(), evidence)
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return proof_lines(self._board, self._state, self._used)
+
+    def text(self) -> str:
+        lines = readable(self._lines)
+        digits = len(str(len(lines)))
+        width = max((len(line.text) for line in lines if len(line.text) <= _WIDEST), default=0)
+        return "\n".join(
+            f"{line.name:>{digits}}. {line.text:{width}}  {line.reason.format(*line.parents)}"
+            for line in lines
+        )
+
+    def graph(self) -> Graph:
+        lines, nodes = readable(self._lines), []
+        for line in lines:
+            role: Role = "goal" if line is lines[-1] else "step" if line.parents else "given"
+            reason = line.reason.format(*line.parents)
+            nodes.append(Node(line.name, f"{line.name}. {line.text}\n{reason}", role))
+        edges = [Edge(p, line.name) for line in lines for p in dict.fromkeys(line.parents)]
+        return Graph(nodes, edges)
+
+    def export(self, format: str) -> str:
+        if format != "tstp":
+            raise PlayproofError(f"a first-order proof can be written as TSTP, not as {format}")
+        return tstp(self._lines, self._board.form.problem)

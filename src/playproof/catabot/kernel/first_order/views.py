@@ -1,0 +1,70 @@
+"""A state as a page draws it: blocks, bricks and tanks by number, and no name or logic symbol."""
+
+from itertools import islice
+
+from playproof.catabot.kernel.first_order.board import Board, State
+from playproof.catabot.kernel.first_order.manual import touches
+from playproof.catabot.kernel.first_order.moves import UNIFYING
+from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.logic.clauses import Clause
+from playproof.logic.errors import IllegalMove
+from playproof.logic.formulas import EQUALS
+from playproof.logic.stored import Json
+from playproof.logic.terms import Symbol, Term, Var
+
+_MAX_FRAMES = 24
+
+
+def describe(board: Board, state: State) -> dict[str, Json]:
+    catabots = [
+        {
+            "blocks": _blocks(board, clause),
+            "tanks": len(tanks(clause)),
+            "move": str(move) if move else None,
+            "parents": list(move.parents) if move else [],
+            "reserve": board.is_reserve(number),
+        }
+        for number, (clause, move) in enumerate(state.catabots)
+    ]
+    return {
+        "catabots": catabots,
+        "looks": [{"sockets": s.arity, "balance": s == Symbol(EQUALS, 2)} for s in board.looks],
+        "tray": [{"studs": symbol.arity} for symbol in board.tray],
+        "frames": _frames(board, state),
+    }
+
+
+def _blocks(board: Board, clause: Clause) -> list[Json]:
+    networks = {name: number for number, name in enumerate(tanks(clause))}
+
+    def stack(term: Term) -> Json:
+        if isinstance(term, Var):
+            return {"tank": networks[term.name]}
+        brick = board.bricks[Symbol(term.symbol, len(term.args))]
+        return {"brick": brick, "on": [stack(arg) for arg in term.args]}
+
+    return [
+        {"look": board.looks[each.symbol], "plug": each.positive, "fuel": [*map(stack, each.args)]}
+        for each in clause
+    ]
+
+
+def _frames(board: Board, state: State) -> list[Json]:
+    """The last move's unifier as drops and pipes, each with the parent as it then looks."""
+    move = state.catabots[-1].move if state.catabots else None
+    if move is None or move.verb not in UNIFYING:
+        return []
+    try:
+        steps = list(islice(touches(move, state.parents(move), board.tray), _MAX_FRAMES))
+    except IllegalMove:  # a parent would outgrow the limits, though the child did not
+        return []
+    return [
+        {
+            "side": touch.side,
+            "verb": touch.verb,
+            "tank": touch.details[0],
+            "brick" if touch.verb == "drop" else "other": touch.details[1],
+            "blocks": _blocks(board, touch.result),
+        }
+        for touch in steps
+    ]
