@@ -1,0 +1,91 @@
+"""The building game: natural deduction with bodies, rooms and blueprints."""
+
+import re
+from typing import Self
+
+from playproof.catabot.kernel.deduction.bodies import Sequent, new_brick
+from playproof.catabot.kernel.deduction.notation import Tray, Words
+from playproof.catabot.kernel.deduction.offers import Offers
+from playproof.catabot.kernel.deduction.proofs import GIVEN, DeductionProof, needed_steps
+from playproof.catabot.kernel.deduction.rules import Line
+from playproof.catabot.kernel.deduction.workshop import Turn, Workshop
+from playproof.catabot.kernel.words import listed_moves
+from playproof.logic.errors import PlayproofError
+from playproof.logic.stored import Field, Json
+
+KIND = "catabot-deduction"
+
+_PIECE = re.compile(r"(?<![\w#.])[0-9]+")
+_ROLES = {"given": "body", "assume": "guest", "unseal": "guest", "enter": "brick"}
+
+
+class DeductionGame:
+    """The premises are the first pieces, and the next is the blueprint to build."""
+
+    kind = KIND
+
+    def __init__(self, problem: Sequent) -> None:
+        self.problem = problem
+        self.goal = len(problem.premises)
+        bodies = problem.bodies()
+        self.tray = Tray(bodies)
+        pieces = [Line.of(body, (), GIVEN) for body in bodies[:-1]]
+        first = Workshop((*pieces, Line.of(bodies[-1], (), None)), (), 0)
+        self._start = Turn(first, problem.classical).settled()
+
+    @classmethod
+    def from_setup(cls, setup: Field) -> Self:
+        return cls(Sequent.from_json(setup))
+
+    def setup(self) -> Json:
+        return self.problem.to_json()
+
+    def start(self) -> Workshop:
+        return self._start
+
+    def moves(self, state: Workshop) -> list[str]:
+        return list(Offers(state, self.tray, self.problem.classical))
+
+    def apply(self, state: Workshop, move: str) -> Workshop:
+        turn = Turn(state, self.problem.classical)
+        turn.make(Words(move, self.tray, state.pieces))
+        return turn.settled()
+
+    def outcome(self, state: Workshop) -> str | None:
+        return None if state.pieces[self.goal].step is None else "won"
+
+    def view(self, state: Workshop) -> dict[str, Json]:
+        return {
+            "game": "deduction",
+            "classical": self.problem.classical,
+            "goal": self.goal,
+            "pieces": [self._piece(number, line) for number, line in enumerate(state.pieces)],
+            "plans": [[plan.blueprint, list(plan.step.cites)] for plan in state.plans],
+            "blocks": [symbol.arity for symbol in self.tray.blocks],
+            "bricks": [symbol.arity for symbol in self.tray.bricks],
+            "won": self.outcome(state) is not None,
+            "steps": state.steps,
+            **listed_moves(Offers(state, self.tray, self.problem.classical)),
+        }
+
+    def _piece(self, number: int, line: Line) -> dict[str, Json]:
+        role = "blueprint" if line.step is None else _ROLES.get(line.step.rule, "body")
+        shape = (
+            self.tray.stack(new_brick(number)) if role == "brick" else self.tray.shape(line.body)
+        )
+        parents = [] if line.step is None else list(line.step.cites)
+        return {"role": role, "rooms": list(line.rooms), "shape": shape, "parents": parents}
+
+    def pieces(self, state: Workshop) -> int:
+        return len(state.pieces)
+
+    def pattern(self, move: str) -> tuple[str, tuple[int, ...]]:
+        return _PIECE.sub("{}", move), tuple(map(int, _PIECE.findall(move)))
+
+    def steps(self, state: Workshop) -> int:
+        return state.steps
+
+    def proof(self, state: Workshop) -> DeductionProof:
+        if self.outcome(state) is None:
+            raise PlayproofError("there is no proof yet: the blueprint is not built")
+        return DeductionProof(self.problem, needed_steps(state.pieces, self.goal, self.goal))

@@ -1,0 +1,110 @@
+"""The propositional game. A catabot is a clause, and a mating is a resolution step."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
+
+from playproof.catabot.kernel.refutations import ResolutionProof
+from playproof.catabot.kernel.trail import Trail
+from playproof.catabot.kernel.words import listed_moves, number, piece
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import IllegalMove, PlayproofError
+from playproof.logic.stored import Field, Json
+from playproof.proof.resolution import Clause, Step, in_order, resolve
+
+KIND = "catabot-propositional"
+
+
+class Room(NamedTuple):
+    """The catabots so far, children appended, and the mating that made each child."""
+
+    catabots: Trail[Clause]
+    matings: Trail[Step]
+    won: bool
+
+
+class PropositionalGame:
+    """The one move is `mate I J A`: catabots I and J mate at their opposite blocks of atom A."""
+
+    kind = KIND
+
+    def __init__(self, problem: Cnf | Iterable[Iterable[int]]) -> None:
+        self.problem = problem if isinstance(problem, Cnf) else Cnf.of(problem)
+
+    @classmethod
+    def from_setup(cls, setup: Field) -> Self:
+        return cls(Cnf.from_json(setup))
+
+    def setup(self) -> Json:
+        return self.problem.to_json()
+
+    def start(self) -> Room:
+        clauses = self.problem.clauses
+        return Room(Trail(map(frozenset, clauses)), Trail(), () in clauses)
+
+    def moves(self, state: Room) -> list[str]:
+        return list(_matings(state))
+
+    def apply(self, state: Room, move: str) -> Room:
+        step = _read(state, move)
+        child = resolve(state.catabots[step.left], state.catabots[step.right], step.pivot)
+        return Room(state.catabots.plus(child), state.matings.plus(step), state.won or not child)
+
+    def outcome(self, state: Room) -> str | None:
+        return "won" if state.won else None
+
+    def view(self, state: Room) -> dict[str, Json]:
+        return {
+            "game": "propositional",
+            "catabots": [in_order(clause) for clause in state.catabots],
+            "parents": [[left, right, abs(pivot)] for left, right, pivot in state.matings],
+            "won": state.won,
+            "steps": len(state.matings),
+            **listed_moves(_matings(state)),
+        }
+
+    def pieces(self, state: Room) -> int:
+        return len(state.catabots)
+
+    def pattern(self, move: str) -> tuple[str, tuple[int, ...]]:
+        _, left, right, atom = move.split()
+        return f"mate {{}} {{}} {atom}", (int(left), int(right))
+
+    def steps(self, state: Room) -> int:
+        return len(state.matings)
+
+    def proof(self, state: Room) -> ResolutionProof:
+        if not state.won:
+            raise PlayproofError("there is no proof yet: no catabot is a bare head")
+        return ResolutionProof(self.problem, state.matings)
+
+
+def _read(state: Room, move: str) -> Step:
+    words = move.split()
+    if len(words) != 4 or words[0] != "mate":
+        raise IllegalMove("a move is `mate I J A`: catabots I and J, at their blocks of kind A")
+    left, right = (piece(word, len(state.catabots), "catabot") for word in words[1:3])
+    atom = number(words[3], "block")
+    if left == right:
+        raise IllegalMove("a catabot cannot mate with itself")
+    for pivot in (atom, -atom):
+        if pivot in state.catabots[left] and -pivot in state.catabots[right]:
+            return Step(left, right, pivot)
+    for parent in (left, right):
+        if state.catabots[parent].isdisjoint((atom, -atom)):
+            raise IllegalMove(f"catabot {parent} has no block of kind {atom}")
+    raise IllegalMove(f"the blocks of kind {atom} are alike; mating takes a plug and a socket")
+
+
+def _matings(state: Room) -> Iterator[str]:
+    """Every legal move once, those of the youngest catabots first."""
+    holders: dict[int, list[int]] = defaultdict(list)
+    for index, clause in enumerate(state.catabots):
+        for literal in clause:
+            holders[literal].append(index)
+    for index in reversed(range(len(state.catabots))):
+        clause = state.catabots[index]
+        for literal in clause:
+            holders[literal].pop()
+        mates = {(other, abs(literal)) for literal in clause for other in holders[-literal]}
+        yield from (f"mate {other} {index} {atom}" for other, atom in sorted(mates))

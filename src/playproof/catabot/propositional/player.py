@@ -1,0 +1,120 @@
+"""The machine player: any refutation at once, or one as short as time allows."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from playproof.catabot.kernel.refutations import ResolutionProof, model_certificate
+from playproof.catabot.propositional.exact import ExactSearch, strongest
+from playproof.catabot.propositional.shorten import Shortener, regularise
+from playproof.catabot.records import Solution
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import LimitReached
+from playproof.play.chance import Chance
+from playproof.proof.resolution import Clause, Derivation, Step
+from playproof.solvers.refutation import Deadline, decide
+
+_FIRST_TRIES = 10  # of shortening, for each step of the proof, before the exact search starts
+_DEEPEST = 200  # steps of an exact search, which recurses once or twice for each
+
+
+class Shortest(NamedTuple):
+    steps: list[Step]
+    lower_bound: int
+
+
+def solve(
+    problem: Cnf, *, seconds: float | None, shortest: bool = False, seed: int = 0
+) -> Solution:
+    deadline = Deadline(seconds)
+    clauses = [frozenset(clause) for clause in problem.clauses]
+    try:
+        model, steps = decide(problem.clauses, deadline)
+    except LimitReached as error:
+        return Solution("unknown", reason=str(error))
+    if model is not None:
+        return Solution("satisfiable", model=model, evidence=model_certificate(problem, model))
+    steps, bound = (
+        shorten(clauses, steps, deadline, seed) if shortest else (steps, min(len(steps), 1))
+    )
+    return Solution("proved", ResolutionProof(problem, steps), bound)
+
+
+def shorten(
+    clauses: Sequence[Clause], steps: list[Step], deadline: Deadline, seed: int
+) -> Shortest:
+    """Shorten a refutation until it is shown to be a shortest one, or the time is up."""
+    if len(steps) <= 1:
+        return Shortest(steps, len(steps))
+    search = _Search(clauses, steps, Chance(seed, "shorten"))
+    search.run(deadline)
+    return Shortest(search.shortener.best, search.bound)
+
+
+def polish(clauses: Sequence[Clause], steps: list[Step], tries: int, chance: Chance) -> list[Step]:
+    """A fixed amount of shortening, whose result does not depend on the clock."""
+    shortener = Shortener(clauses, regularise(clauses, steps), chance)
+    for _ in range(tries if len(steps) > 1 else 0):
+        shortener.attempt()
+    return shortener.best
+
+
+def renumbered(
+    clauses: Sequence[Clause], chosen: Sequence[int], steps: Iterable[Step]
+) -> list[Step]:
+    """A refutation of the chosen clauses, as one of all the clauses."""
+    derivation = Derivation(clauses)
+    return derivation.steps_to(derivation.graft(chosen, steps))
+
+
+def another_refutation(clauses: Sequence[Clause], chance: Chance, deadline: Deadline) -> list[Step]:
+    """The solver's proof for the clauses in a random order. Such proofs differ much in length."""
+    order = chance.sample(range(len(clauses)), len(clauses))
+    shuffled = [chance.sample(sorted(clauses[n]), len(clauses[n])) for n in order]
+    return regularise(clauses, renumbered(clauses, order, decide(shuffled, deadline).steps))
+
+
+class _Search:
+    """Raises the lower bound and shortens the proof in turns, each twice as long as the last."""
+
+    def __init__(self, clauses: Sequence[Clause], steps: list[Step], chance: Chance) -> None:
+        self.clauses = clauses
+        self.chance = chance
+        self.shortener = Shortener(clauses, regularise(clauses, steps), chance)
+        self.bound = 1
+        self._useful = strongest(clauses)
+        self._exact: ExactSearch | None = None
+
+    def _open(self) -> bool:
+        return self.bound < len(self.shortener.best)
+
+    def run(self, deadline: Deadline) -> None:
+        turn = 0.05
+        while self._open() and deadline.left() > 0:
+            self._lower_the_proof(Deadline(min(turn, deadline.left())))
+            # The exact search starts its current depth again each turn, so it gets longer ones.
+            hopeful = len(self.shortener.best) <= 2 * self.bound + 10
+            with suppress(LimitReached):
+                self._raise_the_bound(
+                    Deadline(min(turn * (20 if hopeful else 0.5), deadline.left()))
+                )
+            turn *= 4
+
+    def _raise_the_bound(self, deadline: Deadline) -> None:
+        if self._exact is None:
+            self._exact = ExactSearch([self.clauses[n] for n in self._useful], deadline)
+            self.bound = max(
+                self.bound, self._exact.covers.at_least(self._exact.covers.everything) - 1
+            )
+        while self._open() and self.bound <= _DEEPEST:
+            if (steps := self._exact.within(self.bound, deadline)) is None:
+                self.bound += 1
+            else:
+                self.shortener.offer(renumbered(self.clauses, self._useful, steps))
+
+    def _lower_the_proof(self, deadline: Deadline) -> None:
+        with suppress(LimitReached):
+            while len(self.shortener.best) > 60 and deadline.left() > deadline.seconds * 0.7:
+                self.shortener.offer(another_refutation(self.clauses, self.chance, deadline))
+        while self._open() and deadline.left() > 0:
+            self.shortener.attempt()

@@ -1,0 +1,119 @@
+"""A SAT solver's answer with its evidence: a model, or a refutation by binary resolution."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+from pysat.solvers import Glucose4
+
+from playproof.logic.errors import LimitReached
+from playproof.proof.resolution import Step
+from playproof.proof.rup import rebuild
+
+_CONFLICTS_BETWEEN_CHECKS = 2000
+
+
+class Deadline:
+    """A time limit that long work looks at now and then. None means no limit."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self.seconds = math.inf if seconds is None else seconds
+        self._end = time.monotonic() + self.seconds
+
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def check(self) -> None:
+        if time.monotonic() > self._end:
+            raise LimitReached(f"the time limit of {self.seconds:g} s ran out")
+
+
+class Answer(NamedTuple):
+    """The true literals of a model, or else None and the steps of a refutation."""
+
+    model: list[int] | None
+    steps: list[Step]
+
+
+class _Numbering:
+    """Atoms as 1, 2, 3...: the solver sets memory aside for every number below the largest."""
+
+    def __init__(self, clauses: Iterable[Iterable[int]]) -> None:
+        atoms = dict.fromkeys(abs(literal) for clause in clauses for literal in clause)
+        self.count = len(atoms)
+        self.dense = {s * atom: s * n for n, atom in enumerate(atoms, 1) for s in (1, -1)}
+        self.given = {dense: given for given, dense in self.dense.items()}
+
+    def model(self, solver: Glucose4) -> list[int]:
+        true = set(solver.get_model())
+        return [self.given[n if n in true else -n] for n in range(1, self.count + 1)]
+
+
+def _solve(solver: Glucose4, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
+    while True:
+        solver.conf_budget(_CONFLICTS_BETWEEN_CHECKS)
+        if (answer := solver.solve_limited(assumptions=assumptions)) is not None:
+            return bool(answer)
+        deadline.check()
+
+
+def find_model(clauses: Sequence[Iterable[int]], deadline: Deadline) -> list[int] | None:
+    """A model, or None if there is none. No refutation is built."""
+    with Subsets(clauses, deadline) as subsets:
+        return subsets.model(range(len(clauses)))
+
+
+def decide(clauses: Sequence[Iterable[int]], deadline: Deadline) -> Answer:
+    """Answer a problem. Raises LimitReached when the time runs out."""
+    numbering = _Numbering(clauses)
+    with Glucose4(with_proof=True) as solver:
+        for clause in clauses:
+            solver.add_clause([numbering.dense[literal] for literal in clause])
+        if _solve(solver, deadline):
+            return Answer(sorted(numbering.model(solver), key=abs), [])
+        lines = [line for line in solver.get_proof() if not line.startswith("d")]
+    lemmas = [[numbering.given[int(word)] for word in line.split()[:-1]] for line in lines]
+    try:
+        return Answer(None, rebuild(clauses, lemmas, tick=deadline.check))
+    except LimitReached as error:
+        raise LimitReached(
+            f"the solver found no model, but {error} on building its proof"
+        ) from None
+
+
+class Subsets:
+    """Many questions about which subsets of some clauses are satisfiable."""
+
+    def __init__(self, clauses: Sequence[Iterable[int]], deadline: Deadline) -> None:
+        self._numbering = _Numbering(clauses)
+        self._deadline = deadline
+        self._first = self._numbering.count + 1  # clause n counts while atom first + n is true
+        self._solver = Glucose4()
+        for switch, clause in enumerate(clauses, self._first):
+            self._solver.add_clause([-switch, *(self._numbering.dense[lit] for lit in clause)])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+    def _holds(self, chosen: Iterable[int]) -> bool:
+        self._deadline.check()
+        return _solve(self._solver, self._deadline, [self._first + number for number in chosen])
+
+    def model(self, chosen: Iterable[int]) -> list[int] | None:
+        return self._numbering.model(self._solver) if self._holds(chosen) else None
+
+    def core(self, chosen: Sequence[int]) -> list[int]:
+        """An irreducible part of an unsatisfiable choice. Later clauses are dropped first."""
+        waiting, kept = list(chosen), list[int]()
+        while waiting:
+            tried = waiting.pop()
+            if self._holds([*kept, *waiting]):
+                kept.append(tried)
+            else:
+                used = set(self._solver.get_core())
+                waiting = [number for number in waiting if self._first + number in used]
+        return sorted(kept)
