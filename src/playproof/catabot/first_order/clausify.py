@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation
 from playproof.catabot.kernel.first_order.clausification import symbol_names
+from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.normal_forms import (
     conjuncts,
     negation_normal_form,
@@ -54,6 +55,11 @@ class _Counted(NamedTuple):
 
 def clausify(problem: Problem) -> ClauseForm:
     return Clausifier(problem).form
+
+
+def game_of(problem: Problem, *, assisted: bool = True) -> FirstOrderGame:
+    """The game whose wins prove the problem."""
+    return FirstOrderGame(clausify(problem), assisted=assisted)
 
 
 class Clausifier:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.equality import equality_axioms
 from playproof.catabot.kernel.first_order.moves import UNIFYING, Move
+from playproof.catabot.kernel.trail import Trail
 from playproof.logic.clauses import Clause, arguments, normalized
 from playproof.logic.terms import Symbol, fresh_names, functions
 
@@ -18,7 +19,7 @@ class Catabot(NamedTuple):
 
 
 class State(NamedTuple):
-    catabots: tuple[Catabot, ...]
+    catabots: Trail[Catabot]
     winner: int | None = None  #: the first bare head
 
     def parents(self, move: Move) -> list[Clause]:
@@ -39,6 +40,17 @@ class State(NamedTuple):
                 stack += [parent for parent in move.parents if parent not in found]
                 found.update(move.parents)
         return sorted(found)
+
+    def moves_to_win(self, known: int) -> list[str]:
+        """The moves that the winner needs, as played when only `known` catabots are there."""
+        assert self.winner is not None
+        moves, numbers = list[str](), dict[int, int]()
+        for old in self.ancestry(self.winner):
+            if old >= known and (move := self.catabots[old].move):
+                parents = tuple(numbers.get(parent, parent) for parent in move.parents)
+                numbers[old] = known + len(moves)
+                moves.append(str(move._replace(parents=parents)))
+        return moves
 
 
 class Board:

@@ -6,6 +6,7 @@ from playproof.catabot.kernel.first_order.equality import expand_swap
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.catabot.kernel.first_order.refutation import KIND as REFUTATION
+from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.files import StrPath
 from playproof.logic.formulas import Formula, canonical
@@ -51,7 +52,7 @@ def _check_refutation(certificate: Certificate) -> str:
             raise InvalidCertificate(f"move {number} (`{text[:60]}`) is illegal: {error}") from None
     if state.winner is None:
         raise InvalidCertificate("the moves do not reach the empty clause")
-    steps = _count(game.proof(state).length, "step")
+    steps = counted(game.proof(state).length, "step")
     return f"{_claim(form.problem, 'entail', 'unsatisfiable')}, by a refutation of {steps}"
 
 
@@ -59,7 +60,7 @@ def _check_model(certificate: Certificate) -> str:
     problem, model = Problem.from_json(certificate.problem), Model.from_json(certificate.evidence)
     if fault := objection(model, problem):
         raise InvalidCertificate(fault)
-    elements = _count(model.size, "element")
+    elements = counted(model.size, "element")
     return f"{_claim(problem, 'do not entail', 'satisfiable')}, by a model of {elements}"
 
 
@@ -70,7 +71,3 @@ def _claim(problem: Problem, relation: str, status: str) -> str:
     conjecture = str(problem.conjecture)
     short = len(conjecture) <= _LONGEST_QUOTED
     return f"{premises} {relation} {f'`{conjecture}`' if short else 'the conjecture'}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -13,6 +13,8 @@ from playproof.catabot.kernel.first_order.options import options
 from playproof.catabot.kernel.first_order.refutation import Refutation
 from playproof.catabot.kernel.first_order.rules import derive, pick, tanks
 from playproof.catabot.kernel.first_order.views import describe
+from playproof.catabot.kernel.trail import Trail
+from playproof.catabot.kernel.words import listed_moves
 from playproof.logic.clauses import clause_from_json, clause_to_json, normalized
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.stored import Field, Json
@@ -54,14 +56,16 @@ class FirstOrderGame:
 
     def start(self) -> State:
         clauses = self.board.clauses
-        return State(tuple(map(Catabot, clauses)), clauses.index(()) if () in clauses else None)
+        return State(Trail(map(Catabot, clauses)), clauses.index(()) if () in clauses else None)
 
     def apply(self, state: State, move: str) -> State:
         return self.make(state, Move.parse(move))
 
     def make(self, state: State, move: Move) -> State:
         """`apply`, for a move that is already parsed."""
-        parents = [pick(state.catabots, number, "catabot").clause for number in move.parents]
+        for number in move.parents:
+            pick(range(len(state.catabots)), number, "catabot")
+        parents = state.parents(move)
         if move.verb == "factor" and not self.assisted:
             raise IllegalMove("in manual play, drop and pipe until two blocks are the same")
         if not move.details:
@@ -71,7 +75,7 @@ class FirstOrderGame:
             raise IllegalMove("a tank faces a brick: drop that brick into the tank first")
         wins = state.winner is None and not child
         winner = len(state.catabots) if wins else state.winner
-        return State((*state.catabots, Catabot(child, move)), winner)
+        return State(state.catabots.plus(Catabot(child, move)), winner)
 
     def _only(self, state: State, move: Move) -> Move:
         """The one move that a verb and its catabots can mean."""
@@ -102,7 +106,9 @@ class FirstOrderGame:
             found += [Move("pipe", (number,), pair) for pair in combinations(networks, 2)]
         return list(map(str, found))
 
-    def _unifying(self, state: State, among: Sequence[int], *, at_tanks: bool) -> Iterator[Move]:
+    def _unifying(
+        self, state: State, among: Sequence[int], *, at_tanks: bool = False
+    ) -> Iterator[Move]:
         signs = {n: {each[:2] for each in state.catabots[n].clause} for n in among}
         for one in among:
             clause = state.catabots[one].clause
@@ -121,12 +127,13 @@ class FirstOrderGame:
 
     def view(self, state: State) -> dict[str, Json]:
         shown = [n for n in range(len(state.catabots)) if not self.board.is_reserve(n)]
-        offered = self._unifying(state, shown[-_MAX_OFFERED:], at_tanks=False)
+        offered = listed_moves(map(str, self._unifying(state, shown[-_MAX_OFFERED:])))
         return {
             "game": "first-order",
             "assisted": self.assisted,
             **describe(self.board, state),
-            "moves": list(map(str, offered)),
+            "moves": offered["moves"],
+            "more_moves": offered["more_moves"] or len(shown) > _MAX_OFFERED,
             "steps": self.steps(state),
             "won": state.winner is not None,
         }

@@ -26,13 +26,7 @@ class Refutation:
         return sum(map(self._state.is_scored, self._used))
 
     def moves(self) -> list[str]:
-        moves, numbers = list[str](), dict[int, int]()
-        for old in self._used:
-            if move := self._state.catabots[old].move:
-                parents = tuple(numbers.get(parent, parent) for parent in move.parents)
-                numbers[old] = len(self._board.clauses) + len(moves)
-                moves.append(str(move._replace(parents=parents)))
-        return moves
+        return self._state.moves_to_win(len(self._board.clauses))
 
     def certificate(self) -> Certificate:
         form = self._board.form

@@ -1,0 +1,85 @@
+"""The machine player. Whatever it finds, it plays by the rules of the game."""
+
+import math
+
+from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, search
+from playproof.catabot.kernel.first_order.board import State
+from playproof.catabot.kernel.first_order.certificates import MODEL
+from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.kernel.first_order.models import Model, objection
+from playproof.catabot.records import Solution
+from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.logic.problems import Problem
+from playproof.proof.certificate import Certificate
+from playproof.solvers.refutation import Deadline
+
+_SATURATED = (
+    "this rests on the search, which ran out of new clauses; "
+    "it found no finite model, so there is no certificate"
+)
+
+
+def solve(problem: Problem, *, seconds: float = 10.0, shortest: bool = False) -> Solution:
+    """Prove a problem or find it satisfiable. With `shortest`, go on looking for shorter proofs."""
+    deadline = Deadline(seconds)
+    game = game_of(problem)
+    outcome = search(game, game.start(), deadline, polish=math.inf if shortest else POLISH)
+    if outcome.won:
+        return Solution("proved", game.proof(outcome.won), _lower_bound(game))
+    return without_proof(problem, outcome, deadline)
+
+
+def without_proof(problem: Problem, outcome: Outcome, deadline: Deadline) -> Solution:
+    if outcome.model:
+        return _satisfiable(problem, outcome.model)
+    if outcome.saturated:
+        return Solution("satisfiable", reason=_SATURATED)
+    return Solution("unknown", reason=_limit(deadline))
+
+
+def _satisfiable(problem: Problem, model: Model) -> Solution:
+    try:
+        fault = objection(model, problem)
+    except LimitReached as limit:
+        reason = f"the model satisfies the clauses, but is unchecked against the formulas: {limit}"
+        return Solution("satisfiable", model=model.to_json(), reason=reason)
+    assert not fault, fault
+    evidence = Certificate.make(MODEL, problem.to_json(), model.to_json())
+    return Solution("satisfiable", model=model.to_json(), evidence=evidence)
+
+
+def _limit(deadline: Deadline) -> str:
+    if deadline.left() > 0:
+        return "the search ran out of clauses, and had dropped some that might have mattered"
+    return f"the time limit of {deadline.seconds:g} s ran out"
+
+
+def _lower_bound(game: FirstOrderGame) -> int:
+    """A refutation uses a clause with no positive literal, and one with no negative literal.
+
+    Each predicate of either needs a mating of its own, and only matings remove a predicate.
+    """
+    clauses = game.board.clauses
+    return max(
+        min(
+            len({literal.symbol for literal in clause})
+            for clause in clauses
+            if all(literal.positive == sign for literal in clause)
+        )
+        for sign in (True, False)
+    )
+
+
+def finish(game: FirstOrderGame, state: State, *, seconds: float = 2.0) -> list[str]:
+    """The moves that win from here.
+
+    Raises LimitReached if none are found in time, and PlayproofError if there are none.
+    """
+    deadline = Deadline(seconds)
+    outcome = search(game, state, deadline)
+    if outcome.won:
+        return outcome.won.moves_to_win(len(state.catabots))
+    if outcome.model or outcome.saturated:
+        raise PlayproofError("this level cannot be won")
+    raise LimitReached(f"no win was found: {_limit(deadline)}")

@@ -1,0 +1,105 @@
+"""Several searches in turn. They share by work done, not by time, so results can be repeated."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from playproof.catabot.first_order.lifting import Lifter
+from playproof.catabot.first_order.search.finite_models import ModelSearch
+from playproof.catabot.first_order.search.replay import replay
+from playproof.catabot.first_order.search.saturation import Input, Saturation
+from playproof.catabot.first_order.search.strategies import PORTFOLIO
+from playproof.catabot.kernel.first_order.board import State
+from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.kernel.first_order.models import Model
+from playproof.logic.errors import IllegalMove
+from playproof.solvers.refutation import Deadline
+
+POLISH = 3000  # work spent, after the first win, on finding a shorter one
+_PATIENCE_FOR_A_MODEL = 20_000  # work, once it is known that there is no win
+_TURN = 40
+_PAUSES_PER_LOOK = 8  # at the clock
+
+
+class Outcome(NamedTuple):
+    """A won state, or a model, or the news that no move leads anywhere new, or nothing."""
+
+    won: State | None = None
+    model: Model | None = None
+    saturated: bool = False
+
+
+class _Runner(NamedTuple):
+    search: Saturation | ModelSearch
+    pauses: Iterator[int]
+    share: int
+
+
+def search(
+    game: FirstOrderGame, state: State, deadline: Deadline, *, polish: float = POLISH
+) -> Outcome:
+    """Play on from a state. Of the wins found, the one with the fewest new steps is returned."""
+    if state.winner is not None:
+        return Outcome(state)
+    inputs = _inputs(game, state)
+    saturations = [(Saturation(inputs, strategy), strategy.share) for strategy in PORTFOLIO]
+    runners = [_Runner(each, each.run(), share) for each, share in saturations]
+    models = ModelSearch(game.board.givens)
+    runners.append(_Runner(models, models.run(), 1))
+    wins, saturated, budget = list[State](), False, float("inf")
+    while runners and budget > 0 and deadline.left() > 0:
+        runner = runners.pop(0)
+        work, ended = _turn(runner, deadline)
+        budget -= work
+        if not ended:
+            runners.append(runner)
+        elif isinstance(runner.search, ModelSearch):
+            if runner.search.model:
+                return Outcome(model=runner.search.model)
+        elif runner.search.refutation:
+            if won := _win(runner.search, game, state):
+                wins.append(won)
+                budget = min(budget, polish)
+                runners = [each for each in runners if each.search is not models]
+        elif runner.search.complete:
+            saturated, budget = True, _PATIENCE_FOR_A_MODEL
+            runners = [each for each in runners if each.search is models]
+    best = min(wins, key=lambda won: _cost(won, len(state.catabots)), default=None)
+    return Outcome(best, None, saturated)
+
+
+def _inputs(game: FirstOrderGame, state: State) -> list[Input]:
+    """The givens and what scored moves have made. The search has its own rules for equality."""
+    givens = game.board.form.givens
+    stated = any(given.goal for given in givens)
+    goals = [g.goal if stated else not any(each.positive for each in g.literals) for g in givens]
+    inputs = [Input(n, game.board.givens[n], goal) for n, goal in enumerate(goals)]
+    made = range(len(game.board.clauses), len(state.catabots))
+    return inputs + [Input(n, state.catabots[n].clause, True) for n in made if state.is_scored(n)]
+
+
+def _turn(runner: _Runner, deadline: Deadline) -> tuple[int, bool]:
+    """The work done in one turn, and whether the search has ended."""
+    work = 0
+    while work < _TURN * runner.share and deadline.left() > 0:
+        done: Sequence[int] = list(islice(runner.pauses, _PAUSES_PER_LOOK))
+        work += sum(done)
+        if len(done) < _PAUSES_PER_LOOK:
+            return work, True
+    return work, False
+
+
+def _win(saturation: Saturation, game: FirstOrderGame, state: State) -> State | None:
+    assert saturation.refutation is not None
+    lifter = Lifter(game, state)
+    try:
+        replay(saturation.refutation, lifter)
+    except IllegalMove:  # some catabot on the way is beyond the game's size limit
+        return None
+    return lifter.state
+
+
+def _cost(won: State, known: int) -> tuple[int, int]:
+    assert won.winner is not None
+    new = [number for number in won.ancestry(won.winner) if number >= known]
+    return sum(map(won.is_scored, new)), len(new)
