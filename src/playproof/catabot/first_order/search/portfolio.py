@@ -1,5 +1,6 @@
 """Several searches in turn. They share by work done, not by time, so results can be repeated."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -36,9 +37,17 @@ class _Runner(NamedTuple):
 
 
 def search(
-    game: FirstOrderGame, state: State, deadline: Deadline, *, polish: float = POLISH
+    game: FirstOrderGame,
+    state: State,
+    deadline: Deadline,
+    *,
+    budget: float = math.inf,
+    polish: float = POLISH,
 ) -> Outcome:
-    """Play on from a state. Of the wins found, the one with the fewest new steps is returned."""
+    """Play on from a state. Of the wins found, the one with the fewest new steps is returned.
+
+    `budget` limits the work in all, and `polish` the work after the first win.
+    """
     if state.winner is not None:
         return Outcome(state)
     inputs = _inputs(game, state)
@@ -46,7 +55,7 @@ def search(
     runners = [_Runner(each, each.run(), share) for each, share in saturations]
     models = ModelSearch(game.board.givens)
     runners.append(_Runner(models, models.run(), 1))
-    wins, saturated, budget = list[State](), False, float("inf")
+    wins, saturated = list[State](), False
     while runners and budget > 0 and deadline.left() > 0:
         runner = runners.pop(0)
         work, ended = _turn(runner, deadline)
@@ -62,7 +71,7 @@ def search(
                 budget = min(budget, polish)
                 runners = [each for each in runners if each.search is not models]
         elif runner.search.complete:
-            saturated, budget = True, _PATIENCE_FOR_A_MODEL
+            saturated, budget = True, min(budget, _PATIENCE_FOR_A_MODEL)
             runners = [each for each in runners if each.search is models]
     best = min(wins, key=lambda won: _cost(won, len(state.catabots)), default=None)
     return Outcome(best, None, saturated)

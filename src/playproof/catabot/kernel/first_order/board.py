@@ -1,6 +1,6 @@
 """What a play starts from, and the catabots that it adds."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
@@ -32,11 +32,12 @@ class State(NamedTuple):
             move.verb in UNIFYING or len(clause) < len(self.parents(move)[0])
         )
 
-    def ancestry(self, number: int) -> list[int]:
-        """A catabot and all that it descends from, oldest first."""
+    def ancestry(self, number: int, *, until: Container[int] = ()) -> list[int]:
+        """A catabot and all that it descends from, oldest first, but no parent of `until`."""
         found, stack = {number}, [number]
         while stack:
-            if move := self.catabots[stack.pop()].move:
+            child = stack.pop()
+            if child not in until and (move := self.catabots[child].move):
                 stack += [parent for parent in move.parents if parent not in found]
                 found.update(move.parents)
         return sorted(found)

@@ -1,6 +1,6 @@
 """A problem's clauses, with the steps that lead from its formulas to them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple, Self
 
 from playproof.logic.clauses import (
@@ -60,9 +60,12 @@ class ClauseForm(NamedTuple):
     givens: tuple[Given, ...]
 
     @classmethod
-    def of_clauses(cls, clauses: Iterable[Clause]) -> Self:
+    def of_clauses(cls, clauses: Iterable[Clause], *, goals: Container[int] = ()) -> Self:
         """The form of a level, which is a problem of its own."""
-        givens = tuple(Given(normalized(c), f"catabot_{i}") for i, c in enumerate(clauses))
+        givens = tuple(
+            Given(normalized(clause), f"catabot_{i}", 0, i in goals)
+            for i, clause in enumerate(clauses)
+        )
         statements = (Statement(g.parent, "axiom", closure(g.literals)) for g in givens)
         return cls(Problem("", tuple(statements)), (), givens)
 

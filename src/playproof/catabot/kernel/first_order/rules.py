@@ -59,7 +59,7 @@ def mate(left: Literals, right: Literals, block: int, other: int) -> list[Litera
         raise IllegalMove("these blocks do not have the same look")
     if one.positive == two.positive:
         raise IllegalMove("these blocks have the same tips: a plug needs a socket")
-    first, second = _apart(left, right)
+    first, second = apart(left, right)
     bindings = unify(first.pop(block).args, second.pop(other).args)
     return bind(first + second, bindings)
 
@@ -73,7 +73,7 @@ def swap(
         raise IllegalMove("a swap needs a balance block with plugs")
     pick(equation.args, pan, "pan")
     pick(target, block, "block")
-    first, second = _apart(source, target)
+    first, second = apart(source, target)
     sides, changed = first.pop(balance).args, second[block]
     old = term_at(changed.args, path)
     if old is None:
@@ -82,7 +82,9 @@ def swap(
     return bind(second + first, unify([sides[pan]], [old]))
 
 
-def _apart(left: Literals, right: Literals) -> tuple[list[Literal], list[Literal]]:
+def apart(left: Literals, right: Literals) -> tuple[list[Literal], list[Literal]]:
+    """The clauses, renamed to share no variable."""
+
     def tagged(clause: Literals, tag: str) -> list[Literal]:
         names = {name: Var(f"{tag}{number}") for number, name in enumerate(tanks(clause))}
         return [literal.under(names) for literal in clause]

@@ -1,0 +1,30 @@
+"""The twenty first-order levels. The first eight are manual, and teach one idea each."""
+
+import tomllib
+from importlib.resources import files
+
+from playproof.catabot.first_order.disguise import relabelled
+from playproof.catabot.kernel.first_order.clause_form import ClauseForm
+from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.records import Level
+from playproof.logic.clauses import Clause, as_clause
+from playproof.logic.infix import parse_formula
+from playproof.logic.stored import Json
+
+
+def levels() -> list[Level]:
+    entries = tomllib.loads(files(__package__).joinpath("campaign.toml").read_text("utf-8"))
+    return [_level(number, entry) for number, entry in enumerate(entries["level"], 1)]
+
+
+def _level(number: int, entry: Json) -> Level:
+    form = ClauseForm.of_clauses(relabelled(map(_clause, entry["catabots"])))
+    game = FirstOrderGame(form, assisted=not entry.get("manual"))
+    name, win = f"first-order-{number:02}", tuple(entry["win"])
+    return Level(name, game.kind, game.setup(), entry["par"], win, entry.get("lesson", ""))
+
+
+def _clause(text: str) -> Clause:
+    clause = as_clause(parse_formula(text, variables="XYZUVW"))
+    assert clause is not None
+    return clause
