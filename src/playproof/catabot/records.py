@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Self
 
 from playproof.catabot.kernel.protocols import Proof
+from playproof.catabot.kernel.words import counted
+from playproof.logic.errors import PlayproofError
 from playproof.logic.stored import Field, Json, check_format, dump
 from playproof.proof.certificate import Certificate
 
@@ -35,7 +37,7 @@ class Level(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        field = _field(data, "level")
+        field = as_field(data, "level")
         if not _NAME.fullmatch(field["name"].text()):
             raise field["name"].error("must be up to 100 letters, digits, `_`, `.`, `+` or `-`")
         par = field.get("par")
@@ -87,7 +89,7 @@ class Split(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        field = _field(data, "split")
+        field = as_field(data, "split")
         check_format(field, SPLIT_FORMAT, VERSION)
         levels = tuple(Level.from_json(item) for item in field["levels"].items())
         return cls(field["game"].text(), field["method"].text(), levels, field["recipe"].value)
@@ -116,5 +118,12 @@ class Solution(NamedTuple):
         return self.evidence if self.proof is None else self.proof.certificate()
 
 
-def _field(data: Json, place: str) -> Field:
+def require_plays(needed: Iterable[str], plays: Collection[str]) -> None:
+    if missing := [name for name in needed if name not in plays]:
+        raise PlayproofError(
+            f"no play yet for {counted(len(missing), 'level')}: {', '.join(missing)}"
+        )
+
+
+def as_field(data: Json, place: str) -> Field:
     return data if isinstance(data, Field) else Field(data, place)

@@ -45,6 +45,10 @@ class _Numbering:
         self.dense = {s * atom: s * n for n, atom in enumerate(atoms, 1) for s in (1, -1)}
         self.given = {dense: given for given, dense in self.dense.items()}
 
+    def load(self, solver: Glucose4, clauses: Iterable[Iterable[int]]) -> None:
+        for clause in clauses:
+            solver.add_clause([self.dense[literal] for literal in clause])
+
     def model(self, solver: Glucose4) -> list[int]:
         true = set(solver.get_model())
         return [self.given[n if n in true else -n] for n in range(1, self.count + 1)]
@@ -60,16 +64,17 @@ def _solve(solver: Glucose4, deadline: Deadline, assumptions: Sequence[int] = ()
 
 def find_model(clauses: Sequence[Iterable[int]], deadline: Deadline) -> list[int] | None:
     """A model, or None if there is none. No refutation is built."""
-    with Subsets(clauses, deadline) as subsets:
-        return subsets.model(range(len(clauses)))
+    numbering = _Numbering(clauses)
+    with Glucose4() as solver:
+        numbering.load(solver, clauses)
+        return sorted(numbering.model(solver), key=abs) if _solve(solver, deadline) else None
 
 
 def decide(clauses: Sequence[Iterable[int]], deadline: Deadline) -> Answer:
     """Answer a problem. Raises LimitReached when the time runs out."""
     numbering = _Numbering(clauses)
     with Glucose4(with_proof=True) as solver:
-        for clause in clauses:
-            solver.add_clause([numbering.dense[literal] for literal in clause])
+        numbering.load(solver, clauses)
         if _solve(solver, deadline):
             return Answer(sorted(numbering.model(solver), key=abs), [])
         lines = [line for line in solver.get_proof() if not line.startswith("d")]
@@ -106,6 +111,15 @@ class Subsets:
     def model(self, chosen: Iterable[int]) -> list[int] | None:
         return self._numbering.model(self._solver) if self._holds(chosen) else None
 
+    def rough_core(self, chosen: Sequence[int]) -> list[int]:
+        """An unsatisfiable part of an unsatisfiable choice, from a few calls of the solver."""
+        while not self._holds(chosen):
+            used = sorted(switch - self._first for switch in self._solver.get_core())
+            if len(used) >= 0.9 * len(chosen):
+                return used
+            chosen = used
+        raise ValueError("these clauses are satisfiable")
+
     def core(self, chosen: Sequence[int]) -> list[int]:
         """An irreducible part of an unsatisfiable choice. Later clauses are dropped first."""
         waiting, kept = list(chosen), list[int]()
@@ -117,3 +131,38 @@ class Subsets:
                 used = set(self._solver.get_core())
                 waiting = [number for number in waiting if self._first + number in used]
         return sorted(kept)
+
+
+class Circuit:
+    """Gates that are added as they are needed, and questions about their values."""
+
+    TRUE = 1
+
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._solver = Glucose4(bootstrap_with=[[self.TRUE]])
+        self._count = self.TRUE
+
+    def atom(self) -> int:
+        self._count += 1
+        return self._count
+
+    def require(self, *clause: int) -> None:
+        self._solver.add_clause(clause)
+
+    def all_of(self, *literals: int) -> int:
+        gate = self.atom()
+        self.require(gate, *(-literal for literal in literals))
+        for literal in literals:
+            self.require(-gate, literal)
+        return gate
+
+    def any_of(self, *literals: int) -> int:
+        return -self.all_of(*(-literal for literal in literals))
+
+    def allows(self, literals: Sequence[int]) -> bool:
+        return _solve(self._solver, self._deadline, literals)
+
+    def model(self) -> set[int]:
+        """The true literals, after `allows` said yes."""
+        return set(self._solver.get_model())

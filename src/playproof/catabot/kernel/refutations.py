@@ -29,6 +29,10 @@ class ResolutionProof:
             self._derivation = Derivation(problem.clauses, needed)
 
     @property
+    def steps(self) -> list[Step]:
+        return self._derivation.steps
+
+    @property
     def length(self) -> int:
         return len(self._derivation.steps)
 

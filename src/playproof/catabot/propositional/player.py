@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from playproof.catabot.kernel.refutations import ResolutionProof, model_certificate
+from playproof.catabot.kernel.propositional import Room
+from playproof.catabot.kernel.refutations import ResolutionProof, mating, model_certificate
 from playproof.catabot.propositional.exact import ExactSearch, strongest
 from playproof.catabot.propositional.shorten import Shortener, regularise
 from playproof.catabot.records import Solution
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import LimitReached
+from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Derivation, Step
 from playproof.solvers.refutation import Deadline, decide
 
-_FIRST_TRIES = 10  # of shortening, for each step of the proof, before the exact search starts
 _DEEPEST = 200  # steps of an exact search, which recurses once or twice for each
 
 
@@ -38,6 +38,15 @@ def solve(
         shorten(clauses, steps, deadline, seed) if shortest else (steps, min(len(steps), 1))
     )
     return Solution("proved", ResolutionProof(problem, steps), bound)
+
+
+def finish(state: Room, seconds: float) -> list[str]:
+    """The fewest moves found that win from here."""
+    catabots, deadline = list(state.catabots), Deadline(seconds)
+    model, steps = decide(catabots, deadline)
+    if model is not None:
+        raise PlayproofError("no play wins this level")
+    return [mating(step) for step in shorten(catabots, steps, deadline, 0).steps]
 
 
 def shorten(

@@ -128,6 +128,7 @@ class Sequent(NamedTuple):
     premises: tuple[tuple[str, Formula], ...]
     conclusion: Formula
     classical: bool = True
+    lemmas: tuple[tuple[str, Formula], ...] = ()  #: to be proved on the way, and never assumed
 
     @classmethod
     def from_json(cls, field: Field) -> Self:

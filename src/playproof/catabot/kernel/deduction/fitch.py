@@ -4,6 +4,7 @@ In the game a room stays open and may be closed many times. On paper a subproof 
 cited, so each citation gets a box of its own.
 """
 
+import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from playproof.logic.formulas import FALSE, TRUE, Formula, Implies, functions_of
 from playproof.logic.terms import App, Term, fresh_names
 from playproof.proof.graph import Edge, Graph, Node, Role
 
+_NUMBERED = re.compile(r"^premise[0-9]*$")  # the name of a premise that was given none
 _NAMES = {
     "assume": "assumption",
     "repeat": "reiteration",
@@ -66,7 +68,7 @@ class Fitch:
         self._bricks: dict[Term, Term] = dict(zip(map(new_brick, rooms), names, strict=False))
         outer = _Box()
         for number, (name, formula) in enumerate(problem.premises):
-            outer.rows[number] = _Row(str(formula), f"premise {name}".rstrip())
+            outer.rows[number] = _Row(str(formula), f"premise {_NUMBERED.sub('', name)}".rstrip())
             outer.items.append(outer.rows[number])
         self._last = self._lay_out(root, outer)
         self._last.formula = str(problem.conclusion)

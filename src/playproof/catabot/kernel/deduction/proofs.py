@@ -1,6 +1,6 @@
-"""A checked natural deduction, and a countermodel where there can be none."""
+"""A checked natural deduction."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.fitch import Fitch
@@ -8,21 +8,11 @@ from playproof.catabot.kernel.deduction.notation import Tray
 from playproof.catabot.kernel.deduction.rules import OPENERS, Line, Rules, Step
 from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.logic.formulas import (
-    And,
-    Atom,
-    Formula,
-    Implies,
-    Or,
-    Quantified,
-    canonical,
-)
-from playproof.logic.terms import Symbol
+from playproof.logic.formulas import canonical
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
 
 DEDUCTION = "catabot-deduction"
-COUNTERMODEL = "catabot-deduction-countermodel"
 
 GIVEN = Step("given")
 
@@ -122,7 +112,7 @@ def read_deduction(certificate: Certificate) -> DeductionProof:
     return DeductionProof(Sequent.from_json(certificate.problem), steps)
 
 
-def _stated(problem: Sequent, verb: str) -> str:
+def stated(problem: Sequent, verb: str) -> str:
     conclusion = str(problem.conclusion)
     shown = conclusion if len(conclusion) <= 200 else conclusion[:200] + "..."
     return f"`{shown}` {verb} from {counted(len(problem.premises), 'premise')}"
@@ -132,36 +122,4 @@ def check_deduction(certificate: Certificate) -> str:
     proof = read_deduction(certificate)
     logic = "classical" if any(step.rule == "flip" for step in proof.steps) else "intuitionistic"
     steps = counted(proof.length, "step")
-    return f"{_stated(proof.problem, 'follows')}, by {steps} of {logic} natural deduction"
-
-
-def holds(body: Formula, true: Collection[Symbol]) -> bool:
-    """Truth in a world of one object, where just these predicates hold."""
-    match body:
-        case Atom():
-            return body.is_equation or body.symbol in true
-        case And(left, right):
-            return holds(left, true) and holds(right, true)
-        case Or(left, right):
-            return holds(left, true) or holds(right, true)
-        case Implies(left, right):
-            return not holds(left, true) or holds(right, true)
-    return isinstance(body, Quantified) and holds(body.body, true)
-
-
-def countermodel_certificate(problem: Sequent, true: Iterable[Symbol]) -> Certificate:
-    evidence = {"true": [list(symbol) for symbol in true]}
-    return Certificate.make(COUNTERMODEL, problem.to_json(), evidence)
-
-
-def check_countermodel(certificate: Certificate) -> str:
-    problem = Sequent.from_json(certificate.problem)
-    pairs = [item.items(2) for item in certificate.evidence["true"].items()]
-    true = {Symbol(name.text(), arity.integer()) for name, arity in pairs}
-    *premises, conclusion = problem.bodies()
-    for (name, _), body in zip(problem.premises, premises, strict=True):
-        if not holds(body, true):
-            raise InvalidCertificate(f"the premise {name} is false in the countermodel")
-    if holds(conclusion, true):
-        raise InvalidCertificate("the conclusion is true in the countermodel")
-    return _stated(problem, "does not follow")
+    return f"{stated(proof.problem, 'follows')}, by {steps} of {logic} natural deduction"

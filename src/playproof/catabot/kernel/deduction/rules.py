@@ -71,6 +71,7 @@ class Step(NamedTuple):
     stack: Term | None = None
     copies: tuple[int, ...] | None = None  # of a stack; None means all
     room: int | None = None  # where a new room is opened; None is the outer room
+    name: str | None = None  # wished for a new network; it matters only in print
 
     def _terms(self) -> Iterable[Term]:
         yield from terms_in(self.shape or FALSE)
@@ -105,12 +106,13 @@ class Step(NamedTuple):
             "stack": self.stack and term_to_json(self.stack),
             "copies": None if self.copies is None else list(self.copies),
             "room": self.room,
+            "name": self.name,
         }
         return {key: value for key, value in data.items() if value is not None}
 
     @classmethod
     def from_json(cls, field: Field) -> Self:
-        shape, stack, copies, room = map(field.get, ("shape", "stack", "copies", "room"))
+        shape, stack, copies, room, name = map(field.get, cls._fields[2:])
         return cls(
             field["rule"].text(),
             tuple(field["cites"].integers()),
@@ -118,6 +120,7 @@ class Step(NamedTuple):
             None if stack is None else term_from_json(stack),
             None if copies is None else tuple(copies.integers()),
             None if room is None else room.integer(),
+            None if name is None else name.text(),
         )
 
 
@@ -242,7 +245,7 @@ class Rules:
             case Step("drop", (one,), None, stack) if stack is not None:
                 return instance(self.shaped(one, ForAll), stack)
             case Step("seal", (one,), None, stack) if stack is not None:
-                return _bind(Exists, self.lines[one].body, stack, step.copies)
+                return _bind(Exists, self.lines[one].body, stack, step)
             case Step("same", (), None, stack) if stack is not None:
                 return Atom(EQUALS, (stack, stack))
             case Step("swap" | "unswap", (pair, one)):
@@ -264,7 +267,7 @@ class Rules:
                 return guest.left, [outside]
             case Step("melt", (room, one)):
                 _, outside = self._leave(room, "enter", one)
-                return _bind(ForAll, self.lines[one].body, new_brick(room), None), [outside]
+                return _bind(ForAll, self.lines[one].body, new_brick(room), step), [outside]
             case Step("carry", (room, one)):
                 _, outside = self._leave(room, "unseal", one)
                 if new_brick(room) in terms_in(self.lines[one].body):
@@ -309,11 +312,12 @@ def replaced(body: Formula, old: Term, new: Term, copies: tuple[int, ...] | None
     return replace_copies(body, old, new, copies)
 
 
-def _bind(
-    kind: type[Quantified], body: Formula, stack: Term, copies: tuple[int, ...] | None
-) -> Formula:
+def _bind(kind: type[Quantified], body: Formula, stack: Term, step: Step) -> Formula:
     taken = {part.variable for part in subformulas(body) if isinstance(part, Quantified)}
-    name = next(fresh_names("X", taken | {symbol.name for symbol in functions_of(body)}))
+    taken |= {symbol.name for symbol in functions_of(body)}
+    wished = (step.name or "x", "x", "y", "z", next(fresh_names("x", taken)))
+    name = next(name for name in wished if name not in taken)
+    copies = step.copies if kind is Exists else None  # no copy of a new brick may leave its room
     return kind(name, replaced(body, stack, Var(name), copies))
 
 

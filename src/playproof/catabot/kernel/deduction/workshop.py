@@ -44,6 +44,7 @@ class Plan(NamedTuple):
 
     blueprint: int
     step: Step
+    purpose: int  #: the blueprint that it was made for; an egg may be only a step toward that
 
 
 class Workshop(NamedTuple):
@@ -100,7 +101,7 @@ class Turn:
 
     def _follow_plans(self) -> bool:
         done = False
-        for blueprint, step in reversed(self.plans):
+        for blueprint, step, _ in reversed(self.plans):
             ready = all(self.pieces[number].step for number in step.cites)
             if ready and self.pieces[blueprint].step is None:
                 self._complete(blueprint, step)
@@ -131,8 +132,8 @@ class Turn:
         self.pieces.append(Line.of(body, self.pieces[beside].rooms, None))
         return len(self.pieces) - 1
 
-    def _plan(self, blueprint: int, step: Step) -> None:
-        self.plans.append(Plan(blueprint, step))
+    def _plan(self, blueprint: int, step: Step, purpose: int | None = None) -> None:
+        self.plans.append(Plan(blueprint, step, blueprint if purpose is None else purpose))
         self.steps += 1
 
     def _room(self, beside: int) -> int | None:
@@ -200,7 +201,8 @@ class Turn:
         body = self.rules.shaped(mouth, Implies)
         food = self._wish(body.left, goal)
         wanted = Line.of(body.right, (), None).key == self.pieces[goal].key
-        self._plan(goal if wanted else self._wish(body.right, goal), Step(verb, (mouth, food)))
+        egg = goal if wanted else self._wish(body.right, goal)
+        self._plan(egg, Step(verb, (mouth, food)), goal)
 
     def _grow(self, verb: str, words: Words) -> None:
         if words.skip("for"):
@@ -253,12 +255,13 @@ class Turn:
                 return Step("fold", self._inside(Step("assume", shape=guest), goal, egg))
             case ForAll():
                 inner = instance(body, new_brick(len(self.pieces)))
-                return Step("melt", self._inside(Step("enter"), goal, inner))
+                return Step("melt", self._inside(Step("enter"), goal, inner), name=body.variable)
             case Exists():
                 stack = words.stack()
                 self._blueprint(goal, Step("", stack=stack))
                 copies = copies_at(instance(body, _HOLE), _HOLE, stack)
-                return Step("seal", (self._wish(instance(body, stack), goal),), None, stack, copies)
+                filled = self._wish(instance(body, stack), goal)
+                return Step("seal", (filled,), None, stack, copies, name=body.variable)
             case Atom(_, (left, right)) if body.is_equation and left == right:
                 return Step("same", stack=left)
         raise IllegalMove(

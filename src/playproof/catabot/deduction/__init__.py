@@ -1,0 +1,1 @@
+"""The machine's side of the building game: proof search, countermodels and lemmas."""

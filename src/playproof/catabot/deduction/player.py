@@ -1,0 +1,140 @@
+"""The machine player of the building game."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from playproof.catabot.deduction.builder import Builder
+from playproof.catabot.deduction.goals import MAX_NESTING, Body, Pause, Room, Shapes, Sketch, Stuck
+from playproof.catabot.deduction.search import Search
+from playproof.catabot.deduction.tableau import Tableau
+from playproof.catabot.deduction.worlds import Worlds
+from playproof.catabot.first_order import player as first_order
+from playproof.catabot.kernel.deduction.bodies import Sequent, terms_in
+from playproof.catabot.kernel.deduction.countermodels import World, countermodel_certificate
+from playproof.catabot.kernel.deduction.game import DeductionGame
+from playproof.catabot.kernel.deduction.workshop import Workshop
+from playproof.catabot.records import Solution
+from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.logic.formulas import FALSE, Formula
+from playproof.logic.problems import Names, Problem, Statement
+from playproof.solvers.refutation import Deadline
+
+_FIRST_SHARE = 3000  # goals that each search gets; the shares then double
+_PRUNING_WORLDS = 4
+_MODEL_SECONDS = 2.0
+_MODEL_SIZES = (1, 2, 3, 4, 6, 9, 14)
+
+_Strategy = Callable[[Room, Body, int], Sketch | None]
+
+
+def solve(problem: Sequent, *, seconds: float | None, shortest: bool = False) -> Solution:
+    game, deadline = DeductionGame(problem), Deadline(seconds)
+    *premises, conclusion = problem.bodies()
+    try:
+        if worlds := _countermodel(premises, conclusion, problem.classical, deadline):
+            evidence = countermodel_certificate(problem, worlds)
+            return Solution("satisfiable", model=evidence.evidence.value, evidence=evidence)
+        if finite := _finite_countermodel(problem, deadline):
+            return finite
+        builder = Builder(game, game.start())
+        if not _search_for(builder, game.goal, deadline, shortest=shortest):
+            return Solution("unknown", reason="an exhaustive search, unchecked, found no proof")
+    except (LimitReached, IllegalMove) as error:  # a proof may be too large for the game
+        return Solution("unknown", reason=str(error))
+    proof = game.proof(builder.state)
+    return Solution("proved", proof, min(proof.length, 1))
+
+
+def finish(game: DeductionGame, state: Workshop, seconds: float) -> list[str]:
+    """Moves that win from here. They carry on with the player's own plans where those can work."""
+    builder = Builder(game, state)
+    if not _carry_on(builder, game.goal, Deadline(seconds)):
+        raise PlayproofError("no play wins this level")
+    return builder.moves
+
+
+def _carry_on(builder: Builder, goal: int, deadline: Deadline) -> bool:
+    for cites in _plans_for(builder.state, goal):
+        state, count = builder.state, len(builder.moves)
+        share = Deadline(deadline.left() * 0.75)
+        with suppress(LimitReached):
+            all(builder.is_built(n) or _carry_on(builder, n, share) for n in cites)
+        if builder.is_built(goal):
+            return True
+        if not all(map(builder.is_built, cites)):
+            builder.state = state
+            del builder.moves[count:]
+    return _search_for(builder, goal, deadline)
+
+
+def _plans_for(state: Workshop, goal: int) -> list[tuple[int, ...]]:
+    """What the plans for a blueprint wait for, the latest first."""
+    return [plan.step.cites for plan in reversed(state.plans) if plan.purpose == goal]
+
+
+def _countermodel(
+    premises: list[Formula], conclusion: Formula, classical: bool, deadline: Deadline
+) -> list[World] | None:
+    for size in _MODEL_SIZES[: 1 if classical else None]:
+        if worlds := Worlds(size, deadline).countermodel(premises, conclusion):
+            return worlds
+    return None
+
+
+def _finite_countermodel(problem: Sequent, deadline: Deadline) -> Solution | None:
+    """Stacks may need a model of several objects, which the first-order player looks for."""
+    if not any(any(terms_in(body)) for body in problem.bodies()):
+        return None
+    names = Names()
+    statements = [Statement(names.like(name), "axiom", body) for name, body in problem.premises]
+    if problem.conclusion != FALSE:
+        statements.append(Statement(names.like("conclusion"), "conjecture", problem.conclusion))
+    seconds = min(deadline.left() / 5, _MODEL_SECONDS)
+    answer = first_order.solve(Problem("", tuple(statements)), seconds=seconds)
+    return answer if answer.status == "satisfiable" else None
+
+
+def _search_for(builder: Builder, goal: int, deadline: Deadline, *, shortest: bool = False) -> bool:
+    """Build a blueprint. False means that nothing can."""
+    if builder.is_built(goal):
+        return True
+    classical = builder.game.problem.classical
+    shapes = Shapes(Worlds(1 if classical else _PRUNING_WORLDS, deadline))
+    room, blueprint = Room(), shapes.of(builder.state.pieces[goal].body)
+    for line in builder.usable(goal).values():
+        room = room.plus(shapes.of(line.body))
+    if shapes.worlds.separates([body.outline for body in room.bodies], blueprint.outline):
+        return False
+    short, far = (Search(shapes, classical, price, deadline).run for price in (1, 0))
+    tableau = Tableau(shapes, builder.game.tray.constants[0], deadline).run
+    rough: list[_Strategy] = [tableau, far] if classical else [far]
+    sketch = _in_turns(short, rough, room, blueprint, shortest)
+    if sketch is not None:
+        builder.follow(sketch, goal)
+    return sketch is not None
+
+
+def _in_turns(
+    short: _Strategy, rough: list[_Strategy], room: Room, goal: Body, shortest: bool
+) -> Sketch | None:
+    """A rough search's proof is taken at once, unless a short one is worth all the time."""
+    waiting, found = deque((each, _FIRST_SHARE) for each in (short, *rough)), None
+    try:
+        while waiting:
+            search, share = waiting.popleft()
+            try:
+                found = search(room, goal, share)
+            except Pause:
+                waiting.append((search, 2 * share))
+            except Stuck:
+                continue
+            else:
+                if search is short or found is None or not shortest:
+                    return found
+                waiting = deque(turn for turn in waiting if turn[0] is short)
+        raise LimitReached(f"the search met goals nested over {MAX_NESTING} deep")
+    except LimitReached:
+        if found is None:
+            raise
+        return found

@@ -1,0 +1,105 @@
+"""An owner's lemmas in the building game: each is a level, and a starting body of the next."""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from playproof.catabot.deduction.player import solve
+from playproof.catabot.games import proof_of
+from playproof.catabot.kernel.deduction.bodies import Sequent
+from playproof.catabot.kernel.deduction.game import KIND, DeductionGame
+from playproof.catabot.kernel.deduction.proofs import DeductionProof
+from playproof.catabot.kernel.deduction.rules import Step
+from playproof.catabot.records import Level, Solution, Split, as_field, require_plays
+from playproof.logic.errors import PlayproofError
+from playproof.logic.formulas import (
+    Atom,
+    Formula,
+    canonical,
+    formula_from_json,
+    formula_to_json,
+    map_children,
+)
+from playproof.logic.terms import App, Term, Var
+
+
+def split(problem: Sequent, *, seconds: float) -> Split | Solution:
+    stages, levels = _stages(problem), list[Level]()
+    answers = [solve(stage, seconds=seconds / (len(stages) + 1)) for stage in stages]
+    if any(answer.status == "satisfiable" for answer in answers):
+        whole = solve(problem, seconds=seconds / (len(stages) + 1))
+        if whole.status == "satisfiable":
+            return whole
+    names = [*(f"the lemma {name}" for name, _ in problem.lemmas), "the conclusion"]
+    for name, stage, answer in zip(names, stages, answers, strict=True):
+        if answer.status == "satisfiable":
+            raise PlayproofError(f"{name} does not follow from what comes before it")
+        levels.append(
+            Level(
+                f"level-{len(levels) + 1:03}",
+                KIND,
+                _disguised(stage).to_json(),
+                answer.steps,
+                tuple(answer.proof.moves()) if answer.proof else (),
+                confirmed=answer.proof is not None,
+                needs=tuple(level.name for level in levels),
+            )
+        )
+    lemmas = [formula_to_json(formula) for _, formula in problem.lemmas]
+    return Split(KIND, "lemmas", tuple(levels), {"problem": problem.to_json(), "lemmas": lemmas})
+
+
+def _stages(problem: Sequent) -> list[Sequent]:
+    goals = [*(formula for _, formula in problem.lemmas), problem.conclusion]
+    return [
+        Sequent((*problem.premises, *problem.lemmas[:count]), goal, problem.classical)
+        for count, goal in enumerate(goals)
+    ]
+
+
+def _disguised(stage: Sequent) -> Sequent:
+    """Without its names. Moves name blocks and bricks by number, so plays fit both."""
+    numbers: dict[str, int] = {}
+
+    def hide(name: str) -> str:
+        return f"s{numbers.setdefault(name, len(numbers))}"
+
+    def stack(term: Term) -> Term:
+        if isinstance(term, Var):
+            return term
+        return App(hide(term.symbol), tuple(map(stack, term.args)))
+
+    def body(part: Formula) -> Formula:
+        if not isinstance(part, Atom):
+            return map_children(part, body)
+        predicate = part.predicate if part.is_equation else hide(part.predicate)
+        return Atom(predicate, tuple(map(stack, part.args)))
+
+    premises = tuple(("", body(canonical(formula))) for _, formula in stage.premises)
+    return Sequent(premises, body(canonical(stage.conclusion)), stage.classical)
+
+
+def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> DeductionProof:
+    """A lemma that no later play uses needs no play of its own."""
+    recipe = as_field(whole.recipe, "recipe")
+    items = recipe["lemmas"].items(len(whole.levels) - 1)
+    lemmas = tuple(("", formula_from_json(item)) for item in items)
+    problem = Sequent.from_json(recipe["problem"])
+    stages, count = _stages(problem._replace(lemmas=lemmas)), len(problem.premises)
+    needed, proofs = {count + len(lemmas)}, dict[int, DeductionProof]()  # by the line they prove
+    for level, stage in zip(whole.levels[::-1], stages[::-1], strict=True):
+        line = len(stage.premises)
+        if line in needed and level.name in plays:
+            found = proof_of(DeductionGame(stage), plays[level.name], f"the play of {level.name}")
+            proof = proofs[line] = cast(DeductionProof, found)
+            cited = [proof.root, *(number for step in proof.steps for number in step.cites)]
+            needed.update(number for number in cited if number < line)
+        elif line in needed:
+            needed.update(range(line))
+    require_plays([level.name for n, level in enumerate(whole.levels, count) if n in needed], plays)
+    steps, given = list[Step](), {number: number for number in range(count)}
+    for line, proof in sorted(proofs.items()):
+        own = {line + index: count + len(steps) + index for index in range(len(proof.steps))}
+        places = given | own
+        steps += [step.moved(places) for step in proof.steps]
+        given[line] = places[proof.root]
+    return DeductionProof(problem, steps)

@@ -1,0 +1,60 @@
+"""A split on disk: a file for each level, the plays beside them, and the owner's split.json."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from playproof.catabot.games import build_game
+from playproof.catabot.kernel.propositional import PropositionalGame
+from playproof.catabot.plays import read_play
+from playproof.catabot.records import Level, Split, as_field, dump_levels
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import PlayproofError
+from playproof.logic.files import StrPath, write_file
+from playproof.logic.stored import read_json
+
+SPLIT_FILE = "split.json"
+
+_PLAY_SUFFIXES = (".lrat", ".tstp", ".drup", ".play.json", ".proof.json")
+
+
+def _level_file(level: Level) -> tuple[str, str]:
+    """The name and the text of what a player is given, which holds no solution."""
+    if level.game == PropositionalGame.kind:
+        return f"{level.name}.cnf", Cnf.from_json(as_field(level.setup, "setup")).to_dimacs()
+    return f"{level.name}.json", dump_levels([level._replace(solution=())])
+
+
+def write_levels(folder: StrPath, levels: Iterable[Level], whole: Split | None = None) -> None:
+    """Refuses a folder that holds other levels, since their plays would be taken for these."""
+    path, texts = Path(folder), dict(map(_level_file, levels))
+    if whole is not None:
+        texts[SPLIT_FILE] = json.dumps(whole.to_json()) + "\n"  # last, as the sign of a whole split
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PlayproofError(f"cannot make the folder {path}: {error.strerror}") from None
+    for file in sorted(path.iterdir()):
+        ours = file.name in texts or file.name == SPLIT_FILE or file.suffix == ".cnf"
+        if ours and file.read_bytes() != texts.get(file.name, "").encode():
+            raise PlayproofError(f"{file} belongs to other levels; choose an empty folder")
+    for name, text in texts.items():
+        write_file(path / name, text)
+
+
+def read_split(folder: StrPath) -> Split:
+    file = Path(folder) / SPLIT_FILE
+    if not file.is_file():
+        raise PlayproofError(f"{folder} has no {SPLIT_FILE}; `playproof catabot split` writes it")
+    return Split.from_json(read_json(file))
+
+
+def read_plays(folder: StrPath, whole: Split) -> dict[str, list[str]]:
+    """The plays that are there, each checked. Of several for one level, the shortest counts."""
+    plays = {}
+    for level in whole.levels:
+        files = [Path(folder) / f"{level.name}{suffix}" for suffix in _PLAY_SUFFIXES]
+        if files := [file for file in files if file.exists()]:
+            game = build_game(level.game, level.setup)
+            plays[level.name] = min((read_play(game, file) for file in files), key=len)
+    return plays

@@ -1,0 +1,105 @@
+"""What both ways of splitting share: the size of a screen, and the levels made so far."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from playproof.catabot.kernel.propositional import KIND
+from playproof.catabot.kernel.refutations import mating
+from playproof.catabot.propositional.player import polish
+from playproof.catabot.propositional.recipes import Task, Use
+from playproof.catabot.propositional.renaming import Catalogue, Renaming
+from playproof.catabot.records import Level
+from playproof.logic.dimacs import Cnf
+from playproof.play.chance import Chance
+from playproof.proof.resolution import Clause, Step, in_order
+from playproof.solvers.refutation import Deadline, decide
+
+MAX_CATABOTS = 12
+MAX_ATOMS = 8
+
+_PAR_TRIES = 8
+
+#: Clauses by their part numbers, without the literals that are assumed false.
+Pool = Mapping[int, Clause]
+
+
+def assuming_false(pool: Pool, literals: Clause) -> Pool:
+    """Drop the false literals, and the clauses that become true."""
+    true = {-literal for literal in literals}
+    return {part: clause - literals for part, clause in pool.items() if true.isdisjoint(clause)}
+
+
+def atoms_of(clauses: Iterable[Clause]) -> list[int]:
+    return sorted({abs(literal) for clause in clauses for literal in clause})
+
+
+def fits(clauses: Collection[Clause]) -> bool:
+    return len(clauses) <= MAX_CATABOTS and len(atoms_of(clauses)) <= MAX_ATOMS
+
+
+class Cutter:
+    """Collects tasks. Each gives the number of the part that it will yield."""
+
+    def __init__(self, inputs: int, chance: Chance, deadline: Deadline) -> None:
+        self.chance = chance
+        self.deadline = deadline
+        self.tasks: list[Task] = []
+        self._inputs = inputs
+        self._layouts: dict[str, list[Clause]] = {}
+        self._needs: dict[str, tuple[str, ...]] = {}
+        self._lemmas: dict[int, list[str]] = {}  # the levels behind each of the owner's lemmas
+        self._catalogue = Catalogue[str]()
+
+    def _add(self, task: Task) -> int:
+        self.tasks.append(task)
+        return self._inputs + len(self.tasks) - 1
+
+    def resolve(self, left: int, right: int, pivot: int) -> int:
+        return self._add(Step(left, right, pivot))
+
+    def play(self, pool: Pool) -> int:
+        """Have players refute a pool that fits a screen. A bare head needs no player."""
+        self.deadline.check()
+        parts = {clause: part for part, clause in pool.items()}
+        if frozenset() in parts:
+            return parts[frozenset()]
+        name, renaming = self._catalogue.find(list(parts)) or self._new_level(parts)
+        chosen = [parts[_renamed(clause, renaming)] for clause in self._layouts[name]]
+        literals = [renaming[atom] for atom in range(1, len(renaming) // 2 + 1)]
+        return self._add(Use(name, chosen, literals))
+
+    def _new_level(self, parts: Mapping[Clause, int]) -> tuple[str, Renaming]:
+        """Shuffle the catabots, and the names and signs of the atoms, to hide the source."""
+        atoms, disguise = atoms_of(parts), Renaming()
+        for number, atom in enumerate(self.chance.sample(atoms, len(atoms)), 1):
+            literal = self.chance.choice((number, -number))
+            disguise |= {atom: literal, -atom: -literal}
+        name = f"level-{len(self._layouts) + 1:03}"
+        layout = self._layouts[name] = [_renamed(clause, disguise) for clause in parts]
+        self.chance.shuffle(layout)
+        self._catalogue.add(layout, name)
+        needs = {other for part in parts.values() for other in self._lemmas.get(part, ())}
+        self._needs[name] = tuple(sorted(needs))
+        return name, {shown: literal for literal, shown in disguise.items()}
+
+    def mark_lemma(self, part: int, first_task: int) -> None:
+        """Levels that start with this part will wait for the levels of these tasks."""
+        tasks = self.tasks[first_task:]
+        self._lemmas.setdefault(part, [task.level for task in tasks if isinstance(task, Use)])
+
+    def levels(self) -> tuple[Level, ...]:
+        return tuple(map(self._level, self._layouts))
+
+    def _level(self, name: str) -> Level:
+        self.deadline.check()
+        layout = self._layouts[name]
+        steps = polish(layout, decide(layout, self.deadline).steps, _PAR_TRIES, self.chance)
+        return level_of(name, layout, steps)._replace(needs=self._needs[name])
+
+
+def level_of(name: str, clauses: Sequence[Clause], steps: Sequence[Step]) -> Level:
+    setup = Cnf.of(map(in_order, clauses)).to_json()
+    return Level(name, KIND, setup, len(steps), tuple(map(mating, steps)))
+
+
+def _renamed(clause: Clause, renaming: Renaming) -> Clause:
+    return frozenset(renaming[literal] for literal in clause)

@@ -1,0 +1,67 @@
+"""The plan for joining plays into one refutation.
+
+Parts are numbered from 0: first the problem's clauses, then the result of each task. A level
+shows some parts without the literals that are assumed false. Its play, made again on the whole
+parts, brings those literals back, and so ends in a clause that denies the assumptions.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
+
+from playproof.catabot.kernel.refutations import ResolutionProof
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import PlayproofError
+from playproof.logic.stored import Field, Json
+from playproof.proof.resolution import Derivation, Step
+
+
+class Use(NamedTuple):
+    """One place where a level's play is needed."""
+
+    level: str
+    parts: list[int]  #: for each of the level's catabots
+    literals: list[int]  #: for each of the level's atoms, from 1
+
+
+Task = Use | Step  # a step joins the two sides of a case
+
+
+class Recipe(NamedTuple):
+    problem: Cnf
+    tasks: Sequence[Task]
+    root: int  #: the part that is the empty clause
+
+    def to_json(self) -> Json:
+        tasks = [task._asdict() for task in self.tasks]
+        return {"problem": self.problem.to_json(), "tasks": tasks, "root": self.root}
+
+    @classmethod
+    def from_json(cls, field: Field) -> Self:
+        tasks = [_task(item) for item in field["tasks"].items()]
+        return cls(Cnf.from_json(field["problem"]), tasks, field["root"].integer())
+
+    def join(self, plays: Mapping[str, Sequence[Step]]) -> ResolutionProof:
+        """A play may prove more than was planned. Steps whose pivot has gone are then skipped."""
+        derivation = Derivation(self.problem.clauses)
+        places = list(range(derivation.inputs))
+        try:
+            for task in self.tasks:
+                if isinstance(task, Step):
+                    places.append(derivation.cut(places[task.left], places[task.right], task.pivot))
+                else:
+                    steps = (_renamed(step, task.literals) for step in plays[task.level])
+                    places.append(derivation.graft([places[part] for part in task.parts], steps))
+            return ResolutionProof(self.problem, derivation.steps_to(places[self.root]))
+        except LookupError:
+            raise PlayproofError("the split is damaged: its recipe does not fit it") from None
+
+
+def _task(field: Field) -> Task:
+    if field.get("level") is None:
+        return Step(*(field[key].integer() for key in Step._fields))
+    return Use(field["level"].text(), field["parts"].integers(), field["literals"].integers())
+
+
+def _renamed(step: Step, literals: Sequence[int]) -> Step:
+    literal = literals[abs(step.pivot) - 1]
+    return step._replace(pivot=literal if step.pivot > 0 else -literal)

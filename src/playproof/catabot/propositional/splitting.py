@@ -1,0 +1,69 @@
+"""Cut a propositional problem into levels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from playproof.catabot.kernel.propositional import KIND
+from playproof.catabot.kernel.refutations import model_certificate
+from playproof.catabot.propositional.cases import TooManyCases, by_cases
+from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
+from playproof.catabot.propositional.exact import strongest
+from playproof.catabot.propositional.recipes import Recipe
+from playproof.catabot.propositional.windows import by_lemmas
+from playproof.catabot.records import Solution, Split
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import PlayproofError
+from playproof.play.chance import Chance
+from playproof.proof.resolution import Clause, is_tautology
+from playproof.solvers.refutation import Deadline, find_model
+
+MAX_CASES = 10_000
+_FEW_CASES = 64  # `auto` takes cases up to here, since those owe nothing to a machine's proof
+
+
+def split(
+    problem: Cnf, *, method: str, lemmas: Iterable[Iterable[int]], seconds: float | None, seed: int
+) -> Split | Solution:
+    deadline = Deadline(seconds)
+    owners = [frozenset(clause) for clause in Cnf.of(lemmas).clauses]
+    for number, lemma in enumerate(owners, 1):
+        if is_tautology(lemma):
+            raise PlayproofError(f"lemma {number} holds an atom with both signs, so says nothing")
+    if (model := find_model(problem.clauses, deadline)) is not None:
+        return Solution("satisfiable", model=model, evidence=model_certificate(problem, model))
+
+    def cut(name: str, refute: Callable[[Cutter, Pool], int]) -> Split:
+        cutter = Cutter(len(problem.clauses), Chance(seed, "split"), deadline)
+        root = _plan(cutter, [frozenset(clause) for clause in problem.clauses], owners, refute)
+        return Split(KIND, name, cutter.levels(), Recipe(problem, cutter.tasks, root).to_json())
+
+    if method != "lemmas":
+        try:
+            limit = _FEW_CASES if method == "auto" else MAX_CASES
+            return cut("cases", partial(by_cases, limit=limit))
+        except TooManyCases:
+            if method == "cases":
+                raise
+    return cut("lemmas", by_lemmas)
+
+
+def _plan(
+    cutter: Cutter,
+    clauses: Sequence[Clause],
+    lemmas: Sequence[Clause],
+    refute: Callable[[Cutter, Pool], int],
+) -> int:
+    """Derive each of the owner's lemmas, and last the empty clause."""
+    known = dict(enumerate(clauses))
+    for lemma in (*lemmas, frozenset[int]()):
+        first_task = len(cutter.tasks)
+        pool = _without_weaker(assuming_false(known, lemma))
+        part = cutter.play(pool) if fits(pool.values()) else refute(cutter, pool)
+        known.setdefault(part, lemma)
+        cutter.mark_lemma(part, first_task)
+    return part
+
+
+def _without_weaker(pool: Pool) -> Pool:
+    parts = list(pool)
+    return {parts[number]: pool[parts[number]] for number in strongest(list(pool.values()))}

@@ -1,0 +1,135 @@
+"""How the commands hand over a proof or another answer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+import click
+
+from playproof.cli.catabot.inputs import options
+from playproof.cli.common import DONE, UNKNOWN, finish, note, proof_option
+from playproof.logic.errors import PlayproofError
+from playproof.logic.files import write_file
+from playproof.logic.stored import Json
+
+if TYPE_CHECKING:
+    from playproof.catabot.games import AnyGame
+    from playproof.catabot.kernel.protocols import Proof
+    from playproof.catabot.records import Solution
+
+_SHORT_PROOF = 40  # steps; such a proof is printed without being asked for
+_LARGEST_DRAWING = 5000  # steps
+
+proof_options = options(
+    click.option("--lrat", metavar="OUT", help="Write a propositional proof as LRAT."),
+    click.option("--tstp", metavar="OUT", help="Write a resolution proof as TSTP."),
+    proof_option,
+    click.option("--graph", metavar="OUT", help="Draw the proof: SVG, or DOT if OUT ends in .dot."),
+    click.option("--text", metavar="OUT", help="Write the proof as numbered steps."),
+)
+play_option = click.option("--save", metavar="OUT", help="Write the proof as a saved play.")
+
+
+class Outputs(NamedTuple):
+    """The values of `proof_options`."""
+
+    lrat: str | None
+    tstp: str | None
+    proof: str | None
+    graph: str | None
+    text: str | None
+
+    @classmethod
+    def among(cls, values: dict[str, Any]) -> Outputs:
+        return cls(*(values[name] for name in cls._fields))
+
+    def check(self, kind: str) -> None:
+        """Refuse a form that this game's proofs lack, before any work is done."""
+        if self.lrat and kind != "catabot-propositional":
+            raise PlayproofError("--lrat is for resolution on DIMACS problems; --proof fits all")
+        if self.tstp and kind == "catabot-deduction":
+            raise PlayproofError("--tstp is for resolution; --text writes a Fitch proof")
+
+    def write(self, proof: Proof) -> None:
+        for format, path in (("lrat", self.lrat), ("tstp", self.tstp)):
+            if path:
+                write_file(path, proof.export(format))
+        if self.proof:
+            proof.certificate().write(self.proof)
+        if self.text:
+            write_file(self.text, proof.text() + "\n")
+        if self.graph and self.graph.lower().endswith((".dot", ".gv")):
+            write_file(self.graph, proof.graph().to_dot())
+        elif self.graph and proof.length > _LARGEST_DRAWING:
+            raise PlayproofError(f"over {_LARGEST_DRAWING} steps are too many for SVG; use .dot")
+        elif self.graph:
+            write_file(self.graph, proof.graph().to_svg())
+
+    def shown(self, proof: Proof, summary: str) -> str:
+        """For people: the summary, after the proof if that is short."""
+        if proof.length <= _SHORT_PROOF:
+            return f"{proof.text()}\n\n{summary}"
+        return summary if any(self) else f"{summary} `--text OUT` writes it out."
+
+
+def save_play(game: AnyGame, proof: Proof, path: str) -> None:
+    from playproof.play.history import Play
+
+    play = Play(game)
+    for move in proof.moves():
+        play.move(move)
+    play.save(path)
+
+
+def steps(count: int) -> str:
+    return f"{count} step{'s' * (count != 1)}"
+
+
+def result_of(solution: Solution) -> dict[str, Json]:
+    return {
+        "status": solution.status,
+        "steps": solution.steps,
+        "optimal": solution.optimal,
+        "lower_bound": solution.lower_bound if solution.proof else None,
+        "model": solution.model,
+        "reason": solution.reason,
+    }
+
+
+def finish_unproved(
+    solution: Solution, certificate: str | None, as_json: bool, **more: Json
+) -> NoReturn:
+    """End with `satisfiable` or `unknown`."""
+    if certificate and solution.evidence:
+        solution.evidence.write(certificate)
+    elif certificate:
+        note(f"{certificate} is not written: there is no evidence to put in it")
+    lines = ["Unknown."] if solution.status == "unknown" else ["Satisfiable: no play can win."]
+    if solution.reason:
+        lines.append(f"{solution.reason[0].upper()}{solution.reason[1:]}.")
+    if solution.model is not None:
+        lines += _model_lines(solution.model)
+    status = UNKNOWN if solution.status == "unknown" else DONE
+    finish(as_json, {**result_of(solution), **more}, "\n".join(lines), status)
+
+
+def _model_lines(model: Json) -> list[str]:
+    if isinstance(model, list):
+        return [" ".join(map(str, ("Model:", *model)))]
+    if "worlds" not in model:
+        values = [f"{_applied(name, args)} = {value}" for name, args, value in model["values"]]
+        facts = ", ".join(_applied(name, args) for name, args in model["facts"]) or "nothing"
+        objects = f"Model with the objects 0 to {model['size'] - 1}"
+        return [f"{objects}: {', '.join(values)}" if values else objects, f"True in it: {facts}"]
+    lines = []
+    for number, world in enumerate(model["worlds"]):
+        true = ", ".join(name for name, _ in world["true"]) or "nothing"
+        later = ", ".join(str(other) for other in world["later"] if other != number)
+        lines.append(
+            f"World {number}: {true} holds" + (f"; it can grow into {later}" if later else "")
+        )
+    return lines
+
+
+def _applied(name: str, args: list[int]) -> str:
+    return f"{name}({', '.join(map(str, args))})" if args else name

@@ -1,0 +1,115 @@
+"""`playproof catabot split` and `join`."""
+
+from typing import Any
+
+import click
+
+from playproof.cli.catabot.inputs import Reading, reading_options, seconds_option
+from playproof.cli.catabot.outputs import Outputs, finish_unproved, proof_options, steps
+from playproof.cli.common import finish, json_option, progress, proof_option, seed_option
+from playproof.logic.errors import LimitReached
+
+_METHODS = {
+    "cases": "by cases, which owe nothing to a machine's proof",
+    "lemmas": "by lemmas",
+}
+
+
+@click.command()
+@click.argument("file")
+@click.option("--out", metavar="DIR", required=True, help="The folder for the levels.")
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "cases", "lemmas"]),
+    default="auto",
+    show_default=True,
+    help="`auto` takes cases where a few will do, else lemmas cut from a machine's proof.",
+)
+@click.option("--lemmas", metavar="FILE", help="Your own lemmas, as DIMACS clauses.")
+@seconds_option
+@seed_option
+@reading_options
+@proof_option
+@json_option
+def split(
+    file: str,
+    out: str,
+    method: str,
+    lemmas: str | None,
+    seconds: float | None,
+    seed: int | None,
+    proof: str | None,
+    as_json: bool,
+    **values: Any,
+) -> None:
+    """Cut a problem into small levels that hide their source.
+
+    Hand out the levels, and keep DIR/split.json, which holds the problem. A satisfiable problem
+    gives its model instead.
+
+    \b
+    Example:
+      playproof catabot split problem.cnf --out levels
+      playproof catabot play levels
+      playproof catabot join levels --lrat problem.lrat
+    """
+    from playproof.catabot import splitting
+    from playproof.catabot.folders import write_levels
+    from playproof.catabot.kernel.words import counted
+    from playproof.catabot.records import Solution
+    from playproof.logic.dimacs import parse_dimacs
+    from playproof.logic.source import Source
+
+    problem = Reading.among(values).problem(file)
+    clauses = parse_dimacs(Source.read(lemmas)).clauses if lemmas else ()
+    try:
+        with progress("Splitting"):
+            whole = splitting.split(
+                problem, method=method, lemmas=clauses, seconds=seconds or 60, seed=seed or 0
+            )
+    except LimitReached as error:
+        finish_unproved(Solution("unknown", reason=str(error)), None, as_json, levels=[])
+    if isinstance(whole, Solution):
+        write_levels(out, ())
+        finish_unproved(whole, proof, as_json, levels=[])
+    write_levels(out, whole.levels, whole)
+    names = [level.name for level in whole.levels]
+    doubtful = [level.name for level in whole.levels if not level.confirmed]
+    how = _METHODS.get(whole.method, f"by {whole.method}")
+    text = f"Split {how}: {counted(len(names), 'level')} in {out}."
+    if doubtful:
+        text += f"\nNot known to be winnable, and may be skipped: {', '.join(doubtful)}."
+    result = {"status": "open", "method": whole.method, "levels": names, "unconfirmed": doubtful}
+    finish(as_json, result, text)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.option("--fill", is_flag=True, help="Use the machine's play where a level has none.")
+@proof_options
+@json_option
+def join(folder: str, fill: bool, as_json: bool, **values: Any) -> None:
+    """Assemble the plays of a split's levels into one proof.
+
+    The play of level NAME is DIR/NAME with .lrat, .drup, .tstp, .play.json or .proof.json.
+
+    \b
+    Example:
+      playproof catabot join levels --lrat problem.lrat
+    """
+    from playproof.catabot import splitting
+    from playproof.catabot.folders import read_plays, read_split
+
+    whole, outputs = read_split(folder), Outputs.among(values)
+    outputs.check(whole.game)
+    with progress("Joining"):
+        plays = read_plays(folder, whole)
+        unplayed = [level for level in whole.levels if level.name not in plays]
+        filled = {level.name: level.solution for level in unplayed if fill and level.confirmed}
+        proof = splitting.join(whole, {**plays, **filled})
+    outputs.write(proof)
+    summary = f"Proved in {steps(proof.length)}."
+    if filled:
+        summary += f" The machine played {len(filled)} of the {len(whole.levels)} levels."
+    result = {"status": "proved", "steps": proof.length, "filled": list(filled)}
+    finish(as_json, result, "" if as_json else outputs.shown(proof, summary))
