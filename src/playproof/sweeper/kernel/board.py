@@ -1,6 +1,7 @@
 """Positions, which are what a player sees, and boards, which also hold what is hidden."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -80,6 +81,16 @@ class Position:
         total = [] if mines is None else [mine_total(self.grid, mines)]
         return replace(self, clues=(*(c for c in self.clues if c.rule != TOTAL), *total))
 
+    def painted_as(self, candidates: bytes) -> Self:
+        """The same clues with fewer candidates. Nothing is uncovered, so no arrow learns more."""
+        narrowed = copy(self)
+        object.__setattr__(narrowed, "candidates", candidates)
+        return narrowed
+
+    def colouring(self) -> bytes:
+        """The colour of each tile of a fully painted position."""
+        return bytes(MEMBERS[mask][0] for mask in self.candidates)
+
     def visible(self, index: int, candidates: Sequence[int]) -> Clue | None:
         """A clue, as read once more is known. Reasoning about a position uncovers nothing."""
         return self.clues[index]
@@ -131,11 +142,18 @@ class Board:
         for cell in mines:
             layout[grid.tile(cell)] = MINE
         solution = bytes(layout)
-        safe = (tile for tile, colour in enumerate(solution) if colour == SAFE)
-        clues = [NUMBER.read_off(grid, solution, "tile", tile, MINE) for tile in safe]
+        numbers = grid.neighbour_sums(solution)
+        clues = [
+            Clue(NUMBER, "tile", tile, scope, MINE, numbers[tile])
+            for tile, scope in enumerate(grid.neighbourhoods())
+            if solution[tile] == SAFE
+        ]
         clues.append(mine_total(grid, solution.count(MINE)))
         given = frozenset() if start is None else _first_click(grid, solution, start)
-        return cls(grid, solution, tuple(clues), given)
+        # These clues are true and in order, and checking that would take most of the time.
+        board = object.__new__(cls)
+        vars(board).update(grid=grid, solution=solution, clues=tuple(clues), given=given)
+        return board
 
     @classmethod
     def from_layout(cls, layout: Position) -> Self:
@@ -148,7 +166,7 @@ class Board:
             raise PlayproofError(
                 f"this is a position, not a whole board: {grid.name(unknown[0])} is unknown"
             )
-        solution = bytes(MEMBERS[mask][0] for mask in layout.candidates)
+        solution = layout.colouring()
         if grid.classic and layout.mines is None:
             layout = layout.with_mines(solution.count(MINE))
         board = cls(

@@ -13,13 +13,13 @@ from playproof.logic.files import StrPath
 from playproof.logic.source import Source
 from playproof.logic.stored import Field
 from playproof.proof.certificate import Certificate
+from playproof.proof.resolution import Derivation, Step
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.formats import read
 from playproof.sweeper.kernel.formats.text import parse_text
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Grid, counted, listed
-from playproof.sweeper.kernel.propagation import check_refutation
 from playproof.sweeper.kernel.sums import Inequality, Term
 
 DEDUCTION = "sweeper-deduction"
@@ -127,7 +127,11 @@ class _Replay:
             raise InvalidCertificate("a refutation must concern exactly one tile")
         [(tile, mask)] = removed.items()
         cnf = encode(map(self._clue, step["clues"].items()), self.candidates, tile, mask)
-        check_refutation(cnf.clauses, [lemma.integers() for lemma in step["lemmas"].items()])
+        cuts = (Step(*(n.integer() for n in cut.items(3))) for cut in step["resolution"].items())
+        try:
+            Derivation(cnf.clauses, cuts).root()
+        except InvalidCertificate as error:
+            raise InvalidCertificate(f"in its refutation, {error}") from None
         return lambda _: mask
 
     def _clue(self, index: Field) -> Clue:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from playproof.logic.errors import PlayproofError
+from playproof.logic.stored import Json
 from playproof.play.chance import Chance
 from playproof.sweeper.kernel.diagram import Diagram
 from playproof.sweeper.kernel.grid import MINE, Grid
@@ -32,6 +33,17 @@ class Clue(NamedTuple):
             return "row {}, column {}".format(*grid.cell(self.at))
         return "the board" if self.on == "board" else f"{self.on} {self.at}"
 
+    def to_json(self, grid: Grid) -> dict[str, Json]:
+        return {
+            "rule": self.rule.name,
+            "on": self.on,
+            "at": list(grid.cell(self.at)) if self.on == "tile" else self.at,
+            "colour": None if self.colour is None else grid.palette[self.colour],
+            "number": self.number,
+            "label": self.rule.label(self, grid),
+            "text": self.rule.describe(self, grid),
+        }
+
 
 class Rule:
     """A kind of clue. A new rule needs a `name` and `holds`; the rest follows from them.
@@ -56,6 +68,12 @@ class Rule:
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """A rule comes back from a worker process as the registered one, not as a copy."""
+        from playproof.sweeper.kernel.rules import restore_rule
+
+        return restore_rule, (type(self), vars(self))
 
     def holds(self, clue: Clue, colours: Sequence[int]) -> bool:
         """The meaning: whether these colours of the tiles in scope satisfy the clue."""
@@ -105,13 +123,22 @@ class Rule:
 
     def describe(self, clue: Clue, grid: Grid) -> str:
         """The clue in words."""
+        return f"{clue.where(grid)} has {self._in_full(clue, grid)}"
+
+    def label(self, clue: Clue, grid: Grid) -> str:
+        """What is drawn for the clue. On a tile there is room for about three characters."""
+        if clue.on == "tile":
+            return self.name[0].upper() + ("" if clue.number is None else str(clue.number))
+        return self._in_full(clue, grid)
+
+    def _in_full(self, clue: Clue, grid: Grid) -> str:
         colour = [] if clue.colour is None else [grid.palette[clue.colour]]
         number = [] if clue.number is None else [str(clue.number)]
-        return f"{clue.where(grid)} has {' '.join([self.name, *colour, *number])}"
+        return " ".join([self.name, *colour, *number])
 
     def propose(self, grid: Grid, solution: bytes, chance: Chance) -> Iterator[Clue]:
-        """True clues for a generator to choose from: by default, one for each place."""
-        for on, at in self._places(grid, solution):
+        """True clues in random order, of which a generator takes the first few that have room."""
+        for on, at in self._places(grid, solution, chance):
             colour = None
             if self.takes_colour == "always":
                 drawn = solution[at] if on == "tile" else chance.below(len(grid.palette))
@@ -119,12 +146,15 @@ class Rule:
             if found := self.read_off(grid, solution, on, at, colour):
                 yield found
 
-    def _places(self, grid: Grid, solution: bytes) -> list[tuple[Place, int]]:
+    def _places(self, grid: Grid, solution: bytes, chance: Chance) -> list[tuple[Place, int]]:
+        places: list[tuple[Place, int]] = [("board", 0)]
         if self.on == "tile":
-            return [("tile", t) for t, c in enumerate(solution) if not grid.classic or c != MINE]
-        rows: list[tuple[Place, int]] = [("row", row) for row in range(grid.height)]
-        columns: list[tuple[Place, int]] = [("column", column) for column in range(grid.width)]
-        return rows + columns if self.on == "line" else [("board", 0)]
+            places = [("tile", t) for t, c in enumerate(solution) if not grid.classic or c != MINE]
+        elif self.on == "line":
+            places = [("row", row) for row in range(grid.height)]
+            places += [("column", column) for column in range(grid.width)]
+        chance.shuffle(places)
+        return places
 
     def read_off(
         self, grid: Grid, solution: bytes, on: Place, at: int, colour: int | None

@@ -65,11 +65,11 @@ class Cnf:
             self.clauses += map(list, combinations(negated, count + 1))
             self.clauses += map(list, combinations(literals, len(literals) - count + 1))
         elif 2 * count > len(literals):
-            self._counter(negated, len(literals) - count)
+            self.long_count(negated, len(literals) - count)
         else:
-            self._counter(literals, count)
+            self.long_count(literals, count)
 
-    def _counter(self, literals: list[int], count: int) -> None:
+    def long_count(self, literals: list[int], count: int) -> None:
         """A sequential counter: `tally[j]` is true when at least j literals so far are."""
         if len(literals) * count > _MAX_COUNTER:
             raise LimitReached(f"a count of {count} in {len(literals)} tiles is too large a CNF")

@@ -6,6 +6,7 @@ set of colours. Classic minesweeper has two colours, safe and mine.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from playproof.logic.errors import PlayproofError
 
@@ -66,10 +67,12 @@ class Grid:
                 return colour
         raise PlayproofError(f"`{word}` is not a colour here; use {listed(self.palette, 'or')}")
 
+    def names(self, mask: int) -> tuple[str, ...]:
+        return tuple(self.palette[colour] for colour in MEMBERS[mask])
+
     def phrase(self, mask: int) -> str:
         """Candidates as they end the sentence `it is ...`."""
-        names = (self.palette[colour] for colour in MEMBERS[mask])
-        return listed(("a mine" if name == "mine" else name for name in names), "or")
+        return listed(("a mine" if name == "mine" else name for name in self.names(mask)), "or")
 
     def counted_by(self, colour: int) -> int:
         """The colour that a clue on a tile of this colour is about."""
@@ -107,6 +110,21 @@ class Grid:
         columns = range(max(column - 1, 0), min(column + 2, width))
         return tuple([r * width + c for r in rows for c in columns if r != row or c != column])
 
+    def neighbourhoods(self) -> tuple[tuple[int, ...], ...]:
+        """`around` for every tile."""
+        return _neighbourhoods(self)
+
+    def neighbour_sums(self, values: bytes) -> bytes:
+        """For every tile, the sum of the values around it. No value may be above 28.
+
+        The whole board is one integer with a byte for each tile, so a shift moves every tile.
+        """
+        own, row = int.from_bytes(values, "little"), 8 * self.width
+        inner = int.from_bytes((b"\xff" * (self.width - 1) + b"\0") * self.height, "little")
+        across = own + ((own & inner) << 8) + (own >> 8 & inner)
+        sums = across + (across << row) + (across >> row) - own
+        return sums.to_bytes(self.size + self.width, "little")[: self.size]
+
     def ray(self, tile: int, down: int, right: int) -> tuple[int, ...]:
         """The tiles from this one to the edge, in one direction."""
         row, column = self.cell(tile)
@@ -115,6 +133,11 @@ class Grid:
             tiles.append(row * self.width + column)
             row, column = row + down, column + right
         return tuple(tiles)
+
+
+@lru_cache(maxsize=2)
+def _neighbourhoods(grid: Grid) -> tuple[tuple[int, ...], ...]:
+    return tuple(map(grid.around, range(grid.size)))
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:

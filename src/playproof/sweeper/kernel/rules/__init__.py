@@ -27,6 +27,15 @@ def register_rule(rule: Rule) -> None:
     _RULES[name] = rule
 
 
+def restore_rule(kind: type[Rule], attributes: dict[str, object]) -> Rule:
+    """Unpickle a rule."""
+    if type(known := _RULES.get(kind.name)) is kind:
+        return known
+    rule = object.__new__(kind)
+    vars(rule).update(attributes)
+    return rule
+
+
 def extra_rules() -> list[str]:
     """The names of the rules that can be added to a game."""
     return [name for name, rule in _RULES.items() if rule not in (NUMBER, TOTAL)]

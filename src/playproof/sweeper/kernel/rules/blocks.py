@@ -31,5 +31,7 @@ class Blocks(Rule):
         return state[1] == clue.number
 
     def describe(self, clue: Clue, grid: Grid) -> str:
-        noun = f"{grid.palette[clue.colour or 0]} block"
-        return f"{clue.where(grid)} has {counted(clue.number or 0, noun)}"
+        return f"{clue.where(grid)} has {self.label(clue, grid)}"
+
+    def label(self, clue: Clue, grid: Grid) -> str:
+        return counted(clue.number or 0, f"{grid.palette[clue.colour or 0]} block")

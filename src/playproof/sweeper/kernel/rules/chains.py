@@ -38,5 +38,8 @@ class Chains(Rule):
         return chains + _is_chain(clue, last, run) == clue.number
 
     def describe(self, clue: Clue, grid: Grid) -> str:
-        noun = "2-chain" if clue.colour is None else f"{grid.palette[clue.colour]} 2-chain"
-        return f"{clue.where(grid)} has {counted(clue.number or 0, noun)}"
+        return f"{clue.where(grid)} has {self.label(clue, grid)}"
+
+    def label(self, clue: Clue, grid: Grid) -> str:
+        noun = "two-chain" if clue.colour is None else f"{grid.palette[clue.colour]} two-chain"
+        return counted(clue.number or 0, noun)

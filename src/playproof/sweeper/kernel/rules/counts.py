@@ -23,6 +23,9 @@ class Neighbours(CountRule):
     def describe(self, clue: Clue, grid: Grid) -> str:
         return f"{grid.name(clue.at)} touches {_amount(clue, grid)}"
 
+    def label(self, clue: Clue, grid: Grid) -> str:
+        return str(clue.number)
+
     def too_many(self, clue: Clue, grid: Grid) -> str:
         room = counted(len(clue.scope), "neighbour")
         return f"the clue {clue.number} at {clue.where(grid)} is impossible: the tile has {room}"
@@ -35,6 +38,9 @@ class LineCount(CountRule):
 
     def describe(self, clue: Clue, grid: Grid) -> str:
         return f"{clue.where(grid)} has {_amount(clue, grid)}"
+
+    def label(self, clue: Clue, grid: Grid) -> str:
+        return _amount(clue, grid).removesuffix(" tiles").removesuffix(" tile")
 
     def too_many(self, clue: Clue, grid: Grid) -> str:
         room = counted(len(clue.scope), "tile")

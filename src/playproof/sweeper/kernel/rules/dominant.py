@@ -50,8 +50,11 @@ class Dominant(Rule):
     def describe(self, clue: Clue, grid: Grid) -> str:
         return f"{grid.palette[clue.colour or 0]} is the commonest in {clue.where(grid)}"
 
+    def label(self, clue: Clue, grid: Grid) -> str:
+        return f"{grid.palette[clue.colour or 0]} leads"
+
     def propose(self, grid: Grid, solution: bytes, chance: Chance) -> Iterator[Clue]:
-        for on, at in self._places(grid, solution):
+        for on, at in self._places(grid, solution, chance):
             for colour in range(len(grid.palette)):
                 if clue := self.read_off(grid, solution, on, at, colour):
                     yield clue

@@ -91,6 +91,9 @@ class Symmetry(Rule):
         arrow = f"the {GLYPHS[clue.number or 0]} at {grid.name(clue.at)}"
         return f"the colours from {arrow} to its partner read the same both ways"
 
+    def label(self, clue: Clue, grid: Grid) -> str:
+        return GLYPHS[clue.number or 0]
+
     def propose(self, grid: Grid, solution: bytes, chance: Chance) -> Iterator[Clue]:
         """Pairs of arrows, long ones first. Pairs along one line share no tile."""
         spans = list(_palindromes(grid, solution))

@@ -1,0 +1,137 @@
+"""`playproof sweeper generate`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from playproof import sweeper
+from playproof.batch.workers import Workers, core_count
+from playproof.cli.common import (
+    UNKNOWN,
+    finish,
+    jobs_option,
+    json_option,
+    note,
+    progress,
+    seed_option,
+)
+from playproof.cli.sweeper import options
+from playproof.logic.errors import LimitReached
+from playproof.logic.files import write_file
+from playproof.logic.stored import Json
+from playproof.play.chance import fresh_seed
+from playproof.sweeper.kernel.grid import Cell
+
+if TYPE_CHECKING:
+    from playproof.sweeper import Board
+
+_DEFAULT_SIZE = (9, 9)
+_DEFAULT_DENSITY = 0.16
+
+
+def settings_options(command: options.F) -> options.F:
+    """The options that describe a new board."""
+    decorators: list[Callable[[options.F], options.F]] = [
+        click.option(
+            "--size", type=options.SIZE, metavar="WxH", help="Width and height. [default: 9x9]"
+        ),
+        click.option(
+            "--mines", type=click.IntRange(min=0), help="For a classic board. [default: 16%]"
+        ),
+        click.option(
+            "--colours", "--colors", type=click.IntRange(2, 4), help="For the colour game."
+        ),
+        click.option(
+            "--rule",
+            "rules",
+            multiple=True,
+            metavar="NAME",
+            help="An extra rule: count, blocks, chains, dominant or symmetry. May be repeated.",
+        ),
+        options.tier_option("basic", "The logic that the board needs: no more and no less."),
+        options.start_option,
+        seed_option,
+        options.seconds_option(30, "Give up on a board after this long."),
+    ]
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
+def library_settings(
+    size: Cell | None, mines: int | None, colours: int | None, rules: tuple[str, ...], **rest: Any
+) -> dict[str, Any]:
+    """The arguments of `sweeper.generate` for these options."""
+    width, height = size or _DEFAULT_SIZE
+    if mines is None and colours is None:
+        mines = round(width * height * _DEFAULT_DENSITY)
+    names = [name.strip() for given in rules for name in given.split(",")]
+    return {
+        "width": width,
+        "height": height,
+        "mines": mines,
+        "colours": colours,
+        "rules": names,
+        **rest,
+    }
+
+
+def code_of(board: "Board") -> str:
+    return sweeper.dumps(board, to="code").decode().strip()
+
+
+@click.command()
+@settings_options
+@click.option("--count", type=click.IntRange(min=1), default=1, help="How many boards.")
+@click.option("--out", metavar="OUT", help="Write the board, or for several their share codes.")
+@click.option("--sheet", metavar="OUT", help="Write an HTML sheet to print, with solutions.")
+@jobs_option
+@json_option
+def generate(
+    count: int, out: str | None, sheet: str | None, jobs: int | None, as_json: bool, **settings: Any
+) -> None:
+    """Make boards that need exactly one tier, and never a guess.
+
+    \b
+    Example:
+      playproof sweeper generate --size 30x16 --mines 99 --tier pairs
+      playproof sweeper generate --size 8x8 --colours 3 --rule blocks --count 6 --sheet six.html
+    """
+    seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
+    workers = Workers(jobs or core_count())
+    boards: list[Board] = []
+    result: dict[str, Json] = {"seed": seed, "tier": settings["tier"]}
+    with progress("Generating", count) as advance:
+        try:
+            for board in sweeper.generate(
+                **library_settings(**settings), count=count, workers=workers
+            ):
+                boards.append(board)
+                advance(1)
+        except LimitReached as error:
+            result["error"] = str(error)
+    result["boards"] = [_entry(board) for board in boards]
+    if "error" in result:
+        note(f"error: {result['error']}")
+        finish(as_json, result, "\n".join(map(code_of, boards)), UNKNOWN)
+    if out:
+        codes = "".join(f"{entry['code']}\n" for entry in result["boards"])
+        write_file(out, sweeper.dumps(boards[0]) if count == 1 else codes)
+    if sheet:
+        write_file(sheet, sweeper.to_sheet(boards, title=f"Sweeper, {settings['tier']} tier"))
+    for board, entry in zip(boards, result["boards"], strict=True):
+        if not (as_json or out or sheet):
+            options.show(board)
+            print(f"{entry['code']}\n")
+    finish(as_json, result, f"Seed {seed}. Play a board with `playproof sweeper play CODE`.")
+
+
+def _entry(board: "Board") -> dict[str, Json]:
+    grid = board.grid
+    entry: dict[str, Json] = {"start": board.start, "code": code_of(board)}
+    entry["given"] = [grid.cell(tile) for tile in sorted(board.given)]
+    if grid.classic:
+        return {"mines": board.mines, **entry}
+    rows = (grid.row(row) for row in range(grid.height))
+    return {"colours": [[grid.palette[board.solution[t]] for t in row] for row in rows], **entry}

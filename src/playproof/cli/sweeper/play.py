@@ -1,0 +1,37 @@
+"""`playproof sweeper play`."""
+
+from typing import Any
+
+import click
+
+from playproof import sweeper
+from playproof.cli.common import save_option
+from playproof.cli.sweeper import options
+from playproof.cli.sweeper.generate import library_settings, settings_options
+
+
+@click.command()
+@click.argument("file", metavar="[BOARD]", required=False)
+@settings_options
+@save_option
+@click.option("--resume", metavar="FILE", help="Go on with a saved play.")
+def play(file: str | None, save: str | None, resume: str | None, **settings: Any) -> None:
+    """Play a board in the terminal, with hints. Without BOARD, a new one is made.
+
+    \b
+    Example:
+      playproof sweeper play --size 8x8 --colours 3 --rule symmetry --tier pairs
+    """
+    from playproof.cli.sweeper.screen import SweeperScreen
+    from playproof.play.history import Play, SavedPlay
+    from playproof.play.terminal import Terminal
+
+    if file and resume:
+        raise click.UsageError("give a BOARD or --resume, not both")
+    if resume:
+        current = Play.resume(SavedPlay.read(resume), "sweeper", sweeper.Sweeper.from_setup)
+    elif file:
+        current = Play(sweeper.Sweeper(options.as_board(options.load(file), settings["start"])))
+    else:
+        current = Play(sweeper.Sweeper(next(sweeper.generate(**library_settings(**settings)))))
+    Terminal(SweeperScreen(current), save=save).run()

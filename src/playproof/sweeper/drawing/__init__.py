@@ -1,0 +1,1 @@
+"""Pictures of positions, with a step of reasoning picked out."""

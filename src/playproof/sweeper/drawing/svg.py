@@ -1,0 +1,150 @@
+"""A position as SVG, and printable sheets. Each colour has a shape too, for grey print."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from playproof.logic.errors import printable
+from playproof.sweeper.deductions import visible
+from playproof.sweeper.drawing.picture import Note, Picture, Tile
+from playproof.sweeper.explain import Explanation
+from playproof.sweeper.kernel.board import Board, Puzzle
+from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
+
+_TILE, _EDGE, _LINE = 36, 24, 18  # a tile, the margin for coordinates, a line of text
+_CHARACTER = 7  # roughly, at the size of notes
+_FILLS = ("#f2a09b", "#9cc3f0", "#f8e08a", "#9fd8a8")
+_INKS = ("#8f1d14", "#143f7a", "#6b5200", "#14562a")
+_SHAPES = (
+    "M0-4A4 4 0 1 0 0 4A4 4 0 1 0 0-4",
+    "M-3.5-3.5h7v7h-7z",
+    "M0-4 4.5 4h-9z",
+    "M0-5 4 0 0 5-4 0z",
+)
+_COVERED, _OPENED, _INK, _FAINT = "#cfd6de", "#ffffff", "#1d2630", "#66717d"
+_USED, _SETTLED = "#7a2fc2", "#c2410c"
+
+_SHEET = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>{title}</title>
+<style>
+body {{ font-family: sans-serif; margin: 1cm }}
+section + section {{ break-before: page }}
+figure {{ display: inline-block; vertical-align: top; margin: 0 .5cm .5cm 0; break-inside: avoid }}
+svg {{ max-width: 100%; max-height: 23cm; width: auto; height: auto; zoom: .72 }}
+</style>
+{sections}
+</html>
+"""
+
+
+def _text(x: float, y: float, text: str, size: int = 12, fill: str = _INK, more: str = "") -> str:
+    look = f'font-size="{size}" fill="{fill}" {more}'.strip()
+    return f'<text x="{x:g}" y="{y:g}" {look}>{escape(printable(text))}</text>'
+
+
+def _centred(x: float, y: float, text: str, size: int, fill: str = _INK) -> str:
+    return _text(x, y + size * 0.36, text, size, fill, 'text-anchor="middle"')
+
+
+def _shape(x: float, y: float, colour: int) -> str:
+    return (
+        f'<path transform="translate({x:g} {y:g})" d="{_SHAPES[colour]}" fill="{_INKS[colour]}"/>'
+    )
+
+
+def _box(x: float, y: float, side: float, look: str) -> str:
+    return f'<rect x="{x:g}" y="{y:g}" width="{side}" height="{side}" rx="3" {look}/>'
+
+
+def _tile(tile: Tile, x: int, y: int, grid: Grid) -> Iterator[str]:
+    middle = x + _TILE / 2, y + _TILE / 2
+    fill = _COVERED if tile.colour is None else _OPENED if grid.classic else _FILLS[tile.colour]
+    yield _box(x + 0.5, y + 0.5, _TILE - 1, f'fill="{fill}" stroke="#9aa5b1"')
+    if grid.classic and tile.colour == MINE:
+        yield f'<circle cx="{middle[0]:g}" cy="{middle[1]:g}" r="9" fill="{_INK}"/>'
+    elif grid.classic and tile.excluded == (SAFE,):
+        yield f'<path d="M{x + 13} {y + 28}v-20l13 6-11 6v8z" fill="{_INKS[0]}"/>'
+    elif not grid.classic and tile.colour is not None:
+        yield _shape(x + 7, y + 7, tile.colour)
+    for colour in () if grid.classic else tile.excluded:
+        left = x + 6 + 8 * colour
+        yield _shape(left, y + _TILE - 7, colour)
+        yield f'<path d="M{left - 5} {y + _TILE - 2}l10-10" stroke="{_INK}"/>'
+    if tile.label:
+        yield _centred(*middle, tile.label, 18)
+    if tile.settled:
+        yield _box(
+            x + 2,
+            y + 2,
+            _TILE - 4,
+            f'fill="none" stroke="{_SETTLED}" stroke-width="3" stroke-dasharray="5 2"',
+        )
+    elif tile.used:
+        yield _box(x + 2, y + 2, _TILE - 4, f'fill="none" stroke="{_USED}" stroke-width="3"')
+
+
+def _note(x: float, y: float, notes: list[Note], *, turned: bool = False) -> str:
+    used = any(note.used for note in notes)
+    more = 'font-weight="bold"' * used + f' transform="rotate(90 {x:g} {y:g})"' * turned
+    return _text(x, y, _joined(notes), 12, _USED if used else _INK, more)
+
+
+def _joined(notes: list[Note]) -> str:
+    return ", ".join(note.text for note in notes)
+
+
+def to_svg(puzzle: Puzzle, *, step: Explanation | None = None, marks: bytes | None = None) -> str:
+    """What a player sees. A step's clues get a solid frame, and its result a dashed one."""
+    grid, tiles, notes, caption = Picture.of(visible(puzzle), step, marks)
+    right, bottom = _EDGE + grid.width * _TILE, _EDGE + grid.height * _TILE
+    parts = [_centred(_EDGE + (c + 0.5) * _TILE, 14, str(c), 10, _FAINT) for c in range(grid.width)]
+    parts += [
+        _centred(12, _EDGE + (r + 0.5) * _TILE, str(r), 10, _FAINT) for r in range(grid.height)
+    ]
+    for number, tile in enumerate(tiles):
+        row, column = grid.cell(number)
+        parts += _tile(tile, _EDGE + column * _TILE, _EDGE + row * _TILE, grid)
+    room = {"row": 0, "column": 0, "board": 0}
+    for (on, at), found in notes.items():
+        room[on] = max(room[on], _CHARACTER * len(_joined(found)) + 6)
+        middle = _EDGE + (at + 0.5) * _TILE
+        if on == "row":
+            parts.append(_note(right + 6, middle + 4, found))
+        elif on == "column":
+            parts.append(_note(middle - 4, bottom + 6, found, turned=True))
+    width = max(right + room["row"] + 8, 320 if caption else _EDGE + room["board"] + 50)
+    height = bottom + room["column"]
+    if total := notes.get(("board", 0)):
+        height += _LINE
+        parts.append(
+            _note(_EDGE, height, [note._replace(text=f"{note.text} in all") for note in total])
+        )
+    for line in textwrap.wrap(caption, (width - _EDGE) // _CHARACTER):
+        height += _LINE
+        parts.append(_text(_EDGE, height, line))
+    height += 10
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="sans-serif" role="img">',
+            f"<title>{grid} sweeper board</title>",
+            '<rect width="100%" height="100%" fill="#fff"/>',
+            *parts,
+            "</svg>\n",
+        ]
+    )
+
+
+def to_sheet(boards: Sequence[Board], *, title: str = "Sweeper") -> str:
+    """An HTML page to print: the puzzles, and from a new page on, their solutions."""
+    title = escape(printable(title))
+    unsolved = [board.position() for board in boards]
+    solved = [board.position(candidates=board.painted) for board in boards]
+    sections = []
+    for heading, puzzles in ((title, unsolved), (f"{title}: solutions", solved)):
+        figures = (
+            f"<figure><figcaption>No. {number}</figcaption>\n{to_svg(puzzle)}</figure>"
+            for number, puzzle in enumerate(puzzles, 1)
+        )
+        sections.append(f"<section><h1>{heading}</h1>\n{''.join(figures)}</section>")
+    return _SHEET.format(title=title, sections="\n".join(sections))

@@ -1,0 +1,60 @@
+"""A position in the terminal. Letters and brackets say all that colour does."""
+
+from playproof.sweeper.deductions import visible
+from playproof.sweeper.drawing.picture import Note, Picture, Tile
+from playproof.sweeper.explain import Explanation
+from playproof.sweeper.kernel.board import Puzzle
+from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
+
+_ANSI_COLOURS = ("97;41", "97;44", "30;103", "30;42")
+_ANSI_MINE, _ANSI_COVERED, _ANSI_SETTLED, _ANSI_USED = "1;31", "2", "1;7", "1;4"
+
+
+def to_text(
+    puzzle: Puzzle,
+    *,
+    step: Explanation | None = None,
+    marks: bytes | None = None,
+    ansi: bool = False,
+) -> str:
+    """What a player sees. A step's clues stand in (round) brackets, and its result in [square]."""
+    grid, tiles, notes, _ = Picture.of(visible(puzzle), step, marks)
+    signs = [_sign(tile, grid) for tile in tiles]
+    width = max(len(str(grid.width - 1)), *map(len, signs))
+    margin = len(str(grid.height - 1))
+    lines = [" " * (margin + 1) + "".join(f" {c:<{width}} " for c in range(grid.width))]
+    for row in range(grid.height):
+        cells = "".join(_cell(tiles[t], signs[t], width, grid, ansi) for t in grid.row(row))
+        lines.append(f"{row:>{margin}} {cells} {_notes(notes.get(('row', row), []))}")
+    for (on, at), found in notes.items():
+        if on != "row":
+            lines.append(f"{'in all' if on == 'board' else f'column {at}'}: {_notes(found)}")
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _sign(tile: Tile, grid: Grid) -> str:
+    if tile.colour is not None:
+        if grid.classic:
+            return "x" if tile.colour == MINE else tile.label or "."
+        return grid.palette[tile.colour][0] + tile.label
+    if grid.classic and tile.excluded:
+        return tile.label or ("!" if tile.excluded == (SAFE,) else "~x")
+    marks = "".join(grid.palette[colour][0] for colour in tile.excluded)
+    return f"{tile.label}~{marks}" if marks else tile.label or "?"
+
+
+def _cell(tile: Tile, sign: str, width: int, grid: Grid, ansi: bool) -> str:
+    before, after = "[]" if tile.settled else "()" if tile.used else "  "
+    text = f"{before}{sign}{after}".ljust(width + 2)
+    styles = [_ANSI_USED] * tile.used + [_ANSI_SETTLED] * tile.settled
+    if tile.colour is None:
+        styles += [] if tile.label or tile.settled or tile.excluded else [_ANSI_COVERED]
+    elif not grid.classic:
+        styles.append(_ANSI_COLOURS[tile.colour])
+    elif tile.colour == MINE:
+        styles.append(_ANSI_MINE)
+    return f"\x1b[{';'.join(styles)}m{text}\x1b[0m" if ansi and styles else text
+
+
+def _notes(notes: list[Note]) -> str:
+    return ", ".join(f"({note.text})" if note.used else note.text for note in notes)

@@ -1,0 +1,265 @@
+"""Count the mine layouts of a classic position by dynamic programming along its frontier.
+
+Tiles that touch the same numbers form a group, and groups are filled one after another. A state
+is what each number still needs, packed into one integer with five bits for each. The top bit of
+the five is a guard, which a subtraction clears if it goes below zero.
+
+A polynomial in the count of mines is one integer as well, with a field for each coefficient.
+To tell only what is possible, a field of one bit is enough.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import comb
+from operator import mul
+from typing import NamedTuple
+
+from playproof.logic.errors import LimitReached
+
+#: Exactly this many of these tiles, which are at most eight, are mines.
+Count = tuple[list[int], int]
+#: A state, the mines put in the group, and the state after that.
+_Move = tuple[int, int, int]
+
+_LANE, _GUARD = 5, 16
+_WAYS = [[comb(size, mines) for mines in range(size + 1)] for size in range(9)]
+
+
+class TooTangled(LimitReached):
+    """The numbers interlock too widely to count the layouts."""
+
+
+class _Layer(NamedTuple):
+    tiles: list[int]
+    moves: list[_Move]
+    before: dict[int, int]  # for each state, the set of mine counts that reach it
+
+
+class _Component(NamedTuple):
+    layers: list[_Layer]
+    start: int
+    end: int
+
+
+class Layouts:
+    """The ways to lay mines on the unknown tiles so that every count, and any total, is met.
+
+    `unknown` has a byte for each tile, which is 1 if the tile is unknown and otherwise 0.
+    """
+
+    def __init__(
+        self, counts: Iterable[Count], unknown: bytes, total: int | None, limit: int
+    ) -> None:
+        self._unknown = unknown
+        self._limit = self._states_left = limit
+        self._counts = list(counts)
+        self._needs = [need for _, need in self._counts]
+        self._counts_on: dict[int, list[int]] = {}
+        for index, (tiles, _) in enumerate(self._counts):
+            for tile in tiles:
+                self._counts_on.setdefault(tile, []).append(index)
+        self._free = unknown.count(1) - len(self._counts_on)
+        self._known: dict[int, int] = {}
+        self._components: list[_Component] = []
+        #: The set of mine counts that the frontier can hold. It is empty if there is no layout.
+        self._reach = int(self._propagate())
+        self._total = None if total is None else total - sum(self._known.values())
+        placed = set(self._known)
+        # Scanning in reading order tends to enter a frontier at one of its ends.
+        for tile in self._counts_on:
+            if self._reach and tile not in placed:
+                self._fill(self._walk(tile, placed))
+
+    def _propagate(self) -> bool:
+        """Settle what single counts force, which cuts the frontier into shorter pieces."""
+        needs, known = self._needs, self._known
+        rooms = [len(tiles) for tiles, _ in self._counts]
+        waiting = [index for index, need in enumerate(needs) if not 0 < need < rooms[index]]
+        for index in waiting:
+            if not 0 <= needs[index] <= rooms[index]:
+                return False
+            if rooms[index]:
+                value = int(needs[index] > 0)
+                for tile in self._counts[index][0]:
+                    if tile not in known:
+                        known[tile] = value
+                        for other in self._counts_on[tile]:
+                            needs[other] -= value
+                            rooms[other] -= 1
+                            if not 0 < needs[other] < rooms[other]:
+                                waiting.append(other)
+        return True
+
+    def _walk(self, first: int, placed: set[int]) -> tuple[dict[int, list[int]], int, int]:
+        """A component's groups in the order of filling, its first state and its guard bits.
+
+        A group's key has a one in the lane of each count that it belongs to.
+        """
+        groups: dict[int, list[int]] = {}
+        order = [self._counts_on[first][0]]
+        units = {order[0]: 1}
+        start, unit = self._needs[order[0]], 1
+        for index in order:
+            for tile in self._counts[index][0]:
+                if tile not in placed:
+                    placed.add(tile)
+                    key = 0
+                    for other in self._counts_on[tile]:
+                        if other not in units:
+                            units[other] = unit = unit << _LANE
+                            start += unit * self._needs[other]
+                            order.append(other)
+                        key += units[other]
+                    groups.setdefault(key, []).append(tile)
+        guards = _GUARD * sum(units.values())
+        return groups, start + guards, guards
+
+    def _fill(self, walk: tuple[dict[int, list[int]], int, int]) -> None:
+        groups, start, guards = walk
+        room = 2 * guards + sum([key * len(tiles) for key, tiles in groups.items()])
+        layers, states = [], {start: self._reach}
+        for key, tiles in groups.items():
+            room -= key * len(tiles)
+            options = range(len(tiles) + 1)
+            moves = []
+            following: dict[int, int] = {}
+            for state, reach in states.items():
+                after = state
+                for mines in options:
+                    # No count may need less than nothing, or more than it has room for.
+                    if after & (room - after) & guards == guards:
+                        following[after] = following.get(after, 0) | reach << mines
+                        moves.append((state, mines, after))
+                    after -= key
+            layers.append(_Layer(tiles, moves, states))
+            states = following
+            self._states_left -= len(states)
+            if self._states_left < 0:
+                raise TooTangled(f"counting the layouts takes more than {self._limit:,} states")
+        self._reach = states.get(guards, 0)
+        self._components.append(_Component(layers, start, guards))
+
+    def _free_tiles(self) -> list[int]:
+        return [
+            t for t, unknown in enumerate(self._unknown) if unknown and t not in self._counts_on
+        ]
+
+    def forced(self) -> dict[int, int] | None:
+        """1 for each tile that is always a mine and 0 for each that never is; None if no layout."""
+        values, allowed = dict(self._known), self._reach
+        if self._total is not None:
+            fewest = max(self._total - self._free, 0)
+            allowed &= (2 << self._total) - (1 << fewest) if self._total >= 0 else 0
+            if self._free and allowed == 1 << max(self._total, 0):
+                values.update(dict.fromkeys(self._free_tiles(), 0))
+            elif self._free and allowed << self._free == 1 << max(self._total, 0):
+                values.update(dict.fromkeys(self._free_tiles(), 1))
+        if not allowed:
+            return None
+        for layers, start, end in reversed(self._components):
+            live = {end: allowed}
+            for tiles, moves, before in reversed(layers):
+                earlier: dict[int, int] = {}
+                used = 0
+                for state, mines, after in moves:
+                    if after in live and (reach := live[after] >> mines & before[state]):
+                        earlier[state] = earlier.get(state, 0) | reach
+                        used |= 1 << mines
+                if used == 1 or used == 1 << len(tiles):
+                    values.update(dict.fromkeys(tiles, int(used > 1)))
+                live = earlier
+            allowed = live[start]
+        return values
+
+    def odds(self) -> tuple[dict[int, Fraction], Fraction] | None:
+        """The chance of a mine on each frontier tile, and on any other; None if no layout."""
+        if not self._reach:
+            return None
+        tallies = [_Tally(part, by_mines=self._total is not None) for part in self._components]
+        prefixes = [[1]]
+        for tally in tallies:
+            prefixes.append(_convolve(prefixes[-1], tally.layouts))
+        weights, free_odds = self._outside(prefixes[-1], sum(tally.fewest for tally in tallies))
+        everything = sum(map(mul, prefixes.pop(), weights))
+        if not everything:
+            return None
+        certain = (Fraction(0), Fraction(1))
+        odds = {tile: certain[value] for tile, value in self._known.items()}
+        # `weights[k]` is the weight of all that lies beyond, given k more mines up to here.
+        for tally, prefix in zip(reversed(tallies), reversed(prefixes), strict=True):
+            own = [sum(map(mul, prefix, weights[k:])) for k in range(len(tally.layouts))]
+            for tiles, weight in tally.mine_weights(own):
+                odds.update(dict.fromkeys(tiles, Fraction(weight, everything * len(tiles))))
+            weights = [sum(map(mul, tally.layouts, weights[k:])) for k in range(len(prefix))]
+        return odds, free_odds
+
+    def _outside(self, frontier: list[int], fewest: int) -> tuple[list[int], Fraction]:
+        """The ways to fill the free tiles for each count of frontier mines, and their odds."""
+        if self._total is None:
+            return [1], Fraction(1, 2)
+        left = range(self._total - fewest, self._total - fewest - len(frontier), -1)
+        weights = _binomial_ratios(self._free, left)
+        ways = list(map(mul, frontier, weights))
+        return weights, Fraction(sum(map(mul, ways, left)), sum(ways) * self._free or 1)
+
+
+class _Tally:
+    """A component's layouts by their count of mines, from `fewest` up; or all in one."""
+
+    def __init__(self, component: _Component, *, by_mines: bool) -> None:
+        self._component = component
+        self._bits = sum([len(layer.tiles) for layer in component.layers]) + 4
+        self._shift = shift = self._bits if by_mines else 0
+        self._forward = [{component.start: 1}]
+        for tiles, moves, _ in component.layers:
+            ways, before = _WAYS[len(tiles)], self._forward[-1]
+            reached: dict[int, int] = {}
+            for state, mines, after in moves:
+                term = before[state] * ways[mines] << shift * mines
+                reached[after] = reached.get(after, 0) + term
+            self._forward.append(reached)
+        packed = self._forward.pop()[component.end]
+        self.fewest = ((packed & -packed).bit_length() - 1) // self._bits
+        self._fields = range(self.fewest * self._bits, packed.bit_length(), self._bits)
+        self.layouts = self._unpack(packed)
+
+    def _unpack(self, packed: int) -> list[int]:
+        mask = (1 << self._bits) - 1
+        return [packed >> field & mask for field in self._fields]
+
+    def mine_weights(self, weights: list[int]) -> list[tuple[list[int], int]]:
+        """For each group, its mines summed over all layouts, each with its count's weight."""
+        found, later, shift = [], {self._component.end: 1}, self._shift
+        layers = zip(reversed(self._component.layers), reversed(self._forward), strict=True)
+        for (tiles, moves, _), before in layers:
+            ways, packed = _WAYS[len(tiles)], 0
+            earlier: dict[int, int] = {}
+            for state, mines, after in moves:
+                if after in later:
+                    term = later[after] * ways[mines] << shift * mines
+                    earlier[state] = earlier.get(state, 0) + term
+                    if mines:
+                        packed += before[state] * mines * term
+            found.append((tiles, sum(map(mul, self._unpack(packed), weights))))
+            later = earlier
+        return found
+
+
+def _convolve(first: list[int], second: list[int]) -> list[int]:
+    product = [0] * (len(first) + len(second) - 1)
+    for i, a in enumerate(second):
+        for j, b in enumerate(first, i):
+            product[j] += a * b
+    return product
+
+
+def _binomial_ratios(size: int, counts: range) -> list[int]:
+    """Numbers in proportion to C(size, count) for falling counts, and far smaller."""
+    low, high = max(counts[-1], 0), min(counts[0], size)
+    weight, weights = 1, {}
+    for count in range(low + 1, high + 1):
+        weight *= count
+    for count in range(low, high + 1):
+        weights[count] = weight
+        weight = weight * (size - count) // (count + 1)
+    return [weights.get(count, 0) for count in counts]

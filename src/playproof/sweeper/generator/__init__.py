@@ -1,0 +1,1 @@
+"""Boards that need exactly one tier."""

@@ -1,0 +1,91 @@
+"""What a maker asks for, and the boards that answer it."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from playproof.batch.workers import Workers
+from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.play.chance import Chance, fresh_seed
+from playproof.solvers.refutation import Deadline
+from playproof.sweeper.generator.classic import classic_board
+from playproof.sweeper.generator.variants import variant_board
+from playproof.sweeper.kernel.board import Board
+from playproof.sweeper.kernel.clue import Rule
+from playproof.sweeper.kernel.grid import Cell, Grid, counted, listed
+from playproof.sweeper.kernel.rules import extra_rules, rule_named
+from playproof.sweeper.tiers import within
+
+SECONDS = 30.0
+
+
+class Settings(NamedTuple):
+    grid: Grid
+    mines: int
+    rules: tuple[Rule, ...]
+    tier: str
+    start: Cell | None
+    seconds: float | None
+
+    def check(self) -> None:
+        grid = self.grid
+        within(self.tier)
+        if grid.classic and not 0 <= self.mines < grid.size:
+            raise PlayproofError(
+                f"a {grid} board has room for 0 to {grid.size - 1} mines beside its start, "
+                f"not {self.mines}"
+            )
+        if built_in := [rule.name for rule in self.rules if rule.name not in extra_rules()]:
+            raise PlayproofError(
+                f"`{built_in[0]}` is not an extra rule; use {listed(extra_rules(), 'or')}"
+            )
+        if self.start is not None:
+            if self.rules or not grid.classic:
+                raise PlayproofError("only a classic board without extra rules has one start")
+            grid.tile(self.start)
+
+    def __str__(self) -> str:
+        grid = self.grid
+        kind = counted(self.mines, "mine") if grid.classic else f"{grid.colours} colours"
+        return f"{grid} board with {listed([kind, *(rule.name for rule in self.rules)])}"
+
+
+def _make(settings: Settings, seed: int, number: int) -> Board:
+    grid, mines, rules, tier, start, seconds = settings
+    chance, deadline = Chance(seed, "sweeper", number), Deadline(seconds)
+    try:
+        if grid.classic and not rules:
+            return classic_board(grid, mines, tier, start, chance, deadline)
+        return variant_board(grid, mines, rules, tier, chance, deadline)
+    except LimitReached as error:
+        raise LimitReached(
+            f"no {settings} that needs exactly the {tier} tier was found: {error}"
+        ) from None
+
+
+def generate(
+    width: int,
+    height: int,
+    *,
+    mines: int | None = None,
+    colours: int | None = None,
+    rules: Iterable[str] = (),
+    tier: str = "basic",
+    start: Cell | None = None,
+    seed: int | None = None,
+    count: int = 1,
+    seconds: float | None = SECONDS,
+    workers: Workers | None = None,
+) -> Iterator[Board]:
+    """Boards that the tier solves without a guess, and that no tier below it solves.
+
+    Give `mines` for a classic board, or `colours`. A seed's boards do not depend on `workers`.
+    Raises LimitReached if one board takes more than `seconds`.
+    """
+    if (mines is None) == (colours is None):
+        raise PlayproofError("give a number of mines for a classic board, or of colours; not both")
+    chosen = tuple(dict.fromkeys(map(rule_named, rules)))
+    settings = Settings(Grid(width, height, colours), mines or 0, chosen, tier, start, seconds)
+    settings.check()
+    work = partial(_make, settings, fresh_seed() if seed is None else seed)
+    return (workers or Workers()).map(work, range(count))

@@ -1,0 +1,77 @@
+"""How much logic a whole board needs."""
+
+from functools import cached_property
+
+from playproof.logic.errors import PlayproofError
+from playproof.proof.certificate import Certificate
+from playproof.solvers.refutation import Deadline
+from playproof.sweeper.deductions import ambiguity
+from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
+from playproof.sweeper.evidence import certify
+from playproof.sweeper.explain import Explanation, explain, short_steps
+from playproof.sweeper.kernel.board import Board, Position, Puzzle
+from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.tiers import TIERS, within
+
+
+class Grade:
+    """The lowest tiers that paint every tile. There are none if the puzzle needs a guess."""
+
+    def __init__(
+        self, puzzle: Puzzle, tiers: tuple[str, ...], end: Reasoner, seconds: float | None
+    ) -> None:
+        self.puzzle = puzzle
+        self.tiers = tiers
+        self.contradictory = end.contradictory
+        #: What a player sees when logic runs out, if it does.
+        self.stuck: Position | None = None
+        if not (tiers or end.contradictory):
+            self.stuck = position_at(puzzle, bytes(end.candidates))
+        self._seconds = seconds
+
+    @cached_property
+    def steps(self) -> dict[str, list[Explanation]]:
+        """For each of the lowest tiers, the steps above basic in a play that prefers easy ones."""
+        return {tier: self._hard_steps(tier) for tier in self.tiers}
+
+    def _hard_steps(self, tier: str) -> list[Explanation]:
+        reasoner = Reasoner(self.puzzle, Deadline(self._seconds))
+        steps = short_steps(reasoner, within(tier))
+        return [explain(step, reasoner) for step in steps if step.tier != "basic"]
+
+    def certificate(self) -> Certificate:
+        """The whole play. If it gets stuck, two solutions of the position where it does."""
+        if self.stuck is not None:
+            tile = next(t for t, mask in enumerate(self.stuck.candidates) if IS_OPEN[mask])
+            found = ambiguity(self.stuck, self.stuck.grid.cell(tile), seconds=self._seconds)
+            if found is None:
+                raise PlayproofError("two solvers disagree about a guess; this is a bug")
+            return found.certificate()
+        tier = self.tiers[0] if self.tiers else "complete"
+        return certify(self.puzzle, within(tier), Deadline(self._seconds))
+
+
+def position_at(puzzle: Puzzle, candidates: bytes) -> Position:
+    """What a player sees once these candidates are all that is left."""
+    if isinstance(puzzle, Board):
+        return puzzle.position(candidates=candidates)
+    return puzzle.painted_as(candidates)
+
+
+def grade(puzzle: Puzzle, *, seconds: float | None = None) -> Grade:
+    """Grade a board from its given tiles, or a position as a paper puzzle that uncovers nothing.
+
+    A higher tier goes on from where a lower one stopped: knowing more never hides a step.
+    """
+    deadline, surveyor = Deadline(seconds), Surveyor()
+    ends: dict[str, Reasoner] = {}
+    for tier in TIERS:
+        below = within(tier)[:-1]
+        if any(ends[lower].finished or ends[lower].contradictory for lower in below):
+            break
+        known = bytes(ends[below[-1]].candidates) if below else None
+        ends[tier] = Reasoner(puzzle, deadline, candidates=known, surveyor=surveyor)
+        last = ends[tier].run(within(tier))
+    broken = next((end for end in ends.values() if end.contradictory), None)
+    tiers = tuple(tier for tier, end in ends.items() if end.finished)
+    return Grade(puzzle, tiers, broken or last, seconds)

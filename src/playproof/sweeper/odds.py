@@ -1,0 +1,58 @@
+"""Classic positions by counting: exact probabilities, and the quickest way to forced cells."""
+
+from fractions import Fraction
+from itertools import compress, product
+
+from playproof.logic.errors import PlayproofError
+from playproof.sweeper.engine.counting import Count, Layouts
+from playproof.sweeper.kernel.board import Position
+from playproof.sweeper.kernel.grid import MINE, Cell
+from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
+
+MAX_STATES = 2_000_000
+
+# One neighbour sum then tells both counts: mines in its low four bits, unknown tiles above.
+_WEIGHTS = bytes([0, 0, 1, 16]).ljust(256, b"\0")
+_IS_UNKNOWN = bytes([0, 0, 0, 1]).ljust(256, b"\0")
+
+
+def layouts_of(position: Position, limit: int) -> Layouts | None:
+    """The position for counting, or None if it has colours or extra rules."""
+    grid, candidates = position.grid, position.candidates
+    if not grid.classic:
+        return None
+    around = grid.neighbour_sums(candidates.translate(_WEIGHTS))
+    unknown = candidates.translate(_IS_UNKNOWN)
+    counts: list[Count] = []
+    total = None
+    for clue in [c for c in position.clues if c.number != around[c.at] or c.rule is not NUMBER]:
+        rule, _, at, scope, colour, number, _ = clue
+        if rule is NUMBER:
+            tiles = [tile for tile in scope if unknown[tile]]
+            counts.append((tiles, (number or 0) - (around[at] & 15)))
+        elif rule is TOTAL and colour == MINE and total is None:
+            total = (number or 0) - candidates.count(1 << MINE)
+        else:
+            return None
+    return Layouts(counts, unknown, total, limit)
+
+
+def probabilities(position: Position) -> dict[Cell, Fraction] | None:
+    """The exact chance of a mine on each unknown cell, or None if there is no solution.
+
+    Every layout that fits is equally likely. Without a mine total, that makes a cell which
+    touches no number a mine half of the time.
+    """
+    layouts = layouts_of(position, MAX_STATES)
+    if layouts is None:
+        raise PlayproofError("probabilities are for classic positions without extra rules")
+    found = layouts.odds()
+    if found is None:
+        return None
+    frontier, elsewhere = found
+    grid = position.grid
+    cells = product(range(grid.height), range(grid.width))
+    odds = dict.fromkeys(compress(cells, position.candidates.translate(_IS_UNKNOWN)), elsewhere)
+    for tile, chance in frontier.items():
+        odds[divmod(tile, grid.width)] = chance
+    return odds

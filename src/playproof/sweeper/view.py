@@ -1,0 +1,31 @@
+"""A position as JSON, for pages to draw."""
+
+from playproof.logic.stored import Json
+from playproof.sweeper.kernel.board import Position
+from playproof.sweeper.kernel.grid import IS_OPEN
+
+
+def view_of(position: Position, *, marks: bytes | None = None) -> dict[str, Json]:
+    """`tiles` is rows of `{colour, not, label}`. A covered tile's colour is null.
+
+    `not` lists the colours that the position, or the player's marks, exclude from a covered tile.
+    """
+    grid = position.grid
+    labels = {clue.at: clue.rule.label(clue, grid) for clue in position.clues if clue.on == "tile"}
+
+    def tile_view(tile: int) -> dict[str, Json]:
+        mask = position.candidates[tile]
+        if not IS_OPEN[mask]:
+            return {"colour": grid.names(mask)[0], "not": [], "label": labels.get(tile)}
+        excluded = grid.anything & ~mask | (marks[tile] if marks else 0)
+        return {"colour": None, "not": list(grid.names(excluded)), "label": None}
+
+    return {
+        "width": grid.width,
+        "height": grid.height,
+        "classic": grid.classic,
+        "palette": list(grid.palette),
+        "mines": position.mines,
+        "tiles": [[tile_view(tile) for tile in grid.row(row)] for row in range(grid.height)],
+        "clues": [clue.to_json(grid) for clue in position.clues if clue.rule.name != "number"],
+    }
