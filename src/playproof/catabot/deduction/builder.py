@@ -21,6 +21,7 @@ from playproof.logic.formulas import (
     substitute,
 )
 from playproof.logic.terms import Term, positions, term_at
+from playproof.solvers.refutation import Deadline
 
 
 class _Names(NamedTuple):
@@ -56,6 +57,7 @@ class Builder:
         self.state = state
         self.moves: list[str] = []
         self._open: list[int] = []
+        self._deadline = Deadline(None)
 
     def is_built(self, piece: int) -> bool:
         return self.state.pieces[piece].step is not None
@@ -65,7 +67,8 @@ class Builder:
         pieces = enumerate(self.state.pieces)
         return {number: line for number, line in pieces if line.is_body and line.reaches(rooms)}
 
-    def follow(self, sketch: Sketch, goal: int) -> None:
+    def follow(self, sketch: Sketch, goal: int, deadline: Deadline) -> None:
+        self._open, self._deadline = [], deadline
         self._build(sketch, goal, _Names({}, {}, self.game.tray.constants[0]))
 
     def _find(self, body: Formula, goal: int) -> int | None:
@@ -74,6 +77,7 @@ class Builder:
 
     def _make(self, *words: object) -> int:
         """Make a move, and give the number of its first new piece."""
+        self._deadline.check()
         first = len(self.state.pieces)
         self.moves.append(" ".join(map(str, words)))
         self.state = self.game.apply(self.state, self.moves[-1])

@@ -23,6 +23,7 @@ from playproof.solvers.refutation import Deadline
 _FIRST_SHARE = 3000  # goals that each search gets; the shares then double
 _PRUNING_WORLDS = 4
 _MODEL_SECONDS = 2.0
+_GRACE = 1.0  # seconds to play out a proof that is found at the last moment
 _MODEL_SIZES = (1, 2, 3, 4, 6, 9, 14)
 
 _Strategy = Callable[[Room, Body, int], Sketch | None]
@@ -40,7 +41,7 @@ def solve(problem: Sequent, *, seconds: float | None, shortest: bool = False) ->
         builder = Builder(game, game.start())
         if not _search_for(builder, game.goal, deadline, shortest=shortest):
             return Solution("unknown", reason="an exhaustive search, unchecked, found no proof")
-    except (LimitReached, IllegalMove) as error:  # a proof may be too large for the game
+    except LimitReached as error:
         return Solution("unknown", reason=str(error))
     proof = game.proof(builder.state)
     return Solution("proved", proof, min(proof.length, 1))
@@ -109,10 +110,15 @@ def _search_for(builder: Builder, goal: int, deadline: Deadline, *, shortest: bo
     short, far = (Search(shapes, classical, price, deadline).run for price in (1, 0))
     tableau = Tableau(shapes, builder.game.tray.constants[0], deadline).run
     rough: list[_Strategy] = [tableau, far] if classical else [far]
-    sketch = _in_turns(short, rough, room, blueprint, shortest)
-    if sketch is not None:
-        builder.follow(sketch, goal)
-    return sketch is not None
+    try:
+        if (sketch := _in_turns(short, rough, room, blueprint, shortest)) is None:
+            return False
+        builder.follow(sketch, goal, deadline if deadline.left() > _GRACE else Deadline(_GRACE))
+    except IllegalMove as error:
+        raise LimitReached(f"the proof that was found is too large: {error}") from None
+    except RecursionError:
+        raise LimitReached("the search met goals and bodies that nest too deeply") from None
+    return True
 
 
 def _in_turns(
