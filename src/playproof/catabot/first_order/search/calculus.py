@@ -48,33 +48,46 @@ class Calculus:
         self._eligible = eligible
         self._equality = equality  # whether there is any positive equation
         self._literals = Index[tuple[Derived, Node]]()
+        self._units = Index[tuple[Derived, Node]]()
         self._sources = Index[_Site]()
         self._targets = Index[_Site]()
 
     def add(self, clause: Derived) -> None:
         for literal in self._eligible(clause.literals):
             self._literals.add(literal, (clause, literal), clause)
+            if len(clause.literals) == 1:
+                self._units.add(literal, (clause, literal), clause)
             for site in _sources(clause, literal):
                 self._sources.add(site.term, site, clause)
             for site in _targets(clause, literal) if self._equality else ():
                 self._targets.add(site.term, site, clause)
 
     def remove(self, clause: Derived) -> None:
-        for index in (self._literals, self._sources, self._targets):
+        for index in (self._literals, self._units, self._sources, self._targets):
             index.remove(clause)
 
     def children(self, clause: Derived) -> Iterator[Child]:
         given = clause.renamed(1)
         for literal in self._eligible(given.literals):
             yield from ((child, clause) for child in _factors(given, literal))
-            yield from self._resolvents(given, literal)
+            yield from self._resolvents(given, literal, self._literals)
             if self._equality:
                 yield from self._superpositions(given, literal)
 
-    def _resolvents(self, given: Derived, literal: Node) -> Iterator[Child]:
+    def conflict(self, unit: Derived) -> Derived | None:
+        """The empty clause, if an active unit clause contradicts this one."""
+        if not self._units.unifiable(negated(unit.literals[0])):
+            return None
+        given = unit.renamed(1)
+        children = self._resolvents(given, given.literals[0], self._units)
+        return next((child for child, _ in children), None)
+
+    def _resolvents(
+        self, given: Derived, literal: Node, among: Index[tuple[Derived, Node]]
+    ) -> Iterator[Child]:
         # Between equations this is a short cut for a superposition and an equality resolution.
         for wanted in readings(negated(literal)):
-            for other, partner in self._literals.unifiable(wanted):
+            for other, partner in among.unifiable(wanted):
                 bindings = unify(wanted, partner)
                 if bindings is not None:
                     rest = (*_rest(given, literal, bindings), *_rest(other, partner, bindings))

@@ -12,7 +12,7 @@ from playproof.logic.terms import App, Term, functions, subterms
 
 _MOST_INSTANCES = 400_000
 _LARGEST_DOMAIN = 16
-_INSTANCES_PER_WORK = 10  # about as slow as one clause of the given-clause loop
+_INSTANCES_PER_WORK = 5  # about as slow as one clause of the given-clause loop
 _CONFLICTS = 500
 
 

@@ -6,7 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from playproof.catabot.first_order.lifting import Lifter
+from playproof.catabot.first_order.search.derivations import Derived
 from playproof.catabot.first_order.search.finite_models import ModelSearch
+from playproof.catabot.first_order.search.grounding import refute_ground
+from playproof.catabot.first_order.search.relevance import near_goal
 from playproof.catabot.first_order.search.replay import replay
 from playproof.catabot.first_order.search.saturation import Input, Saturation
 from playproof.catabot.first_order.search.strategies import PORTFOLIO
@@ -18,6 +21,9 @@ from playproof.solvers.refutation import Deadline
 
 POLISH = 3000  # work spent, after the first win, on finding a shorter one
 _PATIENCE_FOR_A_MODEL = 20_000  # work, once it is known that there is no win
+_GROUND_AFTER = 8000  # work without an answer
+_MANY_CLAUSES = 60
+_DEPTHS = (1, 2, 4)  # to which the premises of a large problem are followed from the goal
 _TURN = 40
 _PAUSES_PER_LOOK = 8  # at the clock
 
@@ -50,31 +56,43 @@ def search(
     """
     if state.winner is not None:
         return Outcome(state)
-    inputs = _inputs(game, state)
-    saturations = [(Saturation(inputs, strategy), strategy.share) for strategy in PORTFOLIO]
-    runners = [_Runner(each, each.run(), share) for each, share in saturations]
     models = ModelSearch(game.board.givens)
-    runners.append(_Runner(models, models.run(), 1))
-    wins, saturated = list[State](), False
-    while runners and budget > 0 and deadline.left() > 0:
+    runners = [*_saturations(_inputs(game, state)), _Runner(models, models.run(), 1)]
+    wins, saturated, done = list[State](), False, 0
+    while runners and done < budget and deadline.left() > 0:
         runner = runners.pop(0)
         work, ended = _turn(runner, deadline)
-        budget -= work
+        done += work
+        won = None
         if not ended:
             runners.append(runner)
         elif isinstance(runner.search, ModelSearch):
             if runner.search.model:
                 return Outcome(model=runner.search.model)
         elif runner.search.refutation:
-            if won := _win(runner.search, game, state):
-                wins.append(won)
-                budget = min(budget, polish)
-                runners = [each for each in runners if each.search is not models]
+            won = _replayed(runner.search.refutation, game, state)
         elif runner.search.complete:
-            saturated, budget = True, min(budget, _PATIENCE_FOR_A_MODEL)
+            saturated, budget = True, min(budget, done + _PATIENCE_FOR_A_MODEL)
             runners = [each for each in runners if each.search is models]
+        if done - work < _GROUND_AFTER <= done and not (wins or won or saturated):
+            won = _grounded(game, state, deadline)
+        if won:
+            wins.append(won)
+            budget = min(budget, done + polish)
+            runners = [each for each in runners if each.search is not models]
     best = min(wins, key=lambda won: _cost(won, len(state.catabots)), default=None)
     return Outcome(best, None, saturated)
+
+
+def _saturations(inputs: list[Input]) -> Iterator[_Runner]:
+    for strategy in PORTFOLIO:
+        whole = Saturation(inputs, strategy)
+        yield _Runner(whole, whole.run(), strategy.share)
+    for depth in _DEPTHS if len(inputs) > _MANY_CLAUSES else ():
+        near = near_goal(inputs, depth)
+        if len(near) < len(inputs) * 3 // 4:
+            part = Saturation(near, PORTFOLIO[0], partial=True)
+            yield _Runner(part, part.run(), PORTFOLIO[0].share)
 
 
 def _inputs(game: FirstOrderGame, state: State) -> list[Input]:
@@ -98,14 +116,18 @@ def _turn(runner: _Runner, deadline: Deadline) -> tuple[int, bool]:
     return work, False
 
 
-def _win(saturation: Saturation, game: FirstOrderGame, state: State) -> State | None:
-    assert saturation.refutation is not None
+def _replayed(refutation: Derived, game: FirstOrderGame, state: State) -> State | None:
     lifter = Lifter(game, state)
     try:
-        replay(saturation.refutation, lifter)
+        replay(refutation, lifter)
     except IllegalMove:  # some catabot on the way is beyond the game's size limit
         return None
     return lifter.state
+
+
+def _grounded(game: FirstOrderGame, state: State, deadline: Deadline) -> State | None:
+    lifter = Lifter(game, state)
+    return lifter.state if refute_ground(lifter, Deadline(deadline.left() / 2)) else None
 
 
 def _cost(won: State, known: int) -> tuple[int, int]:

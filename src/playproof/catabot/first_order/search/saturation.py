@@ -16,6 +16,7 @@ from playproof.catabot.first_order.search.nodes import (
     height,
     places,
 )
+from playproof.catabot.first_order.search.permutative import Permutations
 from playproof.catabot.first_order.search.rewriting import Rewriter, rewritten, rules_of
 from playproof.catabot.first_order.search.signature import Signature
 from playproof.catabot.first_order.search.strategies import Strategy
@@ -48,15 +49,17 @@ class Saturation:
     In the second case the clauses are satisfiable, provided that the search is still `complete`.
     """
 
-    def __init__(self, inputs: Sequence[Input], strategy: Strategy) -> None:
+    def __init__(
+        self, inputs: Sequence[Input], strategy: Strategy, *, partial: bool = False
+    ) -> None:
         self.refutation: Derived | None = None
-        self.complete = not strategy.support
+        self.complete = not (partial or strategy.support)
         self._inputs = inputs
         self._strategy = strategy
-        equality = any(each.is_equation and each.positive for i in inputs for each in i.clause)
-        self._equality = equality
-        self._calculus = Calculus(strategy.eligible, equality=equality)
+        self._equality = any(x.is_equation and x.positive for each in inputs for x in each.clause)
+        self._calculus = Calculus(strategy.eligible, equality=self._equality)
         self._rewriter = Rewriter()
+        self._permutations = Permutations()
         self._subsumers = Subsumers()
         self._subterms = Index[tuple[Node, Derived]]()
         self._queues = {pick: list[tuple[float, int, _Waiting]]() for pick in strategy.picks}
@@ -125,6 +128,9 @@ class Saturation:
         literals = _tidy(clause.literals)
         if literals is None:
             return None
+        if self._permutations.symbols and any(map(self._permutations.explain, literals)):
+            self.complete = False
+            return None
         clause.literals = literals
         for literal in literals:
             if found := self._subsumers.by_unit(literal):
@@ -156,6 +162,8 @@ class Saturation:
         if clause is None:
             return
         clause = clause.renamed(0)
+        if len(clause.literals) == 1:
+            self.refutation = self.refutation or self._calculus.conflict(clause)
         if twin := self._seen.get(clause.literals):
             twin.parents = ()
             if clause.steps >= twin.clause.steps or twin.taken:
@@ -188,6 +196,7 @@ class Saturation:
                 simpler += [_cut(old, found)] if found.cut else []
         first, *others = given.literals
         if first.head.is_equation and first.head.positive and not others:
+            self._permutations.notice(first)
             for rule in rules_of(given):
                 self._rewriter.add(rule)
                 for term, old in self._subterms.instances(rule.left):

@@ -1,0 +1,58 @@
+"""Herbrand's method: fill every tank with the problem's own ground terms, and ask a SAT solver.
+
+It finds only the refutations that need no other term, but on problems that are propositional at
+heart it is far quicker than saturation.
+"""
+
+from itertools import product
+
+from playproof.catabot.first_order.lifting import Copy, Lifter
+from playproof.catabot.kernel.first_order.board import Board
+from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.logic.clauses import Literal, arguments
+from playproof.logic.errors import LimitReached
+from playproof.logic.terms import App, Term, subterms, variables
+from playproof.solvers.refutation import Deadline, decide
+
+_MOST_LITERALS = 150_000
+_STEPS_A_SECOND = 4000  # roughly, that can be turned into moves
+
+
+def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
+    """Whether the lifter was led to a win."""
+    copies = _instances(lifter.game.board)
+    atoms: dict[Literal, int] = {}
+
+    def numbered(literal: Literal) -> int:
+        atom = atoms.setdefault(literal._replace(positive=True), len(atoms) + 1)
+        return atom if literal.positive else -atom
+
+    try:
+        steps = decide([set(map(numbered, copy.blocks)) for copy in copies], deadline).steps
+    except LimitReached:
+        return False
+    if len(steps) > _STEPS_A_SECOND * deadline.seconds:
+        return False
+    literals = list(atoms)
+    for left, right, pivot in steps:
+        literal = literals[abs(pivot) - 1]._replace(positive=pivot > 0)
+        copies.append(lifter.resolve(copies[left], copies[right], literal))
+    return lifter.state.winner is not None
+
+
+def _instances(board: Board) -> list[Copy]:
+    """The instances of as many catabots as the limit allows, those with the fewest first."""
+    inside = dict.fromkeys(subterms(arguments(each for c in board.givens for each in c)))
+    constants: list[Term] = [App(name) for name, arity in board.tray if not arity]
+    terms = list(dict.fromkeys([*constants, *(term for term in inside if not variables([term]))]))
+    copies, room = list[Copy](), _MOST_LITERALS
+    for number, clause in sorted(enumerate(board.clauses), key=lambda pair: len(tanks(pair[1]))):
+        names = tanks(clause)
+        room -= len(clause) * len(terms) ** len(names)
+        if room < 0:
+            break
+        fillings = (
+            dict(zip(names, each, strict=True)) for each in product(terms, repeat=len(names))
+        )
+        copies += map(Copy(number, clause).under, fillings)
+    return copies
