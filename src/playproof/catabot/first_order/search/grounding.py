@@ -14,13 +14,14 @@ from playproof.logic.errors import LimitReached
 from playproof.logic.terms import App, Term, subterms, variables
 from playproof.solvers.refutation import Deadline, decide
 
-_MOST_LITERALS = 150_000
+_MOST_SYMBOLS = 600_000
+_SYMBOLS_A_SECOND = 200_000  # roughly, that can be written out
 _STEPS_A_SECOND = 4000  # roughly, that can be turned into moves
 
 
 def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
     """Whether the lifter was led to a win."""
-    copies = _instances(lifter.game.board)
+    copies = _instances(lifter.game.board, min(_MOST_SYMBOLS, _SYMBOLS_A_SECOND * deadline.seconds))
     atoms: dict[Literal, int] = {}
 
     def numbered(literal: Literal) -> int:
@@ -40,15 +41,16 @@ def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
     return lifter.state.winner is not None
 
 
-def _instances(board: Board) -> list[Copy]:
-    """The instances of as many catabots as the limit allows, those with the fewest first."""
+def _instances(board: Board, room: float) -> list[Copy]:
+    """The instances of as many catabots as there is room for, those with the fewest first."""
     inside = dict.fromkeys(subterms(arguments(each for c in board.givens for each in c)))
     constants: list[Term] = [App(name) for name, arity in board.tray if not arity]
     terms = list(dict.fromkeys([*constants, *(term for term in inside if not variables([term]))]))
-    copies, room = list[Copy](), _MOST_LITERALS
+    copies: list[Copy] = []
     for number, clause in sorted(enumerate(board.clauses), key=lambda pair: len(tanks(pair[1]))):
         names = tanks(clause)
-        room -= len(clause) * len(terms) ** len(names)
+        size = len(clause) + len(list(subterms(arguments(clause))))
+        room -= min(size * len(terms) ** len(names), _MOST_SYMBOLS + 1)
         if room < 0:
             break
         fillings = (

@@ -1,0 +1,101 @@
+"""E reads our TSTP and re-proves each step from its parents, and we replay E's own proofs."""
+
+import re
+import subprocess
+
+import pytest
+
+from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.player import finish, solve
+from playproof.catabot.first_order.tstp import play_of_tstp
+from playproof.logic.errors import InputError
+from playproof.logic.reading import read_problem
+from playproof.logic.source import Source
+from playproof.logic.tptp_output import tptp_formula
+from tests.first_order.helpers import THEOREMS, play, problem
+
+_LINE = re.compile(r"(cnf|fof)\((\w+), \w+, (.*), ((?:file|introduced|inference)\(.*)\)\.")
+
+
+@pytest.fixture
+def eprover(program_on_path):
+    def run(text, *options):
+        command = [program_on_path("eprover"), "--auto", "--silent", "--cpu-limit=20", *options]
+        return subprocess.run(command, input=text, capture_output=True, text=True).stdout
+
+    return run
+
+
+def obligations(tstp):
+    """For each step, a problem that says it is right. It is made from the text alone."""
+    formulas = {}
+    for line in (each for each in tstp.splitlines() if not each.startswith("%")):
+        language, name, body, source = _LINE.fullmatch(line).groups()
+        free = sorted(set(re.findall(r"(?<![\w'])[A-Z]\w*", body))) if language == "cnf" else []
+        formulas[name] = f"! [{','.join(free)}] : ({body})" if free else body
+        parents = [
+            formulas[each]
+            for each in re.findall(r"\w+", source.rpartition("[")[2])
+            if each in formulas
+        ]
+        if "status(thm)" in source or "tautology" in source:
+            premises, goal = parents, formulas[name]
+        elif "status(esa)" in source:  # a Skolem form implies its parent; `verify` checks the rest
+            premises, goal = [formulas[name]], parents[0]
+        else:
+            continue
+        axioms = "".join(f"fof(p{i}, axiom, {each}).\n" for i, each in enumerate(premises))
+        yield line, f"{axioms}fof(goal, conjecture, {goal}).\n"
+
+
+def refused(eprover, tstp):
+    steps = list(obligations(tstp))
+    assert "$false" in steps[-1][0]
+    proved = re.compile("SZS status (Theorem|ContradictoryAxioms)")
+    return [line for line, text in steps if not proved.search(eprover(text))]
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_e_reproves_each_step(eprover, name):
+    tstp = solve(problem(name), seconds=60).proof.export("tstp")
+    assert "SZS status" in eprover(tstp.replace("% SZS", "%"))  # E reads the file as a whole
+    assert refused(eprover, tstp) == []
+
+
+def test_e_reproves_drops_and_pipes(eprover):
+    game = game_of(problem("two things"), assisted=False)
+    tstp = game.proof(play(game, *finish(game, game.start(), seconds=60))).export("tstp")
+    assert "instantiation" in tstp
+    assert refused(eprover, tstp) == []
+
+
+@pytest.mark.parametrize("name", ["PUZ001+1", "PUZ031+1", "BOO006-1", "BOO010-2", "SYN075+1"])
+def test_e_reproves_each_step_of_library_problems(eprover, shared, name):
+    found = solve(read_problem(shared / f"data/catabot/tptp/{name}.p"), seconds=60)
+    assert refused(eprover, found.proof.export("tstp")) == []
+
+
+def test_a_wrong_step_is_refused_by_both(eprover):
+    game = game_of(problem("syllogism"))
+    tstp = game.proof(play(game, "mate 0 1", "mate 3 2")).export("tstp")
+    wrong = tstp.replace("cnf(c3, plain, 'Purrs'(tom)", "cnf(c3, plain, 'Purrs'(X)")
+    assert [line[:6] for line in refused(eprover, wrong)] == ["cnf(c3"]
+    with pytest.raises(InputError, match="the step c3 cannot be derived from its parents"):
+        play_of_tstp(game, Source(wrong))
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+@pytest.mark.parametrize("assisted", [True, False])
+def test_our_own_proof_becomes_a_play_of_the_same_length(name, assisted):
+    proof, game = solve(problem(name), seconds=60).proof, game_of(problem(name), assisted=assisted)
+    moves = play_of_tstp(game, Source(proof.export("tstp")))
+    assert game.proof(play(game, *moves)).length == proof.length
+
+
+@pytest.mark.parametrize("name", ["drinker", "two things", "involution", "order", "group"])
+def test_a_proof_by_e_becomes_a_play(eprover, name):
+    statements = problem(name).statements
+    text = "".join(f"fof({n}, {role}, {tptp_formula(f)}).\n" for n, role, f in statements)
+    game = game_of(problem(name))
+    moves = play_of_tstp(game, Source(eprover(text, "--proof-object")))
+    assert game.outcome(play(game, *moves)) == "won"

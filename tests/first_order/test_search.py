@@ -1,0 +1,184 @@
+"""The search's fast parts against plain ones, and its answers against checkers."""
+
+import json
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.lifting import Lifter
+from playproof.catabot.first_order.player import finish, solve
+from playproof.catabot.first_order.search import nodes
+from playproof.catabot.first_order.search.finite_models import ModelSearch
+from playproof.catabot.first_order.search.grounding import refute_ground
+from playproof.catabot.first_order.search.index import Index
+from playproof.catabot.first_order.search.ordering import greater
+from playproof.catabot.first_order.search.replay import replay
+from playproof.catabot.first_order.search.saturation import Input, Saturation
+from playproof.catabot.first_order.search.signature import Signature, decode_literal
+from playproof.catabot.first_order.search.strategies import PORTFOLIO
+from playproof.catabot.kernel.first_order.clause_form import ClauseForm
+from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.kernel.first_order.unification import bind, unify
+from playproof.logic.clauses import Literal, normalized
+from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.logic.reading import read_problem
+from playproof.solvers.refutation import Deadline
+from tests.first_order.helpers import (
+    THEOREMS,
+    claim,
+    clause_sets,
+    level,
+    play,
+    problem,
+    problems,
+    terms,
+)
+
+pairs = st.builds(Literal, st.just(True), st.just("r"), st.tuples(terms, terms))
+
+
+def encoded(*literals):
+    return Signature([literals], [], goal_cost=4, by_arity=False).encode(literals)
+
+
+def run(search, work):
+    """Whether the search ends within so much work."""
+    return all((work := work - done) > 0 for done in search.run())
+
+
+@given(pairs, pairs)
+def test_both_unifiers_agree(one, other):
+    left, right = encoded(one, other)
+    fast = nodes.unify(left, right)
+    try:
+        expected = normalized(bind([one], unify(one.args, other.args)))
+    except IllegalMove:
+        assert fast is None
+    else:
+        assert nodes.substitute(left, fast) is nodes.substitute(right, fast)
+        assert normalized([decode_literal(nodes.substitute(left, fast))]) == expected
+
+
+@settings(max_examples=50)
+@given(st.lists(pairs, min_size=2, max_size=8))
+def test_the_index_misses_nothing(literals):
+    query, removed, *stored = encoded(literals[0], *literals)
+    index = Index()
+    index.add(removed, None, "removed")
+    for term in stored:
+        index.add(term, term, term)
+    index.remove("removed")
+    assert None not in index.unifiable(query)
+    assert {t for t in stored if nodes.match(t, query, {})} <= set(index.generalisations(query))
+    assert {t for t in stored if nodes.match(query, t, {})} <= set(index.instances(query))
+    assert {t for t in stored if nodes.unify(t, query) is not None} <= set(index.unifiable(query))
+
+
+@given(pairs, pairs)
+def test_the_ordering_survives_substitution_and_is_total_on_ground_terms(sides, values):
+    (left, right), (x, y) = (literal.args for literal in encoded(sides, values))
+    bindings = {nodes.variable(0): x, nodes.variable(2): y}
+    one, other = nodes.substitute(left, bindings), nodes.substitute(right, bindings)
+    if greater(left, right):
+        assert greater(one, other)
+    assert not (greater(one, other) and greater(other, one))
+    if not one.counts and not other.counts:
+        assert one is other or greater(one, other) or greater(other, one)
+
+
+@settings(max_examples=120)
+@given(clause_sets, st.booleans())
+def test_every_refutation_replays_and_no_two_searches_disagree(clauses, assisted):
+    game = FirstOrderGame(ClauseForm.of_clauses(clauses), assisted=assisted)
+    inputs = [Input(number, clause, number < 2) for number, clause in enumerate(game.board.givens)]
+    models, answers = ModelSearch(game.board.givens), set()
+    if run(models, 100) and models.model:
+        answers.add("satisfiable")
+    for strategy in PORTFOLIO:
+        search = Saturation(inputs, strategy)
+        ended = run(search, 150)
+        if search.refutation:
+            lifter = Lifter(game, game.start())
+            replay(search.refutation, lifter)
+            assert game.outcome(play(game, *game.proof(lifter.state).moves())) == "won"
+            answers.add("refuted")
+        elif ended and search.complete:
+            answers.add("satisfiable")
+    if refute_ground(Lifter(game, game.start()), Deadline(0.02)):
+        answers.add("refuted")
+    assert len(answers) <= 1
+
+
+@settings(max_examples=60)
+@given(problems)
+def test_answers_on_random_formulas_pass_the_checker(random):
+    solution = solve(random, seconds=0.3)
+    if solution.certificate():
+        assert ("do not entail" in claim(solution)) == (solution.status == "satisfiable")
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_theorems_are_proved_in_both_modes(name):
+    solution = solve(problem(name), seconds=60)
+    assert f"a refutation of {solution.steps} step" in claim(solution)
+    assert 1 <= solution.lower_bound <= solution.steps
+    manual = game_of(problem(name), assisted=False)
+    assert manual.outcome(play(manual, *finish(manual, manual.start(), seconds=60))) == "won"
+
+
+def test_equality_factoring_is_needed_and_replayed():
+    game = level("a = b | a = c; b = c; a != b | a != c")
+    assert game.outcome(play(game, *finish(game, game.start()))) == "won"
+
+
+def test_the_sat_solver_takes_over_a_propositional_problem():
+    text = [" | ".join(f"In(c{cat}, b{box})" for box in range(5)) for cat in range(6)]
+    text += [f"forall x. ~In(c{a}, x) | ~In(c{b}, x)" for a, b in combinations(range(6), 2)]
+    game = game_of(problem("\n".join(text)))
+    lifter = Lifter(game, game.start())
+    assert refute_ground(lifter, Deadline(60))
+    assert "unsatisfiable" in claim(game.proof(lifter.state))
+
+
+ENDLESS = """forall x. exists y. L(x, y)
+    forall x y z. L(x, y) & L(y, z) -> L(x, z)
+    forall x. ~L(x, x)"""
+
+
+def test_with_only_infinite_models_there_is_no_proof_and_no_certificate():
+    solution = solve(problem(ENDLESS), seconds=0.3)
+    assert solution.status != "proved"
+    assert solution.certificate() is None
+    assert solution.reason
+
+
+def test_saturation_says_that_it_is_unchecked():
+    solution = solve(problem("forall x y. s(x) = s(y) -> x = y; forall x. s(x) != zero"))
+    assert (solution.status, solution.certificate()) == ("satisfiable", None)
+    assert "rests on the search" in solution.reason
+
+
+def test_finish_tells_hopeless_from_slow():
+    hopeless, slow = level("p(a); ~p(b)"), game_of(problem("group"))
+    with pytest.raises(PlayproofError, match="cannot be won"):
+        finish(hopeless, hopeless.start())
+    with pytest.raises(LimitReached, match="time limit"):
+        finish(slow, slow.start(), seconds=0)
+
+
+def test_the_same_problem_gets_the_same_proof():
+    first, second = (solve(problem("order"), seconds=60).proof.moves() for _ in range(2))
+    assert first == second
+
+
+def test_every_library_problem_gets_its_known_answer(shared):
+    data = shared / "data/catabot"
+    entries = json.loads((data / "problems.json").read_text())
+    for entry in (each for each in entries if each["path"].endswith(".p")):
+        solution = solve(read_problem(data / entry["path"]), seconds=60)
+        satisfiable = entry["status"] in ("Satisfiable", "CounterSatisfiable")
+        assert solution.status == ("satisfiable" if satisfiable else "proved"), entry["path"]
+        assert ("by a model" in claim(solution)) == satisfiable
