@@ -88,19 +88,19 @@ def solve(
     `method` is how the complete tier works: `sat`, `ilp` (0-1 integer programming), or `auto`,
     which counts layouts where that is quicker than SAT. Raises LimitReached after `seconds`.
     """
-    position, tiers = visible(puzzle), within(tier)
+    position, tiers, deadline = visible(puzzle), within(tier), Deadline(seconds)
     if method not in METHODS:
         raise PlayproofError(f"there is no method `{method}`; use {listed(METHODS, 'or')}")
     if tier == "complete" and method == "auto":
         with suppress(TooTangled):
-            if layouts := layouts_of(position, complete.QUICK_STATES):
+            if layouts := layouts_of(position, complete.QUICK_STATES, deadline):
                 values = layouts.forced()
                 left = None if values is None else {t: 1 << value for t, value in values.items()}
                 return Deductions(position, tier, left, seconds)
     surveyor = Surveyor()
     if tier == "complete":
         tiers, surveyor = ("basic", tier), Surveyor(surveys={tier: _COMPLETE[method]})
-    reasoner = Reasoner(position, Deadline(seconds), surveyor=surveyor).run(tiers)
+    reasoner = Reasoner(position, deadline, surveyor=surveyor).run(tiers)
     changes = enumerate(zip(position.candidates, reasoner.candidates, strict=True))
     left = {tile: after for tile, (before, after) in changes if after != before}
     return Deductions(position, tier, None if reasoner.contradictory else left, seconds)

@@ -27,8 +27,8 @@ class Explanation(NamedTuple):
     left: Mapping[Cell, tuple[str, ...]]
     #: The cells that the text calls by a letter.
     letters: Mapping[Cell, str]
-    #: Every tile's candidates just before the step.
-    before: bytes
+    #: The candidates, just before the step, of each tile that its clues are on or about.
+    known: Mapping[int, int]
 
     def sentence(self, *, legend: bool = True) -> str:
         """The text as a whole sentence, by default followed by where its letters are."""
@@ -97,14 +97,16 @@ class _Wording:
         return {t: given.get(t) or next(fresh) for t in sorted(tiles) if IS_OPEN[self._before[t]]}
 
     def explanation(self) -> Explanation:
-        grid = self._grid
+        grid, clues = self._grid, self._clues.values()
+        tiles = {tile for clue in clues for tile in clue.scope}
+        tiles.update(clue.at for clue in clues if clue.on == "tile")
         return Explanation(
             self._step.tier,
             self._text(),
-            tuple(self._clues.values()),
+            tuple(clues),
             {grid.cell(tile): grid.names(mask) for tile, mask in self._left.items()},
             {grid.cell(tile): name for tile, name in self._names.items()},
-            bytes(self._before),
+            {tile: self._before[tile] for tile in tiles},
         )
 
     def _text(self) -> str:

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import compress, product
 
 from playproof.logic.errors import PlayproofError
+from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine.counting import Count, Layouts
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import MINE, Cell
@@ -16,7 +17,7 @@ _WEIGHTS = bytes([0, 0, 1, 16]).ljust(256, b"\0")
 _IS_UNKNOWN = bytes([0, 0, 0, 1]).ljust(256, b"\0")
 
 
-def layouts_of(position: Position, limit: int) -> Layouts | None:
+def layouts_of(position: Position, limit: int, deadline: Deadline) -> Layouts | None:
     """The position for counting, or None if it has colours or extra rules."""
     grid, candidates = position.grid, position.candidates
     if not grid.classic:
@@ -34,16 +35,18 @@ def layouts_of(position: Position, limit: int) -> Layouts | None:
             total = (number or 0) - candidates.count(1 << MINE)
         else:
             return None
-    return Layouts(counts, unknown, total, limit)
+    return Layouts(counts, unknown, total, limit, deadline)
 
 
-def probabilities(position: Position) -> dict[Cell, Fraction] | None:
+def probabilities(
+    position: Position, *, seconds: float | None = None
+) -> dict[Cell, Fraction] | None:
     """The exact chance of a mine on each unknown cell, or None if there is no solution.
 
     Every layout that fits is equally likely. Without a mine total, that makes a cell which
     touches no number a mine half of the time.
     """
-    layouts = layouts_of(position, MAX_STATES)
+    layouts = layouts_of(position, MAX_STATES, Deadline(seconds))
     if layouts is None:
         raise PlayproofError("probabilities are for classic positions without extra rules")
     found = layouts.odds()

@@ -58,7 +58,7 @@ def solve(
     """
     position = options.load_position(file, mines, start)
     found = sweeper.solve(position, tier=tier, method=method, seconds=seconds)
-    odds = sweeper.probabilities(position) if probabilities else {}
+    odds = sweeper.probabilities(position, seconds=seconds) if probabilities else {}
     if odds is None and not found.contradictory:
         found = sweeper.solve(position, seconds=seconds)
     if proof:

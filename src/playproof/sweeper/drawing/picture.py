@@ -1,6 +1,5 @@
 """What to draw, whatever it is drawn with."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from playproof.sweeper.explain import Explanation
@@ -31,26 +30,26 @@ class Picture(NamedTuple):
 
     @classmethod
     def of(cls, position: Position, step: Explanation | None, marks: bytes | None) -> "Picture":
-        """With a step, the tiles are as they were just before it."""
-        grid = position.grid
-        used = {(c.rule, c.on, c.at, c.colour) for c in (step.clues if step else ())}
-        labels = {grid.tile(cell): name for cell, name in (step.letters if step else {}).items()}
-        settled = {grid.tile(cell) for cell in (step.left if step else ())}
-        lit, notes = set(), defaultdict(list)
-        for clue in position.clues:
-            text = clue.rule.label(clue, grid)
-            is_used = (clue.rule, clue.on, clue.at, clue.colour) in used
+        """With a step, the tiles that it speaks of are as they were just before it."""
+        grid, candidates = position.grid, bytearray(position.candidates)
+        labels, settled, used = dict(position.letters), set(), set()
+        if step:
+            labels = {grid.tile(cell): letter for cell, letter in step.letters.items()}
+            settled = {grid.tile(cell) for cell in step.left}
+            used = {clue._replace(partners=()) for clue in step.clues}
+            for tile, mask in step.known.items():
+                candidates[tile] = mask
+        notes: dict[tuple[str, int], list[Note]] = {}
+        for clue in dict.fromkeys([*(c._replace(partners=()) for c in position.clues), *used]):
             if clue.on == "tile":
-                labels[clue.at] = text
-                lit.update([clue.at] * is_used)
+                labels[clue.at] = clue.rule.label(clue, grid)
             else:
-                notes[str(clue.on), clue.at].append(Note(text, is_used))
+                note = Note(clue.rule.label(clue, grid), clue in used)
+                notes.setdefault((clue.on, clue.at), []).append(note)
+        lit = {clue.at for clue in used if clue.on == "tile"}
         tiles = []
-        for tile, mask in enumerate(step.before if step else position.candidates):
-            colour = None if IS_OPEN[mask] else MEMBERS[mask][0]
-            lost = grid.anything & ~mask | (marks[tile] if marks else 0) if IS_OPEN[mask] else 0
-            label = labels.get(tile) or (
-                "" if step or colour is not None else position.letters.get(tile, "")
-            )
-            tiles.append(Tile(colour, label, MEMBERS[lost], tile in lit, tile in settled))
-        return cls(grid, tiles, dict(notes), step.sentence(legend=False) if step else "")
+        for tile, mask in enumerate(candidates):
+            lost = grid.anything & ~mask | (marks[tile] if marks else 0)
+            colour, excluded = (None, MEMBERS[lost]) if IS_OPEN[mask] else (MEMBERS[mask][0], ())
+            tiles.append(Tile(colour, labels.get(tile, ""), excluded, tile in lit, tile in settled))
+        return cls(grid, tiles, notes, step.sentence(legend=False) if step else "")

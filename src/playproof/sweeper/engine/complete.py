@@ -89,7 +89,9 @@ def _layouts(scene: Scene) -> Layouts | None:
     unknown = bytearray(len(scene.candidates))
     for tile in scene.clues_on:
         unknown[tile] = 1
-    return Layouts(counts, bytes(unknown), total.need if total else None, QUICK_STATES)
+    return Layouts(
+        counts, bytes(unknown), total.need if total else None, QUICK_STATES, scene.deadline
+    )
 
 
 def _settle(scene: Scene, *, glance: bool) -> Masks | None:

@@ -15,6 +15,7 @@ from operator import mul
 from typing import NamedTuple
 
 from playproof.logic.errors import LimitReached
+from playproof.solvers.refutation import Deadline
 
 #: Exactly this many of these tiles, which are at most eight, are mines.
 Count = tuple[list[int], int]
@@ -22,6 +23,7 @@ Count = tuple[list[int], int]
 _Move = tuple[int, int, int]
 
 _LANE, _GUARD = 5, 16
+_MANY_STATES = 32  # in one layer; with fewer, reading the clock would be much of the work
 _WAYS = [[comb(size, mines) for mines in range(size + 1)] for size in range(9)]
 
 
@@ -48,9 +50,15 @@ class Layouts:
     """
 
     def __init__(
-        self, counts: Iterable[Count], unknown: bytes, total: int | None, limit: int
+        self,
+        counts: Iterable[Count],
+        unknown: bytes,
+        total: int | None,
+        limit: int,
+        deadline: Deadline,
     ) -> None:
         self._unknown = unknown
+        self._deadline = deadline
         self._limit = self._states_left = limit
         self._counts = list(counts)
         self._needs = [need for _, need in self._counts]
@@ -134,6 +142,8 @@ class Layouts:
             layers.append(_Layer(tiles, moves, states))
             states = following
             self._states_left -= len(states)
+            if len(states) > _MANY_STATES:
+                self._deadline.check()
             if self._states_left < 0:
                 raise TooTangled(f"counting the layouts takes more than {self._limit:,} states")
         self._reach = states.get(guards, 0)

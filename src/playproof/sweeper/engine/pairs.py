@@ -53,5 +53,5 @@ def _every_case(scene: Scene) -> Iterator[Step]:
     for index, clue in scene.others.items():
         if len(clue.partners) > 1:
             before = clue.within(scene.candidates)
-            after = clue.rule.diagram(clue, before).supported(len(before))
+            after = clue.diagram(scene.candidates).supported(len(before))
             yield Step("pairs", lost(clue, before, after), (index,))

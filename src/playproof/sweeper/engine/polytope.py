@@ -48,13 +48,14 @@ class _Polytope:
         self.program = Program(self._width, self._rows, integers=whole)
 
     def _add_flow(self, index: int) -> None:
-        scope, (edges, sink) = self._scene.clues[index].scope, self._scene.diagrams[index]
+        clue = self._scene.clues[index]
+        edges, sink = clue.diagram(self._scene.candidates)
         balance: dict[int, dict[int, int]] = defaultdict(dict, {ROOT: {}})
         using: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
         for column, (source, target, place, colour) in enumerate(edges, self._width):
             balance[source][column] = 1
             balance[target][column] = -1
-            using[scope[place], colour][column] = -1
+            using[clue.scope[place], colour][column] = -1
         self._width += len(edges)
         self._rows += [(flow, int(node == ROOT)) for node, flow in balance.items() if node != sink]
         for tile in self._scene.tiles_of[index]:

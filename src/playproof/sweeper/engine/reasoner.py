@@ -21,7 +21,7 @@ SURVEYS: Mapping[str, Survey] = {
     "complete": complete.survey,
 }
 
-_MEMO_SIZE = 20_000
+_MEMO_SCENES, _MEMO_BYTES = 20_000, 1 << 26
 
 
 class Surveyor:
@@ -30,9 +30,13 @@ class Surveyor:
     def __init__(self, *, surveys: Mapping[str, Survey] = SURVEYS) -> None:
         self._surveys = surveys
         self._seen: dict[Hashable, tuple[Scene, dict[str, list[Step]]]] = {}
+        self._bytes_held = 0
 
     def easiest(self, whole: Scene, tiers: Sequence[str]) -> list[Step]:
         """Steps of the first tier that has any. A total is used only if nothing else will do."""
+        self._bytes_held += len(whole.candidates)
+        if len(self._seen) > _MEMO_SCENES or self._bytes_held > _MEMO_BYTES:
+            self._seen, self._bytes_held = {}, 0
         local = whole.local()
         has_total = local is not whole
         parts = [self._recall(part) for part in local.components()]
@@ -44,8 +48,6 @@ class Surveyor:
         return []
 
     def _recall(self, scene: Scene) -> tuple[Scene, dict[str, list[Step]]]:
-        if len(self._seen) > _MEMO_SIZE:
-            self._seen.clear()
         return self._seen.setdefault(scene.key(), (scene, {}))
 
     def _survey(self, tier: str, scene: Scene, found: dict[str, list[Step]]) -> list[Step]:

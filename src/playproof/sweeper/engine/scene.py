@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.kernel.clue import Clue, CountRule
-from playproof.sweeper.kernel.diagram import Diagram
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
 from playproof.sweeper.kernel.sums import Inequality, Term
 
@@ -79,10 +78,6 @@ class Scene:
     def others(self) -> dict[int, Clue]:
         """The clues that are not counts."""
         return {i: clue for i, clue in self.clues.items() if not isinstance(clue.rule, CountRule)}
-
-    @cached_property
-    def diagrams(self) -> dict[int, Diagram]:
-        return {i: c.rule.diagram(c, c.within(self.candidates)) for i, c in self.others.items()}
 
     @cached_property
     def tiles_of(self) -> dict[int, list[int]]:

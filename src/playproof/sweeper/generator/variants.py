@@ -2,13 +2,13 @@
 
 First a small window is made hard. With everything outside it known, its given tiles and then
 its clues are dropped for as long as the tier still solves it, until a step needs that tier.
-That almost never reaches complete, which starts from a planted knot and puts clues back instead.
+That seldom reaches the top two tiers, which can start from a planted knot and put clues back.
 Nothing outside can make the window easier. Then tiles outside are given until cheap logic
 reaches them all.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 
 from playproof.play.chance import Chance
 from playproof.solvers.refutation import Deadline
@@ -31,9 +31,10 @@ def variant_board(
     grid: Grid, mines: int, rules: Sequence[Rule], tier: str, chance: Chance, deadline: Deadline
 ) -> Board:
     """Raises LimitReached when the time runs out."""
-    while True:
+    for attempt in count():
         deadline.check()
-        knot = place_knot(grid, chance) if tier == "complete" else {}
+        planted = tier == "complete" or (tier == "rounding" and attempt % 6 < 5)
+        knot = place_knot(grid, chance) if planted else {}
         solution = _colouring(grid, mines, knot, chance)
         if solution is None:
             continue
@@ -42,7 +43,8 @@ def variant_board(
         if draft.loosen(knot) if knot else draft.harden():
             board = draft.finish()
             if len(board.given) < grid.size and {c.rule for c in board.clues}.issuperset(rules):
-                return board
+                break
+    return board
 
 
 def _colouring(grid: Grid, mines: int, knot: Mapping[int, str], chance: Chance) -> bytes | None:
@@ -142,7 +144,7 @@ class _Draft:
         return False
 
     def loosen(self, knot: Mapping[int, str]) -> bool:
-        """Show every clue that leaves the knot tied. True if the complete tier then undoes it."""
+        """Show every clue that leaves the knot tied. True if the tier then undoes it."""
         self._hidden = {tile for tile, sign in knot.items() if sign != SHOWN}
         near = self._clues_on(self._hidden)
         spare = []
@@ -161,12 +163,12 @@ class _Draft:
             self._dropped.remove(index)
             if not self._tied(near):
                 self._dropped.add(index)
-        return self._window_player(near).run(("basic", "complete")).finished
+        return self._window_player(near).run(("basic", "pairs", self._tier)).finished
 
     def _tied(self, near: list[int]) -> bool:
-        """Whether rounding paints no hidden tile."""
+        """Whether the tier below paints no hidden tile."""
         player = self._window_player(near)
-        steps = player.steps(within("rounding"))
+        steps = player.steps(within(self._tier)[:-1])
         return all(IS_OPEN[player.candidates[tile]] for step in steps for tile in step.removed)
 
     def finish(self) -> Board:

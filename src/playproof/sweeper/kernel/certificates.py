@@ -120,7 +120,7 @@ class _Replay:
             return Inequality(map(self._term, terms.items()), self.candidates).rules_out
         if index := step.get("clue"):
             clue = self._clue(index)
-            diagram = clue.rule.diagram(clue, clue.within(self.candidates))
+            diagram = clue.diagram(self.candidates)
             kept = dict(zip(clue.scope, diagram.supported(len(clue.scope)), strict=True))
             return lambda tile: ~kept.get(tile, self.candidates[tile])
         if len(removed) != 1:

@@ -1,6 +1,7 @@
 """Clues, and the rules that give them meaning."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from playproof.logic.errors import PlayproofError
@@ -28,6 +29,10 @@ class Clue(NamedTuple):
         """The values of the tiles in scope."""
         return bytes([values[tile] for tile in self.scope])
 
+    def diagram(self, candidates: Sequence[int]) -> Diagram:
+        """The clue's solutions, given every tile's candidates."""
+        return _diagram(self, self.within(candidates))
+
     def where(self, grid: Grid) -> str:
         if self.on == "tile":
             return "row {}, column {}".format(*grid.cell(self.at))
@@ -43,6 +48,16 @@ class Clue(NamedTuple):
             "label": self.rule.label(self, grid),
             "text": self.rule.describe(self, grid),
         }
+
+
+def _diagram(clue: Clue, candidates: bytes) -> Diagram:
+    """Every tier asks for the same diagrams. Those of long lines are too large to keep."""
+    return (_kept_diagram if len(candidates) <= 10 else clue.rule.diagram)(clue, candidates)
+
+
+@lru_cache(maxsize=1024)
+def _kept_diagram(clue: Clue, candidates: bytes) -> Diagram:
+    return clue.rule.diagram(clue, candidates)
 
 
 class Rule:
@@ -111,7 +126,7 @@ class Rule:
 
     def narrow(self, clue: Clue, candidates: bytes) -> bytes:
         """The basic operation: the candidates that remain, which are none on a contradiction."""
-        return self.diagram(clue, candidates).supported(len(candidates))
+        return _diagram(clue, candidates).supported(len(candidates))
 
     def equal_places(self, clue: Clue, candidates: bytes) -> Sequence[tuple[int, int]]:
         """Pairs of places that must have one colour. They are the clue's linear equations."""

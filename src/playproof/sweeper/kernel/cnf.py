@@ -85,7 +85,7 @@ class Cnf:
 
     def _add_diagram(self, clue: Clue) -> None:
         """A variable for each node and edge, true on one path from the root to the sink."""
-        edges, sink = clue.rule.diagram(clue, clue.within(self._candidates))
+        edges, sink = clue.diagram(self._candidates)
         if sink is None:
             self.clauses.append([])
             return

@@ -49,7 +49,7 @@ class Inequality:
         for tile, colour, weight in weights:
             by_place[places[tile], colour] += weight
             self.weights[tile][colour] += weight
-        most = clue.rule.diagram(clue, clue.within(self._candidates)).heaviest(by_place)
+        most = clue.diagram(self._candidates).heaviest(by_place)
         # A clue with no solution makes every bound true, so any number will do.
         self.bound += most if most is not None else -1 - sum(map(abs, by_place.values()))
 

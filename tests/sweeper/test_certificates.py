@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from playproof import sweeper
+from playproof.logic.errors import PlayproofError
+from playproof.play.chance import Chance
+from playproof.proof.certificate import Certificate
+from playproof.solvers.refutation import Deadline, decide
+from playproof.sweeper.bridge import refutation_level
+from playproof.verify import verify
+from tests.sweeper import naive
+from tests.sweeper.test_tiers import FIRST, PARITY, SECOND
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def document(text, **options):
+    return json.loads(sweeper.solve(sweeper.parse(text), **options).certificate().dumps())
+
+
+def check(document):
+    return verify(Certificate.parse(json.dumps(document)))
+
+
+def test_the_claim_names_the_cells():
+    assert check(document(FIRST)).claim == "in every solution of this 3x2 position, (0,2) is a mine"
+
+
+@pytest.mark.parametrize("text", [FIRST, SECOND, PARITY])
+def test_the_opposite_conclusion_is_refused(text):
+    altered = document(text)
+    removal = altered["evidence"]["steps"][0]["remove"][0]
+    removal[2] = "mine" if removal[2] == "safe" else "safe"
+    verdict = check(altered)
+    assert not verdict.valid
+    assert verdict.reason.startswith("step 1: ")
+
+
+def test_a_refutation_must_be_whole():
+    altered = document(PARITY)
+    altered["evidence"]["steps"][0]["resolution"].pop()
+    assert "in its refutation, the empty clause" in check(altered).reason
+
+
+def test_a_play_may_not_use_a_covered_clue():
+    board = sweeper.parse("sweeper 1\nclassic\nboard\n1! 1 0\nx 1 0")
+    step = {"remove": [[1, 2, "mine"]], "sum": [{"clue": 2, "times": 1}]}
+    problem = {"text": sweeper.dumps(board).decode()}
+    verdict = verify(Certificate.make("sweeper-deduction", problem, {"steps": [step]}))
+    assert verdict.reason == "step 1: clue 2 is still covered"
+
+
+def test_a_play_must_reach_the_end():
+    board = next(sweeper.generate(6, 6, colours=3, seed=1))
+    altered = json.loads(sweeper.grade(board).certificate().dumps())
+    assert check(altered).claim.endswith("can be solved without a guess")
+    altered["evidence"]["steps"].pop()
+    assert "unpainted" in check(altered).reason
+
+
+def leaves(value):
+    """Every place in a document that holds a number or a word."""
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(item) if isinstance(item, dict | list) else [(value, key)]
+
+
+@pytest.mark.parametrize("colours", [None, 3])
+def test_no_alteration_proves_something_false(colours):
+    refused = 0
+    for seed in range(12):
+        position = naive.random_board(seed, colours, naive.RULES, hidden=9).position()
+        found, chance = sweeper.solve(position), Chance(seed)
+        truth, text = naive.left_by(found), found.certificate().dumps()
+        for _ in range(20 if found.explanations else 0):
+            altered = json.loads(text)
+            holder, key = chance.choice(list(leaves(altered["evidence"])))
+            words = position.grid.palette
+            holder[key] = chance.choice(words if isinstance(holder[key], str) else range(-2, 9))
+            try:
+                valid = check(altered).valid
+            except PlayproofError:
+                valid = False
+            refused += not valid
+            for step in altered["evidence"]["steps"] if valid else ():
+                for *cell, name in step["remove"]:
+                    assert words.index(name) not in truth[position.grid.tile(cell)]
+    assert refused > 100
+
+
+def test_against_a_file(tmp_path):
+    certificate = sweeper.solve(sweeper.parse(FIRST)).certificate()
+    (tmp_path / "same.txt").write_text("2 ? ?\nx ? 2\n")
+    (tmp_path / "other.txt").write_text("2 ? ?\nx ? 1\n")
+    assert verify(certificate, against=tmp_path / "same.txt").valid
+    assert not verify(certificate, against=tmp_path / "other.txt").valid
+
+
+def test_any_refutation_of_a_level_certifies_its_cell():
+    position = sweeper.parse(PARITY)
+    assert refutation_level(position, (1, 1)) is None
+    level = refutation_level(position, (1, 3))
+    certificate = level.certificate(decide(level.clauses, Deadline(None)).steps)
+    assert verify(certificate).claim.endswith("(1,3) is a mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [
+        ("sweeper-deduction.json", "can be solved without a guess"),
+        ("sweeper-ambiguity.json", "(0,1) is not forced: it can be safe or a mine"),
+    ],
+)
+def test_stored_certificates_still_verify(name, claim):
+    assert verify(SAMPLES / name).claim.endswith(claim)

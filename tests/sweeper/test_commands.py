@@ -1,0 +1,67 @@
+import re
+from pathlib import Path
+
+from tests.sweeper.test_tiers import FIRST, SECOND
+
+
+def test_solve_and_verify(cli, tmp_path):
+    (tmp_path / "board.txt").write_text(FIRST)
+    found = cli("sweeper", "solve", "board.txt", "--probabilities", "--proof", "p.json", "--json")
+    assert found.json["contradictory"] is False
+    assert found.json["forced"] == [[0, 2, "mine"]]
+    assert found.json["probabilities"] == [[0, 1, "1/2"], [0, 2, "1"], [1, 1, "1/2"]]
+    assert "(0,2) is a mine" in cli("verify", "p.json", "--against", "board.txt").stdout
+
+
+def test_a_contradiction_is_status_1_with_its_clash(cli):
+    found = cli("sweeper", "solve", "-", "--json", stdin="1 ? 0 / . . 0", status=1).json
+    assert (found["contradictory"], found["forced"], len(found["clash"])) == (True, [], 2)
+
+
+def test_too_many_mines_is_status_2(cli):
+    failed = cli("sweeper", "solve", "-", "--mines", 7, stdin=FIRST, status=2)
+    assert "cannot hold 7 mines" in failed.stderr
+
+
+def test_why(cli):
+    assert "(0,1) is not forced" in cli("sweeper", "why", "-", "0,1", stdin=FIRST).stdout
+    assert cli("sweeper", "why", "-", "2,4", "--json", stdin=SECOND).json["forced"] == "safe"
+
+
+def test_generate_then_grade(cli):
+    request = ["sweeper", "generate", "--size", "9x9", "--mines", 15, "--tier", "lp", "--seed", 4]
+    boards = cli(*request, "--count", 2, "--jobs", 2, "--json").json["boards"]
+    assert boards[:1] == cli(*request, "--jobs", 1, "--json").json["boards"]
+    assert len(boards[0]["mines"]) == 15
+    graded = cli("sweeper", "grade", boards[0]["code"], "--json").json
+    assert (graded["grade"], graded["start"]) == (["lp"], boards[0]["start"])
+
+
+def test_grade_a_layout_typed_by_a_maker(cli):
+    graded = cli("sweeper", "grade", "-", stdin=". . .\n. . .\nx . x\n").stdout
+    assert graded.startswith("Grade from (0,0): pairs or linear")
+
+
+def test_a_spent_budget_is_status_3(cli):
+    request = ["--size", "3x3", "--mines", 1, "--tier", "complete", "--seconds", 0.1, "--json"]
+    assert cli("sweeper", "generate", *request, status=3).json["boards"] == []
+
+
+def test_play_save_and_resume(cli, tmp_path):
+    (tmp_path / "board.txt").write_text(". . .\n. . .\nx . x\n")
+    typed = "hint\nhint\nhint\n2 0\nwhy\nundo\nflag 2 0\nnonsense\n"
+    shown = cli("sweeper", "play", "board.txt", "--save", "play.json", stdin=typed).stdout
+    for expected in ("Look at rows", "pairs tier", "Lost: (2,0)", "was not forced", "a move is"):
+        assert expected in shown
+    assert "Solved." in cli("sweeper", "play", "--resume", "play.json", stdin="step\n" * 3).stdout
+
+
+def test_the_manuals_python_runs(monkeypatch):
+    from playproof.sweeper.kernel import rules
+
+    monkeypatch.setattr(rules, "_RULES", dict(rules._RULES))
+    manual = (Path(__file__).parents[2] / "docs/sweeper.md").read_text()
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(block, names)
+    assert "streak" in {clue.rule.name for clue in names["board"].clues}
