@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from playproof import catabot
 from playproof.logic.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
 from playproof.play.history import Play
+from playproof.proof.resolution import Derivation
+from playproof.proof.rup import UnprovedLemma, rebuild
 from playproof.verify import verify
 from tests.catabot import naive
 
@@ -192,3 +194,28 @@ def test_hints_lead_to_a_win_from_a_wasted_move():
         catabot.hint(game, played)
     with pytest.raises(PlayproofError, match="no play wins"):
         catabot.hint(catabot.game_of(catabot.Cnf.of([[1, 2], [-1]])), [])
+
+
+def test_a_long_chain_of_units_takes_one_step_a_link():
+    chain = [[1], *([-atom, atom + 1] for atom in range(1, 20_000)), [-20_000]]
+    assert catabot.solve(catabot.Cnf.of(chain)).steps == 20_000
+
+
+@given(naive.clause_sets(atoms=5, most=20), naive.clause_sets(atoms=5, most=8, widest=2))
+def test_any_drup_text_gives_a_refutation_or_is_refused(clauses, lemmas):
+    def follows(lemma, known):
+        true = {-literal for literal in lemma}
+        for _ in range(6):
+            rests = [{literal for literal in clause if -literal not in true} for clause in known]
+            true.update(*(rest for rest in rests if len(rest) == 1))
+        return set() in rests or any(-literal in true for literal in true)
+
+    good = []
+    for lemma in [*lemmas, []]:
+        if follows(lemma, clauses + good):
+            good.append(lemma)
+    for proof in (lemmas, good):
+        try:
+            assert Derivation(clauses, rebuild(clauses, proof)).root()
+        except UnprovedLemma:
+            assert [] not in proof

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from playproof.logic.errors import Diagnostic, PlayproofError
@@ -23,7 +22,7 @@ class Cnf(NamedTuple):
     """Clauses of signed atom numbers, in the order given, and names for any of the atoms."""
 
     clauses: tuple[tuple[int, ...], ...]
-    names: Mapping[int, str] = MappingProxyType({})
+    names: Mapping[int, str] = {}
     warnings: tuple[Diagnostic, ...] = ()
 
     @classmethod

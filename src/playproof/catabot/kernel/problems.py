@@ -25,7 +25,7 @@ _SUFFIXES = {".cnf": "dimacs", ".dimacs": "dimacs", ".json": "json"}
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\["])')
 _TPTP_LINE = re.compile(r"^\s*(?:cnf|fof|tff|thf|include)\s*\(", re.M)
 _DIMACS_LINE = re.compile(r"^[ \t]*(?:p[ \t]+w?cnf\b|(?:-?[0-9]+[ \t]+)+0[ \t]*$)", re.M | re.I)
-_LITERAL = re.compile(r"\s*([-−]?)\s*([1-9][0-9]{0,9})\s*")
+_LITERAL = re.compile(r"\s*([-−–]?)\s*([1-9][0-9]{0,9})\s*")
 _NAMES_SHOWN = 5
 
 

@@ -30,10 +30,11 @@ def by_cases(cutter: Cutter, pool: Pool, limit: int) -> int:
     """The part that refutes an unsatisfiable pool. Raises TooManyCases beyond `limit`."""
     forks: list[_Fork] = []
     case = pool
-    for _ in range(limit):
-        while not fits((core := _core(case, cutter)).values()):
+    for _ in range(2 * limit):  # there are about as many forks as cases
+        if not fits((core := _core(case, cutter)).values()):
             forks.append(_Fork(case if len(case) <= _WORTH_CARRYING else core, _busiest(core)))
             case = assuming_false(forks[-1].pool, frozenset({forks[-1].literal}))
+            continue
         part = cutter.play(core)
         denied = frozenset[int]().union(*(pool[number] - core[number] for number in core))
         while forks:

@@ -22,12 +22,15 @@ class Covers:
 
     def __init__(self, clauses: Sequence[Clause], deadline: Deadline) -> None:
         self.deadline = deadline
+        half_time = deadline.left() / 2
         atoms = sorted({abs(literal) for clause in clauses for literal in clause})
         points = (
             [frozenset(signs) for signs in product(*((atom, -atom) for atom in atoms))]
             if len(atoms) <= _ALL_UP_TO
-            else _near_models(clauses, deadline)
+            else _near_models(clauses, deadline, half_time)
         )
+        #: Whether the sample was cut short, so that more time would give a better one.
+        self.rushed = len(atoms) > _ALL_UP_TO and deadline.left() < half_time
         # The highest bit is branched on, so it goes to the assignment with the fewest choices.
         points.sort(key=lambda point: -sum(map(point.isdisjoint, clauses)))
         self.everything = (1 << len(points)) - 1
@@ -84,9 +87,9 @@ class Covers:
             self._too_few, self._enough = {}, {0: 0}
 
 
-def _near_models(clauses: Sequence[Clause], deadline: Deadline) -> list[frozenset[int]]:
+def _near_models(clauses: Sequence[Clause], deadline: Deadline, stop: float) -> list[Clause]:
     """Assignments that falsify few clauses, and if possible none that covers the earlier ones."""
-    chance, stop = Chance(0), deadline.left() / 2
+    chance = Chance(0)
     found: dict[frozenset[int], frozenset[int]] = {}
     with Subsets(clauses, deadline) as subsets:
         for _ in range(_SAMPLES):

@@ -15,6 +15,8 @@ from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Derivation, Step
 from playproof.solvers.refutation import Deadline, decide
 
+_SMALL = 40  # clauses, and steps of the first proof
+_HEAD_START = 0.3  # seconds
 _DEEPEST = 200  # steps of an exact search, which recurses once or twice for each
 
 
@@ -84,7 +86,7 @@ def another_refutation(clauses: Sequence[Clause], chance: Chance, deadline: Dead
 
 
 class _Search:
-    """Raises the lower bound and shortens the proof in turns, each twice as long as the last."""
+    """Raises the lower bound and shortens the proof in turns, each longer than the last."""
 
     def __init__(self, clauses: Sequence[Clause], steps: list[Step], chance: Chance) -> None:
         self.clauses = clauses
@@ -99,18 +101,22 @@ class _Search:
 
     def run(self, deadline: Deadline) -> None:
         turn = 0.05
+        if len(self._useful) <= _SMALL and len(self.shortener.best) <= _SMALL:
+            # Most levels end here, with a proof that owes nothing to the clock.
+            with suppress(LimitReached):
+                self._raise_the_bound(Deadline(min(_HEAD_START, deadline.left() / 2)))
         while self._open() and deadline.left() > 0:
             self._lower_the_proof(Deadline(min(turn, deadline.left())))
             # The exact search starts its current depth again each turn, so it gets longer ones.
             hopeful = len(self.shortener.best) <= 2 * self.bound + 10
             with suppress(LimitReached):
                 self._raise_the_bound(
-                    Deadline(min(turn * (20 if hopeful else 0.5), deadline.left()))
+                    Deadline(min(turn * (10 if hopeful else 0.5), deadline.left()))
                 )
             turn *= 4
 
     def _raise_the_bound(self, deadline: Deadline) -> None:
-        if self._exact is None:
+        if self._exact is None or self._exact.covers.rushed:
             self._exact = ExactSearch([self.clauses[n] for n in self._useful], deadline)
             self.bound = max(
                 self.bound, self._exact.covers.at_least(self._exact.covers.everything) - 1

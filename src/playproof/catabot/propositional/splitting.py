@@ -19,6 +19,7 @@ from playproof.solvers.refutation import Deadline, find_model
 
 MAX_CASES = 10_000
 _FEW_CASES = 64  # `auto` takes cases up to here, since those owe nothing to a machine's proof
+_CASE_WORK = 200_000  # literals, over all those cases; each looks at the whole problem
 
 
 def split(
@@ -39,7 +40,8 @@ def split(
 
     if method != "lemmas":
         try:
-            limit = _FEW_CASES if method == "auto" else MAX_CASES
+            few = min(_FEW_CASES, _CASE_WORK // sum(map(len, problem.clauses), 1))
+            limit = few if method == "auto" else MAX_CASES
             return cut("cases", partial(by_cases, limit=limit))
         except TooManyCases:
             if method == "cases":

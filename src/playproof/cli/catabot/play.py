@@ -155,7 +155,7 @@ class _Session(NamedTuple):
             doubt = "" if level.confirmed else " It may be unwinnable; `quit` skips it."
             par = "" if level.par is None else f", par {level.par}"
             _say(f"\n{level.name}{par}; {len(solved)} of {len(whole.levels)} are won.{doubt}")
-            play = self._replace(assisted=True).begin(level)
+            play = self.begin(level)
             if self.run(play, level):
                 play.save(os.path.join(folder, f"{level.name}.play.json"))
                 solved.add(level.name)
