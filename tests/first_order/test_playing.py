@@ -1,6 +1,9 @@
 """The campaign, hints, the terminal and the commands."""
 
 import io
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +11,8 @@ from playproof.catabot.first_order.campaign import levels
 from playproof.catabot.first_order.hints import hint
 from playproof.catabot.first_order.screen import FirstOrderScreen
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.logic.stored import Field
+from playproof.catabot.records import Split
+from playproof.logic.stored import Field, read_json
 from playproof.play.history import Play
 from playproof.play.terminal import Terminal
 from tests.first_order.helpers import claim, level, play
@@ -66,6 +70,30 @@ def test_solve_and_verify(cli, tmp_path):
     assert (answer["status"], answer["steps"]) == ("proved", 4)
     assert "SZS status Theorem" in (tmp_path / "t").read_text()
     assert "entail `purrs(queen)`" in cli("verify", "proof", "--against", "pets.p").stdout
+
+
+def test_split_play_and_join(cli, tmp_path):
+    (tmp_path / "pets.p").write_text(PETS)
+    cli("catabot", "split", "pets.p", "--out", "levels")
+    (entry,) = Split.from_json(read_json(tmp_path / "levels/split.json")).levels
+    assert entry.name in cli("catabot", "join", "levels", status=2).stderr
+    cli("catabot", "play", "levels", stdin="\n".join(entry.solution))
+    cli("catabot", "join", "levels", "--proof", "proof")
+    assert cli("verify", "proof", "--against", "pets.p", "--json").json["valid"]
+
+
+def test_the_manual_runs_and_shows_what_is_printed(cli, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/first-order.md").read_text("utf-8")
+    blocks = {
+        kind: re.findall(f"```{kind}\n(.*?)```", manual, re.S) for kind in ("text", "sh", "python")
+    }
+    source, printed = blocks["text"]
+    (tmp_path / "pets.txt").write_text(source)
+    commands = [shlex.split(line, comments=True) for b in blocks["sh"] for line in b.splitlines()]
+    outputs = [cli(*words[1:]).stdout for words in commands if words[0] == "playproof"]
+    assert printed in outputs[0]
+    monkeypatch.chdir(tmp_path)
+    exec(blocks["python"][0], {})
 
 
 def test_a_malformed_problem_gets_a_position(cli, tmp_path):

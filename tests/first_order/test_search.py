@@ -129,6 +129,12 @@ def test_theorems_are_proved_in_both_modes(name):
     assert manual.outcome(play(manual, *finish(manual, manual.start(), seconds=60))) == "won"
 
 
+def test_a_proof_that_meets_the_lower_bound_is_optimal():
+    tight, loose = (solve(problem(name), shortest=True) for name in ("syllogism", "factoring"))
+    assert (tight.steps, tight.optimal) == (2, True)
+    assert (loose.steps, loose.lower_bound, loose.optimal) == (3, 1, False)
+
+
 def test_equality_factoring_is_needed_and_replayed():
     game = level("a = b | a = c; b = c; a != b | a != c")
     assert game.outcome(play(game, *finish(game, game.start()))) == "won"

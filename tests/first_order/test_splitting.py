@@ -93,6 +93,14 @@ def test_levels_equal_up_to_renaming_are_played_once():
     assert join(whole, solutions(whole)).length == 61
 
 
+def test_the_machine_keeps_the_steps_that_are_too_wide_for_a_level():
+    names = [f"p{number}" for number in range(20)]
+    whole = stored_split(problem(";".join([" | ".join(names), *("~" + name for name in names)])))
+    check_levels(whole)
+    assert any(task["moves"] for fact in whole.recipe["facts"] for task in fact["tasks"])
+    assert join(whole, solutions(whole)).length == 20
+
+
 def test_a_disguise_depends_on_shape_alone():
     def disguised(text):
         clauses = [clause(each) for each in text.split(";")]

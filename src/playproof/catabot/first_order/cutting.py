@@ -1,6 +1,6 @@
 """Cut a machine's proof into windows that fit a screen, and make a level of each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.following import follow, freezing, renaming
@@ -69,8 +69,7 @@ class Cutter:
             parents = [p for p in move.parents if won.catabots[p].move] if move else []
             parents.sort(key=lambda parent: -len(won.ancestry(parent, until=leaves)))
             for parent in parents:
-                clause = won.catabots[parent].clause
-                if not (parent in leaves or is_tautology(clause) or _is_small(won, number, leaves)):
+                if parent not in leaves and _is_worth_a_cut(won, parent, number, leaves):
                     leaves[parent] = self.add(self._window(board, won, parent, leaves))
         return self._window(board, won, won.winner, leaves).tasks[0]
 
@@ -96,7 +95,9 @@ class Cutter:
         return Fact(lemma, (self._with_level(task, lifter.state),), tag)
 
     def _arranged(self, used: Sequence[int]) -> Task:
-        order = arrange([self.facts[number].clause for number in used], self._seed)
+        clauses = [self.facts[number].clause for number in used]
+        as_they_are = [(place, list(range(len(clause)))) for place, clause in enumerate(clauses)]
+        order = arrange(clauses, self._seed) if fits(clauses) else as_they_are
         return Task(tuple((used[place], tuple(literals)) for place, literals in order))
 
     def _with_level(self, task: Task, won: State | None) -> Task:
@@ -117,7 +118,16 @@ class Cutter:
         return level._replace(par=best.length, solution=tuple(best.moves()), confirmed=True)
 
 
-def _is_small(state: State, last: int, leaves: dict[int, int]) -> bool:
+def _is_worth_a_cut(state: State, parent: int, child: int, leaves: dict[int, int]) -> bool:
+    """Whether the child's window is too large, and a cut would make a level on either side."""
+    if is_tautology(state.catabots[parent].clause) or _is_small(state, child, leaves):
+        return False
+    move = state.catabots[child].move
+    assert move is not None
+    return _is_small(state, parent, leaves) or _is_small(state, child, move.parents)
+
+
+def _is_small(state: State, last: int, leaves: Container[int]) -> bool:
     """Whether the window from the leaves to this catabot would make a level."""
     window = state.ancestry(last, until=leaves)
     inputs = [state.catabots[number].clause for number in window if number in leaves]

@@ -72,14 +72,15 @@ class Lifter:
 
     def tidy(self, copy: Copy) -> Copy:
         """Merge the blocks that are equal in the instance, and remove each `t != t`."""
+        places: dict[Literal, int] = {}
         for later, literal in enumerate(copy.blocks):
-            if (first := copy.blocks.index(literal)) < later:
+            if (first := places.setdefault(literal, later)) < later:
                 return self.tidy(self._play("factor", [copy], (first, later)))
         for later, literal in enumerate(copy.blocks):
             if _is_absurd(literal):
                 reflexivity = self._axiom(REFLEXIVITY, literal.negated())
                 return self.tidy(self._mate(copy, reflexivity, later, 0))
-            if turned(literal) in copy.blocks[:later]:
+            if literal.is_equation and places.get(turned(literal), later) < later:
                 return self.tidy(self._turn(copy, later))
         return copy
 

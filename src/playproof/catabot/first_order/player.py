@@ -6,14 +6,18 @@ from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, search
 from playproof.catabot.kernel.first_order.board import State
 from playproof.catabot.kernel.first_order.certificates import MODEL
+from playproof.catabot.kernel.first_order.clausification import symbol_names
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
+from playproof.catabot.propositional import player as propositional
 from playproof.catabot.records import Solution
+from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.problems import Problem
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Deadline
 
+_SECONDS_ON_THE_BOUND = 0.5
 _SATURATED = (
     "this rests on the search, which ran out of new clauses; "
     "it found no finite model, so there is no certificate"
@@ -26,7 +30,7 @@ def solve(problem: Problem, *, seconds: float = 10.0, shortest: bool = False) ->
     game = game_of(problem)
     outcome = search(game, game.start(), deadline, polish=math.inf if shortest else POLISH)
     if outcome.won:
-        return Solution("proved", game.proof(outcome.won), _lower_bound(game))
+        return Solution("proved", game.proof(outcome.won), _lower_bound(game, shortest))
     return without_proof(problem, outcome, deadline)
 
 
@@ -38,7 +42,10 @@ def without_proof(problem: Problem, outcome: Outcome, deadline: Deadline) -> Sol
     return Solution("unknown", reason=_limit(deadline))
 
 
-def _satisfiable(problem: Problem, model: Model) -> Solution:
+def _satisfiable(problem: Problem, found: Model) -> Solution:
+    own = {name for statement in problem.statements for name in symbol_names(statement.formula)}
+    values = {point: value for point, value in found.values.items() if point[0] in own}
+    model = Model(found.size, values, frozenset(fact for fact in found.facts if fact[0] in own))
     try:
         fault = objection(model, problem)
     except LimitReached as limit:
@@ -55,20 +62,19 @@ def _limit(deadline: Deadline) -> str:
     return f"the time limit of {deadline.seconds:g} s ran out"
 
 
-def _lower_bound(game: FirstOrderGame) -> int:
-    """A refutation uses a clause with no positive literal, and one with no negative literal.
-
-    Each predicate of either needs a mating of its own, and only matings remove a predicate.
-    """
-    clauses = game.board.clauses
-    return max(
-        min(
-            len({literal.symbol for literal in clause})
-            for clause in clauses
-            if all(literal.positive == sign for literal in clause)
-        )
-        for sign in (True, False)
-    )
+def _lower_bound(game: FirstOrderGame, with_effort: bool) -> int:
+    """Without its fuel and its balances, a win is a propositional win of no more matings."""
+    givens, looks = game.board.givens, game.board.looks
+    least = 0 if () in givens else 1
+    if not with_effort:
+        return least
+    outlines = {
+        frozenset((looks[x.symbol] + 1) * (1 if x.positive else -1) for x in c if not x.is_equation)
+        for c in givens
+    }
+    outline = Cnf.of(sorted(map(sorted, outlines)))
+    found = propositional.solve(outline, seconds=_SECONDS_ON_THE_BOUND, shortest=True)
+    return max(least, found.lower_bound)
 
 
 def finish(game: FirstOrderGame, state: State, *, seconds: float = 2.0) -> list[str]:

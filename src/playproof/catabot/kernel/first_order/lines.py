@@ -84,7 +84,8 @@ def _statement_line(statement: Statement, problem: Problem) -> Line:
     name, role, formula = statement
     clause = None if role == "conjecture" else as_clause(formula)
     kind = "premise" if role == "axiom" else role.replace("_", " ")
-    reason = f"{kind} {name.removeprefix(kind) if name[len(kind) :].isdecimal() else name}"
+    unlabelled = name.removeprefix(kind).isdecimal() and name.startswith(kind)
+    reason = kind if unlabelled else f"{kind} {name}"
     source = f"file({_quoted(problem.name or 'level')}, {tptp_name(name)})"
     return Line(name, formula if clause is None else clause, role, source, _literally(reason))
 
