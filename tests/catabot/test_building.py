@@ -94,9 +94,9 @@ def test_a_fitch_proof_keeps_the_problems_names():
     proof = game.proof(catabot.replay(game, ["unseal 0 for 1", "build 3 @2", "break 2 right"]))
     assert [re.sub(r"  +", "  ", line) for line in proof.text().splitlines()] == [
         "1. exists d. Dog(d) & Wet(d)  premise",
-        "2. + [a1] Dog(a1) & Wet(a1)  assumption",
-        "3. | Wet(a1)  & elim 2",
-        "4. | exists w. Wet(w)  exists intro 3",
+        "2. ┌ [a1] Dog(a1) & Wet(a1)  assumption",
+        "3. │ Wet(a1)  & elim 2",
+        "4. │ exists w. Wet(w)  exists intro 3",
         "5. exists w. Wet(w)  exists elim 1, 2-4",
     ]
     assert len(proof.graph().nodes) == 5

@@ -114,3 +114,12 @@ def test_the_manual_runs(cli, tmp_path):
         elif language == "sh":
             for line in text.splitlines():
                 cli(*shlex.split(line, comments=True)[1:])
+
+
+def test_a_parity_problem_is_shortened(run, shared, tmp_path):
+    """Its bound takes many repeated assumptions, which not every solver survives."""
+    (tmp_path / "parity.cnf").write_bytes(
+        (shared / "data/catabot/dimacs/dubois20.cnf").read_bytes()
+    )
+    result = run("solve parity.cnf --shortest --seconds 2 --json").json
+    assert 1 < result["lower_bound"] < result["steps"]

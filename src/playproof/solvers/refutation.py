@@ -3,15 +3,19 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from pysat.solvers import Glucose4
+from pysat.solvers import Glucose4, Minisat22
 
 from playproof.logic.errors import LimitReached
 from playproof.proof.resolution import Step
 from playproof.proof.rup import rebuild
 
 _CONFLICTS_BETWEEN_CHECKS = 2000
+
+# Glucose writes past the end of an array when assumptions make more levels than it has atoms.
+_AssumingSolver = Minisat22
+_Solver = Any
 
 
 class Deadline:
@@ -45,16 +49,16 @@ class _Numbering:
         self.dense = {s * atom: s * n for n, atom in enumerate(atoms, 1) for s in (1, -1)}
         self.given = {dense: given for given, dense in self.dense.items()}
 
-    def load(self, solver: Glucose4, clauses: Iterable[Iterable[int]]) -> None:
+    def load(self, solver: _Solver, clauses: Iterable[Iterable[int]]) -> None:
         for clause in clauses:
             solver.add_clause([self.dense[literal] for literal in clause])
 
-    def model(self, solver: Glucose4) -> list[int]:
+    def model(self, solver: _Solver) -> list[int]:
         true = set(solver.get_model())
         return [self.given[n if n in true else -n] for n in range(1, self.count + 1)]
 
 
-def _solve(solver: Glucose4, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
+def _solve(solver: _Solver, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
     while True:
         solver.conf_budget(_CONFLICTS_BETWEEN_CHECKS)
         if (answer := solver.solve_limited(assumptions=assumptions)) is not None:
@@ -94,7 +98,7 @@ class Subsets:
         self._numbering = _Numbering(clauses)
         self._deadline = deadline
         self._first = self._numbering.count + 1  # clause n counts while atom first + n is true
-        self._solver = Glucose4()
+        self._solver = _AssumingSolver()
         for switch, clause in enumerate(clauses, self._first):
             self._solver.add_clause([-switch, *(self._numbering.dense[lit] for lit in clause)])
 
@@ -140,7 +144,7 @@ class Circuit:
 
     def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
-        self._solver = Glucose4(bootstrap_with=[[self.TRUE]])
+        self._solver = _AssumingSolver(bootstrap_with=[[self.TRUE]])
         self._count = self.TRUE
 
     def atom(self) -> int:

@@ -38,7 +38,7 @@ Forward moves: couple, fit, grow, seal, same, swap, assume, enter, fold, flip, m
             piece, body = view["pieces"][number], state.pieces[number].body
             named = self._formulas and piece["role"] != "brick"
             shape = str(readable(body)) if named else spelled(piece["shape"])
-            lines.append(f"{number:>4}  {'| ' * len(piece['rooms'])}{piece['role']:9}  {shape}")
+            lines.append(f"{number:>4}  {'│ ' * len(piece['rooms'])}{piece['role']:9}  {shape}")
         steps = counted(state.steps, "step")
         lines.append(f"Won in {steps}." if view["won"] else f"{steps} so far.")
         return printable("\n".join(lines))

@@ -7,7 +7,6 @@ that only this clause needs get a random price, so that shared lemmas both appea
 
 from collections.abc import Sequence
 
-from playproof.catabot.propositional.trees import MAX_ATOMS, Trees
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Derivation, Step, is_tautology
 
@@ -66,6 +65,8 @@ class Shortener:
                 self.best = steps
 
     def attempt(self) -> None:
+        from playproof.catabot.propositional.trees import MAX_ATOMS, Trees  # loads NumPy
+
         proof, chance = self._proof, self._chance
         size, root = len(proof.steps), len(proof.clauses) - 1
         small = size <= _SMALL

@@ -142,7 +142,7 @@ class Fitch:
         return "~ elim" if rule == "feed" and body == FALSE else _NAMES[rule]
 
     def text(self) -> str:
-        lefts = ["| " * depth + "+ " * first + row.formula for row, depth, first in self._rows]
+        lefts = ["│ " * depth + "┌ " * first + row.formula for row, depth, first in self._rows]
         width, digits = min(60, max(map(len, lefts))), len(str(len(lefts)))
         return "\n".join(
             f"{row.number:{digits}}. {left:{width}}  {row.reason} {_citations(row)}".rstrip()
