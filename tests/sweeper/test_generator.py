@@ -38,17 +38,27 @@ def test_classic_boards_reach_every_tier(width, height, mines, tier):
 @pytest.mark.parametrize(
     ("kind", "rules"),
     [
+        ({"colours": 2}, ()),
         ({"colours": 2}, naive.RULES),
         ({"colours": 3}, ("blocks", "symmetry")),
         ({"colours": 4}, ("chains", "dominant")),
         ({"mines": 20}, ("count", "symmetry")),
     ],
-    ids=["two", "three", "four", "classic"],
+    ids=["bare", "two", "three", "four", "classic"],
 )
 def test_variants_reach_every_tier(kind, rules, tier):
     board = next(sweeper.generate(8, 8, **kind, rules=rules, tier=tier, seed=2))
     assert {clue.rule.name for clue in board.clues} >= set(rules)
     assert_needs(board, tier)
+
+
+@pytest.mark.parametrize("tier", sweeper.TIERS[:-1])
+@pytest.mark.parametrize("kind", [{"mines": 18}, {"colours": 3, "rules": ["count", "symmetry"]}])
+def test_a_paper_board_hides_no_clue(kind, tier):
+    board = next(sweeper.generate(8, 8, **kind, tier=tier, paper=True, seed=1))
+    assert board.tile_clues.keys() <= board.given
+    assert_needs(board, tier)
+    assert "look it up" not in sweeper.to_sheet([board])
 
 
 @pytest.mark.parametrize("tier", ["basic", "pairs", "linear", "rounding"])
@@ -122,8 +132,10 @@ def test_annealing_finds_a_corner():
     assert annealing.hardness(found, "pairs", Minefield(5, 5, Deadline(None))) == 1
 
 
-def test_each_stored_knot_needs_the_complete_tier():
-    for text in pictures("knot"):
+@pytest.mark.parametrize(("tier", "below"), [("rounding", "lp"), ("complete", "rounding")])
+def test_each_stored_knot_needs_its_tier(tier, below):
+    assert pictures(f"{tier}-knot")
+    for text in pictures(f"{tier}-knot"):
         signs = text.replace("/", "")
         grid = sweeper.Grid(text.index("/"), text.count("/") + 1)
         counts = [
@@ -132,8 +144,8 @@ def test_each_stored_knot_needs_the_complete_tier():
         tiles = [{"n": str(n), ".": "."}.get(s, "?") for s, n in zip(signs, counts, strict=True)]
         rows = (" ".join(tiles[t] for t in grid.row(row)) for row in range(grid.height))
         position = sweeper.parse("\n".join(rows))
-        assert sweeper.solve(position).forced
-        assert not sweeper.solve(position, tier="rounding").forced
+        assert sweeper.solve(position, tier=tier).forced
+        assert not sweeper.solve(position, tier=below).forced
 
 
 def test_a_board_that_needs_a_guess_has_no_grade():

@@ -51,6 +51,7 @@ def settings_options(command: options.F) -> options.F:
         ),
         options.tier_option("basic", "The logic that the board needs: no more and no less."),
         options.start_option,
+        click.option("--paper", is_flag=True, help="Hide no clue under a tile, for printing."),
         seed_option,
         options.seconds_option(30, "Give up on a board after this long."),
     ]
@@ -96,7 +97,7 @@ def generate(
     \b
     Example:
       playproof sweeper generate --size 30x16 --mines 99 --tier pairs
-      playproof sweeper generate --size 8x8 --colours 3 --rule blocks --count 6 --sheet six.html
+      playproof sweeper generate --size 8x8 --colours 3 --paper --count 6 --sheet six.html
     """
     seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
     workers = Workers(jobs or core_count())

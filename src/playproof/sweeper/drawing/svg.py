@@ -24,6 +24,9 @@ _SHAPES = (
 _COVERED, _OPENED, _INK, _FAINT = "#cfd6de", "#ffffff", "#1d2630", "#66717d"
 _USED, _SETTLED = "#7a2fc2", "#c2410c"
 
+_UNCOVERING = (
+    "<p>Clues lie under some tiles. When you settle a tile, look it up in the solution.</p>\n"
+)
 _SHEET = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
 <style>
@@ -67,9 +70,9 @@ def _tile(tile: Tile, x: int, y: int, grid: Grid) -> Iterator[str]:
     elif not grid.classic and tile.colour is not None:
         yield _shape(x + 7, y + 7, tile.colour)
     for colour in () if grid.classic else tile.excluded:
-        left = x + 6 + 8 * colour
-        yield _shape(left, y + _TILE - 7, colour)
-        yield f'<path d="M{left - 5} {y + _TILE - 2}l10-10" stroke="{_INK}"/>'
+        left, top = x + 8 + 20 * (colour % 2), y + 28 - 20 * (colour // 2)  # a corner each
+        yield _shape(left, top, colour)
+        yield f'<path d="M{left - 5} {top + 5}l10-10" stroke="{_INK}"/>'
     if tile.label:
         yield _centred(*middle, tile.label, 18)
     if tile.settled:
@@ -140,11 +143,13 @@ def to_sheet(boards: Sequence[Board], *, title: str = "Sweeper") -> str:
     title = escape(printable(title))
     unsolved = [board.position() for board in boards]
     solved = [board.position(candidates=board.painted) for board in boards]
-    sections = []
+    hiding = any(len(b.clues) > len(p.clues) for b, p in zip(boards, unsolved, strict=True))
+    sections, advice = [], _UNCOVERING * hiding
     for heading, puzzles in ((title, unsolved), (f"{title}: solutions", solved)):
         figures = (
             f"<figure><figcaption>No. {number}</figcaption>\n{to_svg(puzzle)}</figure>"
             for number, puzzle in enumerate(puzzles, 1)
         )
-        sections.append(f"<section><h1>{heading}</h1>\n{''.join(figures)}</section>")
+        sections.append(f"<section><h1>{heading}</h1>\n{advice}{''.join(figures)}</section>")
+        advice = ""
     return _SHEET.format(title=title, sections="\n".join(sections))

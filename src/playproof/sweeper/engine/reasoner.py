@@ -88,13 +88,14 @@ class Reasoner:
             if clue.on == "tile" and IS_OPEN[self.candidates[clue.at]]:
                 self._covered[clue.at] = index
             else:
-                self._uncover(index)
+                self.show(index)
 
     @property
     def finished(self) -> bool:
         return not self.contradictory and not any(IS_OPEN[mask] for mask in set(self.candidates))
 
-    def _uncover(self, index: int) -> None:
+    def show(self, index: int) -> None:
+        """Let the player read a clue."""
         clue = self._live[index] = self.puzzle.clues[index]
         for tile in clue.scope:
             if IS_OPEN[self.candidates[tile]]:
@@ -116,7 +117,7 @@ class Reasoner:
                 self.contradictory |= not left
                 self._wake(self._watchers[tile])
                 if not IS_OPEN[left] and tile in self._covered:
-                    self._uncover(self._covered.pop(tile))
+                    self.show(self._covered.pop(tile))
 
     def _basic_step(self) -> Step | None:
         quick, slow = self._queues

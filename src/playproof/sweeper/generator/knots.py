@@ -1,10 +1,10 @@
-"""Knots: a few numbers that only the complete tier undoes, for boards that may withhold clues.
+"""Knots: a few numbers that need one of the top two tiers, for boards that may withhold clues.
 
 Let every hidden tile touch an even count of the numbers, but for one. Adding up the numbers then
-settles that tile by parity, which fractions do not respect. It is a knot if rounding learns
-nothing. To print more lines for `patterns.txt`:
+settles that tile by parity, which fractions do not respect. It is a knot of a tier if that
+tier learns something and the one below nothing. To print more lines for `patterns.txt`:
 
-    python -m playproof.sweeper.generator.knots SEED TRIES
+    python -m playproof.sweeper.generator.knots TIER SEED TRIES
 """
 
 import sys
@@ -14,27 +14,29 @@ from functools import cache
 
 from playproof.play.chance import Chance
 from playproof.solvers.refutation import Deadline
-from playproof.sweeper.engine import pairs, polytope
+from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.generator.patterns import pictures
 from playproof.sweeper.kernel.clue import Clue
 from playproof.sweeper.kernel.grid import MINE, Grid
 from playproof.sweeper.kernel.rules.counts import NUMBER
+from playproof.sweeper.tiers import within
 
 #: A number; a hidden tile that the numbers count, as they do the odd one; one that they do not.
 SHOWN, COUNTED, UNCOUNTED = "n", "+", "-"
+_NUMBERS = {"rounding": (3, 4, 5), "complete": (5, 5, 5, 6)}
 
 
 @cache
-def _fitting(width: int, height: int) -> list[list[str]]:
-    upright = [picture.split("/") for picture in pictures("knot")]
+def _fitting(tier: str, width: int, height: int) -> list[list[str]]:
+    upright = [picture.split("/") for picture in pictures(f"{tier}-knot")]
     turned = [["".join(column) for column in zip(*rows, strict=True)] for rows in upright]
     return [rows for rows in upright + turned if len(rows) <= height and len(rows[0]) <= width]
 
 
-def place_knot(grid: Grid, chance: Chance) -> dict[int, str]:
-    """The sign of each tile of some knot, somewhere on the grid. Empty if none fits."""
-    if not (options := _fitting(grid.width, grid.height)):
+def place_knot(tier: str, grid: Grid, chance: Chance) -> dict[int, str]:
+    """The sign of each tile of some knot, somewhere on the grid. Empty if there is none."""
+    if not (options := _fitting(tier, grid.width, grid.height)):
         return {}
     down, across = chance.choice((1, -1)), chance.choice((1, -1))
     rows = [row[::across] for row in chance.choice(options)[::down]]
@@ -59,14 +61,16 @@ def _slack(grid: Grid, knot: Mapping[int, str], chance: Chance) -> dict[int, str
     return dict(zip(chance.sample(free, min(len(free), 2)), (COUNTED, UNCOUNTED), strict=False))
 
 
-def try_for_knot(chance: Chance) -> str | None:
+def try_for_knot(tier: str, chance: Chance) -> str | None:
     grid = Grid(6, 6)
     inner = [tile for tile in range(grid.size) if len(grid.around(tile)) == 8]
-    numbers = chance.sample(inner, chance.choice((5, 5, 5, 6)))
+    numbers = chance.sample(inner, chance.choice(_NUMBERS[tier]))
     touches = Counter(t for number in numbers for t in grid.around(number) if t not in numbers)
     odd = [tile for tile, count in touches.items() if count % 2]
     even = [tile for tile, count in touches.items() if count % 2 == 0 and chance.below(5)]
     signs = {tile: chance.choice((COUNTED, UNCOUNTED)) for tile in even}
+    if not odd:
+        return None
     signs[chance.choice(odd)] = COUNTED
     clues = {}
     for number in numbers:
@@ -76,7 +80,7 @@ def try_for_knot(chance: Chance) -> str | None:
             return None
         clues[number] = Clue(NUMBER, "tile", number, scope, MINE, need)
     scene = Scene(clues, b"\3" * grid.size, Deadline(None))
-    if pairs.survey(scene) or polytope.survey("rounding", scene):
+    if any(SURVEYS[lower](scene) for lower in within(tier)[1:-1]) or not SURVEYS[tier](scene):
         return None
     return _picture(grid, signs | dict.fromkeys(numbers, SHOWN))
 
@@ -87,8 +91,8 @@ def _picture(grid: Grid, signs: Mapping[int, str]) -> str:
 
 
 if __name__ == "__main__":
-    seed, tries = map(int, sys.argv[1:])
-    stream = Chance(seed)
-    for _ in range(tries):
-        if knot := try_for_knot(stream):
-            print("knot", knot, flush=True)
+    wanted, seed, tries = sys.argv[1:]
+    stream = Chance(int(seed))
+    for _ in range(int(tries)):
+        if found := try_for_knot(wanted, stream):
+            print(f"{wanted}-knot", found, flush=True)

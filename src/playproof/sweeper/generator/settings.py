@@ -25,7 +25,12 @@ class Settings(NamedTuple):
     rules: tuple[Rule, ...]
     tier: str
     start: Cell | None
+    paper: bool
     seconds: float | None
+
+    @property
+    def one_click(self) -> bool:
+        return self.grid.classic and not (self.rules or self.paper)
 
     def check(self) -> None:
         grid = self.grid
@@ -40,8 +45,10 @@ class Settings(NamedTuple):
                 f"`{built_in[0]}` is not an extra rule; use {listed(extra_rules(), 'or')}"
             )
         if self.start is not None:
-            if self.rules or not grid.classic:
-                raise PlayproofError("only a classic board without extra rules has one start")
+            if not self.one_click:
+                raise PlayproofError(
+                    "a board with colours, extra rules or for paper has no one start"
+                )
             grid.tile(self.start)
 
     def __str__(self) -> str:
@@ -51,12 +58,12 @@ class Settings(NamedTuple):
 
 
 def _make(settings: Settings, seed: int, number: int) -> Board:
-    grid, mines, rules, tier, start, seconds = settings
+    grid, mines, rules, tier, start, paper, seconds = settings
     chance, deadline = Chance(seed, "sweeper", number), Deadline(seconds)
     try:
-        if grid.classic and not rules:
+        if settings.one_click:
             return classic_board(grid, mines, tier, start, chance, deadline)
-        return variant_board(grid, mines, rules, tier, chance, deadline)
+        return variant_board(grid, mines, rules, tier, paper, chance, deadline)
     except LimitReached as error:
         raise LimitReached(
             f"no {settings} that needs exactly the {tier} tier was found: {error}"
@@ -72,6 +79,7 @@ def generate(
     rules: Iterable[str] = (),
     tier: str = "basic",
     start: Cell | None = None,
+    paper: bool = False,
     seed: int | None = None,
     count: int = 1,
     seconds: float | None = SECONDS,
@@ -80,12 +88,15 @@ def generate(
     """Boards that the tier solves without a guess, and that no tier below it solves.
 
     Give `mines` for a classic board, or `colours`. A seed's boards do not depend on `workers`.
+    With `paper`, no covered tile has a clue, so a printed board is all that a player needs.
     Raises LimitReached if one board takes more than `seconds`.
     """
     if (mines is None) == (colours is None):
         raise PlayproofError("give a number of mines for a classic board, or of colours; not both")
     chosen = tuple(dict.fromkeys(map(rule_named, rules)))
-    settings = Settings(Grid(width, height, colours), mines or 0, chosen, tier, start, seconds)
+    settings = Settings(
+        Grid(width, height, colours), mines or 0, chosen, tier, start, paper, seconds
+    )
     settings.check()
     work = partial(_make, settings, fresh_seed() if seed is None else seed)
     return (workers or Workers()).map(work, range(count))

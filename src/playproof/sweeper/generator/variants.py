@@ -28,18 +28,24 @@ _THINNING = 6000  # tiles replayed, in all, to find given tiles that are not nee
 
 
 def variant_board(
-    grid: Grid, mines: int, rules: Sequence[Rule], tier: str, chance: Chance, deadline: Deadline
+    grid: Grid,
+    mines: int,
+    rules: Sequence[Rule],
+    tier: str,
+    paper: bool,
+    chance: Chance,
+    deadline: Deadline,
 ) -> Board:
     """Raises LimitReached when the time runs out."""
     for attempt in count():
         deadline.check()
-        planted = tier == "complete" or (tier == "rounding" and attempt % 6 < 5)
-        knot = place_knot(grid, chance) if planted else {}
+        planted = tier == "complete" or attempt % 6 < 5
+        knot = place_knot(tier, grid, chance) if planted else {}
         solution = _colouring(grid, mines, knot, chance)
         if solution is None:
             continue
         board = Board(grid, solution, _clues(grid, solution, rules, chance), frozenset())
-        draft = _Draft(board, tier, chance, deadline)
+        draft = _Draft(board, tier, paper, chance, deadline)
         if draft.loosen(knot) if knot else draft.harden():
             board = draft.finish()
             if len(board.given) < grid.size and {c.rule for c in board.clues}.issuperset(rules):
@@ -88,16 +94,27 @@ def _clues(grid: Grid, solution: bytes, rules: Sequence[Rule], chance: Chance) -
 
 
 class _Draft:
-    def __init__(self, board: Board, tier: str, chance: Chance, deadline: Deadline) -> None:
+    def __init__(
+        self, board: Board, tier: str, paper: bool, chance: Chance, deadline: Deadline
+    ) -> None:
         self._board = board
         self._tier = tier
+        self._paper = paper
+        self._arrows = {clue.at for clue in board.clues if clue.rule == SYMMETRY}
         self._chance = chance
         self._deadline = deadline
         self._surveyor = Surveyor()
         self._hidden: set[int] = set()  # the tiles of the hard window that must not be given
         self._dropped: set[int] = set()
 
-    def _player(self, hidden: Iterable[int], clues: Iterable[int]) -> Reasoner:
+    def _showing(self, covered: set[int], clues: Iterable[int]) -> Iterable[int]:
+        """On paper, painting a tile uncovers nothing."""
+        if not self._paper:
+            return clues
+        every = self._board.clues
+        return [i for i in clues if every[i].on != "tile" or every[i].at not in covered]
+
+    def _player(self, hidden: set[int], clues: Iterable[int]) -> Reasoner:
         known = bytearray(self._board.painted)
         for tile in hidden:
             known[tile] = self._board.grid.anything
@@ -105,7 +122,7 @@ class _Draft:
             self._board,
             self._deadline,
             candidates=bytes(known),
-            clues=clues,
+            clues=self._showing(hidden, clues),
             surveyor=self._surveyor,
         )
 
@@ -122,7 +139,7 @@ class _Draft:
         top, left = chance.below(grid.height - height + 1), chance.below(grid.width - width + 1)
         tiles = [grid.tile((top + r, left + c)) for r in range(height) for c in range(width)]
         chance.shuffle(tiles)
-        return tiles
+        return [tile for tile in tiles if not (self._paper and tile in self._arrows)]
 
     def harden(self) -> bool:
         """True if some step in the window has come to need the tier."""
@@ -151,7 +168,7 @@ class _Draft:
         for index in near:
             rule, on, at, *_ = self._board.clues[index]
             if on == "tile" and at in knot:
-                if knot[at] == SHOWN and rule != NUMBER:
+                if rule != NUMBER and (knot[at] == SHOWN or self._paper):
                     return False
             elif on != "board" and rule != SYMMETRY:
                 spare.append(index)
@@ -174,27 +191,41 @@ class _Draft:
     def finish(self) -> Board:
         """The board, with few given tiles."""
         board = self._board
-        kept = [index for index in range(len(board.clues)) if index not in self._dropped]
-        given = self._fill(kept)
         everything = set(range(board.grid.size))
-        cheap = within(self._tier)[:2]
+        kept = [index for index in range(len(board.clues)) if index not in self._dropped]
+        frame = self._frame(kept)
+        given = self._fill(frame, kept)
         for tile in given[: _THINNING // board.grid.size]:
-            player = self._player(everything.difference(given) | {tile}, kept)
-            if any(not IS_OPEN[player.candidates[tile]] for _ in player.steps(cheap)):
+            covered = everything.difference(frame, given) | {tile}
+            player = self._player(covered, kept)
+            # Once the tile is painted all goes on as before, unless its clue is lost for good.
+            wanted = covered - self._hidden if self._paper else {tile}
+            steps = player.steps(within(self._tier)[:2])
+            if any(not any(IS_OPEN[player.candidates[t]] for t in wanted) for _ in steps):
                 given.remove(tile)
-        clues = tuple(board.clues[index] for index in kept)
-        return Board(board.grid, board.solution, clues, frozenset(given))
+        shown = self._showing(everything.difference(frame, given), kept)
+        clues = tuple(board.clues[index] for index in shown)
+        return Board(board.grid, board.solution, clues, frozenset((*frame, *given)))
 
-    def _fill(self, clues: list[int]) -> list[int]:
-        """Tiles to give, so that the basic tier paints all but the window's hidden ones."""
+    def _frame(self, kept: list[int]) -> set[int]:
+        """The tiles that paper must give: arrows, and those whose clues the window needs."""
+        if not self._paper:
+            return set()
+        near = (self._board.clues[i] for i in set(kept).intersection(self._clues_on(self._hidden)))
+        return {clue.at for clue in near if clue.on == "tile"} - self._hidden | self._arrows
+
+    def _fill(self, frame: set[int], clues: list[int]) -> list[int]:
+        """More tiles to give, so that the basic tier paints all but the window's hidden ones."""
         board = self._board
-        tiles = [tile for tile in range(board.grid.size) if tile not in self._hidden]
-        self._chance.shuffle(tiles)
-        tiles.sort(key=lambda tile: tile not in board.tile_clues)
-        player = self._player(range(board.grid.size), clues)
+        clue_at = {board.clues[i].at: i for i in clues if board.clues[i].on == "tile"}
+        covered = [tile for tile in range(board.grid.size) if tile not in frame]
+        player = self._player(set(covered), clues)
+        self._chance.shuffle(covered)
         given = []
-        for tile in tiles:
-            if IS_OPEN[player.run(["basic"]).candidates[tile]]:
+        for tile in sorted(covered, key=lambda tile: tile not in clue_at):
+            if tile not in self._hidden and IS_OPEN[player.run(["basic"]).candidates[tile]]:
                 player.remove({tile: board.grid.anything & ~board.painted[tile]})
+                if self._paper and tile in clue_at:
+                    player.show(clue_at[tile])
                 given.append(tile)
         return given
