@@ -2,11 +2,12 @@
 
 python3 start.py run skirmish   any `playproof` command
 python3 start.py test           the tests; further arguments go to pytest
-python3 start.py lint           ruff, mypy and import-linter
+python3 start.py lint           ruff, mypy, import-linter, tsc and Biome
 """
 
 import hashlib
 import os
+import runpy
 import subprocess
 import sys
 import venv
@@ -16,6 +17,8 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+PAGE_TASKS = str(ROOT / "web" / "tasks.py")
 
 
 def install(extra: str) -> None:
@@ -28,15 +31,21 @@ def install(extra: str) -> None:
     print("Installing Playproof into .venv ...", file=sys.stderr)
     if not any(BIN.glob("pip*")):
         venv.create(HOME, with_pip=True)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    target = f".[{extra}]" if extra else "."
+    targets = ["-e", f".[{extra}]" if extra else "."]
+    pages = runpy.run_path(PAGE_TASKS)
+    if not pages["system_has_node"]():
+        targets.append(pages["NODE_WHEEL"])  # to build the pages again when they change
     # Standard output is kept for the command itself, which may print JSON.
-    done = subprocess.run(
-        [*pip, "-c", "constraints.txt", "-e", target], cwd=ROOT, stdout=sys.stderr
-    )
+    done = subprocess.run([*PIP, "-c", "constraints.txt", *targets], cwd=ROOT, stdout=sys.stderr)
     if done.returncode:
         sys.exit("error: the installation failed; pip's message is above")
     stamp.write_text(digest)
+
+
+def build_pages() -> None:
+    """Bundle web/ again if it has changed."""
+    if subprocess.call([PYTHON, PAGE_TASKS, "build"]):
+        sys.exit(1)
 
 
 def main(arguments: list[str]) -> int:
@@ -44,13 +53,17 @@ def main(arguments: list[str]) -> int:
         sys.exit("error: Playproof needs Python 3.11 or newer")
     if arguments[:1] == ["test"]:
         install("test")
+        build_pages()
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     if arguments == ["lint"]:
         install("lint")
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         failed = [subprocess.call([str(BIN / tool), *rest], cwd=ROOT) for tool, *rest in checks]
+        failed.append(subprocess.call([PYTHON, PAGE_TASKS, "lint"]))
         return int(any(failed))
     install("")
+    if arguments[:1] == ["serve"]:
+        build_pages()
     command = [PYTHON, "-m", "playproof", *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # Ctrl-C then goes to Playproof alone

@@ -1,0 +1,140 @@
+"""A real server and a real Chromium. A test fails if one of its pages logs an error."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+WEB = Path(__file__).resolve().parents[2] / "web"
+OWNER_TOKEN = "the-owner-of-the-test-server"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of `playproof serve`, on a new database."""
+    folder = tmp_path_factory.mktemp("site")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+    log = folder / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "playproof", "serve", "--port", str(port)],
+            cwd=folder,
+            env={**os.environ, "PLAYPROOF_ADMIN_TOKEN": OWNER_TOKEN},
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + 60
+        while not answers(f"{address}/healthz"):
+            assert server.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield address
+    finally:
+        server.terminate()
+        server.wait(30)
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+def answers(address):
+    try:
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address).close()
+    except OSError:
+        return False
+    return True
+
+
+@pytest.fixture(scope="module")
+def browser(program_on_path):
+    path = os.environ.get("PLAYPROOF_CHROMIUM") or program_on_path(
+        next(filter(shutil.which, BROWSERS), BROWSERS[0])
+    )
+    # Module scope: Playwright runs an event loop, which must end before other tests start one.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def open_page(browser, site):
+    """Opens an address on a device of its own.
+
+    `refusals` lists the HTTP statuses that the test means to provoke, which Chromium logs.
+    """
+    contexts, faults = [], []
+
+    def open_(path, *, phone=False, owner=False, motion=False, refusals=()):
+        context = browser.new_context(
+            base_url=site,
+            reduced_motion="no-preference" if motion else "reduce",
+            **(PHONE if phone else DESKTOP),
+        )
+        contexts.append(context)
+        if owner:
+            context.add_init_script(f"localStorage['playproof.owner'] = '\"{OWNER_TOKEN}\"'")
+
+        def logged(message):
+            meant = any(str(status) in message.text for status in refusals)
+            if message.type == "error" and not meant:
+                faults.append(f"{message.text} at {message.location['url']}")
+
+        def requested(request):
+            if not request.url.startswith((site, "data:", "blob:")):
+                faults.append(f"a request to {request.url}")
+
+        page = context.new_page()
+        page.on("console", logged)
+        page.on("request", requested)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.goto(path)
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def owner_token():
+    return OWNER_TOKEN
+
+
+@pytest.fixture(scope="session")
+def audit():
+    """Checks a screen with axe, and that it fits its window.
+
+    With PLAYPROOF_SCREENSHOTS set to a folder, also saves it there as NAME-WIDTH.png.
+    """
+    axe = (WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
+
+    def check(page, name):
+        width = page.viewport_size["width"]
+        if folder := os.environ.get("PLAYPROOF_SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(f"() => {{ {axe} }}")
+        found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        serious = [
+            f"{violation['id']}: {node['html'][:200]}: {node['failureSummary']}"
+            for violation in found["violations"]
+            for node in violation["nodes"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+        assert not serious, "\n".join(serious)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    return check
