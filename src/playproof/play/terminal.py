@@ -78,7 +78,8 @@ class Terminal(Generic[S]):
                 if self._changed:
                     self._screen.advance(self._say)
                     self._store()
-                    self._say(self._screen.show())
+                    if shown := self._screen.show():
+                        self._say(shown)
                     self._changed = False
                 if self._screen.finished():
                     return True
@@ -87,7 +88,7 @@ class Terminal(Generic[S]):
                     return False
                 if line:
                     self._obey(line)
-        except KeyboardInterrupt:
+        except BaseException:  # Ctrl-C, or a fault in the middle of automatic moves
             self._store()
             raise
 

@@ -1,1 +1,1 @@
-"""Syntax, naive semantics and the certificate checker: the trusted part."""
+"""The syntax of Ceptre, its naive semantics, and the checker of its certificates."""

@@ -1,0 +1,1 @@
+"""Join plans to Python functions, and the plays that run on them."""

@@ -1,0 +1,147 @@
+"""From a setting to running code: plan, generate, and remember the result for each plan."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from playproof.ceptre.engine.codegen import generate
+from playproof.ceptre.kernel.patterns import Var, calculate
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.program import Invariant, Query
+from playproof.ceptre.kernel.search import Clauses, Search
+from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
+from playproof.ceptre.plan.joins import Plan, make_plan
+from playproof.ceptre.plan.schema import Row, Schema, Solve
+
+_MAX_ANSWERS = 50_000  # calls remembered for one premise
+_MAX_PLANS = 64
+
+#: A match's weight, and what its rule's `fire` function takes.
+Listed = tuple[int, Any]
+#: For each relation, functions that add and remove a row.
+Editors = Mapping[int, tuple[Callable[..., None], Callable[..., None]]]
+
+
+class Functions(NamedTuple):
+    """What generated code offers for one state. All but the last two are by number."""
+
+    stages: Sequence[Callable[[int], int]]
+    listers: Sequence[Callable[[], list[Listed]]]
+    firers: Sequence[Callable[[Any], None]]
+    patterns: Sequence[Callable[[], bool]]
+    editors: Callable[[], Editors]
+    tokens: Callable[[], Mapping[int, Sequence[Sequence[Term]]]]
+
+
+Build = Callable[[Mapping[int, Sequence[Row]], object], Functions]
+
+
+class Layout(NamedTuple):
+    """A state, ready to be loaded any number of times."""
+
+    rows: Mapping[int, Sequence[Row]]
+    mirror: Facts
+    size: int
+    build: Build
+
+
+class Engine:
+    """A compiled setting. Machines can ask it about `patterns`, and stop at a broken invariant."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        *,
+        invariants: Sequence[Invariant] = (),
+        patterns: Sequence[Query] = (),
+        record: bool = False,
+    ) -> None:
+        self.setting = setting
+        self.invariants = tuple(invariants)
+        self.schema = Schema(setting, [*(each.pattern for each in invariants), *patterns])
+        self.stage_names = list(self.schema.stages)
+        self.records = record
+        self._builds: dict[Plan, Build] = {}
+        self._answers: dict[Solve, _Answers] = {}
+        self.start = self.lay_out(Facts(setting.trace.facts))
+
+    def lay_out(self, facts: Facts, like: Layout | None = None) -> Layout:
+        """Sort a state's facts into relations. It gets its own plan, or that of `like`."""
+        rows: dict[int, list[Row]] = {r.id: [] for r in self.schema.relations.values()}
+        mirror, size = Facts(), 0
+        for fact, copies in facts:
+            relation = self.schema.relation_of(fact)
+            if relation.mirrored:
+                mirror.add(fact, copies)
+            if relation.scanned and relation.fixed is None:
+                rows[relation.id] += [relation.row(fact)] * copies
+            size += copies if relation.scanned and relation.width else 1
+        build = like.build if like else self._compile(make_plan(self.schema, rows))
+        return Layout(rows, mirror, size, build)
+
+    def plan(self) -> Plan:
+        return make_plan(self.schema, self.start.rows)
+
+    def _compile(self, plan: Plan) -> Build:
+        if plan not in self._builds:
+            if len(self._builds) == _MAX_PLANS:
+                self._builds.clear()
+            out = generate(self.schema, plan, guards=len(self.invariants), record=self.records)
+            names: dict[str, Any] = {
+                **_RUNTIME,
+                **{name: self._resolve(value) for name, value in out.constants.items()},
+                "fixed": {relation.id: relation.fixed for relation in self.schema.all_relations()},
+            }
+            exec(compile("\n".join(out.lines), "<compiled rules>", "exec"), names)
+            self._builds[plan] = names["build"]
+        return self._builds[plan]
+
+    def _resolve(self, constant: object) -> object:
+        if not isinstance(constant, Solve):
+            return constant
+        return self._answers.setdefault(constant, _Answers(self.setting.clauses, constant))
+
+
+class _Answers(dict[Any, list[Row]]):
+    """The outputs of a call, by its inputs. With a bound there is a row for each proof;
+    otherwise each row ends in its number of proofs."""
+
+    def __init__(self, clauses: Clauses, solve: Solve) -> None:
+        self._clauses = clauses
+        self._expand = solve.bound is not None
+        self._call = solve.call._replace(arguments=tuple(map(Var, range(len(solve.call.inputs)))))
+
+    def __missing__(self, key: Any) -> list[Row]:
+        inputs = self._call.inputs
+        given = iter((key,) if sum(inputs) == 1 else key)
+        values = [next(given) if known else None for known in inputs]
+        rows: list[Row] = []
+        for match in Search(self._clauses, Facts()).matches((self._call,), values):
+            pairs = zip(match.values, inputs, strict=True)
+            outputs = tuple([term for term, known in pairs if not known and term is not None])
+            rows += [outputs] * match.weight if self._expand else [(*outputs, match.weight)]
+        if len(self) == _MAX_ANSWERS:
+            self.clear()
+        self[key] = rows
+        return rows
+
+
+def locate(matches: Sequence[Listed], drawn: int) -> Any:
+    """The match that a number below the total weight names."""
+    for weight, match in matches:
+        if (drawn := drawn - weight) < 0:
+            return match
+    raise AssertionError("the draw exceeds the total weight")
+
+
+_RUNTIME = {
+    "Compound": Compound,
+    "Fact": Fact,
+    "Functions": Functions,
+    "calculate": calculate,
+    "compound": compound,
+    "defaultdict": defaultdict,
+    "locate": locate,
+    "weight": itemgetter(0),
+}

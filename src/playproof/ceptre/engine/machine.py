@@ -1,0 +1,243 @@
+"""One state on compiled code. It changes in place, and keeps no history."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, Literal
+
+from playproof.ceptre.engine.codegen import BROKEN, HALTED, PLAYING, QUIESCENT
+from playproof.ceptre.engine.compiler import Editors, Engine, Layout, Listed, locate
+from playproof.ceptre.kernel.moves import Firing, fire, label_of, merge, outcome, weight_of
+from playproof.ceptre.kernel.patterns import build_all
+from playproof.ceptre.kernel.position import QUIESCE, Phase, Position
+from playproof.ceptre.kernel.program import Invariant, Rule
+from playproof.ceptre.kernel.search import Match, Search, Use
+from playproof.ceptre.kernel.sensing import reading_move
+from playproof.ceptre.kernel.terms import Fact, Facts
+from playproof.ceptre.plan.schema import Scan
+from playproof.play.chance import Chance
+
+Stop = Literal["quiescent", "limit", "violated", "stage"]
+
+# A plan suits the state that it was made for. It is made again, ever more rarely, after so many
+# steps or failed draws. Both are looked at only between strides, so that where a caller pauses
+# does not change the play.
+_STRIDE = 256
+_FIRST_REVIEW = 8192
+_FIRST_WASTE = 50_000
+
+
+class Machine:
+    """Plays at random from the start, or from a given state. Sensors never answer."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        chance: Chance,
+        layout: Layout | None = None,
+        stage: str | None = None,
+        phase: Phase = "playing",
+    ) -> None:
+        self.engine = engine
+        self.steps = 0
+        #: How often each rule has fired.
+        self.fired = [0] * len(engine.setting.program.rules)
+        #: The rule and the match of each step, if the engine records.
+        self.record: list[tuple[int, Any]] = []
+        self._chance = chance
+        self._rules = engine.setting.program.rules
+        # Generated code uses these, and the methods from `has_move` on.
+        self.at: list[int] = []
+        self.go_to(stage or engine.setting.trace.stage, phase)
+        self.bits, self.log = chance.bits, self.record.append
+        self._load(layout or engine.start)
+        self._review = _FIRST_REVIEW + 50 * self.cap
+        self._waste, self._patience = 0, _FIRST_WASTE + 50 * self.cap
+
+    def _load(self, layout: Layout) -> None:
+        self.cap = 8 + layout.size
+        self.mirror = layout.mirror.copy()
+        self._code = layout.build(layout.rows, self)
+        self._editors: Editors = {}
+
+    @property
+    def stage(self) -> str:
+        return self.engine.stage_names[self.at[0]]
+
+    @property
+    def phase(self) -> Phase:
+        return "halted" if self.at[1] == HALTED else "quiet" if self.quiet else "playing"
+
+    def play(self, limit: int | None, stops: Collection[int] = ()) -> Stop:
+        """Play until `steps` reaches the limit, or the stage's number is one of the stops."""
+        at = self.at
+        if not self.steps and self.broken() is not None:
+            return "violated"
+        if self.quiet and self.steps != limit and at[1] == PLAYING:
+            self._leave_quiet_stage()
+        while at[1] == PLAYING and self.steps != limit:
+            stride = _STRIDE - self.steps % _STRIDE
+            if stride == _STRIDE and (self.steps >= self._review or self._waste > self._patience):
+                self._plan_again()
+            left = stride = stride if limit is None else min(stride, limit - self.steps)
+            stages = self._code.stages
+            while left and not at[1] and at[0] not in stops:
+                left = stages[at[0]](left)
+            self.steps += stride - left
+            if left and not at[1]:
+                return "stage"
+        return "violated" if at[1] == BROKEN else "limit" if self.steps == limit else "quiescent"
+
+    def _leave_quiet_stage(self) -> None:
+        if any(self.choose(tuple(rule.id for rule in tier), 0) for tier in self._tiers()):
+            self.quiet = False
+            self.steps += 1
+            self.at[1] = self.at[1] if self.broken() is None else BROKEN
+        else:
+            self.at[1] = QUIESCENT
+
+    def _plan_again(self) -> None:
+        self._load(self.engine.lay_out(self.facts()))
+        self._review = 4 * self.steps + 50 * self.cap
+        self._waste, self._patience = 0, 2 * self._patience
+
+    def facts(self) -> Facts:
+        facts, tokens = self.mirror.copy(), self._code.tokens()
+        for relation in self.engine.schema.relations.values():
+            if not relation.mirrored:
+                for row in tokens[relation.id] if relation.fixed is None else relation.fixed:
+                    facts.add(relation.fact(row))
+        return facts
+
+    def position(self) -> Position:
+        return Position(self.engine.setting, self.facts(), self.stage, self.phase)
+
+    def holds(self, pattern: int) -> bool:
+        """Whether the engine's pattern with this number matches."""
+        return bool(self._code.patterns[len(self.engine.invariants) + pattern]())
+
+    def broken(self) -> Invariant | None:
+        pairs = zip(self.engine.invariants, self._code.patterns, strict=False)
+        return next((invariant for invariant, holds in pairs if holds()), None)
+
+    def _tiers(self) -> Iterator[tuple[Rule, ...]]:
+        if self.at[1] != HALTED:
+            tiers = self.engine.setting.tiers[self.stage]
+            yield from (tier for tier in tiers if tier[0].link or not self.quiet)
+
+    def listed(self) -> list[tuple[Rule, Listed]]:
+        """The matches of the stage, or if it has none those of its links."""
+        listers = self._code.listers
+        for tier in self._tiers():
+            if found := [(rule, match) for rule in tier for match in listers[rule.id]()]:
+                return found
+        return []
+
+    def moves(self) -> list[Firing]:
+        found = [(rule, self.match(rule, *match)) for rule, match in self.listed()]
+        return merge(found, self.engine.setting.clauses, self.mirror, None)
+
+    def match(self, rule: Rule, weight: int, listed: Any) -> Match:
+        """The kernel's form of a listed match, whose weight leaves out the rule's own."""
+        conjunction = self.engine.schema.rules[rule.id]
+        if conjunction is None:
+            match: Match = listed
+            return match
+        values, uses = list(listed), []
+        for scan in conjunction.conditions:
+            if isinstance(scan, Scan) and scan.is_fact:
+                fact = scan.relation.fact(build_all(scan.arguments, values))
+                uses.append(Use(fact, scan.consumed and not fact.persistent, scan.claimed))
+        match = Match(values[: len(rule.query.variables)], 1, tuple(uses))
+        return match._replace(weight=weight // weight_of(rule, match))
+
+    def labels(self, position: Callable[[], Position]) -> Iterator[str]:
+        """Empty the record, as moves. The caller makes each on the position before the next."""
+        setting = self.engine.setting
+        for number, listed in self.record:
+            if isinstance(listed, str):
+                yield listed
+                continue
+            rule, now = self._rules[number], position()
+            match = self.match(rule, 1, listed)
+            moves = now.named(label_of(rule, match.values, setting.program.signature))
+            if len(moves) > 1:
+                made = outcome(rule, fire(rule, match, setting.clauses, now.facts, None))
+                moves = [move for move in moves if outcome(move.rule, move.effect) == made]
+            yield moves[0].label
+        self.record.clear()
+
+    def replay(self) -> tuple[Position, list[tuple[str, Firing | None]]]:
+        """The record of a play from the start, made again by the kernel, and where it ends."""
+        position = self.engine.setting.start()
+        silence = [reading_move(sensor, []) for sensor in sorted(position.setting.clauses.sensors)]
+        made = [(move, position.apply(move)) for move in silence]
+        for label in self.labels(lambda: position):
+            made.append((label, position.apply(label)))
+            if not position.readings:
+                made += ((move, position.apply(move)) for move in silence)
+        return position, made
+
+    def apply(self, move: Firing) -> None:
+        """Make one of the moves that `moves` gave."""
+        self.change(move.effect.consumed, move.effect.produced)
+        if self.engine.records:
+            self.record.append((move.rule.id, move.label))
+        self.fired[move.rule.id] += 1
+        self.steps += 1
+        if link := move.rule.link:
+            self.quiet = False
+            self.at[0] = self.engine.schema.stages[link.target or self.stage]
+            self.at[1] = PLAYING if link.target else HALTED
+        if self.broken() is not None:
+            self.at[1] = BROKEN
+
+    def quiesce(self) -> None:
+        """End the stage as a player may, though it has moves."""
+        self.quiet = True
+        if self.engine.records:
+            self.record.append((-1, QUIESCE))
+        if self.broken() is not None:
+            self.at[1] = BROKEN
+
+    def go_to(self, stage: str, phase: Phase) -> None:
+        self.at[:] = self.engine.schema.stages[stage], HALTED if phase == "halted" else PLAYING
+        self.quiet = phase == "quiet"
+
+    def change(self, removed: Iterable[Fact], added: Iterable[Fact]) -> None:
+        editors = self._editors = self._editors or self._code.editors()
+        schema = self.engine.schema
+        for facts, removing in ((removed, True), (added, False)):
+            for fact in facts:
+                relation = schema.relation_of(fact)
+                editors[relation.id][removing](*relation.row(fact))
+
+    def has_move(self) -> bool:
+        rules = (rule for tier in self._tiers() for rule in tier if not rule.link)
+        return any(self._code.listers[rule.id]() for rule in rules)
+
+    def choose(self, rules: tuple[int, ...], candidates: int) -> bool:
+        """List the matches of these rules, and fire one. False if there is none."""
+        self._waste += min(candidates, self.cap)
+        listers = self._code.listers
+        found = [(weight, (rule, match)) for rule in rules for weight, match in listers[rule]()]
+        if found:
+            rule, match = locate(found, self._chance.below(sum([each[0] for each in found])))
+            self._code.firers[rule](match)
+        return bool(found)
+
+    def interpret(self, number: int) -> list[Listed]:
+        rule, search = self._rules[number], Search(self.engine.setting.clauses, self.mirror)
+        found = search.matches(rule.query.premises, [None] * len(rule.query.variables))
+        return [(weight, match) for match in found if (weight := weight_of(rule, match))]
+
+    def fire_interpreted(self, number: int, match: Match) -> None:
+        clauses = self.engine.setting.clauses
+        effect = fire(self._rules[number], match, clauses, self.mirror, None)
+        self.change(effect.consumed, effect.produced)
+
+    def interpret_pattern(self, number: int) -> bool:
+        def at_stage(name: str | None) -> bool:
+            return not self.has_move() if name is None else name == self.stage
+
+        query = self.engine.schema.queries[number]
+        search = Search(self.engine.setting.clauses, self.mirror, None, at_stage)
+        return bool(search.matches(query.premises, [None] * len(query.variables)))

@@ -1,0 +1,173 @@
+"""The code that keeps a state's relations.
+
+A copy of a fact is a token: a list of its columns, followed by its place in each index. An index
+is a list of tokens, or a dictionary of such lists, so a token is drawn, added or removed in
+constant time. A relation without columns is a counter. The kernel reads a `mirror` instead.
+
+Names in the code: `n3` counts relation 3; `i5` is index 5, and `h5` the most that any of its
+groups has held.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from playproof.ceptre.engine.writer import Writer, as_key, as_tuple
+from playproof.ceptre.plan.joins import Join, Plan
+from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Unless
+
+
+class Index(NamedTuple):
+    id: int
+    key: tuple[int, ...]
+    slot: int  # where a token keeps its place in this index
+    dense: bool  # empty groups stay, as there cannot be many
+
+
+class Storage:
+    def __init__(self, schema: Schema, plan: Plan, out: Writer) -> None:
+        self._out = out
+        self.relations = [relation for relation in schema.all_relations() if relation.scanned]
+        self._indexes: dict[int, dict[tuple[int, ...], Index]] = {r.id: {} for r in self.relations}
+        self._count = 0
+        pairs = zip((*schema.rules, *schema.patterns), (*plan.rules, *plan.patterns), strict=True)
+        for conjunction, join in pairs:
+            if conjunction is not None and join is not None:
+                self._collect(conjunction.conditions, join)
+
+    def _collect(self, conditions: Sequence[Condition], join: Join) -> None:
+        for step in join:
+            condition = conditions[step.position]
+            if isinstance(condition, Unless):
+                self._collect(condition.conditions, step.inner)
+            elif isinstance(condition, Scan) and (relation := condition.relation).width:
+                indexes = self._indexes[relation.id]
+                if step.key not in indexes:
+                    dense = len(step.key) == 1 and relation.small[step.key[0]]
+                    slot = relation.width + len(indexes)
+                    indexes[step.key] = Index(self._count, step.key, slot, dense)
+                    self._count += 1
+
+    def indexes(self, relation: Relation) -> Iterable[Index]:
+        return self._indexes.get(relation.id, {}).values()
+
+    def variables(self) -> list[str]:
+        """The names that firing assigns to."""
+        changing = [relation for relation in self.relations if relation.fixed is None]
+        highs = [f"h{index.id}" for r in changing for index in self.indexes(r) if index.key]
+        return highs + [f"n{relation.id}" for relation in changing if not relation.width]
+
+    def group(self, relation: Relation, key: tuple[int, ...], terms: Iterable[str]) -> str:
+        """An expression for the tokens that have these terms in the key's columns."""
+        index = self._indexes[relation.id][key]
+        if not key:
+            return f"i{index.id}"
+        wanted = as_key(terms)
+        return f"i{index.id}[{wanted}]" if index.dense else f"i{index.id}.get({wanted}, ())"
+
+    def largest(self, relation: Relation, key: tuple[int, ...]) -> str:
+        return f"h{self._indexes[relation.id][key].id}"
+
+    def load(self, relation: Relation, rows: str) -> None:
+        """Create a relation's indexes, and fill them."""
+        out = self._out
+        if not relation.width:
+            out.line(f"n{relation.id} = len({rows})")
+            return
+        for index in self.indexes(relation):
+            out.line(
+                f"i{index.id} = defaultdict(list); h{index.id} = 0"
+                if index.key
+                else f"i{index.id} = []"
+            )
+        columns = [f"c{column}" for column in range(relation.width)]
+        with out.block(f"for {as_tuple(columns)} in {rows}:"):
+            self._insert(relation, columns)
+
+    def tokens(self, relation: Relation) -> str:
+        """An expression for all of a relation's tokens."""
+        if not relation.width:
+            return f"[()] * n{relation.id}"
+        index = min(self.indexes(relation), key=lambda index: len(index.key))
+        return f"[t for b in i{index.id}.values() for t in b]" if index.key else f"i{index.id}"
+
+    def add(self, relation: Relation, columns: Sequence[str]) -> None:
+        self._reflect(relation, columns, 1)
+        if relation.scanned and relation.width:
+            self._insert(relation, columns)
+        elif relation.scanned:
+            self._out.line(f"n{relation.id} += 1")
+
+    def remove(self, relation: Relation, token: str) -> None:
+        self._reflect(relation, [f"{token}[{column}]" for column in range(relation.width)], -1)
+        if not relation.width:
+            self._out.line(f"n{relation.id} -= 1")
+        for index in self.indexes(relation):
+            self._leave(index, token)
+
+    def remove_row(self, relation: Relation, columns: Sequence[str]) -> None:
+        """Remove a token that is known only by its columns."""
+        if not relation.scanned:
+            self._reflect(relation, columns, -1)
+            return
+        if relation.width:
+            key = max(self.indexes(relation), key=lambda index: len(index.key)).key
+            rest = [f"t[{i}] == {c}" for i, c in enumerate(columns) if i not in key]
+            group = self.group(relation, key, (columns[column] for column in key))
+            with self._out.block(f"for t in {group}:"):
+                self._out.line(f"if {' and '.join(rest) or 'True'}: break")
+        self.remove(relation, "t")
+
+    def rewrite(self, relation: Relation, token: str, changes: dict[int, str]) -> None:
+        """Turn a consumed token into a produced one, and touch only the indexes that notice."""
+        if not changes:
+            return
+        columns = [f"{token}[{column}]" for column in range(relation.width)]
+        moved = [index for index in self.indexes(relation) if changes.keys() & index.key]
+        self._reflect(relation, columns, -1)
+        for index in moved:
+            self._leave(index, token)
+        for column, term in changes.items():
+            self._out.line(f"{columns[column]} = {term}")
+            columns[column] = term if term.isidentifier() else columns[column]
+        for index in moved:
+            self._enter(index, token, columns)
+        self._reflect(relation, columns, 1)
+
+    def _insert(self, relation: Relation, terms: Sequence[str]) -> None:
+        indexes = list(self.indexes(relation))
+        self._out.line(f"t = [{', '.join([*terms, *['0'] * len(indexes)])}]")
+        columns = [term if term.isidentifier() else f"t[{i}]" for i, term in enumerate(terms)]
+        for index in indexes:
+            self._enter(index, "t", columns)
+
+    def _enter(self, index: Index, token: str, columns: Sequence[str]) -> None:
+        name, place = f"i{index.id}", f"{token}[{index.slot}]"
+        if not index.key:
+            self._out.line(f"{place} = len({name})", f"{name}.append({token})")
+            return
+        self._out.line(
+            f"b = {name}[{as_key(columns[column] for column in index.key)}]",
+            f"{place} = j = len(b)",
+            f"b.append({token})",
+            f"if j >= h{index.id}: h{index.id} = j + 1",
+        )
+
+    def _leave(self, index: Index, token: str) -> None:
+        """The last token of the group fills the gap."""
+        out, group = self._out, f"i{index.id}"
+        key = as_key(f"{token}[{column}]" for column in index.key)
+        if index.key:
+            out.line(f"b = {group}[{key}]")
+            group = "b"
+        out.line(
+            f"e = {group}.pop()",
+            f"if e is not {token}: e[{index.slot}] = j = {token}[{index.slot}]; {group}[j] = e",
+        )
+        if index.key and not index.dense:
+            out.line(f"elif not b: del i{index.id}[{key}]")
+
+    def _reflect(self, relation: Relation, columns: Sequence[str], copies: int) -> None:
+        if relation.mirrored:
+            name, arguments = self._out.constant(relation.name), as_tuple(columns[: relation.arity])
+            persistent = f"{columns[-1]} == 1" if relation.mixed else relation.persistent
+            self._out.line(f"mirror(Fact({name}, {arguments}, {persistent}), {copies})")

@@ -1,0 +1,71 @@
+"""Python source under construction. A user's text never enters it, only numbers for constants."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.depth = 0
+        self.constants: dict[str, object] = {}
+        self._names: dict[tuple[type, object], str] = {}
+        self._temporaries = 0
+
+    def line(self, *texts: str) -> None:
+        self.lines += (" " * self.depth + text for text in texts)
+
+    def open(self, header: str) -> None:
+        """Begin a block that lasts to the end of the enclosing `block`."""
+        self.line(header)
+        self.depth += 1
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        depth, start = self.depth, len(self.lines)
+        self.open(header)
+        yield
+        if len(self.lines) == start + 1:
+            self.line("pass")
+        self.depth = depth
+
+    def temporary(self) -> str:
+        self._temporaries += 1
+        return f"e{self._temporaries}"
+
+    def constant(self, value: object) -> str:
+        if isinstance(value, int) and value.bit_length() < 60:
+            return str(value)
+        name = self._names.setdefault((type(value), value), f"k{len(self._names)}")
+        self.constants[name] = value
+        return name
+
+    def term(self, pattern: Pattern) -> str:
+        """An expression that builds a pattern whose variables are known."""
+        if isinstance(pattern, Var):
+            return f"v{pattern.slot}"
+        if isinstance(pattern, Struct):
+            arguments = as_tuple(map(self.term, pattern.arguments))
+            return f"compound({self.constant(pattern.functor)}, {arguments})"
+        if isinstance(pattern, Successor):
+            return f"({self.term(pattern.base)} + {self.constant(pattern.amount)})"
+        if isinstance(pattern, Arithmetic):
+            left, right = self.term(pattern.left), self.term(pattern.right)
+            if pattern.operator == "+":
+                return f"({left} + {right})"
+            if pattern.operator == "-":
+                return f"max({left} - {right}, 0)"
+            return f"calculate({self.constant(pattern)}, {left}, {right})"
+        return self.constant(pattern)
+
+
+def as_tuple(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
+
+
+def as_key(items: Iterable[str]) -> str:
+    """One item stands for itself, which saves building and hashing a tuple."""
+    items = list(items)
+    return items[0] if len(items) == 1 else as_tuple(items)

@@ -1,0 +1,236 @@
+"""A program as a vector addition system that allows at least all of its plays.
+
+Arguments of finite types are ground, and all others are forgotten, so a place such as
+`attack ash _` counts the facts that it stands for. A premise that cannot be judged without a
+forgotten value is dropped, and so are priorities and the wait for quiescence. A comprehension, and
+a clause that consumes facts, may fire any number of times at any moment. The only negation kept is
+that of one fact, which is a test for zero.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from playproof.ceptre.kernel.grounding import (
+    Grounding,
+    Schematic,
+    needs,
+    stage_atom,
+    stage_change,
+    stage_fact,
+)
+from playproof.ceptre.kernel.modes import binds
+from playproof.ceptre.kernel.patterns import Pattern, Values, Var, match_all, variables
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.program import (
+    Absent,
+    Atom,
+    AtStage,
+    Call,
+    Every,
+    Premise,
+    Query,
+    Range,
+    Rule,
+    Test,
+    Variable,
+    all_premises,
+    within,
+)
+from playproof.ceptre.kernel.syntax import Place
+from playproof.ceptre.kernel.terms import Fact, Term
+from playproof.logic.errors import InputError
+
+MAX_VALUES = 5000  # of a type that is ground
+MAX_PLACES = 20_000
+_MAX_WORK = 1_500_000
+_FORGOTTEN = "_"
+
+
+class Box(NamedTuple):
+    """The states with at least and at most so many facts in some places."""
+
+    least: Mapping[Fact, int]
+    most: Mapping[Fact, int]
+
+
+class Transition(NamedTuple):
+    rule: Rule
+    guard: Box
+    change: Mapping[Fact, int]
+
+
+class _Relaxed(NamedTuple):
+    premises: tuple[Premise, ...]
+    absent: tuple[Atom, ...]
+
+
+class Net:
+    """`anywhere` makes it hold every instance that fits its types, reachable or not."""
+
+    def __init__(self, setting: Setting, anywhere: Sequence[Fact] = ()) -> None:
+        self._setting = setting
+        self._signature = setting.program.signature
+        self._with_calls = True
+        self.start = Counter(map(self._place, setting.trace.facts))
+        self.start[stage_fact(setting.trace.stage)] = 1
+        with suppress(InputError):
+            self._ground(anywhere)
+            return
+        # A call went wrong on arguments that no real play need give it.
+        self._with_calls = False
+        self._ground(anywhere)
+
+    def _ground(self, anywhere: Sequence[Fact]) -> None:
+        parts = [part for rule in self._setting.program.rules for part in self._split(rule)]
+        self._grounding = Grounding(
+            self._setting.clauses,
+            [schematic for schematic, _ in parts],
+            (*self.start, *anywhere),
+            most_facts=MAX_PLACES,
+            most_work=_MAX_WORK,
+        )
+        self.places = list(self._grounding.facts)
+        self._by_predicate: dict[str, list[Fact]] = {}
+        for place in self.places:
+            self._by_predicate.setdefault(place.predicate, []).append(place)
+        self.transitions = [
+            Transition(schematic.rule, self._box(each.need, absent, each.values), each.change)
+            for each in self._grounding.instances
+            for schematic, absent in [parts[each.schematic]]
+        ]
+
+    def boxes(self, pattern: Query) -> list[Box]:
+        """They hold every reachable state that matches the pattern, and perhaps others."""
+        relaxed = self._relax(pattern.premises, pattern.variables, set())
+        stages = [p for p in pattern.premises if isinstance(p, AtStage) and p.name][:1]
+        slots = len(pattern.variables)
+        control = [stage_atom(p.name or "", Var(slots), p.place) for p in stages]
+        matches = self._grounding.matches((*control, *relaxed.premises), slots + 1)
+        return [self._box(needs(match), relaxed.absent, match.values) for match in matches]
+
+    def _box(self, least: Mapping[Fact, int], absent: Sequence[Atom], values: Values) -> Box:
+        empty = (
+            place
+            for atom in absent
+            for place in self._by_predicate.get(atom.predicate, ())
+            if place.persistent or atom.mark != "!"
+            if match_all(atom.arguments, place.arguments, values.copy())
+        )
+        return Box(least, dict.fromkeys(empty, 0))
+
+    def domain(self, kind: str) -> tuple[Term, ...] | None:
+        """The values of a type that is ground, or None for one that is forgotten."""
+        signature = self._signature
+        nested = any(member.arguments for member in signature.members(kind))
+        if (
+            kind not in signature.types
+            or kind in signature.open_types
+            or (nested and signature.open_types)
+        ):
+            return None
+        values = signature.values(kind)
+        return values if values is not None and len(values) <= MAX_VALUES else None
+
+    def kept(self, predicate: str, arity: int) -> list[bool]:
+        kinds = self._signature.argument_types(predicate, arity, predicate=True)
+        return [self.domain(kind) is not None for kind in kinds]
+
+    def _place(self, fact: Fact) -> Fact:
+        pairs = zip(fact.arguments, self.kept(fact.predicate, len(fact.arguments)), strict=True)
+        return fact._replace(arguments=tuple(a if keep else _FORGOTTEN for a, keep in pairs))
+
+    def _project(self, atom: Atom) -> Atom:
+        pairs = zip(atom.arguments, self.kept(atom.predicate, len(atom.arguments)), strict=True)
+        return atom._replace(arguments=tuple(a if keep else _FORGOTTEN for a, keep in pairs))
+
+    def _split(self, rule: Rule) -> Iterator[tuple[Schematic, tuple[Atom, ...]]]:
+        names, (before, after) = rule.query.variables, stage_change(rule)
+        bodies = [(rule.query.premises, rule.conclusions)]
+        bodies += ((e.premises, e.conclusions) for e in rule.conclusions if isinstance(e, Every))
+        for index, (premises, conclusions) in enumerate(bodies):
+            made = [self._project(atom) for atom in conclusions if isinstance(atom, Atom)]
+            wanted = variables(argument for atom in made for argument in atom.arguments)
+            relaxed = self._relax(premises, names, wanted)
+            if index == 0:
+                whole = Schematic(rule, (before, *relaxed.premises), (after, *made), len(names))
+                yield whole, relaxed.absent
+            else:
+                # The step's own products are not there yet, so its negations cannot be trusted.
+                yield Schematic(rule, relaxed.premises, tuple(made), len(names)), ()
+        for predicate, arity in self._consumed_by_calls(rule):
+            atom = Atom(predicate, tuple(map(Var, range(arity))), "", rule.place)
+            yield Schematic(rule, (atom,), (), arity), ()
+
+    def _consumed_by_calls(self, rule: Rule) -> Iterator[tuple[str, int]]:
+        waiting: list[Premise] = [p for p in all_premises(rule) if isinstance(p, Call)]
+        seen = set()
+        for goal in waiting:
+            if isinstance(goal, Atom | Call) and goal.predicate not in seen:
+                if isinstance(goal, Call):
+                    seen.add(goal.predicate)
+                    clauses = self._setting.program.clauses.get(goal.predicate, ())
+                    waiting += (premise for clause in clauses for premise in within(clause.body))
+                if not goal.mark and self._signature.predicates[goal.predicate].kind == "pred":
+                    yield goal.predicate, len(goal.arguments)
+
+    def _relax(
+        self, premises: Sequence[Premise], names: Sequence[Variable], wanted: set[int]
+    ) -> _Relaxed:
+        """The facts come first. Then each other premise that can be judged has its inputs."""
+        kept: list[Premise] = [self._project(p) for p in premises if isinstance(p, Atom)]
+        known = {slot for premise in kept for slot in binds(premise)}
+        absent = []
+
+        def give_values(slots: set[int] | frozenset[int], place: Place) -> None:
+            for slot in sorted(slots - known):
+                kept.append(Range((Var(slot),), self.domain(names[slot].type) or (), place))
+                known.add(slot)
+
+        for premise in premises:
+            if isinstance(premise, Atom | AtStage):
+                continue
+            if self._can_judge(premise, names):
+                give_values(_inputs(premise), premise.place)
+                kept.append(premise)
+                known |= binds(premise)
+            elif isinstance(premise, Absent) and (atom := self._zero_test(premise)):
+                give_values(premise.shared, premise.place)
+                absent.append(atom)
+        give_values(wanted, self._setting.trace.place)
+        return _Relaxed(tuple(kept), tuple(absent))
+
+    def _can_judge(self, premise: Premise, names: Sequence[Variable]) -> bool:
+        """Whether a premise ignores the state, and needs or gives only values that are ground."""
+        for part in within((premise,)):
+            if isinstance(part, Atom | AtStage):
+                return False
+            if isinstance(part, Call) and (
+                not self._with_calls or part.predicate in self._setting.clauses.stateful
+            ):
+                return False
+        slots = premise.shared if isinstance(premise, Absent) else binds(premise)
+        return all(self.domain(names[slot].type) is not None for slot in slots)
+
+    def _zero_test(self, negation: Absent) -> Atom | None:
+        """The fact under a negation, if every value will do in each forgotten argument."""
+        atom = negation.premises[0] if len(negation.premises) == 1 else None
+        if not isinstance(atom, Atom):
+            return None
+        pairs = zip(atom.arguments, self.kept(atom.predicate, len(atom.arguments)), strict=True)
+        forgotten: list[Pattern] = [argument for argument, keep in pairs if not keep]
+        free = {a.slot for a in forgotten if isinstance(a, Var)} - negation.shared
+        return self._project(atom) if len(free) == len(forgotten) else None
+
+
+def _inputs(premise: Premise) -> set[int] | frozenset[int]:
+    if isinstance(premise, Absent):
+        return premise.shared
+    if isinstance(premise, Call):
+        return variables(
+            a for a, given in zip(premise.arguments, premise.inputs, strict=True) if given
+        )
+    if isinstance(premise, Test):
+        return variables(premise.arguments[premise.operator == "==" :])
+    return set()

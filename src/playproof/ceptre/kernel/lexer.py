@@ -1,0 +1,114 @@
+"""Text to tokens. Typeset spellings, as pasted from slides and papers, become the ASCII ones."""
+
+import json
+import re
+from unicodedata import category, name, normalize
+
+from playproof.ceptre.kernel.syntax import Node, Report
+
+MAX_DIGITS = 4000
+
+_DASH = "[—–−]"
+_LETTER = r"""[^\x00-\x7f\s—–−⊸⊗×¬≠≤≥←→“”‘’′]"""
+_FOLLOWER = rf"(?:[A-Za-z0-9_'’′/\\-]|{_LETTER})"
+_NAME = rf"(?:[A-Za-z/\\-]|{_LETTER}){_FOLLOWER}*"
+_TOKEN = re.compile(
+    rf"""(?:\s+|%[^\n]*)*+(?:
+      (?P<mark>(?:-|{_DASH})o(?!{_FOLLOWER})|o(?:-|{_DASH})(?!{_FOLLOWER})|->|<-|==|<>|<=|>=
+               |[.,:=(){{}}\[\]*!$~+<>_⊸⊗×¬≠≤≥←→−])
+    | (?P<name>{_NAME})
+    | (?P<number>0|[1-9][0-9]*)
+    | (?P<string>"(?:[^"\\\n]|\\.)*+"|“[^”\n]*”)
+    | (?P<directive>\#{_NAME})
+    | (?P<unclosed>["“][^\n]*)
+    | (?P<stray>.)
+    | (?P<end>\Z))""",
+    re.VERBOSE,
+)
+_KEYWORDS = {"pred", "stage", "context"}
+_SPELLINGS = {
+    **{f"{dash}o": "-o" for dash in "—–−"},
+    **{f"o{dash}": "o-" for dash in "—–−"},
+    "⊸": "-o",
+    "⊗": "*",
+    "×": "times",
+    "¬": "~",
+    "≠": "<>",
+    "≤": "<=",
+    "≥": ">=",
+    "←": "<-",
+    "→": "->",
+    "−": "-",
+}
+_PRIMES = str.maketrans("’′", "''")
+_JOINERS = "\u200c\u200d"
+_ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
+_HINTS = {
+    ";": "an item ends with a period",
+    "&": "join premises with `*`",
+    "|": "write one rule for each alternative",
+    "#": "a comment starts with `%`",
+    "'": 'a string takes double quotes: "like this"',
+}
+
+
+def tokenize(report: Report) -> list[Node]:
+    """The tokens of the report's source, closed by one of kind `end`."""
+    tokens: list[Node] = []
+    for found in _TOKEN.finditer(report.source.text):
+        kind = found.lastgroup or ""
+        at, end = found.span(kind)
+        text = found[kind]
+        if kind == "mark":
+            kind = _SPELLINGS.get(text, text)
+        elif kind == "name":
+            if text in _KEYWORDS:
+                kind = text
+            elif not text.isascii():
+                text = _foreign_name(report, text, at)
+        elif kind == "string":
+            text = _string(report, text, at)
+        elif kind == "number" and len(text) > MAX_DIGITS:
+            report.error(Node(kind, text, at, end), f"a numeral has at most {MAX_DIGITS} digits")
+            text = "0"
+        elif kind == "unclosed":
+            report.error(Node(kind, text, at, end), "this string is not closed on its line")
+        elif kind == "stray":
+            _stray(report, text, at)
+        elif kind == "end":
+            break
+        tokens.append(Node(kind, text, at, end))
+    last = tokens[-1].end if tokens else 0
+    return [*tokens, Node("end", "", last, last)]
+
+
+def _foreign_name(report: Report, text: str, at: int) -> str:
+    text = text.translate(_PRIMES)
+    for offset, char in enumerate(text):
+        # Punctuation and invisible marks would make names that look alike and are not.
+        unfit = category(char)[0] in "CP" and category(char) != "Cn" and char not in _JOINERS
+        if unfit and not char.isascii():
+            _stray(report, char, at + offset)
+            report.spoilt.add(normalize("NFC", text))
+    return normalize("NFC", text)
+
+
+def _stray(report: Report, char: str, at: int) -> None:
+    shown = f"`{char}`" if char.isprintable() else f"U+{ord(char):04X}"
+    if not char.isascii():
+        shown += f" ({name(char, 'unnamed').lower()})"
+    report.error(
+        Node("stray", char, at, at + 1), f"{shown} has no meaning here", _HINTS.get(char, "")
+    )
+
+
+def _string(report: Report, quoted: str, at: int) -> str:
+    """A string in its one canonical spelling, which is JSON's."""
+
+    def unescape(found: re.Match[str]) -> str:
+        if found[1] not in _ESCAPES:
+            where = Node("string", "", at + 1 + found.start(), at + 1 + found.end())
+            report.error(where, f"unknown escape `{found[0]}`", r"the escapes are \n \t \" and \\")
+        return _ESCAPES.get(found[1], "")
+
+    return json.dumps(re.sub(r"\\(.)", unescape, quoted[1:-1]), ensure_ascii=False)

@@ -1,0 +1,222 @@
+"""A checked program: what the checker hands to the semantics, the compiler and the analyses."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from playproof.ceptre.kernel.patterns import Pattern
+from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.syntax import Place
+from playproof.ceptre.kernel.terms import Fact, Term
+from playproof.logic.errors import Diagnostic
+from playproof.logic.source import Source
+
+
+class Atom(NamedTuple):
+    """A fact of the state. As a premise it is consumed, read (`$`) or persistent (`!`)."""
+
+    predicate: str
+    arguments: tuple[Pattern, ...]
+    mark: Literal["", "$", "!"]
+    place: Place
+
+
+class Call(NamedTuple):
+    """A goal that clauses prove or a sensor answers. Scheduling fills in which are `inputs`."""
+
+    predicate: str
+    arguments: tuple[Pattern, ...]
+    place: Place
+    mark: Literal["", "$", "!"] = ""
+    inputs: tuple[bool, ...] = ()
+
+
+class Test(NamedTuple):
+    """A comparison. Once scheduled, the right side is known; `==` may bind the left."""
+
+    operator: str
+    arguments: tuple[Pattern, Pattern]
+    place: Place
+
+
+class Range(NamedTuple):
+    """`P : player`."""
+
+    arguments: tuple[Pattern]
+    values: tuple[Term, ...]
+    place: Place
+
+
+class Absent(NamedTuple):
+    """`~p`: no match in the whole state. `shared` are the variables that are not local to it."""
+
+    premises: "tuple[Premise, ...]"
+    shared: frozenset[int]
+    place: Place
+
+
+class AtStage(NamedTuple):
+    """`stage S` in a pattern, or with no name `qui`: the current stage has no move."""
+
+    name: str | None
+    place: Place
+
+
+Premise = Atom | Call | Test | Range | Absent | AtStage
+
+
+class Variable(NamedTuple):
+    name: str
+    type: str
+
+
+class Query(NamedTuple):
+    """Premises in the order in which they run. The first `shown` variables are those of labels."""
+
+    premises: tuple[Premise, ...]
+    variables: tuple[Variable, ...]
+    shown: int
+    text: str = ""
+
+
+class Every(NamedTuple):
+    """`every { P -o C }`. `local` are the variables that its own premises bind."""
+
+    premises: tuple[Premise, ...]
+    local: tuple[int, ...]
+    conclusions: "tuple[Conclusion, ...]"
+    place: Place
+
+
+class Narration(NamedTuple):
+    """Text, with the slot of a variable wherever its value goes."""
+
+    pieces: tuple[str | int, ...]
+    place: Place
+
+
+class Action(NamedTuple):
+    predicate: str
+    arguments: tuple[Pattern, ...]
+    place: Place
+
+
+Conclusion = Atom | Every | Narration | Action
+
+
+class Link(NamedTuple):
+    """What a top-level rule does to the stage. With no target it halts the play."""
+
+    target: str | None
+    qui_after: int | None  # how many premises stand before `qui`, if it is written
+
+
+class Rule(NamedTuple):
+    id: int
+    name: str
+    stage: str
+    query: Query
+    conclusions: tuple[Conclusion, ...]
+    link: Link | None
+    priority: int
+    weight: Pattern
+    place: Place
+
+
+class Clause(NamedTuple):
+    name: str
+    predicate: str
+    head: tuple[Pattern, ...]
+    body: tuple[Premise, ...]
+    variables: tuple[Variable, ...]
+    place: Place
+
+
+class Trace(NamedTuple):
+    limit: int | None
+    stage: str
+    facts: tuple[Fact, ...]
+    place: Place
+
+
+class Invariant(NamedTuple):
+    """`#never`: no state may match the pattern."""
+
+    name: str
+    pattern: Query
+
+
+class Production(NamedTuple):
+    nonterminal: str
+    nonterminals: tuple[str, ...]
+    terminals: tuple[Fact, ...]
+
+
+class Grammar(NamedTuple):
+    """A generative signature. Its seed is the right side of `start`."""
+
+    name: str
+    start: Production
+    productions: tuple[Production, ...]
+    place: Place
+
+
+class Restriction(NamedTuple):
+    """A strategy as rules. A move of a rule in `names` must also be a move of one of `rules`."""
+
+    names: frozenset[str]
+    rules: tuple[Rule, ...]
+
+
+class Program(NamedTuple):
+    source: Source
+    signature: Signature
+    stages: Mapping[str, Place]
+    rules: tuple[Rule, ...]
+    clauses: Mapping[str, tuple[Clause, ...]]
+    contexts: Mapping[str, tuple[Fact, ...]]
+    traces: tuple[Trace, ...]
+    interactive: frozenset[str]
+    invariants: tuple[Invariant, ...]
+    grammars: tuple[Grammar, ...]
+    strategies: Mapping[str, Restriction]
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def stage_names(self) -> list[str]:
+        """The declared stages, and then those that only links mention, which have no rules."""
+        targets = (rule.link.target for rule in self.rules if rule.link and rule.link.target)
+        return list(dict.fromkeys((*self.stages, *targets, *(rule.stage for rule in self.rules))))
+
+    def tiers(self) -> dict[str, list[tuple[Rule, ...]]]:
+        """Each stage's rules by falling priority, then its links. The first to match is played."""
+
+        def rank(rule: Rule) -> tuple[str, bool, int]:
+            return rule.stage, rule.link is not None, -rule.priority
+
+        tiers: dict[str, list[tuple[Rule, ...]]] = {name: [] for name in self.stage_names()}
+        for (stage, _, _), rules in groupby(sorted(self.rules, key=rank), rank):
+            tiers[stage].append(tuple(rules))
+        return tiers
+
+
+def within(premises: tuple[Premise, ...]) -> Iterator[Premise]:
+    """The premises, and those under their negations."""
+    for premise in premises:
+        yield premise
+        if isinstance(premise, Absent):
+            yield from within(premise.premises)
+
+
+def all_premises(rule: Rule) -> Iterator[Premise]:
+    """Everything that a rule looks at, in its comprehensions too."""
+    yield from within(rule.query.premises)
+    for conclusion in rule.conclusions:
+        if isinstance(conclusion, Every):
+            yield from within(conclusion.premises)
+
+
+def all_conclusions(rule: Rule) -> Iterator[Conclusion]:
+    for conclusion in rule.conclusions:
+        yield conclusion
+        if isinstance(conclusion, Every):
+            yield from conclusion.conclusions

@@ -1,0 +1,191 @@
+"""A program's vocabulary, and the printing and reading of terms, which depend on their types."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import prod
+from typing import Literal, NamedTuple
+
+from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
+from playproof.logic.errors import LimitReached
+
+MAX_PRINTED = 50_000_000  # characters of one term; sharing lets a term double at each step
+MAX_RANGE = 1_000_000  # values of a type that can be gone through one by one
+STRING = "string"
+
+Kind = Literal["type", "constructor", "pred", "bwd", "sense", "action"]
+
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|[()]|[^\s()]+')
+
+
+class Declaration(NamedTuple):
+    name: str
+    kind: Kind
+    arguments: tuple[str, ...]
+    result: str  # a constructor's type
+    at: int
+
+
+class Natural(NamedTuple):
+    """A type whose values are held as integers: `#builtin NAT`, or one with just a zero and a
+    successor. It is closed if it can hold nothing but numbers."""
+
+    zero: str | None
+    successor: str | None
+    decimal: bool
+    closed: bool = True
+
+
+class Signature:
+    def __init__(self) -> None:
+        self.types: dict[str, Declaration] = {}
+        self.constructors: dict[str, Declaration] = {}
+        self.predicates: dict[str, Declaration] = {}
+        self.naturals: dict[str, Natural] = {}
+        #: Types that hold more than their constructors: strings, or what was never checked.
+        self.open_types: set[str] = set()
+        self._members: dict[str, list[Declaration]] = {}
+        self._values: dict[str, tuple[Term, ...] | None] = {}
+
+    def declare(self, declaration: Declaration) -> None:
+        if declaration.kind == "type":
+            self.types[declaration.name] = declaration
+        elif declaration.kind == "constructor":
+            self.constructors[declaration.name] = declaration
+            self._members.setdefault(declaration.result, []).append(declaration)
+        else:
+            self.predicates[declaration.name] = declaration
+
+    def names(self) -> set[str]:
+        return {*self.types, *self.constructors, *self.predicates}
+
+    def members(self, kind: str) -> Sequence[Declaration]:
+        """The constructors of a type."""
+        return self._members.get(kind, ())
+
+    def values(self, kind: str) -> tuple[Term, ...] | None:
+        """All declared values of a type, or None if there is no end to them or too many."""
+        if kind not in self._values:
+            self._values[kind] = None  # what a recursive type finds when it meets itself
+            if kind not in self.naturals and (kind != STRING or self.members(kind)):
+                self._values[kind] = self._enumerate(kind)
+        return self._values[kind]
+
+    def _enumerate(self, kind: str) -> tuple[Term, ...] | None:
+        found: list[Term] = []
+        for member in self.members(kind):
+            ranges = [self.values(argument) for argument in member.arguments]
+            finite = [values for values in ranges if values is not None]
+            if len(finite) < len(ranges) or len(found) + prod(map(len, finite)) > MAX_RANGE:
+                return None
+            found += (self.construct(member.name, row, kind) for row in product(*finite))
+        return tuple(found)
+
+    def argument_types(self, name: str, count: int, *, predicate: bool = False) -> tuple[str, ...]:
+        """Empty names stand for the types of what was never declared."""
+        declaration = (self.predicates if predicate else self.constructors).get(name)
+        if declaration is None or len(declaration.arguments) != count:
+            return ("",) * count
+        return declaration.arguments
+
+    def construct(self, name: str, arguments: tuple[Term, ...], kind: str) -> Term:
+        natural = self.naturals.get(kind)
+        if natural is not None:
+            if not arguments and name == natural.zero:
+                return 0
+            if name == natural.successor and len(arguments) == 1 and type(arguments[0]) is int:
+                return arguments[0] + 1
+        return compound(name, arguments) if arguments else name
+
+    def show(self, term: Term, kind: str) -> str:
+        """A term as it is written as an argument."""
+        if type(term) is str:
+            return term
+        pieces: list[str] = []
+        size = 0
+        stack: list[tuple[Term, str]] = [(term, kind)]
+        while stack:
+            term, kind = stack.pop()
+            if isinstance(term, Compound):
+                piece = "(" + term.functor
+                stack.append((")", ""))
+                kinds = self.argument_types(term.functor, len(term.arguments))
+                for pair in zip(reversed(term.arguments), reversed(kinds), strict=True):
+                    stack += (pair, (" ", ""))
+            else:
+                piece = term if isinstance(term, str) else self._number(term, kind)
+            pieces.append(piece)
+            if (size := size + len(piece)) > MAX_PRINTED:
+                raise _too_long()
+        return "".join(pieces)
+
+    def _number(self, value: int, kind: str) -> str:
+        natural = self.naturals.get(kind)
+        if natural is None or natural.decimal:
+            return decimal(value)
+        if 4 * value > MAX_PRINTED:
+            raise _too_long()
+        return f"({natural.successor} " * value + f"{natural.zero}" + ")" * value
+
+    def tell(self, term: Term, kind: str) -> str:
+        """A term as narration shows it: strings unquoted, and numbers in digits."""
+        if isinstance(term, int):
+            return decimal(term)
+        text = self.show(term, kind)
+        if isinstance(term, Compound):
+            return text[1:-1]
+        return str(json.loads(text)) if kind == STRING and text[:1] == '"' else text
+
+    def show_all(self, head: str, terms: Iterable[Term], kinds: Iterable[str]) -> str:
+        return " ".join((head, *map(self.show, terms, kinds)))
+
+    def show_fact(self, fact: Fact) -> str:
+        kinds = self.argument_types(fact.predicate, len(fact.arguments), predicate=True)
+        return self.show_all("!" * fact.persistent + fact.predicate, fact.arguments, kinds)
+
+    def show_facts(self, facts: Facts) -> list[str]:
+        """Each copy of each fact, in alphabetical order."""
+        shown = sorted((self.show_fact(fact), count) for fact, count in facts)
+        return [text for text, count in shown for _ in range(count)]
+
+    def read(self, text: str, kinds: Sequence[str]) -> tuple[Term, ...] | None:
+        """The inverse of showing terms of these types side by side. Names are not checked."""
+        # A frame is a constructor, its own type, its arguments' types and the arguments so far.
+        frames: list[tuple[str, str, Sequence[str], list[Term]]] = [("", "", kinds, [])]
+        pieces = iter(_PIECE.findall(text))
+        for piece in pieces:
+            _, _, expected, read = frames[-1]
+            kind = expected[len(read)] if len(read) < len(expected) else ""
+            if piece == "(":
+                name = next(pieces, "")
+                declaration = self.constructors.get(name)
+                frames.append((name, kind, declaration.arguments if declaration else (), []))
+            elif piece != ")":
+                read.append(self._read_leaf(piece, kind))
+            elif len(frames) == 1:
+                return None
+            else:
+                name, kind, _, read = frames.pop()
+                frames[-1][3].append(self.construct(name, tuple(read), kind))
+        read = frames[0][3]
+        return tuple(read) if len(frames) == 1 and len(read) == len(kinds) else None
+
+    def _read_leaf(self, piece: str, kind: str) -> Term:
+        if piece.isascii() and piece.isdigit() and (kind in self.naturals or not kind):
+            from decimal import Decimal
+
+            return int(Decimal(piece))
+        return self.construct(piece, (), kind)
+
+
+def decimal(value: int) -> str:
+    if value.bit_length() < 10_000:
+        return str(value)
+    from decimal import Decimal  # `str` refuses very long numbers
+
+    return str(Decimal(value))
+
+
+def _too_long() -> LimitReached:
+    return LimitReached(f"a term has grown to more than {MAX_PRINTED:,} characters")

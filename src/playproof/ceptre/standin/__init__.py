@@ -1,0 +1,1 @@
+"""The output of the reference implementation, for front ends that parse it."""

@@ -1,0 +1,54 @@
+"""The reference's way to write facts, and its echo of each declaration."""
+
+from collections.abc import Iterator
+
+from playproof.ceptre.kernel.parser import parse
+from playproof.ceptre.kernel.program import Program
+from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.syntax import Node, Report
+from playproof.ceptre.kernel.terms import Fact
+
+
+def show_fact(fact: Fact, signature: Signature) -> str:
+    text = signature.show_fact(fact)
+    return f"({text})" if fact.arguments else text
+
+
+def echo(program: Program) -> Iterator[str]:
+    signature = program.signature
+    tables = (signature.types, signature.constructors, signature.predicates)
+    lines = {
+        d.at: f"{' '.join((d.name, *d.arguments))}: {d.result or d.kind}."
+        for table in tables
+        for d in table.values()
+    }
+    for rule in program.rules:
+        lines[rule.place.at] = _rule("forward", rule.name, rule.query.shown)
+    clauses = [clause for group in program.clauses.values() for clause in group]
+
+    def describe(item: Node) -> Iterator[str]:
+        if item.kind == "stage block":
+            yield f"stage {item.text} {{"
+            for member in item.children:
+                yield from describe(member)
+            yield "}"
+        elif item.kind == "context block":
+            facts = ", ".join(show_fact(fact, signature) for fact in program.contexts[item.text])
+            yield f"context {item.text} {{ {facts} }}"
+        elif item.kind == "directive":
+            words = " ".join((item.text, *(child.text for child in item.children)))
+            yield {"#interactive": f"{words}.", "#builtin": words}.get(
+                item.text, f"{item.text} ..."
+            )
+        elif item.at in lines:
+            yield lines[item.at]
+        else:
+            inside = (clause for clause in clauses if item.at <= clause.place.at < item.end)
+            yield from (_rule("backward", clause.name, len(clause.variables)) for clause in inside)
+
+    for item in parse(Report(program.source)):
+        yield from describe(item)
+
+
+def _rule(direction: str, name: str, variables: int) -> str:
+    return f"{direction} chaining rule {name.lstrip('`')} with {variables} free variables..."

@@ -1,0 +1,94 @@
+"""`playproof check`, `moves` and `examples`."""
+
+import click
+
+from playproof.ceptre.kernel.check import check_program
+from playproof.ceptre.kernel.loading import example_names, example_source, read_source
+from playproof.ceptre.kernel.typecheck import plural
+from playproof.cli.ceptre.options import open_world, trace_option
+from playproof.cli.common import finish, json_option, note
+
+
+@click.command()
+@click.argument("file")
+@click.option("--plan", is_flag=True, help="Also print the order in which each rule is matched.")
+@json_option
+def check(file: str, plan: bool, as_json: bool) -> None:
+    """Report every error and warning in a program.
+
+    \b
+    Example:
+      playproof check skirmish
+    """
+    program = check_program(read_source(file))
+    for warning in program.warnings:
+        note(warning.render())
+    counts = {
+        "stage": len(program.stages),
+        "rule": len(program.rules),
+        "clause": sum(map(len, program.clauses.values())),
+        "warning": len(program.warnings),
+    }
+    text = f"{program.source.name} is well formed: "
+    text += ", ".join(plural(count, noun) for noun, count in counts.items())
+    if plan:
+        from playproof.ceptre.engine.compiler import Engine
+        from playproof.ceptre.kernel.position import Setting
+        from playproof.ceptre.plan.joins import show_plan
+
+        engine = Engine(Setting(program))
+        text += "\n" + show_plan(engine.schema, engine.plan())
+    keys = ("line", "column", "message", "hint")
+    result = {
+        "stages": list(program.stages),
+        "rules": counts["rule"],
+        "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
+    }
+    finish(as_json, result, text)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--why-not", "rule", metavar="RULE", help="Say why this rule cannot fire.")
+@trace_option
+@json_option
+def moves(file: str, rule: str | None, trace: int, as_json: bool) -> None:
+    """List the moves of the first stage in the initial state, with their odds.
+
+    \b
+    Example:
+      playproof moves skirmish
+    """
+    from playproof.ceptre.engine.compiler import Engine
+    from playproof.ceptre.engine.machine import Machine
+    from playproof.ceptre.obstacles import why_not
+    from playproof.play.chance import Chance
+
+    setting = open_world(file, trace).setting
+    machine = Machine(Engine(setting), Chance(0))
+    found = machine.moves() if machine.has_move() else []
+    total = sum(move.weight for move in found)
+    lines = [f"{move.weight:>6} {move.weight / total:>7.1%}  {move.label}" for move in found]
+    text = "\n".join(["weight    odds  move", *lines]) if found else "The first stage has no move."
+    result: dict[str, object] = {"moves": [{"label": m.label, "weight": m.weight} for m in found]}
+    if rule is not None:
+        text = result["why_not"] = why_not(setting.start(), rule)
+    finish(as_json, result, text)
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+def examples(name: str | None, as_json: bool) -> None:
+    """List the example programs, or print one. Any command takes an example's name as its FILE.
+
+    \b
+    Example:
+      playproof examples garden > my-garden.cep
+    """
+    if name is not None:
+        source = example_source(name).text
+        finish(as_json, {"source": source}, source.rstrip("\n"))
+    first_lines = (example_source(each).text.partition("\n")[0] for each in example_names())
+    titles = dict(zip(example_names(), (line.lstrip("% ") for line in first_lines), strict=True))
+    finish(as_json, {"examples": titles}, "\n".join(f"{n:<10} {t}" for n, t in titles.items()))

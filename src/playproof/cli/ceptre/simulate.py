@@ -1,0 +1,181 @@
+"""`playproof simulate` and `fuzz`."""
+
+import click
+
+from playproof.batch.workers import core_count
+from playproof.ceptre.analysis import playouts
+from playproof.ceptre.kernel.program import Atom, all_conclusions
+from playproof.ceptre.world import World
+from playproof.cli.ceptre.options import (
+    never_option,
+    open_world,
+    save_moves,
+    show_moves,
+    steps_option,
+    trace_option,
+)
+from playproof.cli.common import (
+    DONE,
+    REFUTED,
+    finish,
+    jobs_option,
+    json_option,
+    note,
+    progress,
+    proof_option,
+    seed_option,
+)
+from playproof.logic.files import write_file
+from playproof.play.chance import fresh_seed
+
+runs_option = click.option(
+    "--runs", type=click.IntRange(min=1), default=1000, show_default=True, help="How many plays."
+)
+
+_TRACKED = 12  # predicates that a report follows unasked
+
+
+@click.command()
+@click.argument("file")
+@runs_option
+@steps_option
+@seed_option
+@jobs_option
+@click.option(
+    "--count", multiple=True, metavar="PATTERN", help="Count runs that end matching this."
+)
+@click.option(
+    "--track",
+    multiple=True,
+    metavar="PATTERN",
+    help="Follow its matches, or 'sum N: PATTERN', over time.",
+)
+@click.option("--sweep", metavar="SWEEP", help="Vary the start: 'N in 4..12: health _ N'.")
+@click.option(
+    "--strategy",
+    "strategies",
+    multiple=True,
+    nargs=2,
+    metavar="SIDE HOW",
+    help="SIDE is a stage or a pattern. HOW is random, a strategy's name, FILE.cep, "
+    "FILE.py:FUNCTION or mcts:GOAL.",
+)
+@click.option("--csv", "csv_path", metavar="OUT", help="Write every figure as CSV.")
+@click.option("--html", metavar="OUT", help="Write a one-file report with charts.")
+@never_option
+@trace_option
+@proof_option
+@json_option
+def simulate(
+    file: str,
+    runs: int,
+    steps: int | None,
+    seed: int | None,
+    jobs: int | None,
+    count: tuple[str, ...],
+    track: tuple[str, ...],
+    sweep: str | None,
+    strategies: tuple[tuple[str, str], ...],
+    csv_path: str | None,
+    html: str | None,
+    never: tuple[str, ...],
+    trace: int,
+    proof: str | None,
+    as_json: bool,
+) -> None:
+    """Play many times, and report outcomes, game length and rule coverage.
+
+    A run stops after --steps, or the #trace's limit, or else 100,000 steps. --proof writes the
+    first run that breaks an invariant.
+
+    \b
+    Examples:
+      playproof simulate skirmish --count 'winner blue' --count 'winner yellow'
+      playproof simulate skirmish --count 'winner blue' --strategy 'playing blue' friendly
+    """
+    from playproof.ceptre.analysis import report, sweeps
+
+    world = open_world(file, trace, never)
+    if sensors := world.setting.clauses.sensors:
+        note(f"note: in a simulation nothing answers the sensor {', '.join(sorted(sensors))}")
+    worlds = {"": world} if sweep is None else sweeps.vary(world, sweep)
+    seed = fresh_seed() if seed is None else seed
+    with progress("Playing", runs * len(worlds)) as advance:
+        results = {
+            value: playouts.simulate(
+                variant,
+                runs=runs,
+                steps=steps,
+                seed=seed,
+                count=count,
+                track=track or (_produced(world) if html else ()),
+                strategies=dict(strategies),
+                jobs=jobs or core_count(),
+                progress=advance,
+            )
+            for value, variant in worlds.items()
+        }
+    if csv_path is not None:
+        write_file(csv_path, report.as_csv(results))
+    if html is not None:
+        write_file(html, report.as_html(results, world.name, sweep or ""))
+    total = report.total(results)
+    if proof is not None and total.violation is not None:
+        total.violation.write(proof)
+    result = total.to_json()
+    if sweep is not None:
+        result["sweep"] = [{"value": value, **each.to_json()} for value, each in results.items()]
+    finish(as_json, result, report.as_text(results), DONE if total.violation is None else REFUTED)
+
+
+def _produced(world: World) -> list[str]:
+    made = (part for rule in world.setting.program.rules for part in all_conclusions(rule))
+    atoms = (part.predicate + " _" * len(part.arguments) for part in made if isinstance(part, Atom))
+    return list(dict.fromkeys(atoms))[:_TRACKED]
+
+
+@click.command()
+@click.argument("file")
+@never_option
+@runs_option
+@click.option(
+    "--steps", type=click.IntRange(min=0), default=1000, show_default=True, help="For each run."
+)
+@seed_option
+@trace_option
+@click.option("--save", metavar="OUT", help="Save the failing play, for `run --resume`.")
+@proof_option
+@json_option
+def fuzz(
+    file: str,
+    never: tuple[str, ...],
+    runs: int,
+    steps: int,
+    seed: int | None,
+    trace: int,
+    save: str | None,
+    proof: str | None,
+    as_json: bool,
+) -> None:
+    """Look for a play that breaks an invariant, with random choices and input, and shrink it.
+
+    \b
+    Example:
+      playproof fuzz skirmish --never 'dead P * dead Q' --save failure.json
+    """
+    from playproof.ceptre.analysis import fuzzing
+
+    world, seed = open_world(file, trace, never), fresh_seed() if seed is None else seed
+    with progress("Playing", runs) as advance:
+        failure = fuzzing.fuzz(world, runs=runs, steps=steps, seed=seed, progress=advance)
+    if failure is None:
+        text = f"No failure in {runs:,} runs with seed {seed}. Only `prove` rules one out."
+        finish(as_json, {"seed": seed, "violated": None}, text)
+    if proof is not None:
+        failure.certificate.write(proof)
+    save_moves(world, failure.moves, save)
+    headline = (
+        f"`{failure.invariant}` is violated by this play, shrunk from {failure.found_at} moves:"
+    )
+    result = {"seed": seed, "violated": failure.invariant, "moves": failure.moves}
+    finish(as_json, result, f"{headline}\n{show_moves(failure.moves)}", REFUTED)

@@ -1,0 +1,54 @@
+"""The `ceptre` command, which stands in for the reference implementation."""
+
+import sys
+
+import click
+
+from playproof.cli.common import REFUTED, note, run_guarded, seed_option
+from playproof.logic.errors import PlayproofError, printable
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("file")
+@seed_option
+def ceptre(file: str, seed: int | None) -> None:
+    """Run a program with the reference Ceptre's menus and final report.
+
+    Overwrites log.txt, ceptre.json and trace.dot in the working directory.
+
+    \b
+    Example:
+      ceptre skirmish
+    """
+    from playproof.ceptre.kernel.check import check_program
+    from playproof.ceptre.kernel.loading import read_source
+    from playproof.ceptre.kernel.position import Setting
+    from playproof.ceptre.standin.echo import echo
+    from playproof.ceptre.standin.runner import Runner
+    from playproof.ceptre.world import World
+
+    print("Ceptre!")
+    program = check_program(read_source(file))
+    print(printable("\n".join(echo(program))))
+    for warning in program.warnings:
+        note(warning.render())
+    if not program.traces:
+        return
+    try:
+        log = open("log.txt", "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+    except OSError as error:
+        raise PlayproofError(f"cannot write log.txt: {error.strerror}") from None
+    with log:
+        runner = Runner(World(Setting(program)), seed, log)
+        runner.run()
+    if violated := runner.session.violated:
+        note(f"the invariant `{violated}` is violated")
+        sys.exit(REFUTED)
+
+
+def main() -> None:
+    run_guarded(ceptre, "ceptre")
+
+
+if __name__ == "__main__":
+    main()
