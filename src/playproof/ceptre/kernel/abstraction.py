@@ -73,7 +73,7 @@ class Net:
         self._setting = setting
         self._signature = setting.program.signature
         self._with_calls = True
-        self.start = Counter(map(self._place, setting.trace.facts))
+        self.start = Counter(map(self.place, setting.trace.facts))
         self.start[stage_fact(setting.trace.stage)] = 1
         with suppress(InputError):
             self._ground(anywhere)
@@ -137,7 +137,7 @@ class Net:
         kinds = self._signature.argument_types(predicate, arity, predicate=True)
         return [self.domain(kind) is not None for kind in kinds]
 
-    def _place(self, fact: Fact) -> Fact:
+    def place(self, fact: Fact) -> Fact:
         pairs = zip(fact.arguments, self.kept(fact.predicate, len(fact.arguments)), strict=True)
         return fact._replace(arguments=tuple(a if keep else _FORGOTTEN for a, keep in pairs))
 
