@@ -84,7 +84,7 @@ def open_page(browser, site):
         )
         contexts.append(context)
         if owner:
-            context.add_init_script(f"localStorage['playproof.owner'] = '\"{OWNER_TOKEN}\"'")
+            context.add_init_script(f"localStorage['playproof.v1.owner'] = '\"{OWNER_TOKEN}\"'")
 
         def logged(message):
             meant = any(str(status) in message.text for status in refusals)

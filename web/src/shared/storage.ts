@@ -1,10 +1,13 @@
 /** localStorage, or this page's memory where the browser refuses it. */
 const memory = new Map<string, string>();
 
+/** A value whose shape changes needs a new version here, and a way to read the old. */
+const PREFIX = "playproof.v1.";
+
 export function recall<T>(key: string, otherwise: T): T {
   let text = memory.get(key) ?? null;
   try {
-    text ??= localStorage.getItem(`playproof.${key}`);
+    text ??= localStorage.getItem(PREFIX + key);
     return text === null ? otherwise : (JSON.parse(text) ?? otherwise);
   } catch {
     return otherwise;
@@ -14,7 +17,7 @@ export function recall<T>(key: string, otherwise: T): T {
 export function remember(key: string, value: unknown): void {
   const text = JSON.stringify(value ?? null);
   try {
-    localStorage.setItem(`playproof.${key}`, text);
+    localStorage.setItem(PREFIX + key, text);
     memory.delete(key);
   } catch {
     memory.set(key, text);
