@@ -37,6 +37,8 @@ class Writer:
         self.random = Random(seed)
         self.rich = rich
         self.known = set()
+        # Few predicates, so that rules match and plays branch.
+        self.predicates = Random(seed).sample(list(PREDICATES), 3)
 
     def maybe(self, odds):
         return self.random.random() < odds
@@ -71,7 +73,7 @@ class Writer:
         )
 
     def atom(self, term):
-        name = self.random.choice(list(PREDICATES))
+        name = self.random.choice(self.predicates)
         return " ".join([name, *map(term, PREDICATES[name])])
 
     def local(self, kind):
@@ -152,7 +154,21 @@ def random_program(seed, rich=True):
 
 
 def random_pattern(seed, rich=True):
-    writer = Writer(f"pattern {seed}", rich)
+    writer = Writer(seed, rich)
+    writer.random = Random(f"pattern {seed}")
     return " * ".join(
         writer.premises() + ["stage one"] * writer.maybe(0.15) + ["qui"] * writer.maybe(0.1)
     )
+
+
+def random_net(seed):
+    """A propositional program with cycles, and finitely many states as no rule adds to the total."""
+    random, rules = Random(seed), []
+    for number in range(random.randint(4, 7)):
+        left = random.choices("abcd", k=random.randint(1, 2))
+        right = random.choices("abcdef", k=random.randint(1, len(left)))
+        weight = random.choice([1, 1, 2, 5])
+        rules.append(f"r{number} [weight {weight}] : {' * '.join(left)} -o {' * '.join(right)}.")
+    declarations = " ".join(f"{name} : pred." for name in "abcdef")
+    start = ", ".join(random.choices("abcd", k=4))
+    return f"{declarations} stage s = {{ {' '.join(rules)} }} #trace _ s {{{start}}}."

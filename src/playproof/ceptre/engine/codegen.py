@@ -83,11 +83,11 @@ class _Module:
     def _function(self, name: str, parameters: Sequence[str]) -> Iterator[None]:
         out = self._out
         with out.block(f"def {name}({', '.join(parameters)}):"):
-            start = len(out.lines)
+            start, depth = len(out.lines), out.depth
             yield
             words = set(" ".join(out.lines[start:]).split())
             if assigned := [name for name in self._storage.variables() if name in words]:
-                out.lines.insert(start, " " * out.depth + f"nonlocal {', '.join(assigned)}")
+                out.lines.insert(start, " " * depth + f"nonlocal {', '.join(assigned)}")
 
     def _joiner(self, conditions: Sequence[Condition], join: Join) -> JoinWriter:
         return JoinWriter(self._out, self._schema, self._storage, conditions, join, self._negation)
