@@ -21,6 +21,7 @@ PAGES = {
     "/teacher": ("teacher", "Contests and reports · Playproof"),
     "/sweeper": ("sweeper", "Sweeper · Playproof"),
     "/studio": ("studio", "Studio · Playproof"),
+    "/playtest": ("playtest", "Playtest · Playproof"),
 }
 
 # The nonce is for the editor, which writes its own style sheet.
