@@ -8,6 +8,7 @@ from playproof import sweeper
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.odds import colour_odds
 from playproof.sweeper.tiers import within
 from playproof.verify import verify
 from tests.sweeper import naive
@@ -143,6 +144,29 @@ def test_probabilities_match_brute_force():
         assert sweeper.probabilities(position) == (expected or None), seed
         certain = [(*cell, "mine" if p else "safe") for cell, p in expected.items() if p in (0, 1)]
         assert sweeper.solve(position).forced == certain
+
+
+@pytest.mark.parametrize("colours", [None, 2, 3, 4])
+def test_odds_under_any_rules_match_brute_force(colours):
+    for seed in range(25):
+        rules = Chance(seed).sample(sweeper.extra_rules(), 2)
+        position = naive.random_board(seed, colours, rules, hidden=5).position()
+        if seed % 5 == 0:  # often a contradiction
+            other = naive.random_board(seed + 1, colours, rules).clues
+            lines = (clue for clue in other if clue.on in ("row", "column"))
+            position = replace(position, clues=(*position.clues, next(lines, position.clues[-1])))
+        solutions, grid = list(position.solutions()), position.grid
+        expected = {
+            grid.cell(tile): {
+                name: Fraction(sum(s[tile] == colour for s in solutions), len(solutions))
+                for colour, name in enumerate(grid.palette)
+            }
+            for tile, mask in enumerate(position.candidates)
+            if IS_OPEN[mask] and solutions
+        }
+        assert colour_odds(position) == (expected or None), seed
+        if grid.classic and solutions:
+            assert sweeper.probabilities(position) == {c: p["mine"] for c, p in expected.items()}
 
 
 def test_probabilities_refuse_colours():

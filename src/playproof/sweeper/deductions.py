@@ -42,6 +42,14 @@ class Deductions:
         self._seconds = seconds
 
     @property
+    def candidates(self) -> bytes:
+        """The colours that each tile has left, as in `Position.candidates`."""
+        left = bytearray(self.position.candidates)
+        for tile, mask in self._left:
+            left[tile] = mask
+        return bytes(left)
+
+    @property
     def forced(self) -> list[tuple[int, int, str]]:
         """Row, column and colour of every unknown cell that is settled."""
         width, palette = self.position.grid.width, self.position.grid.palette

@@ -48,6 +48,18 @@ class Explanation(NamedTuple):
             "letters": [[*cell, letter] for cell, letter in self.letters.items()],
         }
 
+    def figure(self, grid: Grid) -> dict[str, Json]:
+        """The step for drawing on a board: a sentence, and the open tiles of each clue."""
+
+        def reach(clue: Clue) -> list[Json]:
+            wanted = 1 << (clue.colour or 0) if isinstance(clue.rule, CountRule) else grid.anything
+            scope = clue.scope[: clue.partners[-1] + 1] if clue.partners else clue.scope
+            tiles = (t for t in scope if IS_OPEN[self.known[t]] and self.known[t] & wanted)
+            return [] if clue.on == "board" else [list(grid.cell(tile)) for tile in tiles]
+
+        clues = [clue.to_json(grid) | {"tiles": reach(clue)} for clue in self.clues]
+        return self.to_json(grid) | {"text": self.sentence(legend=False), "clues": clues}
+
 
 def short_steps(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Step]:
     """Steps one at a time, each as easy and short as can be found, and applied afterwards."""

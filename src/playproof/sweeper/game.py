@@ -103,6 +103,11 @@ class Sweeper:
                     if IS_OPEN[believed[tile]]:
                         moves.append(f"exclude {place} {name}")
                 moves += [f"unmark {place} {name}" for name in self.grid.names(state.marks[tile])]
+        return moves + self.chords(state)
+
+    def chords(self, state: State) -> list[str]:
+        """The chords that would do something."""
+        moves, believed = [], state.believed()
         for clue in self.position(state).clues:
             if clue.on != "board" and self._plain(clue, believed, state.painted):
                 place = "{} {}".format(*self.grid.cell(clue.at))
@@ -129,11 +134,9 @@ class Sweeper:
     def apply(self, state: State, move: str) -> State:
         if outcome := self.outcome(state):
             raise IllegalMove(f"the game is {outcome}")
-        if line := _LINE_MOVE.fullmatch(" ".join(move.lower().split())):
-            return self._chord(state, line[1], int(line[2]))
+        if chorded := self._chorded(state, move):
+            return self._narrowed(state, chorded)
         verb, tile, colour = self.read_move(move)
-        if verb == "chord":
-            return self._chord(state, "tile", tile)
         name, marks = self.grid.name(tile), state.marks[tile]
         if not IS_OPEN[state.painted[tile]]:
             raise IllegalMove(f"{name} is already painted")
@@ -149,6 +152,15 @@ class Sweeper:
         if marks | mask == self.grid.anything:
             raise IllegalMove(f"that would leave {name} no colour; unmark it first")
         return _marked(state, {tile: marks | mask})
+
+    def claims(self, state: State, move: str) -> dict[int, int]:
+        """The candidates that a move says some tiles have. Taking a mark off claims nothing."""
+        if chorded := self._chorded(state, move):
+            return chorded
+        verb, tile, colour = self.read_move(move)
+        if verb == "unmark" or colour is None:
+            return {}
+        return {tile: 1 << colour if verb == "paint" else self.grid.anything & ~(1 << colour)}
 
     def _narrowed(self, state: State, left: Mapping[int, int]) -> State:
         """Paint the tiles that have one colour left, and mark the others."""
@@ -176,13 +188,20 @@ class Sweeper:
         ready = (t for t in clue.scope if IS_OPEN[painted[t]] and not IS_OPEN[believed[t]])
         return {tile: believed[tile] for tile in ready if believed[tile] != flag} | left
 
-    def _chord(self, state: State, on: str, at: int) -> State:
+    def _chorded(self, state: State, move: str) -> dict[int, int] | None:
+        """The candidates that a chord leaves, or None for a move of another kind."""
+        if line := _LINE_MOVE.fullmatch(" ".join(move.lower().split())):
+            on, at = line[1], int(line[2])
+        else:
+            on, (verb, at, _) = "tile", self.read_move(move)
+            if verb != "chord":
+                return None
         clues = [clue for clue in self.position(state).clues if (clue.on, clue.at) == (on, at)]
         if not clues:
             raise IllegalMove("no clue shows there")
         for clue in clues:
             if left := self._plain(clue, state.believed(), state.painted):
-                return self._narrowed(state, left)
+                return left
         raise IllegalMove("nothing follows from that clue alone and your marks")
 
 

@@ -24,12 +24,15 @@ class Hint(NamedTuple):
     #: The moves that carry the step out, in order.
     moves: tuple[str, ...]
 
-    def to_json(self, grid: Grid) -> dict[str, Json]:
+    def to_json(self, grid: Grid, *, stage: int = 3) -> dict[str, Json]:
+        """All that is told up to a stage. Only the third gives any colour away."""
+        step = self.explanation.figure(grid)
         return {
             "area": [list(cell) for cell in self.area],
-            "stages": list(self.stages),
-            "explanation": self.explanation.to_json(grid),
-            "moves": list(self.moves),
+            "stages": [*self.stages[:2], step["text"]][:stage],
+            "clues": step["clues"] if stage >= 2 else [],
+            "step": step if stage >= 3 else None,
+            "moves": list(self.moves) if stage >= 3 else [],
         }
 
 
@@ -86,13 +89,12 @@ def _stages(grid: Grid, area: tuple[Cell, Cell], explanation: Explanation) -> tu
 def counter_board(
     game: Sweeper, state: State, move: str, *, seconds: float | None = None
 ) -> Position | None:
-    """A colouring that fits all that is visible, and on which this paint or mark is wrong.
+    """A colouring that fits all that is visible, and on which this move is wrong.
 
     There is none if the move is forced, or claims nothing. It does not tell if a guess is right.
     """
-    if move.lower().split()[:1] not in (["paint"], ["exclude"]):
-        return None
-    verb, tile, colour = game.read_move(move)
-    claimed = 1 << (colour or 0)
-    against = claimed if verb == "exclude" else game.grid.anything & ~claimed
-    return find_solution(game.position(state), game.grid.cell(tile), against, Deadline(seconds))
+    grid, position, deadline = game.grid, game.position(state), Deadline(seconds)
+    for tile, mask in game.claims(state, move).items():
+        if other := find_solution(position, grid.cell(tile), grid.anything & ~mask, deadline):
+            return other
+    return None

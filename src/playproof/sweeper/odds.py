@@ -1,16 +1,19 @@
-"""Classic positions by counting: exact probabilities, and the quickest way to forced cells."""
+"""Positions by counting: exact probabilities, and the quickest way to classic forced cells."""
 
 from fractions import Fraction
 from itertools import compress, product
 
 from playproof.logic.errors import PlayproofError
 from playproof.solvers.refutation import Deadline
+from playproof.sweeper.engine import tallying
 from playproof.sweeper.engine.counting import Count, Layouts
+from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import MINE, Cell
 from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
 
 MAX_STATES = 2_000_000
+MAX_COLOUR_STATES = 300_000
 
 # One neighbour sum then tells both counts: mines in its low four bits, unknown tiles above.
 _WEIGHTS = bytes([0, 0, 1, 16]).ljust(256, b"\0")
@@ -46,9 +49,12 @@ def probabilities(
     Every layout that fits is equally likely. Without a mine total, that makes a cell which
     touches no number a mine half of the time.
     """
+    if not position.grid.classic:
+        raise PlayproofError("the chance of a mine is for classic positions, and this has colours")
     layouts = layouts_of(position, MAX_STATES, Deadline(seconds))
     if layouts is None:
-        raise PlayproofError("probabilities are for classic positions without extra rules")
+        chances = colour_odds(position, seconds=seconds)
+        return None if chances is None else {cell: c["mine"] for cell, c in chances.items()}
     found = layouts.odds()
     if found is None:
         return None
@@ -59,3 +65,18 @@ def probabilities(
     for tile, chance in frontier.items():
         odds[divmod(tile, grid.width)] = chance
     return odds
+
+
+def colour_odds(
+    position: Position, *, seconds: float | None = None
+) -> dict[Cell, dict[str, Fraction]] | None:
+    """The exact chance of each candidate of each unknown cell, under any rules."""
+    grid = position.grid
+    scene = Scene(dict(enumerate(position.clues)), position.candidates, Deadline(seconds))
+    found = tallying.odds(scene, MAX_COLOUR_STATES)
+    if found is None:
+        return None
+    return {
+        grid.cell(tile): {grid.palette[colour]: chance for colour, chance in chances.items()}
+        for tile, chances in found.items()
+    }

@@ -1,0 +1,135 @@
+"""A lesson for each rule: a few tiny boards that cannot be finished without it."""
+
+from typing import NamedTuple
+
+from playproof.logic.source import Source
+from playproof.sweeper.kernel.board import Board
+from playproof.sweeper.kernel.formats.text import parse_text
+
+
+class Exercise(NamedTuple):
+    task: str
+    palette: str
+    lines: str  # of the board's text, with `/` between them
+
+    def board(self) -> Board:
+        lines = ["sweeper 1", self.palette, "board", *self.lines.split("/")]
+        board = parse_text(Source("\n".join(lines), "<lesson>"))
+        assert isinstance(board, Board)
+        return board
+
+
+class Lesson(NamedTuple):
+    title: str
+    rule: str
+    exercises: tuple[Exercise, ...]
+
+
+def _lesson(title: str, rule: str, *exercises: tuple[str, str, str]) -> Lesson:
+    return Lesson(title, rule, tuple(Exercise(*exercise) for exercise in exercises))
+
+
+#: By name. An extra rule's lesson has the rule's name.
+LESSONS = {
+    "mines": _lesson(
+        "Mines",
+        "A number counts the mines that touch its tile, corners included.",
+        (
+            "The 1 in the corner touches one covered tile. Flag that mine, then open the rest.",
+            "classic",
+            "n! n! n! / n! x n! / n n n",
+        ),
+        (
+            "No number is enough alone. Compare the 1 at the edge with the 1 beside it: "
+            "they share a mine, so what of the third tile?",
+            "classic",
+            "n! n! n! n! n! / n x n x n",
+        ),
+    ),
+    "colours": _lesson(
+        "Colours",
+        "A number counts the touching tiles of its own colour.",
+        (
+            "The red 3 touches only three tiles. Paint them, and read the numbers they uncover.",
+            "colours 2",
+            "rn! rn bn / rn rn bn",
+        ),
+        (
+            "With three colours, first exclude what a tile cannot be. "
+            "A tile that touches both zeros has one colour left.",
+            "colours 3",
+            "rn! yn bn! / bn yn rn",
+        ),
+    ),
+    "count": _lesson(
+        "Line counts",
+        "A row or column has exactly this many tiles of a colour.",
+        (
+            "This row has two red tiles, and you can see both.",
+            "colours 2",
+            "r! b b r! b / row 0: count red 2",
+        ),
+        (
+            "Start with a line that is all one colour, then use the lines that cross it.",
+            "colours 2",
+            "r r r / b r b / b r r / row 0: count red 3 / row 2: count blue 1 / "
+            "column 0: count red 1 / column 1: count red 3 / column 2: count blue 1",
+        ),
+    ),
+    "blocks": _lesson(
+        "Blocks",
+        "A line has exactly this many unbroken runs of a colour. A lone tile is a run.",
+        (
+            "All the red in this row is one block, so it has no gap and no stray tile.",
+            "colours 2",
+            "r! r r r! b! b / row 0: blocks red 1",
+        ),
+        (
+            "Three red blocks must fit into five tiles, with a gap between each and the next.",
+            "colours 2",
+            "r b r b r / row 0: blocks red 3",
+        ),
+    ),
+    "chains": _lesson(
+        "Two-chains",
+        "A line has exactly this many runs of length two. A run of three does not count.",
+        (
+            "Two runs here are exactly two tiles long. The blue one must not grow.",
+            "colours 2",
+            "r! r b! b! r / row 0: chains 2",
+        ),
+        (
+            "No run here is exactly two tiles long, so the red pair cannot stay as it is.",
+            "colours 2",
+            "r! r! r b! r / row 0: chains 0",
+        ),
+    ),
+    "dominant": _lesson(
+        "Dominant colour",
+        "A line has more tiles of this colour than of each other one. A tie is not enough.",
+        (
+            "Red is the commonest colour here, though blue already has two tiles.",
+            "colours 2",
+            "b! r b! r r / row 0: dominant red",
+        ),
+        (
+            "Yellow must beat both red and blue, but it needs no more than that.",
+            "colours 3",
+            "y! r! y b! r! b! y / row 0: dominant yellow",
+        ),
+    ),
+    "symmetry": _lesson(
+        "Symmetry",
+        "From an arrow to the arrow that faces it, the colours read the same both ways.",
+        (
+            "Fold the row in the middle: each tile lands on one of its own colour.",
+            "colours 3",
+            "r>e! b! y! r! r y b! r>w!",
+        ),
+        (
+            "This arrow's partner is still covered. Only one place lets the colours mirror.",
+            "colours 3",
+            "r>e! b! y! b r>w b!",
+        ),
+    ),
+}

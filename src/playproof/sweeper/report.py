@@ -1,0 +1,88 @@
+"""All that can be said of a position, as JSON: each cell's tiers and odds, or what clashes."""
+
+from fractions import Fraction
+
+from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.logic.stored import Json
+from playproof.solvers.refutation import Deadline
+from playproof.sweeper.deductions import ambiguity, clash, solve
+from playproof.sweeper.kernel.board import Position
+from playproof.sweeper.kernel.grid import IS_OPEN, Cell
+from playproof.sweeper.odds import colour_odds, probabilities
+from playproof.sweeper.review import colour_rows
+from playproof.sweeper.tiers import TIERS, within
+
+_LONGEST_FRACTION = 10**9  # a longer one tells a reader nothing
+
+
+def position_report(position: Position, *, seconds: float) -> dict[str, Json]:
+    """`cells` has each unknown cell's remaining colours, the lowest tiers that leave just those,
+    and its odds. `limits` names what was not finished: the tiers share `seconds`, and the odds
+    have as long again.
+    """
+    grid, deadline = position.grid, Deadline(seconds)
+    left: dict[str, bytes] = {}
+    limits = []
+    for tier in TIERS:
+        try:
+            deadline.check()
+            found = solve(position, tier=tier, seconds=deadline.left())
+        except LimitReached:
+            limits.append(f"The {tier} tier and those above it did not finish within the limits.")
+            break
+        if found.contradictory:
+            clues = [clue.to_json(grid) for clue in clash(position, seconds=seconds)]
+            return {"contradictory": True, "clash": clues, "cells": [], "limits": []}
+        left[tier] = found.candidates
+    best = next(reversed(left.values()), position.candidates)
+    try:
+        odds = _odds(position.painted_as(best), seconds)
+    except LimitReached as error:
+        odds = {}
+        limits.append(f"There are no probabilities: {error}.")
+
+    def verdict(tile: int) -> dict[str, Json]:
+        enough = [t for t in left if left[t][tile] == best[tile] != position.candidates[tile]]
+        chances = odds.get(grid.cell(tile), {}).items()
+        return {
+            "at": list(grid.cell(tile)),
+            "left": list(grid.names(best[tile])),
+            "tiers": [t for t in enough if set(within(t)[:-1]).isdisjoint(enough)],
+            "odds": {colour: _chance(chance) for colour, chance in chances},
+        }
+
+    cells = [verdict(tile) for tile, mask in enumerate(position.candidates) if IS_OPEN[mask]]
+    return {"contradictory": False, "clash": [], "cells": cells, "limits": limits}
+
+
+def _odds(position: Position, seconds: float) -> dict[Cell, dict[str, Fraction]]:
+    if not position.grid.classic:
+        return colour_odds(position, seconds=seconds) or {}
+    mines = probabilities(position, seconds=seconds) or {}
+    return {cell: {"safe": 1 - chance, "mine": chance} for cell, chance in mines.items()}
+
+
+def _chance(chance: Fraction) -> dict[str, Json]:
+    exact = str(chance) if chance.denominator < _LONGEST_FRACTION else None
+    return {"value": float(chance), "exact": exact}
+
+
+def cell_report(position: Position, cell: Cell, *, seconds: float) -> dict[str, Json]:
+    """The steps that narrow a cell, and two solutions that differ on it if it stays open."""
+    grid = position.grid
+    tile = grid.tile(cell)
+    if not IS_OPEN[position.candidates[tile]]:
+        raise PlayproofError(f"{grid.name(tile)} is already known")
+    whole = solve(position, seconds=seconds)
+    if whole.contradictory:
+        raise PlayproofError("the position has no solution")
+    steps = []
+    if whole.candidates[tile] != position.candidates[tile]:
+        # A higher tier may reach the cell by a harder step than it needs.
+        each = (solve(position, tier=tier, seconds=seconds) for tier in TIERS)
+        steps = next(f for f in each if f.candidates[tile] == whole.candidates[tile]).reasons(cell)
+    two = ambiguity(position, cell, seconds=seconds)
+    return {
+        "steps": [step.figure(grid) for step in steps],
+        "solutions": [colour_rows(two.first), colour_rows(two.second)] if two else [],
+    }
