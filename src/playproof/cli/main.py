@@ -17,10 +17,14 @@ _COMMANDS = {
     "same": "ceptre.why:same",
     "explore": "ceptre.explore:explore",
     "prove": "ceptre.explore:prove",
+    "celf": "ceptre.inspect:celf",
     "examples": "ceptre.inspect:examples",
     "catabot": "catabot:catabot",
     "sweeper": "sweeper:sweeper",
     "verify": "verify:verify",
+    "serve": "serve:serve",
+    "backup": "serve:backup",
+    "restore": "serve:restore",
 }
 
 

@@ -1,0 +1,1 @@
+"""The routes of the catabot games, the crowd and contests."""

@@ -1,0 +1,102 @@
+"""Players, and carrying one to another device."""
+
+import secrets
+from typing import Any
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel, field_validator
+
+from playproof.server import limits
+from playproof.server.access import Known, Player, Site, rate
+from playproof.server.bodies import Body, Code, Name
+from playproof.store import players
+
+router = APIRouter(prefix="/api", tags=["players"])
+
+_MOODS = "Bold Brisk Calm Clever Cosy Daring Eager Jolly Keen Lucky Merry Nimble Plucky Sunny"
+_PARTS = "Bolt Button Cog Dynamo Gadget Magnet Piston Pixel Rivet Socket Spark Spring Widget"
+
+
+class NewPlayer(Body):
+    name: Name | None = None
+
+    @field_validator("name", mode="before")
+    @classmethod
+    def _blank_is_none(cls, name: Any) -> Any:
+        return None if isinstance(name, str) and not name.strip() else name
+
+
+class Renaming(Body):
+    name: Name
+
+
+class TypedCode(Body):
+    code: Code
+
+
+class Pass(BaseModel):
+    token: str
+    name: str
+
+
+class Me(BaseModel):
+    name: str
+    skill: float
+
+
+class Transfer(BaseModel):
+    code: str
+    expires: float
+
+
+class Role(BaseModel):
+    role: str
+    contest: int | None
+
+
+@router.post("/players", dependencies=[rate(*limits.NEW_PLAYERS)])
+async def add_player(site: Site, body: NewPlayer | None = None) -> Pass:
+    """Make a player. One without a name is given one."""
+    words = [secrets.choice(each.split()) for each in (_MOODS, _PARTS)]
+    name = (body and body.name) or " ".join([*words, str(10 + secrets.randbelow(90))])
+    return Pass(token=await site.database.write(players.create, name), name=name)
+
+
+@router.get("/me")
+async def me(site: Site, player: Player) -> Me:
+    row = await site.database.read(players.get, player)
+    return Me(name=row.name, skill=round(row.skill, 2))
+
+
+@router.patch("/me")
+async def rename(site: Site, player: Player, body: Renaming) -> Me:
+    await site.database.write(players.change, player, name=body.name)
+    return await me(site, player)
+
+
+@router.delete("/me", status_code=204)
+async def forget_me(site: Site, player: Player) -> None:
+    """Delete the player and their plays. A level's shortest play stays, without their name."""
+    await site.database.write(players.remove, player)
+    site.gate.forget()
+
+
+@router.post("/me/transfer")
+async def offer_transfer(site: Site, player: Player) -> Transfer:
+    """A code that lets one more device play as this player."""
+    code, expires = await site.database.write(players.offer_transfer, player)
+    return Transfer(code=code, expires=expires)
+
+
+@router.post("/transfers", dependencies=[rate(*limits.CODES)])
+async def accept_transfer(site: Site, body: TypedCode) -> Pass:
+    accepted = await site.database.write(players.accept_transfer, body.code)
+    if accepted is None:
+        raise HTTPException(404, "that code is wrong, used or too old")
+    return Pass(token=accepted[0], name=accepted[1])
+
+
+@router.get("/role")
+async def role(caller: Known) -> Role:
+    """Whose token this is."""
+    return Role(role=caller.role, contest=caller.contest)

@@ -1,0 +1,109 @@
+"""Players, their tokens, and the codes that carry them to another device."""
+
+import hashlib
+import secrets
+import time
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from playproof.store.database import Gone, Record, upsert
+from playproof.store.schema import levels, players, plays, settings, tokens, transfers
+
+FIRST_SKILL = 3.0
+TRANSFER_SECONDS = 15 * 60
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is easily taken for another
+_OWNER = "owner token"
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def hashed(secret: str) -> str:
+    """Secrets are random and long, so a fast hash without salt is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def new_code(groups: int) -> str:
+    """A code to read aloud, such as `ABCD-EFGH`."""
+    return tidy_code("".join(secrets.choice(_CODE_LETTERS) for _ in range(4 * groups)))
+
+
+def tidy_code(typed: str) -> str:
+    letters = "".join(filter(str.isalnum, typed)).upper()
+    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+
+
+def create(connection: Connection, name: str) -> str:
+    """Add a player, and return their token."""
+    row = {"name": name, "skill": FIRST_SKILL, "created": time.time()}
+    player = connection.execute(insert(players).returning(players.c.id), row).scalar_one()
+    return _add_token(connection, player)
+
+
+def _add_token(connection: Connection, player: int) -> str:
+    token = new_token()
+    connection.execute(insert(tokens), {"hash": hashed(token), "player_id": player})
+    return token
+
+
+def with_token(connection: Connection, token_hash: str) -> int | None:
+    return connection.scalars(select(tokens.c.player_id).filter_by(hash=token_hash)).first()
+
+
+def get(connection: Connection, player: int, *, lock: bool = False) -> Record:
+    """With `lock`, the player's other transactions wait for this one."""
+    query = select(players).where(players.c.id == player)
+    found = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+    if found is None:
+        raise Gone("this player has been deleted")
+    return found
+
+
+def change(connection: Connection, /, player: int, **values: object) -> None:
+    connection.execute(update(players).where(players.c.id == player).values(values))
+
+
+def remove(connection: Connection, player: int) -> None:
+    """Delete a player and their plays. A level's shortest play stays, without their name."""
+    own = select(plays.c.level_id).where(plays.c.player_id == player)
+    connection.execute(
+        delete(levels).filter_by(key=None, problem_id=None).where(levels.c.id.in_(own))
+    )
+    connection.execute(delete(players).where(players.c.id == player))
+
+
+def offer_transfer(connection: Connection, player: int) -> tuple[str, float]:
+    """A code for one more device, and when it expires. It replaces any earlier one."""
+    code, expires = new_code(3), time.time() + TRANSFER_SECONDS
+    offer = {"hash": hashed(code), "expires": expires}
+    statement = upsert(connection, transfers).values(player_id=player, **offer)
+    connection.execute(statement.on_conflict_do_update(index_elements=["player_id"], set_=offer))
+    return code, expires
+
+
+def accept_transfer(connection: Connection, code: str) -> tuple[str, str] | None:
+    """Use a code up. Returns a new token and the player's name."""
+    player = connection.scalar(
+        delete(transfers)
+        .where(transfers.c.hash == hashed(tidy_code(code)), transfers.c.expires > time.time())
+        .returning(transfers.c.player_id)
+    )
+    if player is None:
+        return None
+    return _add_token(connection, player), get(connection, player).name
+
+
+def owner_hash(connection: Connection) -> str | None:
+    return connection.scalars(select(settings.c.value).filter_by(name=_OWNER)).first()
+
+
+def issue_owner_token(connection: Connection, *, replace: bool = False) -> str | None:
+    """A new token for the owner, or None if there is one already."""
+    if replace:
+        connection.execute(delete(settings).where(settings.c.name == _OWNER))
+    token = new_token()
+    statement = upsert(connection, settings).values(name=_OWNER, value=hashed(token))
+    added = connection.scalar(statement.on_conflict_do_nothing().returning(settings.c.name))
+    return token if added else None

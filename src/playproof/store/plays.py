@@ -1,0 +1,203 @@
+"""Plays, each a log of actions that only grows."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, bindparam, insert, or_, select, update
+
+from playproof.logic.stored import Json
+from playproof.store import jobs, players, scores
+from playproof.store.database import Gone, Query, Record, upsert
+from playproof.store.levels import add, lend, offer_play, take_back
+from playproof.store.schema import actions, bests, contests, levels, plays
+
+# What a win with so many stars says of a player's skill, as a multiple of the level's difficulty.
+_SKILL_SHOWN = {1: 0.75, 2: 1.0, 3: 1.5}
+_SKILL_GAIN = 0.4
+_SKILL_AFTER_GIVING_UP = 0.85
+
+
+class Action(NamedTuple):
+    play_id: int
+    number: int
+    verb: str
+    text: str
+    time: float
+
+
+class Place(NamedTuple):
+    """A level, and how a player comes to it."""
+
+    level: int | Mapping[str, Json]  #: its id, or a new level for this play alone
+    source: str
+    board: str
+    number: int | None = None
+    contest_id: int | None = None
+
+
+class Win(NamedTuple):
+    moves: Sequence[str]
+    steps: int  #: the scored moves played
+    length: int  #: those of them that the win needed
+    stars: int
+
+    def earned(self, hinted: bool) -> int:
+        """The third star is for players who were not told a move."""
+        return min(self.stars, 2) if hinted else self.stars
+
+
+_UNFINISHED = and_(plays.c.won.is_(None), ~plays.c.abandoned)
+
+
+def start(
+    connection: Connection, player: int, place: Place, *, resume: bool = False, once: bool = False
+) -> int:
+    """A new play, or the last one here: with `resume` if it is unfinished, with `once` always."""
+    level = place.level if isinstance(place.level, int) else add(connection, place.level)
+    earlier = select(plays.c.id, plays.c.hinted, _UNFINISHED.label("unfinished"))
+    earlier = earlier.filter_by(player_id=player, board=place.board, level_id=level)
+    players.get(connection, player, lock=True)
+    last = connection.execute(earlier.order_by(plays.c.id.desc()).limit(1)).first()
+    if last and (once or (resume and last.unfinished)):
+        return int(last.id)
+    row = {"player_id": player, "level_id": level, "started": time.time(), **place._asdict()}
+    # Where players compete or prove, starting again does not wash a hint away.
+    row["hinted"] = place.source != "campaign" and _was_hinted(connection, earlier)
+    del row["level"]
+    return int(connection.execute(insert(plays).returning(plays.c.id), row).scalar_one())
+
+
+def _was_hinted(connection: Connection, earlier: Query) -> bool:
+    return connection.scalar(earlier.where(plays.c.hinted).limit(1)) is not None
+
+
+def start_for_crowd(
+    connection: Connection, player: int, kind: str | None, *, resume: bool = False
+) -> int | None:
+    skill = players.get(connection, player, lock=True).skill
+    if resume:
+        last = connection.execute(
+            select(plays.c.id, _UNFINISHED.label("unfinished"), levels.c.kind)
+            .select_from(plays.join(levels))
+            .where(plays.c.player_id == player, plays.c.board == scores.CROWD)
+            .order_by(plays.c.id.desc())
+            .limit(1)
+        ).first()
+        if last and last.unfinished and kind in (None, last.kind):
+            return int(last.id)
+    level = lend(connection, player, skill, kind)
+    return None if level is None else start(connection, player, Place(level, "crowd", scores.CROWD))
+
+
+_OWN = (
+    select(
+        *plays.c["id", "player_id", "level_id", "contest_id", "source", "board", "number"],
+        plays.c.started,
+        *levels.c["kind", "setup", "par", "solution", "lesson", "confirmed"],
+    )
+    .select_from(plays.join(levels))
+    .where(plays.c.id == bindparam("play"), plays.c.player_id == bindparam("player"))
+)
+_NEWS = (
+    select(plays.c.hinted, *contests.c["hints", "starts", "ends"], *actions.c["verb", "text"])
+    .select_from(
+        plays.outerjoin(contests).outerjoin(
+            actions, and_(actions.c.play_id == plays.c.id, actions.c.number > bindparam("after"))
+        )
+    )
+    .where(plays.c.id == bindparam("play"))
+    .order_by(actions.c.number)
+)
+
+
+def get(connection: Connection, play: int, player: int) -> Record | None:
+    """What never changes in a player's own play, with its level."""
+    return connection.execute(_OWN, {"play": play, "player": player}).first()
+
+
+def news(connection: Connection, play: int, after: int) -> tuple[Record, list[tuple[str, str]]]:
+    """What may have changed: `hinted`, the contest's terms, and the actions after a number."""
+    rows = connection.execute(_NEWS, {"play": play, "after": after}).all()
+    if not rows:
+        raise Gone("this play has been deleted")
+    return rows[0], [(row.verb, row.text) for row in rows if row.verb is not None]
+
+
+def append(connection: Connection, batch: Sequence[Action]) -> set[int]:
+    """Add an action to each of some plays. Returns the plays where its number was still free."""
+    statement = upsert(connection, actions).on_conflict_do_nothing().returning(actions.c.play_id)
+    # One order for all processes, so that their locks cannot cross.
+    return set(connection.scalars(statement, [action._asdict() for action in sorted(batch)]))
+
+
+def append_win(connection: Connection, player: int, action: Action, win: Win) -> bool:
+    """Add a winning move, with all that follows from it. False if its number was taken."""
+    skill = players.get(connection, player, lock=True).skill
+    if not append(connection, [action]):
+        return False
+    play = connection.execute(
+        select(
+            *plays.c["level_id", "board", "hinted", "steps", "length"],
+            *levels.c["problem_id", "difficulty"],
+        )
+        .select_from(plays.join(levels))
+        .where(plays.c.id == action.play_id)
+    ).one()
+    if play.length is None or (win.length, win.steps) < (play.length, play.steps):
+        best = {"won": time.time(), "steps": win.steps, "length": win.length, "moves": win.moves}
+        connection.execute(update(plays).where(plays.c.id == action.play_id).values(best))
+    stars = win.earned(play.hinted)
+    if play.board and scores.record(
+        connection, player, play.board, play.level_id, stars, win.steps
+    ):
+        players.change(connection, player, skill=_skill_after(skill, play.difficulty, stars))
+    kept = offer_play(
+        connection, play.level_id, win.moves, win.length, player=player, hinted=play.hinted
+    )
+    if kept and play.problem_id is not None:
+        jobs.ask(connection, play.problem_id, "assemble")
+    return True
+
+
+def _skill_after(skill: float, difficulty: float, stars: int) -> float:
+    shown = difficulty * _SKILL_SHOWN[stars]
+    if not difficulty or (stars == 3 and shown < skill):
+        return skill  # a perfect win of an easy level says nothing against a player
+    return skill + _SKILL_GAIN * (shown - skill)
+
+
+def context_of_win(connection: Connection, play: int) -> Record:
+    """Whether a play was hinted, the player's fewest steps, and the level's shortest length."""
+    own = [bests.c[name] == plays.c[name] for name in ("player_id", "board", "level_id")]
+    found = connection.execute(
+        select(plays.c.hinted, bests.c.steps, levels.c.best_length)
+        .select_from(plays.join(levels).outerjoin(bests, and_(*own)))
+        .where(plays.c.id == play)
+    ).first()
+    if found is None:
+        raise Gone("this play has been deleted")
+    return found
+
+
+def note_hint(connection: Connection, play: int, *, telling: bool) -> None:
+    connection.execute(update(plays).filter_by(id=play).values(hints=plays.c.hints + 1))
+    if telling:
+        # A hint also helps the player's other open plays of the level.
+        own = select(*plays.c["player_id", "board", "level_id"]).filter_by(id=play)
+        for key in connection.execute(own).mappings().all():
+            helped = or_(plays.c.id == play, plays.c.won.is_(None))
+            connection.execute(update(plays).filter_by(**key).where(helped).values(hinted=True))
+
+
+def abandon(connection: Connection, play: int, player: int) -> None:
+    skill = players.get(connection, player, lock=True).skill
+    given_up = connection.execute(
+        update(plays)
+        .where(plays.c.id == play, _UNFINISHED)
+        .values(abandoned=True)
+        .returning(plays.c.level_id, plays.c.source)
+    ).first()
+    if given_up and given_up.source == "crowd":
+        take_back(connection, given_up.level_id)
+        players.change(connection, player, skill=max(1, skill * _SKILL_AFTER_GIVING_UP))

@@ -1,0 +1,175 @@
+"""Uploaded problems, their documents, and their progress."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, case, delete, distinct, func, insert, select, update
+
+from playproof.logic.stored import Json
+from playproof.store import contests, jobs, scores
+from playproof.store.database import Record
+from playproof.store.levels import offer_play
+from playproof.store.outcome import INCLUDES, PRIVATE, SOURCE, Outcome
+from playproof.store.schema import documents, levels, players, plays, problems
+
+
+def create(
+    connection: Connection,
+    name: str,
+    text: str,
+    includes: Mapping[str, str] | None,
+    options: Mapping[str, Json],
+    contest: int | None,
+) -> int:
+    row = {"name": name, "options": options, "contest_id": contest, "created": time.time()}
+    statement = insert(problems).values(status="splitting", **row).returning(problems.c.id)
+    problem: int = connection.execute(statement).scalar_one()
+    _put(connection, problem, {SOURCE: text, INCLUDES: json.dumps(includes or {})})
+    jobs.ask(connection, problem, "split")
+    return problem
+
+
+def _put(connection: Connection, problem: int, texts: Mapping[str, str]) -> None:
+    for name, text in texts.items():
+        key = {"problem_id": problem, "name": name}
+        connection.execute(delete(documents).filter_by(**key))
+        connection.execute(insert(documents), {**key, "text": text})
+
+
+def get(connection: Connection, problem: int) -> Record | None:
+    return connection.execute(select(problems).where(problems.c.id == problem)).first()
+
+
+def remove(connection: Connection, problem: int) -> None:
+    """Delete a problem with its levels and plays. Stars won for the crowd stay on its board."""
+    statement = delete(problems).where(problems.c.id == problem)
+    contest = connection.scalar(statement.returning(problems.c.contest_id))
+    if contest is not None:
+        scores.recount(connection, scores.contest_board(contest))
+
+
+def document(connection: Connection, problem: int, name: str) -> str | None:
+    query = select(documents.c.text).filter_by(problem_id=problem, name=name)
+    return connection.scalars(query).first()
+
+
+def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Outcome) -> None:
+    """Store an outcome, unless the status has left `was`: then another process got there first."""
+    fields = ("status", "detail", "length", "kind", "method")
+    values = {name: getattr(outcome, name) for name in fields}
+    row = connection.execute(
+        update(problems)
+        .where(problems.c.id == problem, problems.c.status.in_(was))
+        .values({name: value for name, value in values.items() if value is not None})
+        .returning(problems.c.contest_id)
+    ).first()
+    if row is None:
+        return
+    _put(connection, problem, outcome.documents)
+    if outcome.levels:
+        _add_levels(connection, problem, row.contest_id, outcome.levels)
+    if outcome.status == "open":
+        jobs.ask(connection, problem, "assemble")  # there may be nothing to play
+    else:
+        spare = (levels.c.problem_id == problem, levels.c.queue.is_not(None))
+        connection.execute(update(levels).where(*spare).values(queue=None))
+
+
+def remark(connection: Connection, problem: int, detail: str) -> None:
+    """Say why an open problem is not getting on."""
+    still_open = update(problems).filter_by(id=problem, status="open")
+    connection.execute(still_open.values(detail=detail))
+
+
+def fill(
+    connection: Connection, problem: int, won: Mapping[int, tuple[Sequence[str], int]], detail: str
+) -> None:
+    """Store the machine's plays: for some levels, the moves and their length."""
+    remark(connection, problem, detail)
+    for level, (moves, length) in won.items():
+        offer_play(connection, level, moves, length)
+    jobs.ask(connection, problem, "assemble")
+
+
+def _add_levels(
+    connection: Connection, problem: int, contest: int | None, rows: Sequence[Mapping[str, Json]]
+) -> None:
+    extra = {"problem_id": problem, **({} if contest is None else {"queue": None})}
+    connection.execute(insert(levels), [{**row, **extra} for row in rows])
+    if contest is not None:
+        ids = select(levels.c.id).filter_by(problem_id=problem).order_by(levels.c.number)
+        contests.add_levels(connection, contest, connection.scalars(ids).all())
+
+
+def unsolved(connection: Connection, problem: int) -> Sequence[Record]:
+    query = select(*levels.c["id", "name", "kind", "setup", "solution", "confirmed"])
+    return connection.execute(query.filter_by(problem_id=problem, best_length=None)).all()
+
+
+def best_plays(connection: Connection, problem: int) -> dict[str, list[str]] | None:
+    """The shortest play of each solved level, or None while a winnable level has none."""
+    own = levels.c.problem_id == problem
+    missing = select(levels.c.id).where(own, levels.c.confirmed, levels.c.best_length.is_(None))
+    if connection.scalar(missing.limit(1)) is not None:
+        return None
+    solved = select(levels.c.name, levels.c.best_moves).where(own, levels.c.best_length >= 0)
+    return {row.name: row.best_moves for row in connection.execute(solved)}
+
+
+def listed(connection: Connection, contest: int | None) -> Sequence[int]:
+    """All problems, or one contest's, newest first."""
+    query = select(problems.c.id).order_by(problems.c.id.desc())
+    if contest is not None:
+        query = query.filter_by(contest_id=contest)
+    return connection.scalars(query).all()
+
+
+def progress(connection: Connection, problem: int) -> dict[str, Json]:
+    solved = connection.execute(
+        select(
+            func.count().label("levels"),
+            func.count(levels.c.best_by).label("solved"),
+            func.count(case((levels.c.best_by == "players", 1))).label("by_players"),
+            func.count(case((levels.c.best_by == "machine", 1))).label("by_machine"),
+            func.count(case((levels.c.best_hinted, 1))).label("hinted"),
+        ).where(levels.c.problem_id == problem)
+    ).one()
+    played = connection.execute(
+        select(
+            func.count().label("plays"), func.count(distinct(plays.c.player_id)).label("players")
+        )
+        .select_from(plays.join(levels))
+        .where(levels.c.problem_id == problem)
+    ).one()
+    steps = connection.execute(
+        select(levels.c.best_by, func.sum(levels.c.best_length))
+        .where(levels.c.problem_id == problem, levels.c.best_by.is_not(None))
+        .group_by(levels.c.best_by)
+    ).all()
+    names = connection.scalars(select(documents.c.name).filter_by(problem_id=problem))
+    return {
+        **solved._asdict(),
+        **played._asdict(),
+        "steps": {"players": 0, "machine": 0} | dict(steps),
+        "downloads": sorted(set(names) - set(PRIVATE)),
+    }
+
+
+def progress_by_level(connection: Connection, problem: int) -> list[dict[str, Json]]:
+    out = levels.c.queue.is_not(None) & (levels.c.out_until > time.time())
+    rows = connection.execute(
+        select(
+            *levels.c["number", "name", "par", "confirmed"],
+            levels.c.best_length.label("length"),
+            levels.c.best_by.label("by"),
+            levels.c.best_hinted.label("hinted"),
+            players.c.name.label("player"),
+            select(func.count()).where(plays.c.level_id == levels.c.id).label("plays"),
+            out.label("out"),
+        )
+        .select_from(levels.outerjoin(players))
+        .where(levels.c.problem_id == problem)
+        .order_by(levels.c.number)
+    )
+    return [row._asdict() for row in rows]
