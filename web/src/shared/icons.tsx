@@ -24,6 +24,8 @@ const PATHS = {
   flag: "M6 21V4M6 5h12l-3 4 3 4H6",
   person: "M12 4a4 4 0 1 0 .01 0M4 21c1-7 15-7 16 0",
   crowd: "M9 5a3.5 3.5 0 1 0 .01 0M2 20c1-7 13-7 14 0M16 5c4 1 4 6 0 7M18 15c2 1 3.5 2 4 5",
+  sound: "M4 9v6h4l5 4V5L8 9zM17 9q3 3 0 6M19.5 6q5 6 0 12",
+  mute: "M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6",
   spark: "M13 3 5 14h6l-1 7 8-11h-6z",
 };
 

@@ -1,0 +1,37 @@
+import { useState } from "preact/hooks";
+import { player } from "../../shared/api";
+import { plural } from "../../shared/widgets";
+import type { Hint, Play } from "../types";
+
+const TOP_GRADE = 3;
+
+/** Each asking tells more, until the position changes. */
+export function useHints(play: Play, onFailure: (error: Error) => void) {
+  const position = JSON.stringify(play.view);
+  const [given, setGiven] = useState<{ position: string; hint: Hint }>();
+  const [thinking, setThinking] = useState(false);
+  const hint = given?.position === position ? given.hint : undefined;
+  const canAsk = play.hints && !play.view.won && hint?.grade !== TOP_GRADE;
+
+  async function ask() {
+    if (thinking || !canAsk) return;
+    setThinking(true);
+    try {
+      const grade = (hint?.grade ?? 0) + 1;
+      setGiven({ position, hint: await player.post(`/api/plays/${play.id}/hint`, { grade }) });
+    } catch (error) {
+      onFailure(error as Error);
+    } finally {
+      setThinking(false);
+    }
+  }
+
+  return { hint, ask, canAsk, thinking };
+}
+
+/** The words for a hint that does not yet name the move. */
+export function nudge(hint: Hint, hinted: boolean): string {
+  const rest = `You can win in ${plural(hint.steps, "more step")}.`;
+  if (hint.grade > 1) return `The next move needs only what is ringed. ${rest}`;
+  return `Start with what is ringed. ${rest}${hinted ? "" : " Another hint costs a star."}`;
+}
