@@ -1,0 +1,5 @@
+"""Bounded model checking of a Ceptre program.
+
+`gates` builds formulas, `tallies` counts with them, `matching` runs the kernel's search on a state
+that is such a formula, `unrolling` makes each state from the last, and `problem` is the public end.
+"""

@@ -1,0 +1,111 @@
+"""What a move leaves of each fact that it touches, given that it is the move made."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from playproof.bridges.rules.company import Company
+from playproof.bridges.rules.gates import FALSE, TRUE, Gates
+from playproof.bridges.rules.matching import Fault, Matcher, State, real_uses
+from playproof.bridges.rules.tallies import ZERO, Tally
+from playproof.ceptre.kernel.grounding import stage_change
+from playproof.ceptre.kernel.moves import _order
+from playproof.ceptre.kernel.patterns import Values, build_all
+from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
+from playproof.ceptre.kernel.search import Clauses, Match
+from playproof.ceptre.kernel.terms import Fact
+from playproof.logic.errors import InputError, LimitReached
+
+
+class Effect:
+    """`guard` is true of the state, and its facts are `among` those of that mask."""
+
+    def __init__(
+        self, clauses: Clauses, gates: Gates, company: Company, state: State, guard: int, among: int
+    ) -> None:
+        self._clauses = clauses
+        self._gates = gates
+        self._company = company
+        self._state = state
+        self._known = gates.conjuncts(guard)
+        self.guard = guard
+        self.among = among
+        #: The new count of each fact that the move may change.
+        self.counts: dict[Fact, Tally] = {}
+        #: Those of which it may add a copy.
+        self.made: list[Fact] = []
+
+    def _count(self, fact: Fact) -> Tally:
+        if fact in self.counts:
+            return self.counts[fact]
+        if not self._company.allows(self.among, fact):
+            return ZERO
+        return self._state.get(fact, ZERO).given(self._known)
+
+    def _add(self, fact: Fact, copies: int, when: int = TRUE) -> None:
+        self.counts[fact] = self._count(fact).plus(self._gates, copies, when)
+
+    def fire(self, rule: Rule, match: Match, fail: Callable[[Fault], None]) -> None:
+        """As `kernel.moves.fire`: comprehensions see what is left, and none of the products."""
+        before, after = stage_change(rule)
+        consumed = Counter(use.fact for use in match.uses if use.consumed)
+        consumed.update(_facts((before,), match.values))
+        products = Counter(_facts((after, *rule.conclusions), match.values))
+        comprehensions = [part for part in rule.conclusions if isinstance(part, Every)]
+        if not comprehensions:
+            consumed, products = consumed - products, products - consumed
+        for fact, copies in consumed.items():
+            self._add(fact, -copies)
+        made = [(fact, copies, TRUE) for fact, copies in products.items()]
+        for every in comprehensions:
+            made += self._comprehend(rule, every, match.values, fail)
+        for fact, copies, when in made:
+            self._add(fact, copies, when)
+        self.made = list(dict.fromkeys(fact for fact, _, _ in made))
+
+    def _comprehend(
+        self, rule: Rule, every: Every, values: Values, fail: Callable[[Fault], None]
+    ) -> Iterator[tuple[Fact, int, int]]:
+        """Each copy that the comprehension may make, and when it does."""
+        gates = self._gates
+        gates.budget.spend(len(self._state))
+        left = {fact: self._count(fact) for fact in self._state}
+        matcher = Matcher(self._clauses, gates, left, self._company)
+        found = matcher.find(every.premises, Match(values), fail, self.among)
+        for match in self._in_turn(rule, every, found):
+            try:
+                products = Counter(_facts(every.conclusions, match.values))
+            except InputError as error:
+                fail(Fault(matcher.holds(match), error))
+                continue
+            claims = Counter(use.fact for use in match.uses if use.claimed)
+            weight = matcher.weight(match)
+            for turn in range(1, weight.most + 1):
+                lasting = (self._count(fact).at_least(copies) for fact, copies in claims.items())
+                fires = gates.all_of((weight.at_least(turn), *lasting))
+                if fires == FALSE:
+                    break
+                for use in match.uses:
+                    if use.consumed:
+                        self._add(use.fact, -1, fires)
+                yield from ((fact, copies, fires) for fact, copies in products.items())
+
+    def _in_turn(self, rule: Rule, every: Every, found: list[Match]) -> list[Match]:
+        signature = self._clauses.program.signature
+        plain = [match._replace(uses=real_uses(match)) for match in found]
+        keys = [_order(rule, every, match, signature) for match in plain]
+        order = sorted(range(len(found)), key=keys.__getitem__)
+        for one, next_one in pairwise(order):
+            tied = keys[one] == keys[next_one] and plain[one].uses != plain[next_one].uses
+            if tied and (plain[one] != found[one] or plain[next_one] != found[next_one]):
+                raise LimitReached(
+                    f"`every` in `{rule.name}` cannot be grounded: which of two proofs takes "
+                    "a fact first depends on a negation"
+                )
+        return [found[index] for index in order]
+
+
+def _facts(conclusions: Sequence[Conclusion], values: Values) -> Iterator[Fact]:
+    for part in conclusions:
+        if isinstance(part, Atom):
+            yield Fact(part.predicate, build_all(part.arguments, values), part.mark == "!")

@@ -1,0 +1,174 @@
+"""Whether a short play reaches a pattern, as clauses, and a model as such a play."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
+
+from playproof.bridges.rules.gates import ALWAYS, FALSE, NEVER, TRUE, Budget, Gates
+from playproof.bridges.rules.unrolling import Unrolling
+from playproof.catabot.kernel.refutations import check_model, model_certificate
+from playproof.catabot.kernel.words import counted
+from playproof.ceptre.kernel.exhaustion import identity
+from playproof.ceptre.kernel.loading import restore_setting, store_setting
+from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
+from playproof.ceptre.kernel.program import Call, all_premises, within
+from playproof.ceptre.kernel.runs import certify
+from playproof.ceptre.world import World
+from playproof.logic.dimacs import Cnf
+from playproof.logic.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
+from playproof.logic.stored import Field, Json, check_format
+from playproof.proof.certificate import Certificate
+from playproof.solvers.refutation import Deadline, find_model
+
+FORMAT = "playproof-rules-problem"
+VERSION = 1
+
+DEFAULT_BUDGET = 5_000_000
+
+_MOVE = re.compile(r"step ([0-9]{1,18}): (.*)", re.DOTALL)  # the names from `move_name`
+
+#: A play, and where it ends.
+_Play = tuple[tuple[str, ...], Position]
+
+
+class Counterexample(NamedTuple):
+    """A play that reaches the pattern. `moves` includes `(quiesce)`, which is not a step."""
+
+    moves: list[str]
+    steps: int
+    certificate: Certificate
+
+
+class RulesProblem:
+    """Clauses that have no model exactly if the claim is true. Make one with `from_rules`."""
+
+    caveat = "That these clauses stand for the rules rests on the encoding, which is unchecked."
+
+    def __init__(self, setting: Setting, depth: int, cnf: Cnf) -> None:
+        self.cnf = cnf
+        self._setting = setting
+        self._never = setting.invariants[-1]
+        self._depth = depth
+
+    @property
+    def claim(self) -> str:
+        name, steps = self._setting.program.source.name, counted(self._depth, "step")
+        return f"no play of up to {steps} of {name} reaches `{self._never.name}`"
+
+    @property
+    def settled(self) -> bool | None:
+        """Whether the claim is true, if grounding alone has shown which."""
+        if self.cnf.clauses in (ALWAYS.clauses, NEVER.clauses):
+            return self.cnf.clauses == NEVER.clauses
+        return None
+
+    def counterexample(self, model: Iterable[int]) -> Counterexample:
+        """The play that a model stands for, as the kernel replays it.
+
+        `model` is the true literals. Raises InvalidCertificate if they are no model.
+        """
+        true = set(model)
+        atoms = {abs(literal) for clause in self.cnf.clauses for literal in clause}
+        true |= {-atom for atom in atoms - true}  # solvers may leave out what does not matter
+        check_model(model_certificate(self.cnf, sorted(true)))
+        named = (_MOVE.fullmatch(name) for atom, name in self.cnf.names.items() if atom in true)
+        labels = {int(move[1]): move[2] for move in named if move}
+        # A label may stand for several moves, so each of them is followed.
+        plays: list[_Play] = [((), self._setting.start())]
+        for steps in range(len(labels) + 1):
+            plays += [quiet for play in plays for quiet in _quiescing(*play)]
+            for moves, end in plays:
+                if end.witness(self._never.pattern) is not None:
+                    certificate = certify(end, moves, "violated", self._never.name)
+                    return Counterexample(list(moves), steps, certificate)
+            longer = (more for play in plays for more in _making(*play, labels.get(steps + 1, "")))
+            plays = list({identity(end): (moves, end) for moves, end in longer}.values())
+        raise InvalidCertificate(f"the model is no play that reaches `{self._never.name}`")
+
+    def to_json(self) -> dict[str, Json]:
+        rules = store_setting(self._setting)
+        body = {"rules": rules, "depth": self._depth, "cnf": self.cnf.to_json()}
+        return {"format": FORMAT, "version": VERSION, **body}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        field = Field(data, "problem")
+        check_format(field, FORMAT, VERSION)
+        field["rules"]["never"].items(1)
+        setting = restore_setting(field["rules"])
+        return cls(setting, field["depth"].integer(), Cnf.from_json(field["cnf"]))
+
+
+def _quiescing(moves: tuple[str, ...], position: Position) -> Iterator[_Play]:
+    if position.may_quiesce():
+        (after := position.copy()).apply(QUIESCE)
+        yield (*moves, QUIESCE), after
+
+
+def _making(moves: tuple[str, ...], position: Position, label: str) -> Iterator[_Play]:
+    try:
+        firings = position.named(label)
+    except IllegalMove:
+        return
+    for firing in firings:
+        (after := position.copy()).fire(firing)
+        yield (*moves, firing.label), after
+
+
+def from_rules(
+    world: World,
+    never: str,
+    depth: int,
+    *,
+    budget: int = DEFAULT_BUDGET,
+    seconds: float | None = None,
+) -> RulesProblem:
+    """The claim that no state of a play of up to `depth` steps matches the pattern `never`.
+
+    Links are steps, and `(quiesce)` is not. Raises InputError if the rules read a sensor, and
+    LimitReached if grounding takes more work than `budget`, or more time than `seconds`.
+    """
+    if depth < 0:
+        raise PlayproofError(f"the depth must be at least 0, not {depth}")
+    given = world.setting
+    setting = Setting(given.program, given.trace_number, given.interactive, [never])
+    _refuse_sensors(setting)
+    gates = Gates(Budget(budget, Deadline(seconds)))
+    unrolling, reached = Unrolling(setting, gates), []
+    try:
+        for moment in unrolling.moments(depth):
+            reached.append(moment.matching(setting.invariants[-1].pattern))
+            if reached[-1] == TRUE:
+                break
+    except LimitReached as limit:
+        fits = f"; a depth of {len(reached) - 1} would fit" if reached else ""
+        raise LimitReached(f"{limit}{fits}") from None
+    _raise_real_faults(unrolling)
+    return RulesProblem(setting, depth, gates.cnf(gates.any_of(reached)))
+
+
+def _refuse_sensors(setting: Setting) -> None:
+    program = setting.program
+    waiting = [premise for rule in program.rules for premise in all_premises(rule)]
+    waiting += within(setting.invariants[-1].pattern.premises)
+    seen = set()
+    for call in waiting:
+        if isinstance(call, Call) and call.predicate not in seen:
+            if call.predicate in setting.clauses.sensors:
+                message = f"`{call.predicate}` is a sensor, whose readings clauses cannot list"
+                raise call.place.error(message, "`playproof fuzz` tries random readings")
+            seen.add(call.predicate)
+            for clause in program.clauses.get(call.predicate, ()):
+                waiting += within(clause.body)
+
+
+def _raise_real_faults(unrolling: Unrolling) -> None:
+    """Grounding tries values that no play may reach, so an error counts only if one does."""
+    gates = unrolling.gates
+    by_message: dict[str, tuple[PlayproofError, list[int]]] = {}
+    for when, error in unrolling.faults:
+        by_message.setdefault(str(error), (error, []))[1].append(when)
+    for error, occasions in by_message.values():
+        ever = gates.any_of(occasions)
+        if ever != FALSE and find_model(gates.cnf(ever).clauses, gates.budget.deadline) is not None:
+            raise error
