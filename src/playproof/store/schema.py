@@ -222,3 +222,38 @@ jobs = Table(
     Column("holder", Text),
     _required("held_until", Double),
 )
+
+# A copy of a designer's program, which anyone with its code can play.
+playtests = _numbered(
+    "playtests",
+    _required("code", Text, unique=True),
+    _required("name", Text),
+    _required("source", Text),
+    _required("trace", Integer),
+    _required("show_state", Boolean),
+    _required("open", Boolean),
+    _required("created", Double),
+)
+
+playtest_plays = _numbered(
+    "playtest_plays",
+    _part_of("playtest", index=True),
+    _part_of("player", index=True),
+    _required("seed", Integer),  # for chance's moves to come; those made are in `moves`
+    _required("moves", JsonText),
+    _required("length", Integer),
+    Column("ended", Text),
+    _required("note", Text),
+    _required("updated", Double),
+)
+
+# A problem that stands for a claim about a program. `bridge` turns its model into a play.
+questions = Table(
+    "questions",
+    metadata,
+    _part_of("problem", primary_key=True),
+    _required("pattern", Text),
+    _required("claim", Text),
+    _required("caveat", Text),
+    _required("bridge", JsonText),
+)

@@ -235,3 +235,54 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("play_id", "number", name="pk_actions"),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "playtests",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("trace", sa.Integer(), nullable=False),
+        sa.Column("show_state", sa.Boolean(), nullable=False),
+        sa.Column("open", sa.Boolean(), nullable=False),
+        sa.Column("created", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_playtests"),
+        sa.UniqueConstraint("code", name="uq_playtests_code"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "playtest_plays",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("playtest_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("seed", sa.Integer(), nullable=False),
+        sa.Column("moves", sa.Text(), nullable=False),
+        sa.Column("length", sa.Integer(), nullable=False),
+        sa.Column("ended", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("updated", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["playtest_id"],
+            ["playtests.id"],
+            name="fk_playtest_plays_playtest_id",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name="fk_playtest_plays_player_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_playtest_plays"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_playtest_plays_player_id", "playtest_plays", ["player_id"])
+    op.create_index("ix_playtest_plays_playtest_id", "playtest_plays", ["playtest_id"])
+    op.create_table(
+        "questions",
+        sa.Column("problem_id", sa.Integer(), nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("caveat", sa.Text(), nullable=False),
+        sa.Column("bridge", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["problem_id"], ["problems.id"], name="fk_questions_problem_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("problem_id", name="pk_questions"),
+    )

@@ -1,0 +1,48 @@
+"""The studio's router, and its two routes for anyone: neither runs a program."""
+
+from functools import cache
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Base64Bytes
+
+from playproof.ceptre.kernel.loading import example_names, example_source
+from playproof.logic.files import decode
+from playproof.logic.source import Source
+from playproof.server.access import Anyone, rate
+from playproof.server.bodies import Body, Title
+from playproof.server.replies import json_reply
+from playproof.server.studio import designing, playtests, questions
+from playproof.server.studio.access import is_local
+from playproof.server.studio.pools import lifespan
+
+router = APIRouter(tags=["studio"], lifespan=lifespan)
+
+
+class File(Body):
+    name: Title
+    data: Base64Bytes
+
+
+@cache
+def _examples() -> list[dict[str, str]]:
+    return [
+        {"name": each.name, "about": each.text.partition("\n")[0].lstrip("% "), "source": each.text}
+        for each in map(example_source, example_names())
+    ]
+
+
+@router.get("/api/studio")
+async def welcome(request: Request, caller: Anyone) -> Response:
+    """The examples, and whether this caller may run programs."""
+    allowed = is_local(request) or (caller is not None and caller.role == "owner")
+    return json_reply({"allowed": allowed, "examples": _examples()})
+
+
+@router.post("/api/studio/decode", dependencies=[rate("files", per_second=5, burst=200)])
+async def read_file(body: File) -> Response:
+    """A file's text, in whichever encoding the commands would read it."""
+    return json_reply({"text": Source(decode(body.data, body.name)).text})
+
+
+for part in (designing.router, questions.router, playtests.designer, playtests.playtester):
+    router.include_router(part)

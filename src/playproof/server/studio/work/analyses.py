@@ -1,0 +1,94 @@
+"""The slow questions about a program: is it balanced, and do its invariants hold?"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from playproof.ceptre.analysis.playouts import simulate
+from playproof.ceptre.analysis.proving import prove
+from playproof.ceptre.analysis.strategies import Strategy, TreeSearch
+from playproof.ceptre.world import World
+from playproof.logic.errors import InputError, PlayproofError
+from playproof.logic.source import did_you_mean
+from playproof.logic.stored import Json
+from playproof.server.studio.work.answers import Progress
+from playproof.server.studio.work.programs import Draft, about_pattern, checked_world
+
+_BARS = 40
+
+
+class Side(NamedTuple):
+    """Who plays a stage or a pattern: a `strategy` block, a search for `goal`, or else chance."""
+
+    side: str
+    strategy: str | None = None
+    goal: str | None = None
+    playouts: int = 50
+
+
+class Experiment(NamedTuple):
+    runs: int
+    steps: int | None
+    seed: int
+    outcomes: Sequence[str] = ()
+    tracked: Sequence[str] = ()
+    sides: Sequence[Side] = ()
+
+
+def balance(draft: Draft, experiment: Experiment) -> dict[str, Json]:
+    world = draft.world()
+    sides = [side.side for side in experiment.sides]
+    if twice := [side for side, count in Counter(sides).items() if count > 1]:
+        raise PlayproofError(f"the side `{twice[0]}` has two strategies")
+    try:
+        result = simulate(
+            world,
+            runs=experiment.runs,
+            steps=experiment.steps,
+            seed=experiment.seed,
+            count=experiment.outcomes,
+            track=experiment.tracked,
+            strategies={side.side: _strategy(world, side) for side in experiment.sides},
+            progress=Progress(),
+        )
+    except InputError as error:
+        raise about_pattern(error, draft) from None
+    return {
+        **result.to_json(),
+        "lengths": _histogram(result.lengths),
+        "sensors": sorted(world.setting.clauses.sensors),
+    }
+
+
+def _strategy(world: World, side: Side) -> Strategy:
+    """The library also takes a file or a Python function by name, so names are checked here."""
+    if side.goal is not None:
+        return TreeSearch(side.goal, side.playouts)
+    if side.strategy is None:
+        return "random"
+    if side.strategy not in (known := world.setting.program.strategies):
+        hint = did_you_mean(side.strategy, known)
+        raise PlayproofError(
+            f"the program has no strategy `{side.strategy}`" + f"; {hint}" * bool(hint)
+        )
+    return side.strategy
+
+
+def _histogram(lengths: Counter[int]) -> list[dict[str, int]]:
+    """Bars of equal width, each from `low` steps up to but not including `high`."""
+    least = min(lengths)
+    width = (max(lengths) - least) // _BARS + 1
+    bars: Counter[int] = Counter()
+    for steps, runs in lengths.items():
+        bars[steps - (steps - least) % width] += runs
+    return [{"low": low, "high": low + width, "runs": runs} for low, runs in sorted(bars.items())]
+
+
+def invariants(draft: Draft, seconds: float) -> dict[str, Json]:
+    """Decide the draft's `never` patterns, or without any the program's own invariants."""
+    proof = prove(checked_world(draft), seconds=seconds, progress=Progress())
+    findings = [
+        {**found.to_json(), "certificate": found.certificate and found.certificate.dumps()}
+        for found in proof.findings
+    ]
+    return {"findings": findings}

@@ -1,0 +1,212 @@
+"""Moves made, and the play described: in full for its designer, and in part for a playtester."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from playproof.ceptre.kernel.position import QUIESCE
+from playproof.ceptre.kernel.terms import Fact
+from playproof.ceptre.session import describe
+from playproof.logic.errors import IllegalMove, InputError, LimitReached, PlayproofError
+from playproof.logic.stored import Json
+from playproof.server.studio.work.programs import Draft
+from playproof.server.studio.work.replay import Replay, replay_of
+
+_MOVES_LISTED = 200
+_FACTS_LISTED = 100  # of one predicate
+_CHANGES_LISTED = 40  # of one step
+_LONGEST_FACT = 2000
+_NO_OFFER: dict[str, Json] = {
+    **dict.fromkeys(("ended", "violated", "sensor")),
+    "player": False,
+    "moves": [],
+    "choices": 0,
+    "unlisted": 0,
+    "idle": [],
+}
+
+
+class Request(NamedTuple):
+    """What to do after replaying some moves, and what to tell of the result."""
+
+    move: str | None = None
+    reading: str | None = None
+    #: Moves for chance to make, also in the player's stages.
+    random: int = 0
+    #: Whether chance then plays until it is the player's turn.
+    settle: bool = False
+    seed: int = 0
+    #: How many steps the page already has descriptions of.
+    known: int = 0
+    #: Only moves and facts with all these words are listed.
+    move_words: str = ""
+    fact_words: str = ""
+
+
+def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json]:
+    """After an edit some move may no longer be legal. The play then stops before it."""
+    replay = replay_of(draft)
+    stopped = replay.follow(moves)
+    before = len(replay.moves)
+    fault = None
+    try:
+        if stopped is None:
+            _act(replay, request)
+        offer = _offer(replay, request.move_words)
+    except (InputError, LimitReached) as error:
+        # The state in which the rules fail is what the designer needs to see.
+        fault, offer = _brief(error), _NO_OFFER
+    state = replay.state()
+    first = min(request.known, before)
+    return {
+        "first": first,
+        "steps": [_step(replay, number) for number in range(first, len(replay.moves))],
+        "stopped": None if stopped is None else _brief(stopped),
+        "view": {
+            "stage": state.stage,
+            "steps": state.steps,
+            "fault": fault,
+            "state": list(_groups(replay, before, request.fact_words)),
+            **offer,
+        },
+    }
+
+
+def _brief(error: PlayproofError) -> str:
+    if isinstance(error, InputError):
+        return f"line {error.diagnostics[0].line}: {error.diagnostics[0].message}"
+    return str(error)
+
+
+def _act(replay: Replay, request: Request) -> None:
+    if request.move is not None:
+        replay.choose(request.move)
+    elif request.reading is not None:
+        replay.answer(request.reading)
+    replay.draw(request.seed, request.random)
+    if request.settle:
+        replay.settle(request.seed)
+
+
+def _step(replay: Replay, number: int) -> dict[str, Json]:
+    stage, firing = replay.state(number).stage, replay.state(number + 1).firing
+    label, link = replay.moves[number], firing is not None and firing.rule.link is not None
+    told: dict[str, Json] = {
+        "label": label,
+        "player": firing is None or (stage in replay.setting.interactive and not link),
+    }
+    if firing is not None:
+        step = describe(firing, replay.setting.program.signature)
+        parts = {
+            "narration": step.narration,
+            "actions": step.actions,
+            "removed": list(map(_clipped, step.removed[:_CHANGES_LISTED])),
+            "added": list(map(_clipped, step.added[:_CHANGES_LISTED])),
+            "enters": link and replay.state(number + 1).stage,
+        }
+        told |= {name: part for name, part in parts.items() if part}
+    return told
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "…"
+
+
+def _has_words(text: str, words: str) -> bool:
+    return all(word in text.casefold() for word in words.casefold().split())
+
+
+def _offer(replay: Replay, words: str) -> dict[str, Json]:
+    state, options = replay.state(), replay.options()
+    total = sum(option.weight for option in options)
+    listed = [option for option in options if _has_words(option.label, words)]
+    firing = {option.rule.name for option in options}
+    rules = (rule.name for tier in replay.setting.tiers[state.stage] for rule in tier)
+    return {
+        "ended": replay.ended,
+        "violated": replay.session.violated,
+        "sensor": None if replay.ended else state.sensor(),
+        "player": replay.players_turn,
+        "moves": [
+            {"label": move.label, "odds": move.weight / total, "line": move.rule.place.line}
+            for move in listed[:_MOVES_LISTED]
+        ],
+        "choices": len(options),
+        "unlisted": max(len(listed) - _MOVES_LISTED, 0),
+        "idle": [rule for rule in dict.fromkeys(rules) if rule not in firing],
+    }
+
+
+def _groups(replay: Replay, since: int, words: str) -> Iterator[dict[str, Json]]:
+    """The facts by predicate, each with its change since that many moves, or in the last one."""
+    since = max(min(since, len(replay.moves) - 1), 0)
+    changes: Counter[Fact] = Counter()
+    for count in range(since + 1, len(replay.moves) + 1):
+        if firing := replay.state(count).firing:
+            changes.update(firing.effect.produced)
+            changes.subtract(firing.effect.consumed)
+    copies = {fact: 0 for fact, change in changes.items() if change}
+    copies.update(replay.state().position().facts)
+    signature = replay.setting.program.signature
+    groups: dict[str, list[tuple[str, int, int]]] = {name: [] for name in signature.predicates}
+    for fact, count in copies.items():
+        if _has_words(text := signature.show_fact(fact), words):
+            groups.setdefault(fact.predicate, []).append((_clipped(text), count, changes[fact]))
+    for predicate, facts in groups.items():
+        listed = sorted(facts, key=lambda fact: (not fact[2], fact[0]))[:_FACTS_LISTED]
+        if listed:
+            yield {
+                "predicate": predicate,
+                "facts": [{"fact": f, "copies": n, "change": d} for f, n, d in sorted(listed)],
+                "unlisted": len(facts) - len(listed),
+            }
+
+
+def why_not(draft: Draft, moves: Sequence[str], rule: str) -> dict[str, Json]:
+    return {"words": replay_of(draft).require(moves).session.why_not(rule)}
+
+
+def certificate(draft: Draft, moves: Sequence[str]) -> dict[str, Json]:
+    return {"certificate": replay_of(draft).require(moves).session.certificate().dumps()}
+
+
+def playtest(
+    draft: Draft, holder: int, moves: Sequence[str], request: Request, show_state: bool
+) -> dict[str, Json]:
+    """All `moves` after a playtester's turn, to be stored, and what the playtester may see.
+
+    That is never the rules, nor chance's choices. Without `show_state` it is the narration and the
+    player's own moves alone, so a game can keep secrets.
+    """
+    try:
+        replay = replay_of(draft, holder)
+        if replay.follow(moves) is not None:
+            raise IllegalMove("this play no longer replays; start another")
+        offered = [QUIESCE, *(move.label for move in replay.options())] * replay.players_turn
+        if request.move is not None and request.move not in offered:
+            raise IllegalMove("that move is not on offer")
+        if request.random and (replay.players_turn or request.reading is not None):
+            raise IllegalMove("it is your turn")
+        _act(replay, request)
+        view = _offer(replay, request.move_words)
+    except InputError:
+        raise PlayproofError("the game's rules have a fault here; tell its designer") from None
+    first = min(request.known, len(moves))
+    steps = (_step(replay, number) for number in range(first, len(replay.moves)))
+    return {
+        "moves": replay.moves,
+        "first": first,
+        "steps": [_overheard(step, show_state) for step in steps],
+        "view": {
+            **{key: view[key] for key in ("ended", "sensor", "player")},
+            "moves": [move["label"] for move in view["moves"] if view["player"]],
+            "unlisted": view["unlisted"] if view["player"] else 0,
+            "state": list(_groups(replay, len(moves), "")) if show_state else None,
+        },
+    }
+
+
+def _overheard(step: dict[str, Json], show_state: bool) -> dict[str, Json]:
+    named = step["player"] or (show_state and "enters" not in step)
+    told = {key: part for key, part in step.items() if key in ("player", "narration", "actions")}
+    return {**told, "label": step["label"] if named else ""}

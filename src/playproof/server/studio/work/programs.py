@@ -1,0 +1,142 @@
+"""A program's faults and its outline, for the editor."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from playproof.ceptre.kernel.check import check_pattern, check_program
+from playproof.ceptre.kernel.declarations import declare_all
+from playproof.ceptre.kernel.parser import parse
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
+from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.syntax import Report
+from playproof.ceptre.kernel.typecheck import Typer
+from playproof.ceptre.world import World
+from playproof.logic.errors import Diagnostic, InputError, PlayproofError
+from playproof.logic.source import Source
+from playproof.logic.stored import Json
+
+_SUGGESTED = 12
+_SPELT_OUT = 6  # instances of one predicate that are suggested one by one
+_BLOCKS = ("stage", "context", "strategy", "signature")
+
+
+class Draft(NamedTuple):
+    """A program's text, the `#trace` to start from, and further patterns that must not match."""
+
+    source: str
+    name: str = "program.cep"
+    trace: int = 1
+    never: tuple[str, ...] = ()
+
+    def world(self) -> World:
+        return World(Setting(_checked(self.source, self.name), self.trace, None, self.never))
+
+
+@lru_cache(maxsize=8)
+def _checked(source: str, name: str) -> Program:
+    return check_program(Source(source, name))
+
+
+def about_pattern(error: InputError, draft: Draft) -> PlayproofError:
+    """The library names a pattern by its command-line flag, which means nothing on a page."""
+    first = error.diagnostics[0]
+    if first.file == draft.name:
+        return error
+    hint = f"; {first.hint}" * bool(first.hint)
+    return PlayproofError(f"in `{first.text.strip()}`: {first.message}{hint}")
+
+
+def checked_world(draft: Draft) -> World:
+    """The world, or a plain word on which of the draft's patterns is at fault."""
+    program = draft._replace(never=()).world().setting.program
+    try:
+        for pattern in draft.never:
+            check_pattern(program, pattern)
+    except InputError as error:
+        raise about_pattern(error, draft) from None
+    return draft.world()
+
+
+def check(draft: Draft) -> dict[str, Json]:
+    """`outline` is None while there are errors, but `names` still has what could be read."""
+    try:
+        program = _checked(draft.source, draft.name)
+    except InputError as error:
+        diagnostics, outline = error.diagnostics, None
+    else:
+        diagnostics, outline = program.warnings, _outline(program)
+    return {
+        "diagnostics": list(map(_located, diagnostics)),
+        "names": list(_names(Source(draft.source))),
+        "outline": outline,
+    }
+
+
+def _located(diagnostic: Diagnostic) -> dict[str, Json]:
+    return {key: value for key, value in diagnostic._asdict().items() if key != "text"}
+
+
+def _names(source: Source) -> Iterator[dict[str, Json]]:
+    report, signature = Report(source), Signature()
+    items = []
+    with suppress(InputError):  # raised when there are too many errors to go on
+        items = declare_all(parse(report), Typer(signature, report, ordered=True))
+    for table in (signature.types, signature.constructors, signature.predicates):
+        for name, kind, arguments, result, at in table.values():
+            detail = " ".join((*arguments, ":", result or kind))
+            yield {"name": name, "kind": kind, "detail": detail, "line": source.locate(at)[0]}
+    for item in items:
+        if (kind_of_block := item.kind.removesuffix(" block")) in _BLOCKS:
+            line = source.locate(item.at)[0]
+            yield {"name": item.text, "kind": kind_of_block, "detail": "", "line": line}
+
+
+def _outline(program: Program) -> dict[str, Json]:
+    invariants = [{"name": i.name, "pattern": i.pattern.text} for i in program.invariants]
+    return {
+        "stages": list(program.stages),
+        "interactive": sorted(program.interactive),
+        "strategies": list(program.strategies),
+        "traces": [trace.stage for trace in program.traces],
+        "invariants": [*invariants, *({"name": g.name, "pattern": None} for g in program.grammars)],
+        "outcomes": _likely_outcomes(program),
+    }
+
+
+def _likely_outcomes(program: Program) -> list[str]:
+    """Facts that the last links of a play make, and then facts that nothing takes away."""
+    with_exits = {rule.stage for rule in program.rules if rule.link}
+    premises = (premise for rule in program.rules for premise in all_premises(rule))
+    spent = {p.predicate for p in premises if isinstance(p, Atom) and not p.mark}
+    closing: list[str] = []
+    lasting: list[str] = []
+    for rule in program.rules:
+        for part in all_conclusions(rule):
+            if isinstance(part, Atom) and part.predicate not in spent:
+                last = rule.link is not None and rule.link.target not in with_exits
+                (closing if last else lasting).append(part.predicate)
+    patterns = (
+        pattern
+        for predicate in dict.fromkeys((*closing, *lasting))
+        for pattern in _instances(program.signature, predicate)
+    )
+    return list(patterns)[:_SUGGESTED]
+
+
+def _instances(signature: Signature, predicate: str) -> list[str]:
+    kinds = signature.predicates[predicate].arguments
+    # A type's members are counted first, since listing its values can take long.
+    small = all(
+        len(members := signature.members(kind)) <= _SPELT_OUT
+        and not any(member.arguments for member in members)
+        for kind in kinds
+    )
+    ranges = [signature.values(kind) or () for kind in kinds] if small else [()]
+    if not 1 <= prod(map(len, ranges)) <= _SPELT_OUT:
+        return [predicate + " _" * len(kinds)]
+    return [signature.show_all(predicate, row, kinds) for row in product(*ranges)]

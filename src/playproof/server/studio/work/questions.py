@@ -1,0 +1,23 @@
+"""A question about a program as a problem for the crowd, and a model as a play."""
+
+from playproof.bridges.rules.problem import RulesProblem, from_rules
+from playproof.logic.stored import Json
+from playproof.server.studio.work.programs import Draft, checked_world
+
+
+def pose(draft: Draft, pattern: str, depth: int, seconds: float) -> dict[str, Json]:
+    world = checked_world(draft._replace(never=(pattern,)))
+    problem = from_rules(world, pattern, depth, seconds=seconds)
+    return {
+        "claim": problem.claim,
+        "caveat": problem.caveat,
+        "settled": problem.settled,
+        "dimacs": problem.cnf.to_dimacs(),
+        "bridge": problem.to_json(),
+    }
+
+
+def counterexample(bridge: Json, model: list[int]) -> dict[str, Json]:
+    found = RulesProblem.from_json(bridge).counterexample(model)
+    rules = {key: found.certificate.problem[key].value for key in ("source", "name", "trace")}
+    return {**rules, "moves": found.moves}

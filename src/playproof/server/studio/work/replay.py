@@ -1,0 +1,106 @@
+"""A play as its list of moves.
+
+Each request brings all its moves, so any worker can answer it. One that has seen the play before
+replays only the moves that differ, and a move costs the same however long the play is.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from time import monotonic
+
+from playproof.ceptre.kernel.moves import Firing
+from playproof.ceptre.kernel.sensing import reading_move
+from playproof.ceptre.session import Session
+from playproof.ceptre.world import State
+from playproof.logic.errors import IllegalMove, PlayproofError
+from playproof.server.studio.work.programs import Draft
+
+MAX_MOVES = 10_000
+
+_SETTLED = 500  # steps that chance takes between two of the player's moves, in one request
+_BURST_SECONDS = 0.5
+
+
+class Replay:
+    def __init__(self, draft: Draft) -> None:
+        self.session = Session(draft.world())
+        self.setting = self.session.world.setting
+        self.moves: list[str] = []
+        self._options: tuple[State, list[Firing]] | None = None
+
+    def state(self, count: int | None = None) -> State:
+        """After so many moves, or after all."""
+        return self.session.play.state_after(len(self.moves) if count is None else count)
+
+    def follow(self, moves: Sequence[str]) -> PlayproofError | None:
+        """Become the play of these moves, or of as many as are legal. Returns what stopped it."""
+        pairs = enumerate(zip(self.moves, moves, strict=False))
+        shared = next((n for n, (a, b) in pairs if a != b), min(len(self.moves), len(moves)))
+        while len(self.moves) > shared:
+            self.session.undo()
+            self.moves.pop()
+        try:
+            for move in moves[shared:]:
+                self._make(move)
+        except PlayproofError as error:
+            return error
+        return None
+
+    def require(self, moves: Sequence[str]) -> "Replay":
+        if (error := self.follow(moves)) is not None:
+            raise IllegalMove(f"move {len(self.moves) + 1} does not replay: {error}")
+        return self
+
+    def _make(self, move: str) -> None:
+        self.session.play.move(move)
+        self.moves.append(move)
+
+    def options(self) -> list[Firing]:
+        """The moves on offer: none at the end, or while a sensor waits."""
+        state = self.state()
+        if self._options is None or self._options[0] is not state:
+            self._options = state, [] if self.ended or state.sensor() else state.options()
+        return self._options[1]
+
+    @property
+    def ended(self) -> str | None:
+        return "limit" if len(self.moves) >= MAX_MOVES else self.session.ended
+
+    @property
+    def players_turn(self) -> bool:
+        options = self.options()
+        interactive = self.state().stage in self.setting.interactive
+        return interactive and bool(options) and not options[0].rule.link
+
+    def choose(self, move: str) -> None:
+        if self.ended:
+            raise IllegalMove("the play is over")
+        self._make(move)
+
+    def answer(self, text: str) -> None:
+        """Give the waiting sensor a line, or nothing if the line is blank."""
+        if (sensor := self.state().sensor()) is None:
+            raise IllegalMove("no sensor is waiting for a reading")
+        self.choose(reading_move(sensor, [text] if text.strip() else []))
+
+    def draw(self, seed: int, count: int, *, for_player: bool = True) -> None:
+        """Let chance make up to `count` moves. It makes fewer if they are slow to come."""
+        self.session.seed = seed
+        deadline = monotonic() + _BURST_SECONDS
+        for _ in range(count):
+            if not self.options() or (self.players_turn and not for_player):
+                return
+            self.moves.append(self.session.step().label)
+            if monotonic() > deadline:
+                return
+
+    def settle(self, seed: int) -> None:
+        """Play on until it is the player's turn, if the program has a player at all."""
+        if self.setting.interactive:
+            self.draw(seed, _SETTLED, for_player=False)
+
+
+@lru_cache(maxsize=32)
+def replay_of(draft: Draft, holder: int = 0) -> Replay:
+    """`holder` keeps several people's plays of one program from displacing each other."""
+    return Replay(draft)
