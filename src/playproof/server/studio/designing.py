@@ -59,7 +59,7 @@ class Experiment(Program):
 
 
 class Claims(Program):
-    seconds: float = Field(5, gt=0, le=600)
+    seconds: float = Field(15, gt=0, le=600)
 
 
 @router.post("/check")

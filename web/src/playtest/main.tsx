@@ -1,0 +1,186 @@
+/** A designer's game, for a playtester: its story and its moves, and no rules. */
+import { useEffect, useRef, useState } from "preact/hooks";
+import { type ApiError, player } from "../shared/api";
+import { useAction, useLoad, useRoute } from "../shared/hooks";
+import { mount, Shell } from "../shared/shell";
+import { Await, Failure } from "../shared/widgets";
+import { type Ending, type Group, QUIESCE, type Step } from "../studio/api";
+import { Facts } from "../studio/facts";
+import { Reading } from "../studio/reading";
+import "./playtest.css";
+
+interface Play {
+  id: number;
+  name: string;
+  note: string;
+  first: number;
+  steps: Step[];
+  view: {
+    ended: Ending | null;
+    sensor: string | null;
+    player: boolean;
+    moves: string[];
+    unlisted: number;
+    state: Group[] | null;
+  };
+}
+
+const STEPS_SHOWN = 300;
+
+function Story({ steps }: { steps: Step[] }) {
+  const box = useRef<HTMLElement>(null);
+  useEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [steps]);
+  const told = steps.flatMap(({ label, player, narration = [], actions = [] }, index) => {
+    const lines = [...narration, ...actions];
+    const named = player || !lines.length ? label : "";
+    return named || lines.length ? [{ index, named, player, lines }] : [];
+  });
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys scroll it once it has focus
+    <section class="story" ref={box} role="log" aria-label="The story" tabIndex={0}>
+      {!told.length && <p class="muted">The game begins.</p>}
+      {told.slice(-STEPS_SHOWN).map(({ index, named, player, lines }) => (
+        <div key={index}>
+          {named && <p class={player ? "choice" : "muted"}>{spoken(named)}</p>}
+          {lines.map((line, n) => (
+            <p key={n}>{line}</p>
+          ))}
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function spoken(label: string): string {
+  if (label === QUIESCE) return "pass";
+  const reading = label.match(/^\? \S+ (.*)$/s)?.[1];
+  return reading ? JSON.parse(reading).join(" ") || "nothing" : label.replaceAll("_", " ");
+}
+
+function Note({ route, initial }: { route: string; initial: string }) {
+  const [note, setNote] = useState(initial);
+  const [sent, setSent] = useState(initial);
+  const { run, busy, error } = useAction();
+  return (
+    <form
+      class="stack card"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(() => player.json("PATCH", route, { note }).then(() => setSent(note)));
+      }}
+    >
+      <label class="field">
+        A note for the designer
+        <textarea
+          rows={2}
+          maxLength={2000}
+          value={note}
+          onInput={(event) => setNote(event.currentTarget.value)}
+        />
+      </label>
+      <p class="row">
+        <button type="submit" disabled={busy || note === sent}>
+          Send
+        </button>
+        <span class="muted" role="status">
+          {note && note === sent ? "Sent." : "The designer also sees your moves."}
+        </span>
+      </p>
+      <Failure error={error} />
+    </form>
+  );
+}
+
+function Game({ plays, opening }: { plays: string; opening: Play }) {
+  const [play, setPlay] = useState(opening);
+  const [words, setWords] = useState("");
+  const { run, busy, error } = useAction();
+  const { id, name, steps, view } = play;
+
+  /** Without an action, this only looks again. */
+  async function send(action: object, move_words = "") {
+    const body = { ...action, move_words, version: steps.length };
+    const next = await player.post<Play>(`${plays}/${id}/moves`, body).catch((error: ApiError) => {
+      // Another tab has played on.
+      if (error.status === 409) return player.post<Play>(plays, { resume: true });
+      throw error;
+    });
+    setPlay({ ...next, steps: [...steps.slice(0, next.first), ...next.steps] });
+    setWords(move_words);
+  }
+
+  const act = (action: object) => busy || run(() => send(action));
+  const again = () => run(async () => setPlay(await player.post<Play>(plays, {})));
+  return (
+    <>
+      <div class="row spread">
+        <h1>{name.replace(/\.cep$/i, "")}</h1>
+        <button type="button" class={view.ended ? "primary" : ""} disabled={busy} onClick={again}>
+          Play again
+        </button>
+      </div>
+      <div class="table">
+        <div class="stack card">
+          <Story steps={steps} />
+          <Failure error={error} />
+          {view.ended && <h2>The end</h2>}
+          {view.sensor && <Reading sensor={view.sensor} onRead={(reading) => act({ reading })} />}
+          {(view.unlisted > 0 || words) && (
+            <input
+              type="search"
+              aria-label="Find a move"
+              placeholder="Find a move, and press Enter"
+              maxLength={200}
+              value={words}
+              onChange={({ currentTarget: { value } }) => run(() => send({}, value))}
+            />
+          )}
+          {!view.ended && !view.sensor && (
+            <fieldset class="row" aria-label="Your moves" aria-busy={busy}>
+              {[...view.moves, ...(view.player ? [QUIESCE] : [])].map((move, index) => (
+                <button
+                  type="button"
+                  key={index}
+                  class={move === QUIESCE ? "" : "offer"}
+                  onClick={() => act({ move })}
+                >
+                  {spoken(move)}
+                </button>
+              ))}
+              {!view.player && (
+                <button type="button" class="primary" onClick={() => act({ go_on: true })}>
+                  Go on
+                </button>
+              )}
+            </fieldset>
+          )}
+        </div>
+        <div class="stack">
+          {view.state && (
+            <section class="stack card" aria-label="State">
+              <h2>How things stand</h2>
+              <Facts groups={view.state} />
+            </section>
+          )}
+          <Note key={id} route={`${plays}/${id}`} initial={play.note} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Page() {
+  const [code] = useRoute();
+  const plays = `/api/playtests/${encodeURIComponent(code ?? "")}/plays`;
+  const opening = useLoad(async () => {
+    if (!code) throw new Error("This link lacks its code. Ask the designer for the whole link.");
+    return player.post<Play>(plays, { resume: true });
+  }, [code]);
+  return (
+    <Shell>
+      <Await of={opening}>{(play) => <Game key={code} plays={plays} opening={play} />}</Await>
+    </Shell>
+  );
+}
+
+mount(<Page />);

@@ -1,0 +1,144 @@
+/** Opening and saving: files, examples, and the drafts in this browser. */
+import { useState } from "preact/hooks";
+import { anyone, saveFile } from "../shared/api";
+import { useAction, useWindowEvent } from "../shared/hooks";
+import { Icon } from "../shared/icons";
+import { Dialog } from "../shared/widgets";
+import { allDrafts, type Draft, deleteDraft, draftOf, STARTER } from "./drafts";
+import { Trouble, when } from "./words";
+
+export interface Example {
+  name: string;
+  about: string;
+  source: string;
+}
+
+interface Props {
+  draft: Draft;
+  examples: Example[];
+  onRename: (name: string) => void;
+  onOpen: (draft: Draft) => void;
+}
+
+export function FileBar(props: Props) {
+  const { draft, onRename } = props;
+  const [opening, setOpening] = useState(false);
+  const save = () => saveFile(`${draft.name.replace(/\.cep$/i, "") || "program"}.cep`, draft.text);
+  useWindowEvent("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+    if (event.key === "s") save();
+    else if (event.key === "o") setOpening(true);
+    else return;
+    event.preventDefault();
+  });
+  return (
+    <div class="bar">
+      <input
+        class="file-name"
+        aria-label="File name"
+        maxLength={100}
+        value={draft.name}
+        onInput={(event) => onRename(event.currentTarget.value)}
+      />
+      <button type="button" onClick={() => setOpening(true)}>
+        Open
+      </button>
+      <button type="button" onClick={save}>
+        <Icon name="download" />
+        Save
+      </button>
+      {opening && <Opener {...props} onClose={() => setOpening(false)} />}
+    </div>
+  );
+}
+
+/** The server decodes, so that a file reads here as it does on the command line. */
+async function readFile(file: File): Promise<Draft> {
+  if (file.size > 2 ** 20) throw new Error(`${file.name} is larger than the limit of 1 MiB.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const name = file.name.slice(-100);
+  const { text } = await anyone.post<{ text: string }>("/api/studio/decode", { name, data });
+  return draftOf(name, text);
+}
+
+function Opener({ draft, examples, onOpen, onClose }: Props & { onClose: () => void }) {
+  const [drafts, setDrafts] = useState(allDrafts);
+  const { run, error } = useAction();
+
+  function open(chosen: Draft) {
+    onClose();
+    onOpen(chosen);
+  }
+
+  function remove({ id, name }: Draft) {
+    if (!confirm(`Delete ${name} from this browser? This cannot be undone.`)) return;
+    deleteDraft(id);
+    setDrafts(allDrafts());
+  }
+
+  return (
+    <Dialog title="Open a program" class="large" onClose={onClose}>
+      <div class="row">
+        <label class="button primary">
+          Choose a file
+          <input
+            class="unseen"
+            type="file"
+            accept=".cep,text/plain"
+            onChange={({ currentTarget }) => {
+              const file = currentTarget.files?.[0];
+              if (file) run(async () => open(await readFile(file)));
+              currentTarget.value = "";
+            }}
+          />
+        </label>
+        <button type="button" onClick={() => open(draftOf("untitled", STARTER))}>
+          <Icon name="plus" />
+          New program
+        </button>
+      </div>
+      <Trouble error={error} />
+      <div class="columns">
+        <section class="stack">
+          <h3>Drafts in this browser</h3>
+          <ul class="choices">
+            {drafts.map((each) => (
+              <li key={each.id}>
+                <button type="button" class="bare" onClick={() => open(each)}>
+                  <b>{each.name}</b>
+                  <span class="muted">
+                    {each.id === draft.id ? "Open now" : when(each.changed / 1000)}
+                  </span>
+                </button>
+                {each.id !== draft.id && (
+                  <button
+                    type="button"
+                    class="quiet"
+                    aria-label={`Delete ${each.name}`}
+                    onClick={() => remove(each)}
+                  >
+                    <Icon name="close" />
+                  </button>
+                )}
+              </li>
+            ))}
+          </ul>
+        </section>
+        <section class="stack">
+          <h3>Examples</h3>
+          <ul class="choices">
+            {examples.map(({ name, about, source }) => (
+              <li key={name}>
+                <button type="button" class="bare" onClick={() => open(draftOf(name, source))}>
+                  <b>{name}</b>
+                  <span class="muted">{about}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        </section>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,62 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { work } from "./api";
+
+/**
+ * Follows a changing question with one request at a time, `delay` after it changes.
+ * The last answer stays, with the question it belongs to, until the next one comes.
+ */
+export function useLatest<Q, A>(question: Q | null, load: (q: Q) => Promise<A>, delay: number) {
+  const [last, setLast] = useState<{ question: Q; answer?: A; error?: Error }>();
+  const [busy, setBusy] = useState(false);
+  const latest = useRef(question);
+  latest.current = question;
+  const behind = question !== null && question !== last?.question;
+  useEffect(() => {
+    if (!behind || busy) return;
+    const timer = setTimeout(async () => {
+      const question = latest.current;
+      if (question === null) return;
+      setBusy(true);
+      setLast(
+        await load(question).then(
+          (answer) => ({ question, answer }),
+          (error) => ({ question, error }),
+        ),
+      );
+      setBusy(false);
+    }, delay);
+    return () => clearTimeout(timer);
+  }, [behind, busy, last]);
+  return { ...last, behind, retry: () => setLast(undefined) };
+}
+
+/** Slow work on the server. Cancelling it, or leaving, stops it there too. */
+export function useJob() {
+  const [done, setDone] = useState<number | null>(null);
+  const [error, setError] = useState<Error>();
+  const running = useRef<AbortController | null>(null);
+  useEffect(() => () => running.current?.abort(), []);
+
+  function cancel() {
+    running.current?.abort();
+    running.current = null;
+    setDone(null);
+  }
+
+  /** The result, or undefined if the work failed or was cancelled. */
+  async function run<T>(route: string, body: unknown): Promise<T | undefined> {
+    cancel();
+    const control = new AbortController();
+    running.current = control;
+    setError(undefined);
+    setDone(0);
+    try {
+      return await work<T>(route, body, control.signal, setDone);
+    } catch (failure) {
+      if (!control.signal.aborted) setError(failure as Error);
+    } finally {
+      if (running.current === control) setDone(null);
+    }
+  }
+  return { run, cancel, done, busy: done !== null, error };
+}

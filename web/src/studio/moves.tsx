@@ -1,0 +1,119 @@
+/** The moves on offer, and the rules that have none. */
+import { useState } from "preact/hooks";
+import { useLoad } from "../shared/hooks";
+import { ask, QUIESCE, type View } from "./api";
+import type { Place } from "./editor";
+import type { History, Position } from "./history";
+import { Reading } from "./reading";
+import { percent, Trouble, Words } from "./words";
+
+const FILTERED_FROM = 12;
+
+interface Props {
+  history: History;
+  view: View;
+  onShow: (place: Place) => void;
+}
+
+function Ended({ view }: { view: View }) {
+  if (view.fault) return <Trouble error={new Error(`The rules fail here: ${view.fault}`)} />;
+  if (view.violated) {
+    return (
+      <p class="failure">
+        This state violates <code>{view.violated}</code>.
+      </p>
+    );
+  }
+  const reason = view.ended === "limit" ? "it has reached its limit of steps" : "no rule can fire";
+  return <p class="notice">The play is over: {reason}.</p>;
+}
+
+export function Moves({ history, view, onShow }: Props) {
+  const words = history.words.move_words;
+  const over = Boolean(view.ended || view.fault);
+  return (
+    <section class="pane moves" aria-label="Moves" aria-busy={history.busy}>
+      <header>
+        <h2>{over ? "The end" : view.player || view.sensor ? "Your move" : "Chance's move"}</h2>
+        {(view.choices >= FILTERED_FROM || words) && (
+          <input
+            type="search"
+            aria-label="Filter the moves"
+            placeholder={`Filter ${view.choices.toLocaleString("en")}`}
+            maxLength={200}
+            value={words}
+            onInput={(event) => history.filter({ move_words: event.currentTarget.value })}
+          />
+        )}
+        {view.choices > 0 && <span class="muted">odds</span>}
+      </header>
+      <div class="body">
+        {over && <Ended view={view} />}
+        {view.sensor && (
+          <Reading sensor={view.sensor} onRead={(reading) => history.act({ reading })} />
+        )}
+        <ul>
+          {view.moves.map(({ label, odds, line }, index) => (
+            <li key={index}>
+              <button
+                type="button"
+                class="move"
+                style={{ "--odds": `${100 * odds}%` }}
+                onClick={() => history.act({ move: label })}
+              >
+                <code>{label}</code> <span>{percent(odds)}</span>
+              </button>
+              <button
+                type="button"
+                class="bare line"
+                title="Show the rule"
+                aria-label={`Show the rule at line ${line}`}
+                onClick={() => onShow({ line, column: 1 })}
+              >
+                {line}
+              </button>
+            </li>
+          ))}
+        </ul>
+        {view.unlisted > 0 && <p class="muted">Filter to see {view.unlisted} more.</p>}
+        {view.player && (
+          <button type="button" class="move pass" onClick={() => history.act({ move: QUIESCE })}>
+            End the stage <code>{QUIESCE}</code>
+          </button>
+        )}
+        {view.idle.length > 0 && history.position && (
+          <Idle rules={view.idle} position={history.position} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Idle({ rules, position }: { rules: string[]; position: Position }) {
+  const [asked, setAsked] = useState("");
+  const rule = rules.includes(asked) ? asked : "";
+  const { data, error } = useLoad(
+    async () => (rule ? ask<{ words: string }>("why-not", { ...position, rule }) : null),
+    [rule, rule && position],
+  );
+  return (
+    <div class="idle">
+      <select
+        aria-label="Ask why a rule cannot fire"
+        value={rule}
+        onChange={(event) => setAsked(event.currentTarget.value)}
+      >
+        <option value="">Why not…</option>
+        {rules.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <Trouble error={error} />
+      {data && (
+        <p class="notice" role="status">
+          <Words text={data.words} />
+        </p>
+      )}
+    </div>
+  );
+}

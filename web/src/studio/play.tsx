@@ -1,0 +1,168 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { saveFile } from "../shared/api";
+import { useAction } from "../shared/hooks";
+import { Icon, type IconName } from "../shared/icons";
+import { plural } from "../shared/widgets";
+import { ask } from "./api";
+import { Causes, useCauses } from "./causes";
+import type { Place } from "./editor";
+import { Facts } from "./facts";
+import type { History, Position } from "./history";
+import { Moves } from "./moves";
+import { Timeline } from "./timeline";
+import { Trouble, Words } from "./words";
+
+/** Steps in one request, and milliseconds between requests. */
+const PACES = { Slow: [1, 600], Fast: [1, 60], Turbo: [200, 30] } as const;
+type Pace = keyof typeof PACES;
+
+interface Props {
+  history: History;
+  interactive: boolean;
+  onShow: (place: Place) => void;
+}
+
+export function Play({ history, interactive, onShow }: Props) {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    history.onChange = () => redraw({});
+  }, [history]);
+  const { view, position, words } = history;
+  // A question is about one moment, and ends with it.
+  const [asked, setAsked] = useState<{ of?: Position; fact: string | null }>();
+  const fact = asked && asked.of === position ? asked.fact : null;
+  const causes = useCauses(position, fact);
+  const crowded = view?.state.some((group) => group.unlisted || group.facts.length > 20);
+  return (
+    <div class="play">
+      <Controls history={history} interactive={interactive} />
+      {history.error && (
+        <div class="row alert">
+          <Trouble error={history.error} />
+          <button type="button" onClick={() => history.update()}>
+            Try again
+          </button>
+        </div>
+      )}
+      {history.stopped && (
+        <p class="notice alert" role="status">
+          With the rules as they now are, this play stops here: <Words text={history.stopped} />.
+        </p>
+      )}
+      {view && (
+        <div class="panes">
+          <Moves history={history} view={view} onShow={onShow} />
+          <section class="pane state" aria-label="State">
+            <header>
+              <h2>State</h2>
+              {(crowded || words.fact_words) && (
+                <input
+                  type="search"
+                  aria-label="Filter the facts"
+                  placeholder="Filter"
+                  maxLength={200}
+                  value={words.fact_words}
+                  onInput={(event) => history.filter({ fact_words: event.currentTarget.value })}
+                />
+              )}
+              <span class="muted" role="status">
+                stage <code>{view.stage}</code>, {plural(view.steps, "step")}
+              </span>
+            </header>
+            <div class="body">
+              <Facts
+                groups={view.state}
+                chosen={fact}
+                onChoose={(fact) => setAsked({ of: position, fact })}
+              />
+            </div>
+          </section>
+          <Timeline history={history} because={causes.because} />
+          <Causes causes={causes} onClear={() => setAsked(undefined)} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Controls({ history, interactive }: Omit<Props, "onShow">) {
+  const [running, setRunning] = useState(false);
+  const [pace, setPace] = useState<Pace>("Slow");
+  const download = useAction();
+  const { view, busy, position } = history;
+  const able = Boolean(view?.choices);
+
+  useEffect(() => {
+    if (!running || busy) return;
+    if (!able || history.error) return setRunning(false);
+    const [random, pause] = PACES[pace];
+    const timer = setTimeout(() => history.act({ random, settle: false }), pause);
+    return () => clearTimeout(timer);
+  }, [running, busy, pace, view]);
+
+  async function save() {
+    const { certificate } = await ask<{ certificate: string }>("certificate", position);
+    saveFile("play.json", certificate);
+  }
+
+  function toggle() {
+    if (!running) history.act({ random: 1, settle: false });
+    setRunning(!running);
+  }
+
+  const tool = (icon: IconName, name: string, enabled: boolean, act: () => void) => (
+    <button
+      type="button"
+      class="quiet"
+      title={name}
+      aria-label={name}
+      disabled={!enabled}
+      onClick={() => {
+        setRunning(false);
+        act();
+      }}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+  return (
+    <div class="bar">
+      <div class="tools">
+        {tool("reset", "New play", true, () => history.restart())}
+        {tool("undo", "Undo", history.at > 0, () => history.undo())}
+        {tool("redo", "Redo", history.at < history.line.moves.length, () => history.redo())}
+        {tool("download", "Save the play's certificate", Boolean(view), () => download.run(save))}
+      </div>
+      <button type="button" disabled={!able} onClick={() => history.act({ random: 1 })}>
+        Random move
+      </button>
+      <button type="button" class="primary" disabled={!able} onClick={toggle}>
+        <Icon name={running ? "pause" : "play"} />
+        {running ? "Pause" : "Autoplay"}
+      </button>
+      <select
+        aria-label="Pace of autoplay"
+        value={pace}
+        onChange={(event) => setPace(event.currentTarget.value as Pace)}
+      >
+        {Object.keys(PACES).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      {interactive && (
+        <label class="tick" title="Stop at each of chance's moves, to see its odds or to choose it">
+          <input
+            type="checkbox"
+            checked={!history.settles}
+            onChange={(event) => {
+              history.settles = !event.currentTarget.checked;
+              history.onChange();
+            }}
+          />
+          Choose for chance
+        </label>
+      )}
+      <Trouble error={download.error} />
+    </div>
+  );
+}

@@ -1,0 +1,184 @@
+/** Links for playtesters, and what they played. */
+import { useState } from "preact/hooks";
+import { owner } from "../shared/api";
+import { useAction, useLoad } from "../shared/hooks";
+import { CopyButton, plural, Scroll } from "../shared/widgets";
+import { ask, type Ending, type Program } from "./api";
+import type { Line } from "./history";
+import { Trouble, when } from "./words";
+
+interface Playtest {
+  id: number;
+  code: string;
+  name: string;
+  open: boolean;
+  created: number;
+  plays: number;
+}
+
+interface Played {
+  id: number;
+  player: string;
+  length: number;
+  ended: Ending | null;
+  note: string;
+  updated: number;
+}
+
+/** A play, with the rules that it was played under. */
+export type Recording = Program & { moves: string[] };
+
+interface Props {
+  program: Program;
+  shown: boolean;
+  onReplay: (line: Line, program: Program) => void;
+}
+
+const ROUTE = "/api/studio/playtests";
+const POLL = 4000;
+const ENDINGS = { quiescent: "finished", limit: "hit the limit", violated: "broke an invariant" };
+
+export function Playtests({ program, shown, onReplay }: Props) {
+  const [showState, setShowState] = useState(true);
+  const { run, busy, error } = useAction();
+  const all = useLoad(
+    async () => (shown ? (await owner.get<{ playtests: Playtest[] }>(ROUTE)).playtests : []),
+    [shown],
+    () => shown && POLL,
+  );
+  const share = () => ask("playtests", { ...program, show_state: showState }).then(all.reload);
+  return (
+    <div class="sheet">
+      <div class="stack card">
+        <p>
+          A link lets anyone who can reach this server play <b>{program.name}</b> as it is now. They
+          never see the rules, and later edits do not change their game.
+        </p>
+        <div class="row spread">
+          <label class="tick">
+            <input
+              type="checkbox"
+              checked={showState}
+              onChange={(event) => setShowState(event.currentTarget.checked)}
+            />
+            Show them the facts, and not only the narration
+          </label>
+          <button type="button" class="primary" disabled={busy} onClick={() => run(share)}>
+            Make a link
+          </button>
+        </div>
+        <Trouble error={error ?? all.error} />
+      </div>
+      {all.data?.map((playtest, index) => (
+        <Shared
+          key={playtest.id}
+          playtest={playtest}
+          newest={index === 0}
+          onChange={all.reload}
+          onReplay={onReplay}
+        />
+      ))}
+    </div>
+  );
+}
+
+interface SharedProps extends Pick<Props, "onReplay"> {
+  playtest: Playtest;
+  newest: boolean;
+  onChange: () => void;
+}
+
+function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
+  const { id, code, name, open, created, plays } = playtest;
+  const [listed, setListed] = useState(newest);
+  const { run, error } = useAction();
+  const link = `${location.origin}/playtest#${code}`;
+  const change = (method: string, body?: unknown) =>
+    run(() => owner.json(method, `${ROUTE}/${id}`, body).then(onChange));
+
+  function remove() {
+    if (confirm(`Delete this link and its ${plural(plays, "play")}?`)) change("DELETE");
+  }
+
+  return (
+    <article class="stack card" aria-label={`Playtest of ${name}`}>
+      <div class="row">
+        <h2>{name}</h2>
+        <span class={open ? "badge good" : "badge"}>{open ? "open" : "closed"}</span>
+        <span class="muted">{when(created)}</span>
+      </div>
+      <a class="address" href={link} target="_blank" rel="noreferrer">
+        {link}
+      </a>
+      <div class="row">
+        <CopyButton text={link} label="Copy the link" />
+        <button type="button" onClick={() => change("PATCH", { open: !open })}>
+          {open ? "Close" : "Reopen"}
+        </button>
+        <button type="button" class="danger" onClick={remove}>
+          Delete
+        </button>
+      </div>
+      <Trouble error={error} />
+      {plays ? (
+        <details open={listed} onToggle={(event) => setListed(event.currentTarget.open)}>
+          <summary>{plural(plays, "play")}</summary>
+          {listed && <Plays playtest={id} onReplay={onReplay} />}
+        </details>
+      ) : (
+        <p class="muted">Nobody has played yet.</p>
+      )}
+    </article>
+  );
+}
+
+function Plays({ playtest, onReplay }: { playtest: number } & Pick<Props, "onReplay">) {
+  const route = `${ROUTE}/${playtest}/plays`;
+  const action = useAction();
+  const { data, error } = useLoad(
+    () => owner.get<{ plays: Played[] }>(route),
+    [route],
+    () => POLL,
+  );
+
+  async function replay({ id, player }: Played) {
+    const { moves, ...program } = await owner.get<Recording>(`${route}/${id}`);
+    onReplay({ name: `${player}, play ${id}`, never: [], moves }, program);
+  }
+
+  return (
+    <Scroll label={`Plays of playtest ${playtest}`}>
+      <Trouble error={error ?? action.error} />
+      <table>
+        <thead>
+          <tr>
+            <th>Playtester</th>
+            <th>Play</th>
+            <th>
+              <span class="unseen">Replay</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {data?.plays.map((play) => (
+            <tr key={play.id}>
+              <th scope="row">
+                {play.player}
+                <small>{when(play.updated)}</small>
+              </th>
+              <td>
+                {plural(play.length, "move")}, {play.ended ? ENDINGS[play.ended] : "unfinished"}
+                {play.note && <q>{play.note}</q>}
+              </td>
+              <td class="number">
+                <button type="button" onClick={() => action.run(() => replay(play))}>
+                  Replay
+                </button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroll>
+  );
+}

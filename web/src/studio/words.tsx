@@ -1,0 +1,22 @@
+/** Text with its `code` set apart, as the server's messages mark it. */
+export function Words({ text }: { text: string }) {
+  return <>{text.split("`").map((part, n) => (n % 2 ? <code key={n}>{part}</code> : part))}</>;
+}
+
+export function Trouble({ error }: { error: Error | undefined }) {
+  return error ? (
+    <p class="failure" role="alert">
+      <Words text={error.message} />
+    </p>
+  ) : null;
+}
+
+export function percent(share: number): string {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  if (share < 1 && share >= 0.9995) return ">99.9%";
+  return `${Number((100 * share).toFixed(1))}%`;
+}
+
+export function when(seconds: number): string {
+  return new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
