@@ -162,7 +162,7 @@ def random_pattern(seed, rich=True):
 
 
 def random_net(seed):
-    """A propositional program with cycles, and finitely many states as no rule adds to the total."""
+    """A propositional program with cycles. No rule adds to the total, so it is finite."""
     random, rules = Random(seed), []
     for number in range(random.randint(4, 7)):
         left = random.choices("abcd", k=random.randint(1, 2))

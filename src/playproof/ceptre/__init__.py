@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from playproof.ceptre.analysis.proving import Finding, Proof, prove
     from playproof.ceptre.analysis.strategies import TreeSearch, Turn
     from playproof.ceptre.analysis.sweeps import vary
+    from playproof.ceptre.celf.export import to_celf
     from playproof.ceptre.session import Move, Session, Step
     from playproof.ceptre.world import World, load, parse
 
@@ -29,6 +30,7 @@ _HOMES = {
     "analysis.proving": ("Finding", "Proof", "prove"),
     "analysis.strategies": ("TreeSearch", "Turn"),
     "analysis.sweeps": ("vary",),
+    "celf.export": ("to_celf",),
 }
 
 __all__ = [
@@ -51,6 +53,7 @@ __all__ = [
     "prove",
     "same_play",
     "simulate",
+    "to_celf",
     "vary",
 ]
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
 from playproof.ceptre.kernel.position import QUIESCE
+from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.session import Session, Step
 from playproof.ceptre.world import State
 from playproof.logic.errors import IllegalMove, printable
@@ -101,9 +102,8 @@ class CeptreScreen(Screen[State]):
         new = facts - (facts if self._seen is None else self._seen)
         self._seen = facts
         state = show_state(facts.elements(), new=new, most=_FACTS)
-        return printable(
-            f"\nStage {session.stage}, after {session.steps} steps:\n{state}\n\n{self._menu('')}"
-        )
+        heading = f"Stage {session.stage}, after {plural(session.steps, 'step')}:"
+        return printable(f"\n{heading}\n{state}\n\n{self._menu('')}")
 
     def _menu(self, words: str) -> str:
         moves = list(enumerate(self._session.moves(), 1))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Generic, NamedTuple, TextIO
 
-from playproof.logic.errors import IllegalMove, InputError, LimitReached, PlayproofError
+from playproof.logic.errors import IllegalMove, PlayproofError
 from playproof.play.game import S
 from playproof.play.history import Play
 
@@ -117,7 +117,7 @@ class Terminal(Generic[S]):
                 self._changed |= self._play.state is not before
         except IllegalMove as error:
             self._say(f"{error} (`help` lists what you can type)")
-        except (InputError, LimitReached) as error:
+        except PlayproofError as error:
             self._say(error.render())
 
     def _say(self, text: str) -> None:

@@ -60,14 +60,14 @@ class Causes:
         self._begin(position, loose)
         for firing in replay(position, moves):
             if firing is not None:
-                self._enter(firing)
+                self.add(firing)
 
     @classmethod
     def of(cls, start: Position, firings: Iterable[Firing], loose: bool) -> "Causes":
         causes = cls.__new__(cls)
         causes._begin(start, loose)
         for firing in firings:
-            causes._enter(firing)
+            causes.add(firing)
         return causes
 
     def _begin(self, start: Position, loose: bool) -> None:
@@ -87,7 +87,8 @@ class Causes:
         self._alive.setdefault(fact, deque()).append(copy)
         return copy
 
-    def _enter(self, firing: Firing) -> None:
+    def add(self, firing: Firing) -> None:
+        """Take in the next step."""
         effect, number = firing.effect, len(self.events)
         taken, made = Counter(effect.consumed), Counter(effect.produced)
         kept = taken & made if self._loose else Counter()

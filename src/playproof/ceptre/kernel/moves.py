@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
-from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Narration, Rule
+from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Hole, Narration, Rule
 from playproof.ceptre.kernel.search import Clauses, Match, Search
 from playproof.ceptre.kernel.sensing import Readings
 from playproof.ceptre.kernel.signature import Signature
@@ -101,13 +101,14 @@ def _conclude(
         elif isinstance(part, Action):
             effect.actions.append(Fact(part.predicate, build_all(part.arguments, values)))
         elif isinstance(part, Narration):
-            pieces = (
-                piece
-                if isinstance(piece, str)
-                else signature.tell(build(Var(piece), values), rule.query.variables[piece].type)
-                for piece in part.pieces
-            )
-            effect.narration.append("".join(pieces))
+            effect.narration.append("".join(_tell(p, rule, values, signature) for p in part.pieces))
+
+
+def _tell(piece: str | Hole, rule: Rule, values: Values, signature: Signature) -> str:
+    if isinstance(piece, str):
+        return piece
+    text = signature.tell(build(Var(piece.slot), values), rule.query.variables[piece.slot].type)
+    return text[:1].title() + text[1:] if piece.capital else text
 
 
 def label_of(rule: Rule, values: Values, signature: Signature) -> str:

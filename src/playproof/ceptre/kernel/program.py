@@ -88,10 +88,15 @@ class Every(NamedTuple):
     place: Place
 
 
-class Narration(NamedTuple):
-    """Text, with the slot of a variable wherever its value goes."""
+class Hole(NamedTuple):
+    """`{P}` in narration, or `{^P}` for a capital first letter."""
 
-    pieces: tuple[str | int, ...]
+    slot: int
+    capital: bool
+
+
+class Narration(NamedTuple):
+    pieces: tuple[str | Hole, ...]
     place: Place
 
 

@@ -17,6 +17,7 @@ from playproof.ceptre.kernel.program import (
     Clause,
     Conclusion,
     Every,
+    Hole,
     Link,
     Narration,
     Premise,
@@ -283,12 +284,12 @@ class RuleChecker:
         yield Every(premises, tuple(range(first, end)), conclusions, self._report.place(node))
 
     def _narration(self, node: Node, scope: Scope) -> Narration:
-        pieces: list[str | int] = []
+        pieces: list[str | Hole] = []
         for index, piece in enumerate(_HOLE.split(json.loads(node.text))):
-            name = piece.replace("’", "'").replace("′", "'")
-            if index % 2 and piece[0].isupper():
+            name = piece.removeprefix("^").replace("’", "'").replace("′", "'")
+            if index % 2 and name[:1].isupper():
                 hole = self._typer.term(node._replace(kind="name", text=name), "", scope)
-                pieces += variables((hole,))
+                pieces += (Hole(slot, piece[0] == "^") for slot in variables((hole,)))
             else:
                 pieces.append(f"{{{piece}}}" if index % 2 else piece)
         return Narration(tuple(pieces), self._report.place(node))

@@ -31,6 +31,7 @@ from playproof.ceptre.plan.determinacy import Mode, proof_bound
 # Python nests at most 20 loops and 200 parentheses.
 _MAX_LOOPS = 18
 _MAX_PARTS = 40
+_MAX_PREMISES = 100  # planning takes their cube
 
 Row = tuple[Term, ...]
 
@@ -210,6 +211,7 @@ class Schema:
             any(isinstance(p, Call) and p.predicate in stateful for p in plain)
             or (self._loose and (largest > 1 or ordered or (made and isinstance(made[-1], Var))))
             or largest > _MAX_PARTS
+            or len(premises) > _MAX_PREMISES
             or sum(not isinstance(p, Test) and self._loops(p) for p in plain) > _MAX_LOOPS
         ):
             self._mirror(premises)

@@ -1,4 +1,4 @@
-"""`playproof check`, `moves` and `examples`."""
+"""`playproof check`, `moves`, `celf` and `examples`."""
 
 import click
 
@@ -7,6 +7,7 @@ from playproof.ceptre.kernel.loading import example_names, example_source, read_
 from playproof.ceptre.kernel.typecheck import plural
 from playproof.cli.ceptre.options import open_world, trace_option
 from playproof.cli.common import finish, json_option, note
+from playproof.logic.files import write_file
 
 
 @click.command()
@@ -74,6 +75,30 @@ def moves(file: str, rule: str | None, trace: int, as_json: bool) -> None:
     if rule is not None:
         text = result["why_not"] = why_not(setting.start(), rule)
     finish(as_json, result, text)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--out", metavar="OUT", help="Write the translation here, and do not print it.")
+@click.option("--partly", is_flag=True, help="Leave out the rules that have no translation.")
+@trace_option
+@json_option
+def celf(file: str, out: str | None, partly: bool, trace: int, as_json: bool) -> None:
+    """Translate a program to Celf, or name each construct that has no translation.
+
+    \b
+    Example:
+      playproof celf skirmish --partly --out skirmish.clf
+    """
+    from playproof.ceptre.celf.export import to_celf
+
+    text = to_celf(open_world(file, trace), partly=partly)
+    if out is not None:
+        write_file(out, text)
+        for line in text.splitlines():
+            if line.startswith(("% Left out", "% Celf has no")):
+                note(f"note: {line[2:]}")
+    finish(as_json, {"celf": text}, "" if out else text.rstrip("\n"))
 
 
 @click.command()

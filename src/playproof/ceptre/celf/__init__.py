@@ -1,0 +1,1 @@
+"""A program as a Celf signature, whose proofs are its plays."""

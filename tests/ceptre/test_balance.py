@@ -1,0 +1,144 @@
+import csv
+
+import pytest
+from scipy.stats import binomtest
+
+from playproof.ceptre import Session, TreeSearch, fuzz, load, parse, simulate, vary
+from playproof.ceptre.analysis.balance import share_of
+from playproof.logic.errors import PlayproofError
+from playproof.verify import verify
+from tests.ceptre.helpers import WORDS, program
+
+# Take one or two; whoever takes the last wins. From 7, the first player can force a win.
+NIM = parse(
+    WORDS
+    + """
+    foe who who : bwd.  foe ann bo.  foe bo ann.
+    stage main = {
+      one : here X * foe X Y * n (N + 1) -o here Y * n N.
+      two : here X * foe X Y * n (N + 2) -o here Y * n N.
+    }
+    strategy timid = { ~two. }
+    strategy wise = {
+      one : here X * foe X Y * n (N + 1) * N mod 3 == 0 -o here Y * n N.
+      two : here X * foe X Y * n (N + 2) * N mod 3 == 0 -o here Y * n N.
+    }
+    #trace _ main {here ann, n 7}."""
+)
+ANN_WINS = "here bo"
+
+
+def perfect(turn):
+    return next(move for move in turn.moves if int(move.label.split()[-1]) % 3 == 0)
+
+
+@pytest.mark.parametrize(("hits", "runs"), [(0, 10), (3, 10), (10, 10), (4999, 10_000)])
+def test_intervals_are_wilsons(hits, runs):
+    expected = binomtest(hits, runs).proportion_ci(method="wilson")
+    assert share_of(hits, runs)[2:] == pytest.approx(tuple(expected))
+
+
+def test_the_seed_fixes_the_result_whatever_the_jobs(cli):
+    command = ["simulate", "caravan", "--runs", 300, "--count", "winner red", "--json", "--seed"]
+    one, two = (cli(*command, 3, "--jobs", jobs).json for jobs in (1, 2))
+    assert one == two != cli(*command, 4).json
+    assert one["runs"] == 300
+    assert 100 < one["counts"]["winner red"] < 200
+
+
+def test_lengths_coverage_and_facts_over_time():
+    world = parse(program("r : a * n N -o b * n (N + 5). t : c -o d.", "a, a, n 1, n 1"))
+    balance = simulate(world, runs=10, seed=0, track=["b", "sum N: n N", "n _ * a"])
+    assert (balance.lengths, dict(balance.coverage)) == ({2: 10}, {"r": 10, "t": 0})
+    assert balance.series() == {
+        "b": [(0, 0), (1, 1), (2, 2)],
+        "sum N: n N": [(0, 2), (1, 7), (2, 12)],
+        "n _ * a": [(0, 4), (1, 2), (2, 0)],
+    }
+
+
+@pytest.mark.parametrize("strategy", ["wise", perfect, TreeSearch(ANN_WINS, 300)])
+def test_a_good_strategy_wins_every_game(strategy):
+    balance = simulate(NIM, runs=20, seed=1, count=ANN_WINS, strategies={"here ann": strategy})
+    assert balance.counts[ANN_WINS] == 20
+    assert simulate(NIM, runs=20, seed=1, count=ANN_WINS).counts[ANN_WINS] < 18
+
+
+def test_each_side_has_its_own_strategy():
+    sides = {"here ann": "timid", "here bo": "random"}
+    assert simulate(NIM, runs=50, seed=1, strategies=sides).firings["two"] > 0
+    assert simulate(NIM, runs=50, strategies={**sides, "here bo": "timid"}).lengths == {7: 50}
+
+
+def test_strategies_come_from_files(cli, tmp_path):
+    (tmp_path / "calm.cep").write_text("~buff.")
+    (tmp_path / "bot.py").write_text("def last(turn):\n    return turn.moves[-1]\n")
+    for how in ("calm.cep", "bot.py:last"):
+        result = cli("simulate", "skirmish", "--runs", 8, "--strategy", "fight", how, "--json").json
+        assert result["rules"]["buff"]["firings"] == 0
+
+
+def test_buffing_only_friends_beats_buffing_anyone():
+    strategies = {"playing blue": "friendly"}
+    balance = simulate(
+        load("skirmish"), runs=200, seed=1, count="winner blue", strategies=strategies
+    )
+    assert balance.share("winner blue").low > 0.6
+
+
+def test_a_faulty_strategy_is_named():
+    with pytest.raises(PlayproofError, match="returned 'fly', which is not a move"):
+        simulate(NIM, runs=1, strategies={"main": lambda turn: "fly"})
+    with pytest.raises(PlayproofError, match="did you mean `timid`"):
+        simulate(NIM, runs=1, strategies={"main": "timed"})
+
+
+def test_a_sweep_changes_a_value_or_a_number_of_copies():
+    def starts(sweep):
+        return {value: Session(world).state for value, world in vary(NIM, sweep).items()}
+
+    assert starts("N in 2..6 by 4: n N") == {"2": ["here ann", "n 2"], "6": ["here ann", "n 6"]}
+    assert starts("W in bo: here W") == {"bo": ["here bo", "n 7"]}
+    assert starts("K in 2: a") == {"2": ["a", "a", "here ann", "n 7"]}
+    with pytest.raises(PlayproofError, match="no starting fact matches `score _ N`"):
+        vary(NIM, "N in 1..2: score _ N")
+
+
+def test_reports_keep_users_text_as_text(cli, tmp_path):
+    text = WORDS + "-x : pred. says string : pred. stage s = { -r : a -o -x. } #trace _ s {a}."
+    (tmp_path / "p.cep").write_text(text)
+    counts = ["--count", "-x", "--count", 'says "<script>"', "--sweep", "N in 0,1: a"]
+    cli("simulate", "p.cep", "--runs", 4, *counts, "--csv", "r.csv", "--html", "r.html")
+    rows = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
+    outcomes = [r for r in rows if (r["measure"], r["name"]) == ("outcome", "'-x")]
+    assert [(r["sweep"], r["value"]) for r in outcomes] == [("0", "0"), ("1", "4")]
+    page = (tmp_path / "r.html").read_text()
+    assert "<svg" in page
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert "src=" not in page
+
+
+def test_a_broken_invariant_gives_status_1_and_a_certificate(cli):
+    command = ["simulate", "skirmish", "--runs", 5, "--never", "dead _", "--proof", "p.json"]
+    assert cli(*command, "--json", status=1).json["endings"] == {"violated": 5}
+    assert "matches `dead _`" in cli("verify", "p.json").stdout
+
+
+def test_fuzzing_shrinks_to_the_moves_that_matter():
+    rules = "noise [weight 9] : $a -o b. up : n N -o n (N + 1). down : n (N + 1) -o n N."
+    failure = fuzz(parse(program(rules, "a, n 0"), never="n 3"), seed=1)
+    assert failure.moves == ["up 0", "up 1", "up 2"]
+    assert failure.found_at > 10
+    assert verify(failure.certificate).valid
+    assert fuzz(parse(program(rules, "a, n 0"), never="c"), runs=3) is None
+
+
+def test_fuzzing_tries_quiescing_and_sensor_input(cli, tmp_path):
+    more = "#interactive main. leave : qui * stage main * a * key cy -o c."
+    (tmp_path / "p.cep").write_text(program("r : a -o b.", "a", "key who : sense." + more))
+    found = cli(
+        "fuzz", "p.cep", "--never", "c", "--seed", 1, "--save", "f.json", "--json", status=1
+    )
+    assert sorted(found.json["moves"]) == ["(quiesce)", '? key ["cy"]', "leave"]
+    assert cli("run", "--resume", "f.json", "--json", status=1).json["state"] == ["c"]
