@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # By the first word of a level's kind.
 FAMILIES = {
     "catabot": "playproof.server.rules:CatabotRules",
+    "sweeper": "playproof.server.sweeper.rules:SweeperRules",
 }
 
 MAX_STEPS = 2000

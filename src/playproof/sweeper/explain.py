@@ -49,15 +49,16 @@ class Explanation(NamedTuple):
         }
 
     def figure(self, grid: Grid) -> dict[str, Json]:
-        """The step for drawing on a board: a sentence, and the open tiles of each clue."""
+        """The step for drawing: a sentence, and each clue's `scope` and its `tiles` in doubt."""
 
-        def reach(clue: Clue) -> list[Json]:
+        def reach(clue: Clue) -> dict[str, Json]:
             wanted = 1 << (clue.colour or 0) if isinstance(clue.rule, CountRule) else grid.anything
             scope = clue.scope[: clue.partners[-1] + 1] if clue.partners else clue.scope
-            tiles = (t for t in scope if IS_OPEN[self.known[t]] and self.known[t] & wanted)
-            return [] if clue.on == "board" else [list(grid.cell(tile)) for tile in tiles]
+            cells = {} if clue.on == "board" else {grid.cell(t): self.known[t] for t in scope}
+            tiles = [cell for cell, mask in cells.items() if IS_OPEN[mask] and mask & wanted]
+            return {"scope": list(cells), "tiles": tiles}
 
-        clues = [clue.to_json(grid) | {"tiles": reach(clue)} for clue in self.clues]
+        clues = [clue.to_json(grid) | reach(clue) for clue in self.clues]
         return self.to_json(grid) | {"text": self.sentence(legend=False), "clues": clues}
 
 

@@ -1,0 +1,100 @@
+/** The analyser's text, and what the server makes of it. */
+import { useEffect, useState } from "preact/hooks";
+import { anyone } from "../shared/api";
+import { positionText } from "./position";
+import { save, saved } from "./saved";
+import type { Note } from "./tile";
+import { type Cell, type Clue, keyOf, type View } from "./types";
+
+export interface Verdict {
+  at: Cell;
+  left: string[];
+  /** The lowest tiers that leave just those colours. None if nothing follows. */
+  tiers: string[];
+  odds: Record<string, { value: number; exact: string | null }>;
+}
+
+export interface Report {
+  view: View;
+  letters: [row: number, column: number, letter: string][];
+  /** Whether the text is a whole board, which can be played. */
+  playable: boolean;
+  contradictory: boolean;
+  clash: Clue[];
+  cells: Verdict[];
+  limits: string[];
+}
+
+const PAUSE = 200;
+
+export function useAnalysis() {
+  const [text, setText] = useState(saved("position"));
+  const [view, setView] = useState<View>();
+  const [answer, setAnswer] = useState<{ text: string; report?: Report; fault?: string }>();
+
+  useEffect(() => {
+    save("position", text);
+    const stop = new AbortController();
+    async function ask() {
+      const reply = await anyone
+        .post<Report | { fault: string }>("/api/sweeper/analysis", { text }, stop)
+        .catch((error: Error) => ({ fault: error.message }));
+      if (stop.signal.aborted) return;
+      if ("fault" in reply) return setAnswer({ text, fault: reply.fault });
+      setAnswer({ text, report: reply });
+      setView(reply.view);
+    }
+    const timer = setTimeout(ask, answer ? PAUSE : 0);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [text]);
+
+  const fresh = answer?.text === text ? answer : undefined;
+  return {
+    text,
+    setText,
+    /** The last position that was read or drawn. It stays while the text has a fault. */
+    view,
+    draw(next: View) {
+      setView(next);
+      setText(positionText(next));
+    },
+    report: fresh?.report,
+    fault: fresh?.fault,
+    busy: !fresh,
+  };
+}
+
+/** Only a certainty reads as 0% or 100%. */
+export function percent(chance: number): string {
+  const whole = Math.round(100 * chance);
+  if (whole === 0 && chance > 0) return "<1%";
+  return whole === 100 && chance < 1 ? ">99%" : `${whole}%`;
+}
+
+export function verdictWords({ left }: Verdict): string {
+  return left.map((colour) => (colour === "mine" ? "a mine" : colour)).join(" or ");
+}
+
+/** `tier` keeps to the cells that need that one. `colour` is the one whose odds are shown. */
+export function reportNotes(report: Report, tier: string | null, colour: string | null) {
+  const notes = new Map<string, Note>();
+  const letters = new Map(report.letters.map((named) => [keyOf(named), named[2]]));
+  for (const cell of report.cells) {
+    const shown = tier ? cell.tiers.find((name) => name === tier) : cell.tiers[0];
+    const settled = cell.left.length === 1;
+    const chance = colour && !settled ? cell.odds[colour]?.value : undefined;
+    const odds = chance === undefined ? undefined : percent(chance);
+    const said = shown && `must be ${verdictWords(cell)} at the ${shown} tier`;
+    notes.set(keyOf(cell.at), {
+      ghost: shown && settled ? cell.left[0] : undefined,
+      not: shown ? report.view.palette.filter((name) => !cell.left.includes(name)) : [],
+      tier: settled ? shown : undefined,
+      text: odds ?? letters.get(keyOf(cell.at)),
+      words: [said, odds && `${odds} ${colour}`].filter(Boolean).join(", "),
+    });
+  }
+  return notes;
+}

@@ -1,0 +1,129 @@
+/** The board of the day: the one scored game. */
+import { player } from "../shared/api";
+import { useLoad } from "../shared/hooks";
+import { Await, CopyButton, plural } from "../shared/widgets";
+import { Guide } from "./guide";
+import { clock, useSession } from "./session";
+import { Table } from "./table";
+import type { Catalogue, Play } from "./types";
+
+interface Today {
+  date: string;
+  title: string;
+  started: boolean;
+  streak: number;
+  board: string;
+}
+
+interface Row {
+  rank: number;
+  name: string;
+  stars: number;
+  /** Milliseconds. */
+  steps: number;
+  you: boolean;
+}
+
+const SCORING =
+  "Three stars for a clean win, two after a hint, one after a mistake. Then the quickest leads.";
+
+export function Daily({ catalogue, playing }: { catalogue: Catalogue; playing: boolean }) {
+  const loaded = useLoad(async () => {
+    const today = await player.get<Today>("/api/sweeper/daily");
+    const wanted = playing || today.started;
+    // Otherwise this address would start tomorrow's clock unasked.
+    if (playing) history.replaceState(null, "", "#/daily");
+    return { today, play: wanted ? await player.post<Play>("/api/sweeper/daily") : null };
+  }, [playing]);
+  return (
+    <Await of={loaded}>
+      {({ today, play }) =>
+        play ? (
+          <Game first={play} today={today} catalogue={catalogue} />
+        ) : (
+          <div class="columns">
+            <section class="card stack">
+              <h1>The board of {today.date}</h1>
+              <p class="reasoning">{today.title}</p>
+              <p>Everyone gets the same board, once. The clock starts when you see it.</p>
+              <p>{SCORING}</p>
+              {today.streak > 0 && <p>You have won {plural(today.streak, "day")} in a row.</p>}
+              <a class="button primary" href="#/daily/play">
+                Start the clock
+              </a>
+            </section>
+            <Leaderboard board={today.board} won={false} />
+          </div>
+        )
+      }
+    </Await>
+  );
+}
+
+function Stars({ count }: { count: number }) {
+  return (
+    <span class="stars" role="img" aria-label={plural(count, "star")}>
+      {"★".repeat(count).padEnd(3, "☆")}
+    </span>
+  );
+}
+
+function Game({ first, today, catalogue }: { first: Play; today: Today; catalogue: Catalogue }) {
+  const session = useSession(first);
+  const { view, result } = session.play;
+  const time = clock((result?.best ?? 0) / 1000);
+  const boast = `Sweeper ${today.date}: ${"★".repeat(result?.stars ?? 0)} in ${time}`;
+  const won = result && (
+    <>
+      <p class="reasoning">
+        <Stars count={result.stars} /> in {time}
+      </p>
+      <CopyButton text={`${boast} ${location.origin}/sweeper#/daily`} label="Copy result" />
+    </>
+  );
+  return (
+    <Table session={session} title={`Daily: ${view.title}`} won={won}>
+      {!result && <p class="muted small">{SCORING}</p>}
+      <Guide view={view} catalogue={catalogue} />
+      <Leaderboard board={today.board} won={Boolean(result)} />
+    </Table>
+  );
+}
+
+function Leaderboard({ board, won }: { board: string; won: boolean }) {
+  const loaded = useLoad(
+    () => player.get<{ rows: Row[]; you: Row | null }>(`/api/leaderboards/${board}`),
+    [board, won],
+  );
+  return (
+    <section class="card stack">
+      <h2>Today's best</h2>
+      <Await of={loaded}>
+        {({ rows, you }) => {
+          const top = rows.slice(0, 10);
+          if (you && !top.some((row) => row.you)) top.push(you);
+          if (!top.length) return <p class="muted">Nobody has finished yet.</p>;
+          return (
+            <table class="ranks" aria-label="Rank, name, stars and time">
+              <tbody>
+                {top.map((row, index) => (
+                  <tr key={index} aria-current={row.you}>
+                    <td>{row.rank}</td>
+                    <th scope="row">
+                      {row.name}
+                      {row.you && " (you)"}
+                    </th>
+                    <td>
+                      <Stars count={row.stars} />
+                    </td>
+                    <td class="number">{clock(row.steps / 1000)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          );
+        }}
+      </Await>
+    </section>
+  );
+}

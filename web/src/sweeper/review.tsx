@@ -1,0 +1,72 @@
+/** The moves of a play that were not forced, each with a board on which it is wrong. */
+import { useState } from "preact/hooks";
+import { player } from "../shared/api";
+import { useLoad } from "../shared/hooks";
+import { Icon } from "../shared/icons";
+import { Await, Dialog, plural } from "../shared/widgets";
+import { Board, supposing } from "./board";
+import type { Cell, Play, View } from "./types";
+
+interface Guess {
+  number: number;
+  cell: Cell;
+  text: string;
+  avoidable: boolean;
+  view: View;
+  colouring: string[][];
+}
+
+interface Review {
+  moves: number;
+  unforced: number;
+  /** The one that was asked for, counted back from the latest. */
+  guess: Guess | null;
+}
+
+export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => void }) {
+  const [back, setBack] = useState(0);
+  const review = useLoad(
+    () => player.get<Review>(`/api/sweeper/plays/${play.id}/guesses?back=${back}`),
+    [back],
+  );
+  return (
+    <Dialog title="Was it forced?" class="review" onClose={onClose}>
+      <Await of={review}>
+        {({ moves, unforced, guess }) =>
+          guess ? (
+            <>
+              <p class="reasoning">{guess.text}</p>
+              <Board
+                view={guess.view}
+                label="Counter-board"
+                notes={supposing(guess.view, guess.colouring, guess.cell)}
+                spare={360}
+              />
+              <p class="muted">
+                The pale tiles fit every clue that showed, yet make the move wrong.{" "}
+                {guess.avoidable ? "Logic did settle some tile then." : "Nothing was forced then."}
+              </p>
+              <div class="row spread">
+                <button
+                  type="button"
+                  disabled={back + 1 >= unforced}
+                  onClick={() => setBack(back + 1)}
+                >
+                  <Icon name="back" /> Earlier
+                </button>
+                <span>
+                  {unforced - back} of {unforced} unforced
+                </span>
+                <button type="button" disabled={back === 0} onClick={() => setBack(back - 1)}>
+                  Later <Icon name="next" />
+                </button>
+              </div>
+            </>
+          ) : (
+            <p>No guess in {plural(moves, "move")}: the clues forced all that you did.</p>
+          )
+        }
+      </Await>
+    </Dialog>
+  );
+}

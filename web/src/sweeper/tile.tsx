@@ -1,0 +1,63 @@
+import { ARROWS, Label, Shape } from "./glyphs";
+import type { Tile } from "./types";
+
+/** What is drawn on a tile beyond what the board shows. */
+export interface Note {
+  /** A colour that is supposed or deduced, and not yet painted. */
+  ghost?: string;
+  /** Colours that are deduced to be out. */
+  not?: string[];
+  /** A letter or a probability. */
+  text?: string;
+  tier?: string;
+  frame?: "settled" | "wrong" | "chosen";
+  /** What all this says, for those who hear the page. */
+  words?: string;
+}
+
+const COMPASS = "east,south-east,south,south-west,west,north-west,north,north-east".split(",");
+
+export function describe({ colour, not, label }: Tile, note?: Note): string {
+  const towards = COMPASS[ARROWS.indexOf(label ?? "")];
+  const marks = not.map((name) => (name === "safe" ? "flagged" : `not ${name}`));
+  const parts = [colour ?? "covered", towards ? `arrow ${towards}` : label, ...marks, note?.words];
+  return parts.filter(Boolean).join(", ");
+}
+
+export function tileClass(tile: Tile, note?: Note): string {
+  const paint = tile.colour ?? (note?.ghost ? `covered ghost ${note.ghost}` : "covered");
+  return ["tile", paint, note?.frame].filter(Boolean).join(" ");
+}
+
+export function Face({ tile, note, classic }: { tile: Tile; note?: Note; classic: boolean }) {
+  const shown = tile.colour ?? note?.ghost;
+  const clue = classic && tile.label === "0" ? null : tile.label;
+  const busy = clue !== null || note?.text !== undefined;
+  const struck = shown ? [] : [...new Set([...tile.not, ...(note?.not ?? [])])];
+  const flagged = classic && struck.includes("safe");
+  const shape = flagged ? "flag" : tile.colour === "safe" ? null : shown;
+  return (
+    <>
+      {shape && (
+        <span class={busy ? "corner" : "middle"}>
+          <Shape of={shape} />
+        </span>
+      )}
+      {!flagged && struck.map((colour) => <Shape key={colour} of={colour} struck />)}
+      {clue !== null && <Label text={clue} />}
+      {classic && tile.colour === "safe" && tile.label === null && <span class="clueless">·</span>}
+      {note?.text && <span class={note.text.length > 2 ? "said long" : "said"}>{note.text}</span>}
+      {note?.tier && <TierMark tier={note.tier} />}
+    </>
+  );
+}
+
+const TIER_MARKS: Record<string, string> = { linear: "Li", lp: "LP" };
+
+export function TierMark({ tier }: { tier: string }) {
+  return (
+    <span class={`tier ${tier}`} aria-hidden="true">
+      {TIER_MARKS[tier] ?? tier.charAt(0).toUpperCase()}
+    </span>
+  );
+}
