@@ -1,20 +1,24 @@
 """Where a batch of independent jobs runs.
 
 A job draws its randomness from its own stream of the seed, and results come back in the order
-of the jobs. So the answer does not depend on how many workers there are.
+of the jobs. So the answer does not depend on how many workers there are, or on where they are.
 """
 
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from contextlib import closing
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from playproof.batch.pools import Parcel, Pool, Processes, Receipt
 from playproof.logic.errors import PlayproofError
 
 J = TypeVar("J")
 R = TypeVar("R")
+
+_AHEAD = 4  # parcels on their way, for each worker
+_PARCEL_SECONDS = 0.1  # long beside the cost of sending one, and short beside a person's patience
 
 
 def core_count() -> int:
@@ -24,9 +28,13 @@ def core_count() -> int:
 
 
 class Workers(NamedTuple):
-    """`jobs` processes on this machine. One means this process itself."""
+    """`jobs` processes on this machine, where one means this process itself.
+
+    With `cluster`, the address of a Dask scheduler, its workers are used instead.
+    """
 
     jobs: int = 1
+    cluster: str | None = None
 
     def map(self, work: Callable[[J], R], jobs: Iterable[J]) -> Iterator[R]:
         """The result of each job, in order. Jobs are drawn as needed, so there may be no end.
@@ -35,31 +43,33 @@ class Workers(NamedTuple):
         """
         if self.jobs < 1:
             raise PlayproofError(f"jobs must be at least 1, not {self.jobs}")
-        return map(work, jobs) if self.jobs == 1 else self._in_processes(work, iter(jobs))
+        return map(work, jobs) if self == Workers() else self._spread(work, iter(jobs))
 
-    def _in_processes(self, work: Callable[[J], R], jobs: Iterator[J]) -> Iterator[R]:
-        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    def _spread(self, work: Callable[[J], R], jobs: Iterator[J]) -> Iterator[R]:
+        pool: Pool
+        if self.cluster is not None:
+            from playproof.batch.cluster import Cluster
 
-        ahead = list(islice(jobs, 4 * self.jobs))
-        if len(ahead) < 2:
-            yield from map(work, ahead)
+            pool = Cluster(self.cluster)
+        elif len(first := list(islice(jobs, self.jobs))) > 1:
+            pool, jobs = Processes(len(first)), chain(first, jobs)
+        else:
+            yield from map(work, first)
             return
-        pool = ProcessPoolExecutor(min(self.jobs, len(ahead)), initializer=_ignore_interrupts)
-        waiting = deque(pool.submit(work, job) for job in ahead)
-        try:
-            while waiting:
-                result = waiting.popleft().result()
-                waiting.extend(pool.submit(work, job) for job in islice(jobs, 1))
-                yield result
-        except BrokenProcessPool:
-            raise PlayproofError("a worker process died, perhaps for lack of memory") from None
-        finally:
-            # Shutting down alone would wait for jobs whose results nobody wants.
-            for process in list(pool._processes.values()):
-                process.terminate()
-            pool.shutdown(cancel_futures=True)
+        with closing(pool):
+            yield from _in_order(pool, work, jobs)
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches the whole process group; the parent alone should act on it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _in_order(pool: Pool, work: Callable[[J], R], jobs: Iterator[J]) -> Iterator[R]:
+    waiting: deque[Callable[[], Receipt]] = deque()
+    size = 1
+    while True:
+        while len(waiting) < _AHEAD * pool.size() and (some := list(islice(jobs, size))):
+            waiting.append(pool.send(Parcel(work, some)))
+        if not waiting:
+            return
+        results, error, seconds = waiting.popleft()()
+        yield from results
+        if error is not None:
+            raise error
+        size = max(1, int(len(results) * min(2, _PARCEL_SECONDS / (seconds or 1e-9))))

@@ -1,5 +1,6 @@
 """What all commands share: options, output, progress and exit statuses."""
 
+import gc
 import io
 import json
 import os
@@ -22,6 +23,9 @@ seed_option = click.option("--seed", type=int, help="Fix every random choice.")
 proof_option = click.option("--proof", metavar="OUT", help="Write a certificate for `verify`.")
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Processes to use. [default: all cores]"
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Use the workers of this Dask scheduler instead."
 )
 save_option = click.option("--save", metavar="OUT", help="Save the play after every move.")
 
@@ -59,6 +63,7 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 
 def run_guarded(command: click.Command, name: str) -> NoReturn:
     """Run a command so that every failure ends in a message and a status, not a traceback."""
+    gc.set_threshold(50_000, 20, 20)  # searches make many objects and few cycles
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

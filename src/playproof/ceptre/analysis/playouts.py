@@ -160,13 +160,14 @@ def simulate(
     track: Iterable[str] = (),
     strategies: Mapping[str, Strategy] | None = None,
     jobs: int = 1,
+    cluster: str | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Balance:
     """Play many times. A run stops at a broken invariant, and sensors never answer.
 
     `count` are patterns to look for in each last state, and `track` patterns to count over time.
     `strategies` go by side, which is a stage's name or a pattern; all other moves are random.
-    `progress` is told how many more runs are done.
+    `cluster` is the address of a Dask scheduler. `progress` is told how many more runs are done.
     """
     setting = world.setting
     if runs < 1 or (steps or 0) < 0:
@@ -183,7 +184,7 @@ def simulate(
         list(dict.fromkeys(as_list(track))),
         {side: resolve(how) for side, how in (strategies or {}).items()},
     )
-    workers = Workers(jobs)
+    workers = Workers(jobs, cluster)
     if workers != Workers(1):
         try:
             pickle.dumps(order.strategies)

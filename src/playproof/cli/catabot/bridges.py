@@ -10,7 +10,7 @@ from playproof.cli.catabot.inputs import options, seconds_option
 from playproof.cli.catabot.outputs import steps
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, progress, proof_option
 from playproof.cli.sweeper import options as boards
-from playproof.logic.errors import InvalidCertificate, LimitReached
+from playproof.logic.errors import InvalidCertificate
 from playproof.logic.files import write_file
 from playproof.logic.stored import Json
 
@@ -52,17 +52,19 @@ def _publish(cnf: Cnf, claim: str, out: str | None) -> tuple[dict[str, Json], li
     return result, [f"Wrote {out}: {size}. A win shows that {claim}."]
 
 
-def _answer(cnf: Cnf, file: str | None, solve: bool, seconds: float) -> Answer | None:
+def _answer(cnf: Cnf, file: str | None, seconds: float, *, with_play: bool) -> Answer:
+    """From the file, or else from the machine. A play takes far longer to find than a verdict."""
     from playproof.bridges.answers import Answer, read_answer
-    from playproof.catabot import machine
+    from playproof.catabot.kernel.refutations import mating
+    from playproof.solvers.refutation import Deadline, decide, find_model
 
-    if not solve:
-        return read_answer(cnf, file) if file else None
+    if file:
+        return read_answer(cnf, file)
     with progress(f"Searching, for up to {seconds:g} s"):
-        solution = machine.solve(cnf, seconds=seconds)
-    if solution.status == "unknown":
-        raise LimitReached(solution.reason)
-    return Answer(solution.model, solution.proof.moves() if solution.proof else [])
+        if not with_play:
+            return Answer(find_model(cnf.clauses, Deadline(seconds)), [])
+        model, refutation = decide(cnf.clauses, Deadline(seconds))
+    return Answer(model, list(map(mating, refutation)))
 
 
 @click.command("from-sweeper")
@@ -105,7 +107,8 @@ def from_sweeper(
         name = position.grid.name(position.grid.tile(cell))
         finish(as_json, {"forced": None}, f"{name} is not forced, so there is no level.", REFUTED)
     result, lines = _publish(level.cnf, level.claim, out)
-    if found := _answer(level.cnf, answer, solve, seconds):
+    if answer or solve:
+        found = _answer(level.cnf, answer, seconds, with_play=True)
         if found.model is not None:
             raise InvalidCertificate(f"{answer} claims a model, but this level has none")
         certificate = level.certificate(found.moves)
@@ -148,9 +151,10 @@ def from_rules(
 
     \b
     Example:
-      playproof catabot from-rules skirmish --never 'dead P' --depth 6 --out calm.cnf
-      playproof catabot split calm.cnf --out levels --proof model.json
-      playproof catabot from-rules skirmish --never 'dead P' --depth 9 --solve --proof death.json
+      playproof catabot from-rules skirmish --never 'dead P' --depth 4 --out calm.cnf
+      playproof catabot solve calm.cnf --lrat win.lrat
+      playproof catabot from-rules skirmish --never 'dead P' --depth 4 --answer win.lrat
+      playproof catabot from-rules skirmish --never 'health P 4' --depth 4 --solve
     """
     from playproof import catabot
     from playproof.bridges.rules import problem as rules
@@ -166,17 +170,18 @@ def from_rules(
         )
     result, lines = _publish(problem.cnf, problem.claim, out)
     result["settled"] = problem.settled
-    found = _answer(problem.cnf, answer, solve, seconds)
-    if found is None:
+    if not (answer or solve):
         if problem.settled is not None:
             truth = "true" if problem.settled else "false"
             lines.append(f"Grounding alone shows that to be {truth}, so the problem is trivial.")
         finish(as_json, result, "\n".join(lines))
+    found = _answer(problem.cnf, answer, seconds, with_play=bool(proof))
     if found.model is None:
         if proof:
             game = catabot.game_of(problem.cnf)
             game.proof(catabot.replay(game, found.moves)).certificate().write(proof)
-        lines += [f"Proved in {steps(len(found.moves))}: {problem.claim}.", problem.caveat]
+        how = f"in {steps(len(found.moves))}" if found.moves else "by a SAT solver, unchecked"
+        lines += [f"Proved {how}: {problem.claim}.", problem.caveat]
         finish(as_json, {**result, "verdict": "proved"}, "\n".join(lines), DONE)
     play = problem.counterexample(found.model)
     if proof:

@@ -5,7 +5,14 @@ import re
 import click
 
 from playproof.cli.catabot.inputs import game_option
-from playproof.cli.common import finish, jobs_option, json_option, progress, seed_option
+from playproof.cli.common import (
+    cluster_option,
+    finish,
+    jobs_option,
+    json_option,
+    progress,
+    seed_option,
+)
 
 
 @click.command()
@@ -44,6 +51,7 @@ def _span(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
 @click.option("--out", metavar="DIR", help="Write each level as DIR/NAME.cnf.")
 @seed_option
 @jobs_option
+@cluster_option
 @json_option
 def generate(
     count: int,
@@ -54,6 +62,7 @@ def generate(
     out: str | None,
     seed: int | None,
     jobs: int | None,
+    cluster: str | None,
     as_json: bool,
 ) -> None:
     """Make random propositional levels whose shortest play has a chosen length.
@@ -69,7 +78,7 @@ def generate(
 
     seed = fresh_seed() if seed is None else seed
     settings, made = generator.Settings(atoms, catabots, blocks, steps), []
-    workers = Workers(jobs or core_count())
+    workers = Workers(jobs or core_count(), cluster)
     with progress("Levels", count) as advance:
         for level in generator.generate(count, seed=seed, settings=settings, workers=workers):
             made.append(level)

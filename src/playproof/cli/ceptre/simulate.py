@@ -17,6 +17,7 @@ from playproof.cli.ceptre.options import (
 from playproof.cli.common import (
     DONE,
     REFUTED,
+    cluster_option,
     finish,
     jobs_option,
     json_option,
@@ -41,6 +42,7 @@ _TRACKED = 12  # predicates that a report follows unasked
 @steps_option
 @seed_option
 @jobs_option
+@cluster_option
 @click.option(
     "--count", multiple=True, metavar="PATTERN", help="Count runs that end matching this."
 )
@@ -72,6 +74,7 @@ def simulate(
     steps: int | None,
     seed: int | None,
     jobs: int | None,
+    cluster: str | None,
     count: tuple[str, ...],
     track: tuple[str, ...],
     sweep: str | None,
@@ -111,6 +114,7 @@ def simulate(
                 track=track or (_produced(world) if html else ()),
                 strategies=dict(strategies),
                 jobs=jobs or core_count(),
+                cluster=cluster,
                 progress=advance,
             )
             for value, variant in worlds.items()

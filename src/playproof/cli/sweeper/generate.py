@@ -9,6 +9,7 @@ from playproof import sweeper
 from playproof.batch.workers import Workers, core_count
 from playproof.cli.common import (
     UNKNOWN,
+    cluster_option,
     finish,
     jobs_option,
     json_option,
@@ -88,9 +89,16 @@ def code_of(board: "Board") -> str:
 @click.option("--out", metavar="OUT", help="Write the board, or for several their share codes.")
 @click.option("--sheet", metavar="OUT", help="Write an HTML sheet to print, with solutions.")
 @jobs_option
+@cluster_option
 @json_option
 def generate(
-    count: int, out: str | None, sheet: str | None, jobs: int | None, as_json: bool, **settings: Any
+    count: int,
+    out: str | None,
+    sheet: str | None,
+    jobs: int | None,
+    cluster: str | None,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Make boards that need exactly one tier, and never a guess.
 
@@ -100,7 +108,7 @@ def generate(
       playproof sweeper generate --size 8x8 --colours 3 --paper --count 6 --sheet six.html
     """
     seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
-    workers = Workers(jobs or core_count())
+    workers = Workers(jobs or core_count(), cluster)
     boards: list[Board] = []
     result: dict[str, Json] = {"seed": seed, "tier": settings["tier"]}
     with progress("Generating", count) as advance:

@@ -1,0 +1,91 @@
+"""The speed-up of `--jobs` and `--cluster` over one process: `cluster.py [--workers N]`.
+
+It starts a Dask scheduler and its workers on loopback, and times whole commands, start-up included.
+All three ways must print the same answer. The machine should be otherwise idle.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+COMMANDS = {
+    "simulate": "simulate skirmish --runs {} --seed 1",
+    "levels": "catabot generate --count {} --seed 1",
+    "boards": "sweeper generate --size 30x16 --mines 99 --tier pairs --count {} --seed 1",
+}
+AMOUNTS = {"simulate": 20_000, "levels": 1000, "boards": 1000}
+
+
+class Loopback(NamedTuple):
+    address: str
+    scheduler: subprocess.Popen
+    workers: list[subprocess.Popen]
+
+
+@contextmanager
+def loopback_cluster(workers, *, threads=1):
+    """A scheduler and workers, each a process, that listen on this machine only."""
+    from distributed import Client
+
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+
+        def start(*arguments):
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = [sys.executable, "-m", "dask", *arguments, *local]
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": folder}
+            process = stack.enter_context(subprocess.Popen(command, env=environment, **quiet))
+            stack.callback(process.kill)
+            return process
+
+        card = Path(folder, "scheduler.json")
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", card)
+        options = ["--scheduler-file", card, "--no-nanny", "--nthreads", str(threads)]
+        started = [start("worker", *options) for _ in range(workers)]
+        deadline = time.monotonic() + 120
+        while not (card.exists() and card.read_text().rstrip().endswith("}")):
+            if scheduler.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("the scheduler did not start")
+            time.sleep(0.05)
+        address = json.loads(card.read_text())["address"]
+        if workers:
+            with Client(address, set_as_default=False) as client:
+                client.wait_for_workers(workers, timeout=120)
+        yield Loopback(address, scheduler, started)
+
+
+def timed(command, *options):
+    start = time.perf_counter()
+    arguments = [sys.executable, "-m", "playproof", *command.split(), *options, "--json"]
+    answer = subprocess.run(arguments, check=True, capture_output=True).stdout
+    return time.perf_counter() - start, answer
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the amount of work")
+    options = parser.parse_args()
+    print("work       amount  one process  --jobs  --cluster  load before")
+    with loopback_cluster(options.workers) as cluster:
+        for name, template in COMMANDS.items():
+            amount, load = int(AMOUNTS[name] * options.scale), os.getloadavg()[0]
+            command = template.format(amount)
+            alone, expected = timed(command, "--jobs", "1")
+            ways = (("--jobs", str(options.workers)), ("--cluster", cluster.address))
+            (jobs, first), (remote, second) = (timed(command, *way) for way in ways)
+            if not expected == first == second:
+                sys.exit(f"the answers to `{command}` differ")
+            speed_ups = f"{alone / jobs:5.2f}x {alone / remote:9.2f}x"
+            print(f"{name:9} {amount:7,} {alone:10.1f} s  {speed_ups} {load:12.2f}")
+
+
+if __name__ == "__main__":
+    main()

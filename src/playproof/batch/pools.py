@@ -1,0 +1,80 @@
+"""What a pool of workers offers, and the pool of this machine's processes."""
+
+import signal
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from playproof.logic.errors import PlayproofError
+
+T = TypeVar("T")
+
+
+class Receipt(NamedTuple):
+    """The results of a parcel's jobs, up to the first that failed, and the time that they took."""
+
+    results: list[Any]
+    error: PlayproofError | None
+    seconds: float
+
+
+class Parcel(NamedTuple):
+    """Jobs that travel together, as some take less time than a journey."""
+
+    work: Callable[[Any], Any]
+    jobs: list[Any]
+
+    def run(self) -> Receipt:
+        results, start = [], time.perf_counter()
+        try:
+            for job in self.jobs:
+                results.append(self.work(job))
+        except PlayproofError as error:
+            return Receipt(results, error, 0)
+        return Receipt(results, None, time.perf_counter() - start)
+
+
+class Pool(Protocol):
+    def size(self) -> int:
+        """How many workers there are now, and at least one."""
+
+    def send(self, parcel: Parcel) -> Callable[[], Receipt]:
+        """Start the jobs, and give a function that waits for them."""
+
+    def close(self) -> None:
+        """Drop the jobs that are left."""
+
+
+class Processes:
+    def __init__(self, count: int) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+
+        self._count = count
+        self._executor = ProcessPoolExecutor(count, initializer=_ignore_interrupts)
+
+    def size(self) -> int:
+        return self._count
+
+    def send(self, parcel: Parcel) -> Callable[[], Receipt]:
+        future = _unless_broken(lambda: self._executor.submit(parcel.run))
+        return lambda: _unless_broken(future.result)
+
+    def close(self) -> None:
+        # Shutting down alone would wait for jobs whose results nobody wants.
+        for process in list(self._executor._processes.values()):
+            process.terminate()
+        self._executor.shutdown(cancel_futures=True)
+
+
+def _unless_broken(call: Callable[[], T]) -> T:
+    from concurrent.futures import BrokenExecutor
+
+    try:
+        return call()
+    except BrokenExecutor:
+        raise PlayproofError("a worker process died, perhaps for lack of memory") from None
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches the whole process group; the parent alone should act on it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

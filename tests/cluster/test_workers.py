@@ -1,0 +1,31 @@
+import os
+from itertools import count, islice
+
+import pytest
+
+from playproof.batch.workers import Workers
+from playproof.logic.errors import LimitReached, PlayproofError
+
+
+def square_below_500(number):
+    if number == 500:
+        raise LimitReached("500 is too many")
+    return number * number
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_results_come_in_order_up_to_the_first_error(jobs):
+    results = Workers(jobs).map(square_below_500, count())
+    assert list(islice(results, 500)) == [number * number for number in range(500)]
+    with pytest.raises(LimitReached, match="500 is too many"):
+        next(results)
+
+
+@pytest.mark.parametrize("amount", [0, 1, 2, 9])
+def test_fewer_jobs_than_workers(amount):
+    assert list(Workers(4).map(abs, range(amount))) == list(range(amount))
+
+
+def test_a_dead_process_is_an_error():
+    with pytest.raises(PlayproofError, match="a worker process died"):
+        list(Workers(2).map(os._exit, range(5)))
