@@ -17,8 +17,8 @@ STATIC = Path(__file__).with_name("static")
 PAGES = {
     "/": ("home", "Playproof"),
     "/catabot": ("catabot", "Catabots · Playproof"),
-    "/owner": ("owner", "Problems · Playproof"),
-    "/teacher": ("teacher", "Contests and reports · Playproof"),
+    "/owner": ("owner", "Problems and contests · Playproof"),
+    "/teacher": ("owner", "Your contest · Playproof"),
     "/sweeper": ("sweeper", "Sweeper · Playproof"),
     "/studio": ("studio", "Studio · Playproof"),
     "/playtest": ("playtest", "Playtest · Playproof"),

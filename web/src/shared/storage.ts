@@ -14,7 +14,8 @@ export function recall<T>(key: string, otherwise: T): T {
   }
 }
 
-export function remember(key: string, value: unknown): void {
+/** Returns whether the value will outlast this page. */
+export function remember(key: string, value: unknown): boolean {
   const text = JSON.stringify(value ?? null);
   try {
     localStorage.setItem(PREFIX + key, text);
@@ -22,4 +23,5 @@ export function remember(key: string, value: unknown): void {
   } catch {
     memory.set(key, text);
   }
+  return !memory.has(key);
 }

@@ -29,7 +29,7 @@ const OUTLINE_PATHS: Record<Look["outline"], (w: number) => string> = {
 
 const TIPS = {
   plug: <circle cy={55} r={4.3} fill={INK} />,
-  socket: <path d="M-5.2 59.5v-4a5.2 5.2 0 0 1 10.4 0v4" fill="none" stroke-width={2.4} />,
+  socket: <path d="M-4.3 60v-5a4.3 4.3 0 0 1 8.6 0v5" fill="none" stroke-width={2.2} />,
   foot: <path d="M0 50v8h-5" fill="none" stroke-width={3.4} />,
 };
 

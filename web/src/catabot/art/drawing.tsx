@@ -42,7 +42,7 @@ export function Picture({ of, label, class: extra = "" }: Props) {
     <svg
       class={`art ${extra}`}
       viewBox={`${-MARGIN} ${-MARGIN} ${width} ${height}`}
-      style={{ "--width": width }}
+      style={{ "--width": width, "--height": height }}
       {...(label ? { role: "group", "aria-label": label } : { "aria-hidden": true })}
     >
       {of.art}

@@ -34,12 +34,12 @@ export function stackName(stack: Stack): string {
 export function beads(network: number) {
   const dark = Math.floor(network / 4);
   const count = dark + (network % 4) + 1;
-  const reach = count > 1 ? 3 + count * 0.6 : 0;
+  const reach = count > 1 ? 3.2 + count * 0.7 : 0;
   return Array.from({ length: count }, (_, index) => {
     const angle = (2 * Math.PI * index) / count + (count === 4 ? Math.PI / 4 : 0);
     const [x, y] = [reach * Math.cos(angle), reach * Math.sin(angle)];
     const fill = index < dark ? INK : "#fff";
-    return <circle key={index} cx={x} cy={y} r={2.7} fill={fill} stroke-width={1} />;
+    return <circle key={index} cx={x} cy={y} r={3.3} fill={fill} stroke-width={1} />;
   });
 }
 

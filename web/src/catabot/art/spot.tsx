@@ -41,11 +41,13 @@ interface Props {
 export function Spot({ spot, name, width, height, children }: Props) {
   const found = useSpot(spot, name);
   if (!found) return <g data-part={spot}>{children}</g>;
+  const box = { x: -3, y: -3, width: width + 6, height: height + 6, rx: 9 };
   return (
     // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
     <g role="button" tabindex={0} {...found}>
-      <rect class="halo" x={-3} y={-3} width={width + 6} height={height + 6} rx={10} />
-      <g class="body">{children}</g>
+      <rect class="halo" {...box} />
+      {children}
+      <rect class="ring" {...box} />
     </g>
   );
 }

@@ -6,7 +6,7 @@ import { type Board, numbersIn, type Setting } from "../play/board";
 import { centreOf } from "../play/hand";
 import type { BuildingView } from "../types";
 import { choicesFor } from "./choices";
-import { alike, isDoor } from "./parts";
+import { alike, isDoor, roomNumber } from "./parts";
 import { Choices, choiceSpot, depict } from "./tray";
 import "./building.css";
 
@@ -71,12 +71,11 @@ function Room({ view, shown, door }: { view: BuildingView; shown: Set<number>; d
       .map(([number, { role }]) => (
         <PieceCard key={`${number}${role}`} view={view} number={number} />
       ));
+  const name = door === undefined ? "Workshop" : `Room ${roomNumber(view, door)}`;
   const depth = view.pieces[door ?? -1]?.rooms.length ?? 0;
   return (
-    <fieldset
-      class={depth ? `room depth${depth % 2}` : "workshop"}
-      aria-label={depth ? `Room, ${depth} deep` : "Workshop"}
-    >
+    <fieldset class={depth ? `room depth${depth % 2}` : "workshop"} aria-label={name}>
+      {depth > 0 && <span class="plate">{name}</span>}
       <div class="shelf">
         <div class="bodies">{cards(false)}</div>
         <div class="blueprints">{cards(true)}</div>

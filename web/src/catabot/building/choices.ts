@@ -1,7 +1,7 @@
 /** What can be done with a piece, in words and pictures. */
 import { numbersIn, verbOf } from "../play/board";
 import type { BuildingView, Part } from "../types";
-import { alike, holds, spelledStack, swapped } from "./parts";
+import { alike, holds, roomNumber, spelledStack, swapped } from "./parts";
 
 export interface Choice {
   move: string;
@@ -9,6 +9,8 @@ export interface Choice {
   picture?: Part;
   /** The other piece of the move. */
   partner?: number;
+  /** Where that is, if another choice looks the same. */
+  place?: string;
   /** Seldom wanted, so shown only on request. */
   rare?: boolean;
 }
@@ -92,20 +94,16 @@ function paired(
     return { ...common, words, picture, rare: planned || one === two };
   }
   if (backward) {
-    const detour = verb === "feed" && !leads && !alike(first.parts[1], second);
+    // Where a mouth can be fed at once, or its egg is not the blueprint, a plan is a detour.
+    const fed = view.moves.some((other) => new RegExp(`^feed ${one} \\d`).test(other));
+    const detour = verb === "feed" && (leads ? fed : !alike(first.parts[1], second));
     return { ...common, words: FOR[verb]?.[leads ? 0 : 1] ?? "", rare: planned || detour };
   }
   if (verb === "feed") return { ...common, words: leads ? "Feed it" : "Feed it to" };
   return { ...common, words: CLOSE[verb] ?? "Couple it with", picture: second, rare: true };
 }
 
-/** The choices for a held piece, among these moves. */
-export function choicesFor(
-  view: BuildingView,
-  moves: string[],
-  held: number,
-  level: number | null,
-) {
+function choicesAmong(view: BuildingView, moves: string[], held: number, level: number | null) {
   return moves.flatMap((move): Choice | [] => {
     const [one, two, third] = numbersIn(move);
     const shape = view.pieces[held]?.shape;
@@ -118,5 +116,22 @@ export function choicesFor(
     const mutual = move.includes(" for ") || ["feed", "swap", "unswap"].includes(verbOf(move));
     if (one !== held && !(mutual && two === held)) return [];
     return { move, ...paired(view, move, [one, two], held) };
+  });
+}
+
+/** The choices for a held piece, among these moves. `level` is its number in the campaign. */
+export function choicesFor(
+  view: BuildingView,
+  moves: string[],
+  held: number,
+  level: number | null,
+): Choice[] {
+  const all = choicesAmong(view, moves, held, level);
+  const faces = all.map(({ words, picture }) => JSON.stringify([words, picture]));
+  return all.map((choice, index) => {
+    const face = faces[index] ?? "";
+    const door = view.pieces[choice.partner ?? -1]?.rooms.at(-1);
+    const twin = door !== undefined && faces.indexOf(face) !== faces.lastIndexOf(face);
+    return twin ? { ...choice, place: `room ${roomNumber(view, door)}` } : choice;
   });
 }

@@ -15,6 +15,11 @@ export function isDoor(piece: Piece): boolean {
   return piece.role === "guest" || piece.role === "brick";
 }
 
+/** Rooms count from 1, in the order in which they were opened. */
+export function roomNumber(view: BuildingView, door: number): number {
+  return view.pieces.slice(0, door + 1).filter(isDoor).length;
+}
+
 /** The rooms that have a brand-new brick: those entered with one, and those of a broken seal. */
 export function brickRooms(view: BuildingView): number[] {
   return view.pieces.flatMap(({ role, parents }, number) =>

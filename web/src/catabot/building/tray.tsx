@@ -22,10 +22,11 @@ export function depict(view: BuildingView, part: Part) {
 
 function ChoiceButton({ view, choice }: { view: BuildingView; choice: Choice }) {
   const picture = choice.picture && depict(view, choice.picture);
-  const spot = useSpot(choiceSpot(choice.move), `${choice.words} ${picture?.name ?? ""}`.trim());
+  const words = choice.place ? `${choice.words} (${choice.place})` : choice.words;
+  const spot = useSpot(choiceSpot(choice.move), `${words} ${picture?.name ?? ""}`.trim());
   return (
     <button type="button" {...spot}>
-      <span>{choice.words}</span>
+      <span>{words}</span>
       {picture && <Picture of={picture.drawing} />}
     </button>
   );

@@ -8,7 +8,7 @@ export function Finger({ at }: { at: string }) {
     const box = spotElement(at)?.getBoundingClientRect();
     if (!hand.current) return;
     hand.current.style.display = box ? "" : "none";
-    if (box) hand.current.style.translate = `${box.left + box.width * 0.6}px ${box.bottom - 10}px`;
+    if (box) hand.current.style.translate = `${box.left + box.width * 0.6}px ${box.bottom - 2}px`;
   }
   useEffect(() => {
     spotElement(at)?.scrollIntoView({ block: "nearest", inline: "nearest" });

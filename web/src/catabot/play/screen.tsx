@@ -10,6 +10,7 @@ import { fuelHerd, plainHerd } from "../mating/herd";
 import type { Play, View } from "../types";
 import type { Board, Setting } from "./board";
 import { Finger } from "./finger";
+import { fit } from "./fit";
 import { spotElement, steer, useHand } from "./hand";
 import { Help } from "./help";
 import { nudge, useHints } from "./hints";
@@ -78,6 +79,10 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
   const pointed = guide?.spots[hand.held === guide.spots[0] ? 1 : 0];
   const marks = { ...hand, hinted: (!guide && hint?.pieces.map(String)) || [] };
 
+  const refit = () => fit(floor.current as HTMLElement);
+  useLayoutEffect(refit, [board]);
+  useWindowEvent("resize", refit);
+
   useLayoutEffect(() => {
     const stage = new Stage(layer.current as HTMLElement);
     const moved = after === "moves" || after === "redo";
@@ -103,13 +108,6 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
   useLayoutEffect(() => {
     pieceElement(hint?.pieces[0] ?? -1)?.scrollIntoView({ block: "nearest" });
   }, [hint]);
-
-  // Where there is nothing to scroll, a finger may drag in any direction.
-  useLayoutEffect(() => {
-    const pane = floor.current as HTMLElement;
-    const fits = pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth;
-    pane.style.touchAction = fits ? "pinch-zoom" : "manipulation";
-  });
 
   const heldPiece = pieceOf(hand.held ?? "");
   const canHide = !Number.isNaN(heldPiece) && board.canHide(heldPiece);

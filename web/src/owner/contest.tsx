@@ -1,0 +1,157 @@
+/** One contest, as its teacher or the owner sees it. */
+import { useState } from "preact/hooks";
+import { useLoad } from "../shared/hooks";
+import { moment } from "../shared/time";
+import { Await, CopyButton, Dialog, plural } from "../shared/widgets";
+import { type Contest, Settings, State, settingsIn, teacherTokens } from "./contests";
+import { Action, type Column, Download, Form, Section, Table } from "./parts";
+import { Problems } from "./problems";
+import { Report } from "./report";
+import { staff, WATCH } from "./staff";
+
+interface Entrant {
+  rank: number;
+  name: string;
+  stars: number;
+  solved: number;
+  steps: number;
+}
+
+const COLUMNS: Column<Entrant>[] = [
+  ["Rank", (row) => row.rank],
+  ["Player", (row) => <bdi>{row.name}</bdi>],
+  ["Stars", (row) => row.stars, "number"],
+  ["Levels", (row) => row.solved, "number"],
+  ["Steps", (row) => row.steps, "number"],
+];
+
+function Roster({ id }: { id: number }) {
+  const path = `/api/contests/${id}/roster`;
+  const loaded = useLoad(
+    () => staff.get<{ players: Entrant[] }>(path),
+    [path],
+    () => WATCH,
+  );
+  return (
+    <Section
+      title="Players"
+      aside={<Download path={`${path}?format=csv`} file="roster.csv" label="With names, CSV" />}
+    >
+      <Await of={loaded}>
+        {({ players }) =>
+          players.length ? (
+            <Table label="Roster" columns={COLUMNS} rows={players} />
+          ) : (
+            <p class="muted">Nobody has joined yet.</p>
+          )
+        }
+      </Await>
+    </Section>
+  );
+}
+
+function TeacherLink({ id }: { id: number }) {
+  const [token, setToken] = useState(teacherTokens.get(id));
+  async function renew() {
+    const made = await staff.post<{ token: string }>(`/api/contests/${id}/token`);
+    teacherTokens.set(id, made.token);
+    setToken(made.token);
+  }
+  return (
+    <Section title="For the teacher">
+      <p class="muted">
+        This link opens this contest and nothing else.{" "}
+        {token ? "Copy it now: it is shown only once." : "A new one ends the old."}
+      </p>
+      {token ? (
+        <div class="row">
+          <input
+            readOnly
+            class="grown"
+            aria-label="The teacher’s link"
+            value={`${location.origin}/teacher#/token/${token}`}
+          />
+          <CopyButton text={`${location.origin}/teacher#/token/${token}`} />
+        </div>
+      ) : (
+        <p>
+          <Action act={renew}>Make a new link</Action>
+        </p>
+      )}
+    </Section>
+  );
+}
+
+export function ContestPage({ id, owner }: { id: number; owner: boolean }) {
+  const path = `/api/contests/${id}`;
+  const loaded = useLoad(
+    () => staff.get<Contest>(path),
+    [id],
+    () => WATCH,
+  );
+  const [editing, setEditing] = useState<Contest>();
+  async function save(fields: FormData) {
+    await staff.json("PATCH", path, settingsIn(fields));
+    setEditing(undefined);
+    loaded.reload();
+  }
+  return (
+    <Await of={loaded}>
+      {(contest) => (
+        <>
+          <div class="row spread">
+            <div>
+              <div class="row">
+                <h1>{contest.name}</h1>
+                <State contest={contest} />
+              </div>
+              <p class="muted">
+                {moment(contest.starts)} to {moment(contest.ends)} ·{" "}
+                {plural(contest.levels, "level")} · {contest.hints ? "hints allowed" : "no hints"}
+              </p>
+            </div>
+            <div class="row">
+              <button type="button" onClick={() => setEditing(contest)}>
+                Change
+              </button>
+              {owner && (
+                <Action
+                  class="danger"
+                  ask="Delete this contest, with its problems and its plays?"
+                  act={() => staff.json("DELETE", path).then(() => location.assign("#/contests"))}
+                >
+                  Delete
+                </Action>
+              )}
+            </div>
+          </div>
+          <div class="columns">
+            <Section title="For the class">
+              <p class="muted">At {location.host}/catabot, choose Contests and enter:</p>
+              <div class="row spread">
+                <output class="code" aria-label="Join code">
+                  {contest.code}
+                </output>
+                <CopyButton
+                  text={`${location.origin}/catabot#/join/${contest.code}`}
+                  label="Copy link"
+                />
+              </div>
+            </Section>
+            {owner && <TeacherLink id={id} />}
+          </div>
+          <Problems contest={id} />
+          <Roster id={id} />
+          <Report contest={id} />
+          {editing && (
+            <Dialog title="Change the contest" onClose={() => setEditing(undefined)}>
+              <Form button="Save" submit={save}>
+                <Settings contest={editing} />
+              </Form>
+            </Dialog>
+          )}
+        </>
+      )}
+    </Await>
+  );
+}

@@ -1,0 +1,225 @@
+/** One problem: its progress, who proved what, and its proof. */
+import { type GraphData, ProofViewer } from "../shared/graph";
+import { useLoad } from "../shared/hooks";
+import { Icon } from "../shared/icons";
+import { moment } from "../shared/time";
+import { Await, CopyButton, Figures, plural, Scroll } from "../shared/widgets";
+import { Action, type Column, Download, Section, Table } from "./parts";
+import { Meter, type Problem, pace, Status } from "./problems";
+import { GAMES, staff } from "./staff";
+
+const MOST_STEPS_DRAWN = 2000;
+const MOST_CHARACTERS_SHOWN = 300_000;
+
+const FILES: Record<string, [label: string, ending: string]> = {
+  certificate: ["Certificate", "proof.json"],
+  lrat: ["LRAT", "lrat"],
+  tstp: ["TSTP", "tstp"],
+  text: ["Text", "proof.txt"],
+  dot: ["DOT", "dot"],
+  model: ["Model", "model.json"],
+};
+
+const METHODS: Record<string, string> = {
+  cases:
+    "The machine split the problem into cases, with no proof in hand. The steps that join the cases are the machine’s.",
+  lemmas:
+    "The problem was cut at lemmas, which are the machine’s unless your file names them. Where they come from its own proof, players redo that proof and may shorten it.",
+};
+
+interface LevelRow {
+  number: number;
+  par: number | null;
+  confirmed: boolean;
+  length: number | null;
+  by: "players" | "machine" | null;
+  hinted: boolean;
+  player: string | null;
+  plays: number;
+  out: boolean | number;
+}
+
+function prover({ by, player, hinted, out, confirmed }: LevelRow) {
+  if (by === "machine") return "The machine";
+  if (by) return <bdi>{`${player ?? "A player"}${hinted ? ", with hints" : ""}`}</bdi>;
+  return (
+    <span class="muted">{`${out ? "Being played" : "Waiting"}${confirmed ? "" : "; may be unwinnable"}`}</span>
+  );
+}
+
+const LEVEL_COLUMNS: Column<LevelRow>[] = [
+  ["Level", (level) => level.number],
+  ["Proved by", prover],
+  ["Steps", (level) => level.length, "number"],
+  ["Machine’s steps", (level) => level.par, "number"],
+  ["Plays", (level) => level.plays, "number"],
+];
+
+function Levels({ problem }: { problem: Problem }) {
+  const path = `/api/problems/${problem.id}/levels`;
+  const loaded = useLoad(
+    () => staff.get<{ levels: LevelRow[] }>(path),
+    [path, problem.busy, problem.status],
+    () => pace(problem),
+  );
+  return (
+    <Section title="Who proved what">
+      <Await of={loaded}>
+        {({ levels }) => <Table label="Levels" columns={LEVEL_COLUMNS} rows={levels} />}
+      </Await>
+    </Section>
+  );
+}
+
+function Progress({ problem, reload }: { problem: Problem; reload: () => void }) {
+  const { levels, by_players, by_machine, solved, steps, hinted } = problem;
+  const actions = problem.status === "open" && (
+    <>
+      {!problem.contest && (
+        <CopyButton text={`${location.origin}/catabot#/crowd`} label="Copy the players’ link" />
+      )}
+      <Action
+        disabled={problem.busy}
+        act={() => staff.post(`/api/problems/${problem.id}/finish`).then(reload)}
+      >
+        <Icon name="spark" />
+        Let the machine finish
+      </Action>
+    </>
+  );
+  return (
+    <Section title="Progress" aside={actions}>
+      <Meter problem={problem} />
+      <ul class="row legend">
+        <li class="players">
+          Players: {plural(by_players, "level")}, {plural(steps.players, "step")}
+          {hinted > 0 && ` (${plural(hinted, "level")} with hints)`}
+        </li>
+        <li class="machine">
+          The machine: {plural(by_machine, "level")}, {plural(steps.machine, "step")}
+        </li>
+        <li>Unsolved: {plural(levels - solved, "level")}</li>
+      </ul>
+      <Figures
+        items={[
+          ["Levels won", `${solved} of ${levels}`],
+          ["Plays", problem.plays],
+          ["Players", problem.players],
+          ["Steps in the proof", problem.length ?? "–"],
+        ]}
+      />
+      <p class="muted">{METHODS[problem.method ?? ""]}</p>
+    </Section>
+  );
+}
+
+function Proof({ problem: { id, name, length, downloads, status } }: { problem: Problem }) {
+  const path = (format: string) => `/api/problems/${id}/proof?format=${format}`;
+  const written = ["text", "model"].find((format) => downloads.includes(format));
+  const loaded = useLoad(async () => {
+    const whole = written ? await staff.text(path(written)) : "";
+    const drawn = downloads.includes("graph") && (length ?? 0) <= MOST_STEPS_DRAWN;
+    const cut = whole.length > MOST_CHARACTERS_SHOWN ? "\n… The download has the rest." : "";
+    const text = whole.slice(0, MOST_CHARACTERS_SHOWN) + cut;
+    return { text, graph: drawn ? await staff.get<GraphData>(path("graph")) : null };
+  }, [id, length, downloads]);
+  const files = Object.entries(FILES)
+    .filter(([format]) => downloads.includes(format))
+    .map(([format, [label, ending]]) => (
+      <Download key={format} path={path(format)} file={`${name}.${ending}`} label={label} />
+    ));
+  return (
+    <Section title={status === "proved" ? "The proof" : "The evidence"} aside={files}>
+      <Await of={loaded}>
+        {({ text, graph }) =>
+          graph ? (
+            <ProofViewer graph={graph} text={text} />
+          ) : (
+            <>
+              {status === "proved" && <p class="muted">It is too long to draw here.</p>}
+              {text && (
+                <Scroll label="As text">
+                  <pre>{text}</pre>
+                </Scroll>
+              )}
+            </>
+          )
+        }
+      </Await>
+    </Section>
+  );
+}
+
+function Verdict({ problem: { status, detail, busy } }: { problem: Problem }) {
+  if (status === "failed") {
+    return (
+      <Scroll label="Why it failed">
+        <pre class="diagnostic">{detail}</pre>
+      </Scroll>
+    );
+  }
+  if (status === "proved") {
+    return (
+      <p class="notice verified">
+        <b>Verified against your file.</b> {detail}
+      </p>
+    );
+  }
+  const working =
+    status === "splitting" ? "Splitting it into levels…" : busy && "The machine is at work…";
+  return working || detail ? <p class="notice">{working || detail}</p> : null;
+}
+
+export function ProblemPage({ id }: { id: number }) {
+  const path = `/api/problems/${id}`;
+  const loaded = useLoad(() => staff.get<Problem>(path), [id], pace);
+  return (
+    <Await of={loaded}>
+      {(problem) => {
+        const back = problem.contest ? `#/contests/${problem.contest}` : "#/problems";
+        return (
+          <>
+            <div class="row spread">
+              <div>
+                <div class="row">
+                  <h1>{problem.name}</h1>
+                  <Status problem={problem} />
+                </div>
+                <p class="muted">
+                  {[GAMES[problem.kind ?? ""], `Uploaded ${moment(problem.created)}`]
+                    .filter(Boolean)
+                    .join(" · ")}
+                  {problem.contest && (
+                    <>
+                      {" "}
+                      for <a href={back}>a contest</a>
+                    </>
+                  )}
+                </p>
+              </div>
+              <div class="row">
+                <Download path={`${path}/source`} file={`${problem.name}.txt`} label="Your file" />
+                <Action
+                  class="danger"
+                  ask="Delete this problem, with its levels, its plays and its proof?"
+                  act={() => staff.json("DELETE", path).then(() => location.assign(back))}
+                >
+                  Delete
+                </Action>
+              </div>
+            </div>
+            <div role="status" class="verdict">
+              <Verdict problem={problem} />
+            </div>
+            {problem.levels > 0 && <Progress problem={problem} reload={loaded.reload} />}
+            {problem.status === "proved" && problem.levels === 0 && (
+              <p>It left nothing for players to do: every step is the machine’s.</p>
+            )}
+            {problem.downloads.length > 0 && <Proof problem={problem} />}
+            {problem.levels > 0 && <Levels problem={problem} />}
+          </>
+        );
+      }}
+    </Await>
+  );
+}

@@ -1,0 +1,168 @@
+import { useState } from "preact/hooks";
+import { useAction } from "../shared/hooks";
+import { Dialog, Failure } from "../shared/widgets";
+import { Form } from "./parts";
+import { staff } from "./staff";
+
+/** A text box makes the page sluggish with more characters than this. */
+const MOST_EDITED = 200_000;
+
+const EXAMPLE = `c Four pigeons do not fit into three holes.
+p cnf 12 22
+1 2 3 0  4 5 6 0  7 8 9 0  10 11 12 0
+-1 -4 0  -1 -7 0  -1 -10 0  -4 -7 0  -4 -10 0  -7 -10 0
+-2 -5 0  -2 -8 0  -2 -11 0  -5 -8 0  -5 -11 0  -8 -11 0
+-3 -6 0  -3 -9 0  -3 -12 0  -6 -9 0  -6 -12 0  -9 -12 0
+`;
+
+function formatOf(text: string): string {
+  if (/^[ \t]*(cnf|fof|tff|thf|include)\s*\(/m.test(text)) return "tptp";
+  return /^[ \t]*(p\s+cnf\s|-?\d+\s)/m.test(text) ? "dimacs" : "infix";
+}
+
+async function textOf(file: File): Promise<string> {
+  const packed = file.name.endsWith(".gz");
+  const stream = packed
+    ? file.stream().pipeThrough(new DecompressionStream("gzip"))
+    : file.stream();
+  const text = await new Response(stream).text().catch(() => "\0");
+  if (text.includes("\0"))
+    throw new Error(`${file.name} is neither text nor text packed with gzip.`);
+  return text;
+}
+
+function Choice({ label, name, options }: { label: string; name: string; options: string[][] }) {
+  return (
+    <label class="field">
+      {label}
+      <select name={name}>
+        {options.map(([value, words]) => (
+          <option key={value} value={value}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Upload({ contest, onClose }: { contest?: number; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const [text, setText] = useState("");
+  const reading = useAction();
+
+  async function open(file: File | undefined) {
+    if (!file) return;
+    setText(await textOf(file));
+    setName(file.name.replace(/(\.\w+)?(\.gz)?$/, "") || file.name);
+  }
+
+  async function submit(fields: FormData) {
+    const files = (fields.getAll("includes") as File[]).filter((file) => file.name);
+    const includes = await Promise.all(
+      files.map(async (file) => [file.name.replace(/\.gz$/, ""), await textOf(file)]),
+    );
+    const { id } = await staff.post<{ id: number }>("/api/problems", {
+      name,
+      text,
+      contest,
+      format: fields.get("format") || formatOf(text),
+      game: fields.get("game"),
+      method: fields.get("method"),
+      seconds: Number(fields.get("seconds")),
+      includes: Object.fromEntries(includes),
+    });
+    location.assign(`#/problems/${id}`);
+  }
+
+  return (
+    <Dialog title="Upload a problem" class="large" onClose={onClose}>
+      <Form button="Upload" submit={submit}>
+        <div class="row fields">
+          <label class="field">
+            File
+            <input
+              type="file"
+              onChange={({ currentTarget }) => reading.run(() => open(currentTarget.files?.[0]))}
+            />
+          </label>
+          <label class="field">
+            Name
+            <input
+              required
+              maxLength={200}
+              value={name}
+              onInput={(event) => setName(event.currentTarget.value)}
+            />
+          </label>
+          <button
+            type="button"
+            onClick={() => {
+              setName("Pigeons");
+              setText(EXAMPLE);
+            }}
+          >
+            Use an example
+          </button>
+        </div>
+        <Failure error={reading.error} />
+        {text.length > MOST_EDITED ? (
+          <p class="notice">
+            The file has {text.length.toLocaleString("en")} characters, too many to edit here.
+          </p>
+        ) : (
+          <label class="field">
+            Problem, in DIMACS, TPTP or infix formulas
+            <textarea
+              required
+              rows={9}
+              spellcheck={false}
+              value={text}
+              onInput={(event) => setText(event.currentTarget.value)}
+            />
+          </label>
+        )}
+        {/^[ \t]*include\s*\(/m.test(text) && (
+          <label class="field">
+            The files that it includes
+            <input type="file" name="includes" multiple />
+          </label>
+        )}
+        <div class="row fields">
+          <Choice
+            label="Format"
+            name="format"
+            options={[
+              ["", "Detect"],
+              ["dimacs", "DIMACS"],
+              ["tptp", "TPTP"],
+              ["infix", "Infix"],
+            ]}
+          />
+          <Choice
+            label="Calculus"
+            name="game"
+            options={[
+              ["resolution", "Resolution"],
+              ["deduction", "Natural deduction"],
+              ["intuitionistic", "Intuitionistic deduction"],
+            ]}
+          />
+          <Choice
+            label="Split by"
+            name="method"
+            options={[
+              ["auto", "Whichever suits"],
+              ["cases", "Cases"],
+              ["lemmas", "Lemmas"],
+            ]}
+          />
+          <label class="field">
+            Seconds of search
+            <input type="number" name="seconds" required min={1} max={3600} defaultValue={30} />
+          </label>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
