@@ -9,7 +9,7 @@ from pydantic import Field
 from playproof.logic.errors import printable
 from playproof.server import crowd
 from playproof.server.access import Id, Site, found
-from playproof.server.replies import compact, json_reply, text_reply
+from playproof.server.replies import json_reply, text_reply
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import Phrase, Program
 from playproof.server.studio.designing import slowly
@@ -41,7 +41,7 @@ async def ask(site: Site, studio: Studio, body: Question) -> Response:
             problem = await crowd.submit(site, name, "dimacs", posed["dimacs"])
             kept = {key: posed[key] for key in ("claim", "caveat", "bridge")}
             await site.database.write(questions.add, problem, pattern=body.pattern, **kept)
-        return compact({"id": problem, "claim": posed["claim"]})
+        return json.dumps({"id": problem, "claim": posed["claim"]})
 
     return streamed(submit)
 

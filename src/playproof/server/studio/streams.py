@@ -5,13 +5,13 @@ it for another.
 """
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 from starlette.responses import StreamingResponse
 
 from playproof.logic.errors import PlayproofError, printable
-from playproof.server.replies import compact
 from playproof.store.database import StorageError
 
 #: Is given a function to report its progress to, and returns JSON.
@@ -30,11 +30,11 @@ async def _lines(work: Work) -> AsyncIterator[str]:
     task = asyncio.create_task(work(lambda done: progress.update(done=done)))
     try:
         while not (await asyncio.wait([task], timeout=_BEAT_SECONDS))[0]:
-            yield compact(progress) + "\n"
+            yield json.dumps(progress) + "\n"
         yield f'{{"result":{task.result()}}}\n'
     except StorageError:  # its words name the database
-        yield compact({"detail": "the database cannot be used just now; try again"}) + "\n"
+        yield json.dumps({"detail": "the database cannot be used just now; try again"}) + "\n"
     except PlayproofError as error:
-        yield compact({"detail": printable(str(error))}) + "\n"
+        yield json.dumps({"detail": printable(str(error))}) + "\n"
     finally:
         task.cancel()
