@@ -22,6 +22,9 @@ ROUTERS = (
     "routes.contests",
     "routes.reports",
     "routes.health",
+    "sweeper.playing",
+    "sweeper.analysing",
+    "studio.routes",
     "pages",
 )
 
