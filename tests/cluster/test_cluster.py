@@ -5,6 +5,7 @@ import socket
 import sys
 import time
 from itertools import count
+from types import ModuleType
 
 import pytest
 
@@ -55,6 +56,16 @@ def test_workers_of_another_version_are_refused(cluster, monkeypatch):
     monkeypatch.setattr("playproof.batch.cluster._version", lambda: "0.0.0")
     with pytest.raises(PlayproofError, match=r"a worker has Playproof .* than in 0\.0\.0"):
         list(Workers(cluster=cluster.address).map(abs, [1]))
+
+
+def test_a_worker_that_lacks_a_package_says_so_and_lives(cluster, monkeypatch):
+    absent = ModuleType("absent_on_workers")
+    exec("def run_parcel(*_): pass", vars(absent))
+    monkeypatch.setitem(sys.modules, absent.__name__, absent)
+    monkeypatch.setattr("playproof.batch.cluster.run_parcel", absent.run_parcel)
+    with pytest.raises(PlayproofError, match="a worker lacks a package: No module named 'absent"):
+        list(Workers(cluster=cluster.address).map(abs, [1]))
+    assert [worker.poll() for worker in cluster.workers] == [None, None]
 
 
 def test_an_address_where_nothing_listens(monkeypatch):

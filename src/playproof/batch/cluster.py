@@ -1,5 +1,6 @@
 """A Dask cluster as a pool. Its scheduler gives a lost worker's jobs to another."""
 
+import os
 import pickle
 import threading
 import time
@@ -42,6 +43,19 @@ def run_parcel(wanted: str, parcel: bytes) -> bytes:
         return pickle.dumps(pickle.loads(parcel).run())
 
 
+class _Call:
+    """Unpickling this runs the parcel, so that the task itself is plain `pickle.loads`.
+
+    The scheduler then needs no Playproof, and a worker without it reports that, and lives.
+    """
+
+    def __init__(self, parcel: Parcel) -> None:
+        self._arguments = _version(), cloudpickle.dumps(parcel)
+
+    def __reduce__(self) -> tuple[Callable[[str, bytes], bytes], tuple[str, bytes]]:
+        return run_parcel, self._arguments
+
+
 class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
@@ -69,7 +83,7 @@ class Cluster:
         except distributed.KilledWorker:
             raise PlayproofError("one job killed several workers, perhaps for memory") from None
         except ImportError as error:
-            raise PlayproofError(f"a machine of the cluster lacks a package: {error}") from None
+            raise PlayproofError(f"a worker lacks a package: {error}") from None
         except (CancelledError, OSError, distributed.client.ClosedClientError):
             raise PlayproofError(f"the scheduler at {self._address} was lost") from None
 
@@ -89,10 +103,9 @@ class Cluster:
         return max(self._workers, 1)
 
     def send(self, parcel: Parcel) -> Callable[[], Receipt]:
+        call, key = pickle.dumps(_Call(parcel)), f"playproof-{os.urandom(16).hex()}"
         with self._explained():
-            future = self._client.submit(
-                run_parcel, _version(), cloudpickle.dumps(parcel), pure=False
-            )
+            future = self._client.submit(pickle.loads, call, key=key)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Receipt:
