@@ -105,6 +105,7 @@ export function CrowdQuestions({ crowd, onReplay }: Props) {
   if (!crowd.data?.length) return <Trouble error={crowd.error} />;
   return (
     <section class="card claims" aria-label="Questions for the crowd">
+      <h2>Asked of the crowd</h2>
       {crowd.data.map((question) => {
         const { id, status, claim, levels, solved } = question;
         const [look, word] = BADGES[status];
@@ -114,9 +115,9 @@ export function CrowdQuestions({ crowd, onReplay }: Props) {
               <span class={`badge ${look}`} role="status">
                 {word}
               </span>
-              <h2>
+              <p>
                 <Words text={claim} />
-              </h2>
+              </p>
             </div>
             {status === "open" && (
               <p>

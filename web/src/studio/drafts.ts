@@ -29,17 +29,8 @@ export function allDrafts(): Draft[] {
 
 /** False if the browser refused it, and so it will not outlive this page. */
 export function keepDraft({ id, ...stored }: Draft): boolean {
-  const listed = ids().includes(id) || lasts("studio.drafts", [...ids(), id]);
-  return lasts(keyOf(id, "draft"), stored) && listed;
-}
-
-function lasts(key: string, value: unknown): boolean {
-  remember(key, value);
-  try {
-    return localStorage.getItem(`playproof.v1.${key}`) === JSON.stringify(value);
-  } catch {
-    return false;
-  }
+  const listed = ids().includes(id) || remember("studio.drafts", [...ids(), id]);
+  return remember(keyOf(id, "draft"), stored) && listed;
 }
 
 /** A draft of this text: one that already has it, or else a new one. No draft is overwritten. */

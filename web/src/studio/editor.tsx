@@ -32,6 +32,22 @@ function offsetOf(doc: Text, line: number, column: number): number {
   return found.from + [...found.text].slice(0, column - 1).join("").length;
 }
 
+/** Left to replace a coloured selection, Chromium writes an inline style that the page forbids. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || data === null || from === to) return false;
+    const typed = () =>
+      view.state.update(view.state.replaceSelection(data), {
+        userEvent: "input.type",
+        scrollIntoView: true,
+      });
+    const handlers = view.state.facet(EditorView.inputHandler);
+    if (!handlers.some((handle) => handle(view, from, to, data, typed))) view.dispatch(typed());
+    return true;
+  },
+});
+
 interface Props {
   text: string;
   onChange: (text: string) => void;
@@ -60,6 +76,7 @@ export function Editor(props: Props) {
         lintGutter(),
         lineNumbers(),
         history(),
+        typingOver,
         drawSelection(),
         indentOnInput(),
         bracketMatching(),

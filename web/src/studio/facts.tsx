@@ -12,7 +12,7 @@ function Fact({ fact, copies, change }: Group["facts"][number]) {
   return (
     <>
       {copies ? fact : <s>{fact}</s>}
-      {copies > 1 && <small> ×{copies}</small>}
+      {(copies > 1 || (copies > 0 && change < 0)) && <small> ×{copies}</small>}
       {change !== 0 && (
         <b class="change">
           {change > 0 ? "+" : "−"}
@@ -29,7 +29,7 @@ export function Facts({ groups, chosen, onChoose }: Props) {
     <dl class={chosen ? "facts asking" : "facts"}>
       {groups.map(({ predicate, facts, unlisted }) => (
         <div key={predicate}>
-          <dt>{predicate}</dt>
+          <dt class="unseen">{predicate}</dt>
           <dd>
             {facts.map((each) => {
               const look = `fact${each.change > 0 ? " gained" : each.change < 0 ? " lost" : ""}`;

@@ -85,6 +85,16 @@ export function Play({ history, interactive, onShow }: Props) {
   );
 }
 
+/** Shows only once an answer is slow to come. */
+function Working() {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), 700);
+    return () => clearTimeout(timer);
+  }, []);
+  return slow ? <span class="working">Working…</span> : null;
+}
+
 function Controls({ history, interactive }: Omit<Props, "onShow">) {
   const [running, setRunning] = useState(false);
   const [pace, setPace] = useState<Pace>("Slow");
@@ -162,6 +172,7 @@ function Controls({ history, interactive }: Omit<Props, "onShow">) {
           Choose for chance
         </label>
       )}
+      {busy && <Working />}
       <Trouble error={download.error} />
     </div>
   );

@@ -35,6 +35,7 @@ interface Props {
 }
 
 const ROUTE = "/api/studio/playtests";
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const POLL = 4000;
 const ENDINGS = { quiescent: "finished", limit: "hit the limit", violated: "broke an invariant" };
 
@@ -67,6 +68,12 @@ export function Playtests({ program, shown, onReplay }: Props) {
             Make a link
           </button>
         </div>
+        {LOOPBACK.test(location.hostname) && (
+          <p class="muted">
+            A link to {location.hostname} works only on this machine. For others, start the server
+            with <code>--host 0.0.0.0</code> and put this machine's name in the link.
+          </p>
+        )}
         <Trouble error={error ?? all.error} />
       </div>
       {all.data?.map((playtest, index) => (

@@ -28,6 +28,8 @@ interface Pair {
 
 const [NOW, , , , BEFORE] = SERIES;
 
+const whole = (steps: number) => (Number.isInteger(steps) ? steps.toLocaleString("en") : "");
+
 function shareOf(result: Result, pattern: string) {
   const [low, high] = result.intervals[pattern] ?? [0, 1];
   return { pattern, share: (result.counts[pattern] ?? 0) / result.runs, low, high };
@@ -86,7 +88,7 @@ function Outcomes({ pair }: { pair: Pair }) {
             height: 40 + 38 * patterns.length,
             marginLeft,
             x: { zero: true, nice: true, grid: true, label: null, ticks: 6, tickFormat: percent },
-            y: { type: "band", domain: patterns, label: null },
+            y: { type: "band", domain: patterns, label: null, grid: true },
             marks: [
               Plot.axisY({ lineWidth: marginLeft / 12 - 1, textOverflow: "ellipsis", tickSize: 0 }),
               ...(before ? marks(before, BEFORE, "#fff", 7) : []),
@@ -148,7 +150,7 @@ function Lengths({ pair }: { pair: Pair }) {
           height: 180,
           marginLeft: 48,
           marginBottom: 36,
-          x: { label: "steps" },
+          x: { label: "steps", tickFormat: whole },
           y: { label: "plays of each length", ticks: 4, grid: true, tickFormat: percent },
           marks: [
             Plot.rectY(bars(pair.now), { ...shape, fill: NOW, fillOpacity: 0.7 }),
@@ -174,7 +176,7 @@ function Series({ pair, pattern }: { pair: Pair; pattern: string }) {
         plot={(Plot) => ({
           height: 180,
           marginBottom: 36,
-          x: { label: "step" },
+          x: { label: "step", tickFormat: whole },
           y: { label: "mean", zero: true, grid: true, ticks: 4 },
           marks: [
             Plot.line(before, { stroke: BEFORE, strokeDasharray: "4 3" }),
