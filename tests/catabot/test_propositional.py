@@ -219,3 +219,13 @@ def test_any_drup_text_gives_a_refutation_or_is_refused(clauses, lemmas):
             assert Derivation(clauses, rebuild(clauses, proof)).root()
         except UnprovedLemma:
             assert [] not in proof
+
+
+@given(naive.clause_sets(most=8), st.randoms(use_true_random=False))
+def test_a_view_lists_the_same_moves_whatever_was_viewed_before(clauses, random):
+    play = Play(catabot.game_of(catabot.Cnf.of(clauses)))
+    for _ in range(12):
+        moves = play.game.moves(play.state)
+        if random.random() < 0.8:
+            assert play.game.view(play.state)["moves"] == moves
+        play.move(random.choice(moves)) if moves and random.random() < 0.8 else play.undo()

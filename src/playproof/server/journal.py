@@ -6,6 +6,8 @@ from playproof.store import plays
 from playproof.store.database import Database, Gone
 from playproof.store.plays import Action
 
+_BATCH = 500
+
 _Waiting = tuple[Action, "asyncio.Future[bool]"]
 
 
@@ -25,23 +27,20 @@ class Journal:
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch: dict[int, _Waiting] = {}
-            waiting, self._waiting = self._waiting, []
-            for entry in waiting:  # one action of each play, since the answer is by play
-                if batch.setdefault(entry[0].play_id, entry) is not entry:
-                    self._waiting.append(entry)
-            await self._write(list(batch.values()))
-
-    async def _write(self, batch: list[_Waiting]) -> None:
-        try:
-            added = await self._database.write(plays.append, [action for action, _ in batch])
-        except Exception as error:
-            if isinstance(error, Gone) and len(batch) > 1:
-                for entry in batch:  # one deleted play must not fail the others
-                    await self._write([entry])
-            else:
+            batch, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
+            try:
+                await self._database.write(plays.append_all, [action for action, _ in batch])
+            except Gone:  # one that has lost its race must not fail the others
+                await asyncio.gather(*(self._write_alone(*entry) for entry in batch))
+            except Exception as error:
                 for _, stored in batch:
                     stored.set_exception(error)
-        else:
-            for action, stored in batch:
-                stored.set_result(action.play_id in added)
+            else:
+                for _, stored in batch:
+                    stored.set_result(True)
+
+    async def _write_alone(self, action: Action, stored: "asyncio.Future[bool]") -> None:
+        try:
+            stored.set_result(await self._database.write(plays.append, action))
+        except Exception as error:
+            stored.set_exception(error)

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from pydantic_core import to_json
 from starlette.responses import Response
 
 from playproof.logic.stored import Json
@@ -12,7 +13,12 @@ from playproof.logic.stored import Json
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
-compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+def compact(value: Json) -> bytes:
+    try:
+        return to_json(value)
+    except ValueError:  # it is several times as fast, but gives up on a tall stack of bricks
+        return json.dumps(value, separators=(",", ":")).encode()
 
 
 def json_reply(body: Json, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

@@ -42,6 +42,7 @@ class Session:
         self.loaded = False
         self.view: dict[str, Json] | None = None
         self.win: Win | None = None
+        self.stakes: Record | None = None  #: of a win that has only just been stored
         self._furthest = 0  # how many moves redo can lead to
 
     @property

@@ -20,6 +20,7 @@ from playproof.logic.errors import IllegalMove
 from playproof.logic.stored import Json
 from playproof.server.journal import Journal
 from playproof.server.replies import json_reply
+from playproof.server.rules import rules_for
 from playproof.server.session import Deed, Session
 from playproof.store import plays
 from playproof.store.database import Database
@@ -62,9 +63,11 @@ class Sessions:
 
     async def open(self, play: int, player: int) -> Session:
         """A player's own play, up to date."""
+        cached = play in self._kept
         session = await self._find(play, player)
-        async with session.turn:
-            await self._catch_up(session)
+        if cached:
+            async with session.turn:
+                await self._catch_up(session)
         return session
 
     async def reply(self, session: Session) -> Response:
@@ -145,8 +148,10 @@ class Sessions:
             action = Action(session.id, session.version, *deed, time.time())
             if session.win is not None and deed[0] in ("move", "redo"):
                 write = self._database.write
-                stored = await write(plays.append_win, session.player, action, session.win)
-                self._on_win()
+                session.stakes = await write(plays.append_win, session.player, action, session.win)
+                stored = session.stakes is not None
+                if session.row.source in ("crowd", "contest"):
+                    self._on_win()
             else:
                 stored = await self._journal.append(action)
             session.shared |= not stored
@@ -157,9 +162,11 @@ class Sessions:
 
     async def _find(self, play: int, player: int) -> Session:
         session = self._kept.get(play)
-        if session is None and (row := await self._database.read(plays.get, play, player)):
-            quick = row.kind == "catabot-propositional"
+        if session is None and (stored := await self._database.read(plays.load, play, player)):
+            row, news = stored
+            quick = rules_for(row.kind).is_quick(row.kind)
             made = Session(row) if quick else await self._on_thread(Session, row)
+            await self._learn(made, news)
             session = self._kept.setdefault(play, made)
             if len(self._kept) > _KEPT:
                 self._kept.popitem(last=False)
@@ -169,7 +176,11 @@ class Sessions:
         return session
 
     async def _catch_up(self, session: Session) -> None:
-        state, deeds = await self._database.read(plays.news, session.id, session.version)
+        news = await self._database.read(plays.news, session.id, session.version)
+        await self._learn(session, news)
+
+    async def _learn(self, session: Session, news: plays.News) -> None:
+        state, deeds = news
         if state.hinted != session.hinted:
             session.hinted, session.view, session.win = state.hinted, None, None
         if session.row.contest_id is not None:
@@ -216,13 +227,13 @@ class Sessions:
         }
 
     async def _result(self, session: Session, win: plays.Win) -> dict[str, Json]:
-        context, row = await self._database.read(plays.context_of_win, session.id), session.row
-        session.hinted = context.hinted
+        stakes = session.stakes or await self._database.read(plays.stakes, session.id)
+        session.stakes, session.hinted, row = None, stakes.hinted, session.row
         return {
             "steps": win.steps,
             "length": win.length,
-            "stars": win.earned(context.hinted),
-            "best": win.steps if context.steps is None else context.steps,
-            "record": context.best_length,
+            "stars": win.earned(stakes.hinted),
+            "best": win.steps if stakes.fewest_steps is None else stakes.fewest_steps,
+            "record": stakes.best_length,
             "score": catabot.score(row.number, win.steps) if row.source == "campaign" else None,
         }

@@ -10,9 +10,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, MetaData, Text, column, func, insert, inspect, select, table
 
 from playproof.logic.errors import PlayproofError
-from playproof.store.database import Database
+from playproof.store.database import VERSIONS, Database
 
-_VERSIONS = "alembic_version"
 _ROWS_AT_ONCE = 1000
 
 
@@ -56,14 +55,14 @@ def _snapshot(database: Database) -> Iterator[Connection]:
             connection.exec_driver_sql("BEGIN")
         else:
             connection.execution_options(isolation_level="REPEATABLE READ")
-        if not inspect(connection).has_table(_VERSIONS):
+        if not inspect(connection).has_table(VERSIONS):
             raise PlayproofError(f"{database} is not a Playproof database")
         yield connection
 
 
 def _copy(source: Database, target: Database) -> None:
     with _snapshot(source) as reader:
-        revision = reader.execute(select(column("version_num", Text)).select_from(table(_VERSIONS)))
+        revision = reader.execute(select(column("version_num", Text)).select_from(table(VERSIONS)))
         _require_empty(target)
         target.migrate(revision.scalar_one())
         with target.transaction() as writer:
@@ -79,7 +78,7 @@ def _copy(source: Database, target: Database) -> None:
 def _tables(connection: Connection) -> MetaData:
     """The tables as they are, which before an upgrade is not as the schema has them."""
     found = MetaData()
-    found.reflect(connection, only=lambda name, _: name != _VERSIONS)
+    found.reflect(connection, only=lambda name, _: name != VERSIONS)
     return found
 
 

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -13,12 +13,14 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
+    Executable,
     Row,
     Select,
     Table,
     create_engine,
     event,
     exc,
+    inspect,
     make_url,
 )
 from sqlalchemy.dialects import postgresql, sqlite
@@ -30,10 +32,14 @@ R = TypeVar("R")
 
 Record = Row[*tuple[Any, ...]]
 Query = Select[*tuple[Any, ...]]
+Upsert = postgresql.Insert | sqlite.Insert
+
+VERSIONS = "alembic_version"
 
 _THREADS = 5  # for reading, and on PostgreSQL as many again for writing
 _MIGRATION_LOCK = 0x706C6179
-_POSTGRESQL_DISK_FULL = "53100"
+_POSTGRESQL_DISK_FULL, _POSTGRESQL_DEADLOCK = "53100", "40P01"
+_DEADLOCK_RETRIES = 2
 
 
 class StorageError(PlayproofError):
@@ -42,6 +48,10 @@ class StorageError(PlayproofError):
 
 class DiskFull(StorageError):
     """The database could not grow."""
+
+
+class _Deadlock(StorageError):
+    """PostgreSQL undid a transaction, as when a problem is deleted during a win."""
 
 
 class Gone(PlayproofError):
@@ -117,6 +127,9 @@ class Database:
         with self.transaction() as connection:
             if not self.embedded:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            tables = inspect(connection).get_table_names()
+            if tables and VERSIONS not in tables:
+                raise PlayproofError(f"{self} holds tables of another program; use a new database")
             config.attributes["connection"] = connection
             try:
                 command.upgrade(config, revision)
@@ -131,17 +144,33 @@ class Database:
         full = getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
         if full or getattr(cause, "sqlstate", "") == _POSTGRESQL_DISK_FULL:
             return DiskFull(f"there is no room for {self} to grow: {reason}")
-        return StorageError(f"cannot use the database {self}: {reason}")
+        kind = _Deadlock if getattr(cause, "sqlstate", "") == _POSTGRESQL_DEADLOCK else StorageError
+        return kind(f"cannot use the database {self}: {reason}")
 
 
 def _within(opener: Callable[[], Any], work: Callable[..., R], args: Any, kwargs: Any) -> R:
+    for _ in range(_DEADLOCK_RETRIES):
+        with suppress(_Deadlock), opener() as connection:
+            return work(connection, *args, **kwargs)
     with opener() as connection:
         return work(connection, *args, **kwargs)
 
 
-def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def upsert(connection: Connection, table: Table) -> Upsert:
     """An insert that can say what to do on a conflict. Both dialects spell that alike."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+    return _upsert(connection.dialect.name, table)
+
+
+def _upsert(dialect: str, table: Table) -> Upsert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+def prepared_upsert(
+    table: Table, build: Callable[[Any], Executable]
+) -> Callable[[Connection], Executable]:
+    """An upsert for a busy path, where building a statement costs more than running it."""
+    built = {name: build(_upsert(name, table)) for name in ("sqlite", "postgresql")}
+    return lambda connection: built[connection.dialect.name]
 
 
 def _parse(address: str) -> URL:

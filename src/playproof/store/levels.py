@@ -3,7 +3,19 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, and_, exists, func, insert, or_, select, update
+from sqlalchemy import (
+    Boolean,
+    Connection,
+    Integer,
+    and_,
+    bindparam,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from playproof.logic.stored import Json
 from playproof.store.database import Record, upsert
@@ -98,33 +110,38 @@ def take_back(connection: Connection, level: int) -> None:
     connection.execute(update(levels).where(levels.c.id == level).values(out_until=0))
 
 
+_LENGTH = bindparam("length", type_=Integer)
+_SHORTER = or_(levels.c.best_length.is_(None), levels.c.best_length > _LENGTH)
+_AS_SHORT_AND_UNAIDED = and_(
+    levels.c.best_length == _LENGTH,
+    bindparam("unaided", type_=Boolean),
+    or_(levels.c.best_by == "machine", levels.c.best_hinted),
+)
+_OFFER = update(levels).where(levels.c.id == bindparam("level"), _SHORTER | _AS_SHORT_AND_UNAIDED)
+
+
 def offer_play(
     connection: Connection,
     level: int,
     moves: Sequence[str],
     length: int,
-    *,
     player: int | None = None,
+    *,
     hinted: bool = False,
 ) -> bool:
     """Keep a winning play if it is the level's best. Without a player, it is the machine's.
 
     Among plays of one length, the first that owes nothing to the machine is best.
     """
-    better = or_(levels.c.best_length.is_(None), levels.c.best_length > length)
-    if player is not None and not hinted:
-        aided = or_(levels.c.best_by == "machine", levels.c.best_hinted)
-        better = or_(better, and_(levels.c.best_length == length, aided))
-    changed = connection.execute(
-        update(levels)
-        .where(levels.c.id == level, better)
-        .values(
-            queue=None,
-            best_length=length,
-            best_moves=list(moves),
-            best_by="machine" if player is None else "players",
-            best_player_id=player,
-            best_hinted=hinted,
-        )
-    )
-    return changed.rowcount > 0
+    offer = {
+        "level": level,
+        "length": length,
+        "unaided": player is not None and not hinted,
+        "queue": None,
+        "best_length": length,
+        "best_moves": list(moves),
+        "best_by": "machine" if player is None else "players",
+        "best_player_id": player,
+        "best_hinted": hinted,
+    }
+    return connection.execute(_OFFER, offer).rowcount > 0

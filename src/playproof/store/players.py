@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import time
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from playproof.store.database import Gone, Record, upsert
 from playproof.store.schema import levels, players, plays, settings, tokens, transfers
@@ -52,17 +52,21 @@ def with_token(connection: Connection, token_hash: str) -> int | None:
     return connection.scalars(select(tokens.c.player_id).filter_by(hash=token_hash)).first()
 
 
+_PLAYER = select(players).where(players.c.id == bindparam("player"))
+_LOCKED = _PLAYER.with_for_update(key_share=True)
+_CHANGE = update(players).where(players.c.id == bindparam("player"))
+
+
 def get(connection: Connection, player: int, *, lock: bool = False) -> Record:
     """With `lock`, the player's other transactions wait for this one."""
-    query = select(players).where(players.c.id == player)
-    found = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+    found = connection.execute(_LOCKED if lock else _PLAYER, {"player": player}).first()
     if found is None:
         raise Gone("this player has been deleted")
     return found
 
 
 def change(connection: Connection, /, player: int, **values: object) -> None:
-    connection.execute(update(players).where(players.c.id == player).values(values))
+    connection.execute(_CHANGE, {"player": player, **values})
 
 
 def remove(connection: Connection, player: int) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, and_, bindparam, insert, or_, select, update
 
 from playproof.logic.stored import Json
 from playproof.store import jobs, players, scores
-from playproof.store.database import Gone, Query, Record, upsert
+from playproof.store.database import Gone, Record, prepared_upsert
 from playproof.store.levels import add, lend, offer_play, take_back
 from playproof.store.schema import actions, bests, contests, levels, plays
 
@@ -47,7 +47,20 @@ class Win(NamedTuple):
         return min(self.stars, 2) if hinted else self.stars
 
 
+News = tuple[Record, list[tuple[str, str]]]
+
 _UNFINISHED = and_(plays.c.won.is_(None), ~plays.c.abandoned)
+
+
+_SAME_PLACE = [plays.c[name] == bindparam(name) for name in ("player_id", "board", "level_id")]
+_LAST = (
+    select(plays.c.id, _UNFINISHED.label("unfinished"))
+    .where(*_SAME_PLACE)
+    .order_by(plays.c.id.desc())
+    .limit(1)
+)
+_ANY_HINTED = select(plays.c.id).where(*_SAME_PLACE, plays.c.hinted).limit(1)
+_NEW = insert(plays).returning(plays.c.id)
 
 
 def start(
@@ -55,21 +68,17 @@ def start(
 ) -> int:
     """A new play, or the last one here: with `resume` if it is unfinished, with `once` always."""
     level = place.level if isinstance(place.level, int) else add(connection, place.level)
-    earlier = select(plays.c.id, plays.c.hinted, _UNFINISHED.label("unfinished"))
-    earlier = earlier.filter_by(player_id=player, board=place.board, level_id=level)
-    players.get(connection, player, lock=True)
-    last = connection.execute(earlier.order_by(plays.c.id.desc()).limit(1)).first()
-    if last and (once or (resume and last.unfinished)):
-        return int(last.id)
-    row = {"player_id": player, "level_id": level, "started": time.time(), **place._asdict()}
+    key = {"player_id": player, "board": place.board, "level_id": level}
+    if resume or once:
+        players.get(connection, player, lock=True)
+        last = connection.execute(_LAST, key).first()
+        if last and (once or last.unfinished):
+            return int(last.id)
     # Where players compete or prove, starting again does not wash a hint away.
-    row["hinted"] = place.source != "campaign" and _was_hinted(connection, earlier)
-    del row["level"]
-    return int(connection.execute(insert(plays).returning(plays.c.id), row).scalar_one())
-
-
-def _was_hinted(connection: Connection, earlier: Query) -> bool:
-    return connection.scalar(earlier.where(plays.c.hinted).limit(1)) is not None
+    hinted = place.source != "campaign" and connection.scalar(_ANY_HINTED, key) is not None
+    row = {"source": place.source, "number": place.number, "contest_id": place.contest_id}
+    added = connection.execute(_NEW, {**row, **key, "hinted": hinted, "started": time.time()})
+    return int(added.scalar_one())
 
 
 def start_for_crowd(
@@ -111,12 +120,13 @@ _NEWS = (
 )
 
 
-def get(connection: Connection, play: int, player: int) -> Record | None:
-    """What never changes in a player's own play, with its level."""
-    return connection.execute(_OWN, {"play": play, "player": player}).first()
+def load(connection: Connection, play: int, player: int) -> tuple[Record, News] | None:
+    """A player's own play: what never changes, with its level, and then all the rest."""
+    row = connection.execute(_OWN, {"play": play, "player": player}).first()
+    return None if row is None else (row, news(connection, play, 0))
 
 
-def news(connection: Connection, play: int, after: int) -> tuple[Record, list[tuple[str, str]]]:
+def news(connection: Connection, play: int, after: int) -> News:
     """What may have changed: `hinted`, the contest's terms, and the actions after a number."""
     rows = connection.execute(_NEWS, {"play": play, "after": after}).all()
     if not rows:
@@ -124,40 +134,74 @@ def news(connection: Connection, play: int, after: int) -> tuple[Record, list[tu
     return rows[0], [(row.verb, row.text) for row in rows if row.verb is not None]
 
 
-def append(connection: Connection, batch: Sequence[Action]) -> set[int]:
-    """Add an action to each of some plays. Returns the plays where its number was still free."""
-    statement = upsert(connection, actions).on_conflict_do_nothing().returning(actions.c.play_id)
+_APPEND = prepared_upsert(
+    actions, lambda new: new.on_conflict_do_nothing().returning(actions.c.number)
+)
+
+
+def append(connection: Connection, action: Action) -> bool:
+    """Add an action. False if its number was taken."""
+    return connection.scalar(_APPEND(connection), action._asdict()) is not None
+
+
+def append_all(connection: Connection, batch: Sequence[Action]) -> None:
+    """Add every action, or raise Gone if a number is taken or a play deleted.
+
+    It is one statement, since the driver gives up the interpreter's lock for each that it runs.
+    """
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    rows = ",".join([f"({','.join([mark] * len(Action._fields))})"] * len(batch))
     # One order for all processes, so that their locks cannot cross.
-    return set(connection.scalars(statement, [action._asdict() for action in sorted(batch)]))
-
-
-def append_win(connection: Connection, player: int, action: Action, win: Win) -> bool:
-    """Add a winning move, with all that follows from it. False if its number was taken."""
-    skill = players.get(connection, player, lock=True).skill
-    if not append(connection, [action]):
-        return False
-    play = connection.execute(
-        select(
-            *plays.c["level_id", "board", "hinted", "steps", "length"],
-            *levels.c["problem_id", "difficulty"],
-        )
-        .select_from(plays.join(levels))
-        .where(plays.c.id == action.play_id)
-    ).one()
-    if play.length is None or (win.length, win.steps) < (play.length, play.steps):
-        best = {"won": time.time(), "steps": win.steps, "length": win.length, "moves": win.moves}
-        connection.execute(update(plays).where(plays.c.id == action.play_id).values(best))
-    stars = win.earned(play.hinted)
-    if play.board and scores.record(
-        connection, player, play.board, play.level_id, stars, win.steps
-    ):
-        players.change(connection, player, skill=_skill_after(skill, play.difficulty, stars))
-    kept = offer_play(
-        connection, play.level_id, win.moves, win.length, player=player, hinted=play.hinted
+    values = tuple(value for action in sorted(batch) for value in action)
+    connection.exec_driver_sql(
+        f"INSERT INTO actions ({','.join(Action._fields)}) VALUES {rows}", values
     )
-    if kept and play.problem_id is not None:
-        jobs.ask(connection, play.problem_id, "assemble")
-    return True
+
+
+_STAKES = (
+    select(
+        *plays.c["level_id", "board", "hinted", "steps", "length"],
+        *levels.c["problem_id", "difficulty", "best_length"],
+        bests.c.steps.label("fewest_steps"),
+    )
+    .select_from(
+        plays.join(levels).outerjoin(
+            bests, and_(*(bests.c[n] == plays.c[n] for n in ("player_id", "board", "level_id")))
+        )
+    )
+    .where(plays.c.id == bindparam("play"))
+)
+_CHANGE = update(plays).where(plays.c.id == bindparam("play"))
+
+
+def stakes(connection: Connection, play: int) -> Record:
+    """What a win is measured against: the play's, the player's and the level's best so far."""
+    found = connection.execute(_STAKES, {"play": play}).first()
+    if found is None:
+        raise Gone("this play has been deleted")
+    return found
+
+
+def append_win(connection: Connection, player: int, action: Action, win: Win) -> Record | None:
+    """Add a winning move with all that follows from it, and return the new stakes.
+
+    None if its number was taken.
+    """
+    skill = players.get(connection, player, lock=True).skill
+    if not append(connection, action):
+        return None
+    play = stakes(connection, action.play_id)
+    if play.length is None or (win.length, win.steps) < (play.length, play.steps):
+        best = {"won": action.time, "steps": win.steps, "length": win.length, "moves": win.moves}
+        connection.execute(_CHANGE, {"play": action.play_id, **best})
+    stars, level = win.earned(play.hinted), play.level_id
+    if play.board and scores.record(connection, player, play.board, level, stars, win.steps):
+        players.change(connection, player, skill=_skill_after(skill, play.difficulty, stars))
+    if play.best_length is None or win.length <= play.best_length:
+        kept = offer_play(connection, level, win.moves, win.length, player, hinted=play.hinted)
+        if kept and play.problem_id is not None:
+            jobs.ask(connection, play.problem_id, "assemble")
+    return stakes(connection, action.play_id)
 
 
 def _skill_after(skill: float, difficulty: float, stars: int) -> float:
@@ -165,19 +209,6 @@ def _skill_after(skill: float, difficulty: float, stars: int) -> float:
     if not difficulty or (stars == 3 and shown < skill):
         return skill  # a perfect win of an easy level says nothing against a player
     return skill + _SKILL_GAIN * (shown - skill)
-
-
-def context_of_win(connection: Connection, play: int) -> Record:
-    """Whether a play was hinted, the player's fewest steps, and the level's shortest length."""
-    own = [bests.c[name] == plays.c[name] for name in ("player_id", "board", "level_id")]
-    found = connection.execute(
-        select(plays.c.hinted, bests.c.steps, levels.c.best_length)
-        .select_from(plays.join(levels).outerjoin(bests, and_(*own)))
-        .where(plays.c.id == play)
-    ).first()
-    if found is None:
-        raise Gone("this play has been deleted")
-    return found
 
 
 def note_hint(connection: Connection, play: int, *, telling: bool) -> None:

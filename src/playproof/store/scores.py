@@ -3,10 +3,10 @@
 import time
 from datetime import date, timedelta
 
-from sqlalchemy import Connection, delete, func, insert, literal, or_, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, literal, or_, select
 
 from playproof.logic.stored import Json
-from playproof.store.database import Query, Record, upsert
+from playproof.store.database import Query, Record, prepared_upsert
 from playproof.store.schema import bests, players, standings
 
 CROWD, DAILY = "crowd", "daily:"
@@ -22,28 +22,38 @@ def contest_board(contest: int) -> str:
     return f"contest:{contest}"
 
 
+_KEY = ("player_id", "board", "level_id")
+_BEST = select(bests).where(*(bests.c[name] == bindparam(name) for name in _KEY))
+_SET_BEST = prepared_upsert(
+    bests,
+    lambda new: new.on_conflict_do_update(
+        index_elements=_KEY,
+        set_={name: new.excluded[name] for name in ("stars", "steps", "reached")},
+    ),
+)
+_ADD_GAINS = prepared_upsert(
+    standings,
+    lambda new: new.on_conflict_do_update(
+        index_elements=["board", "player_id"],
+        set_={name: standings.c[name] + new.excluded[name] for name in _SUMS}
+        | {"reached": new.excluded.reached},
+    ),
+)
+
+
 def record(
     connection: Connection, player: int, board: str, level: int, stars: int, steps: int
 ) -> bool:
     """Count a win if it is the player's best of the level. The player's row must be locked."""
-    key = {"player_id": player, "board": board, "level_id": level}
-    old = connection.execute(select(bests).filter_by(**key)).first()
+    whose = {"player_id": player, "board": board}
+    old = connection.execute(_BEST, {**whose, "level_id": level}).first()
     if old is not None and (stars, -steps) <= (old.stars, -old.steps):
         return False
-    best = {"stars": stars, "steps": steps, "reached": time.time()}
-    statement = upsert(connection, bests).values(**key, **best)
-    connection.execute(statement.on_conflict_do_update(index_elements=list(key), set_=best))
-    gains = {"stars": stars, "solved": 1, "steps": steps}
+    gains = best = {**whose, "stars": stars, "steps": steps, "reached": time.time()}
+    connection.execute(_SET_BEST(connection), {**best, "level_id": level})
     if old is not None:
-        gains = {"stars": stars - old.stars, "solved": 0, "steps": steps - old.steps}
-    sums = {name: standings.c[name] + gain for name, gain in gains.items()}
-    connection.execute(
-        upsert(connection, standings)
-        .values(board=board, player_id=player, reached=best["reached"], **gains)
-        .on_conflict_do_update(
-            index_elements=["board", "player_id"], set_={**sums, "reached": best["reached"]}
-        )
-    )
+        gains = {**best, "stars": stars - old.stars, "steps": steps - old.steps}
+    connection.execute(_ADD_GAINS(connection), {**gains, "solved": int(old is None)})
     return True
 
 

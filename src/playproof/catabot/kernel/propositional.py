@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple, Self
 
 from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.catabot.kernel.trail import Trail
-from playproof.catabot.kernel.words import listed_moves, number, piece
+from playproof.catabot.kernel.words import MOVES_IN_VIEW, listed_moves, number, piece
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import IllegalMove, PlayproofError
 from playproof.logic.stored import Field, Json
@@ -30,6 +31,7 @@ class PropositionalGame:
 
     def __init__(self, problem: Cnf | Iterable[Iterable[int]]) -> None:
         self.problem = problem if isinstance(problem, Cnf) else Cnf.of(problem)
+        self._last_view: tuple[list[Clause], list[str]] = [], []
 
     @classmethod
     def from_setup(cls, setup: Field) -> Self:
@@ -60,8 +62,20 @@ class PropositionalGame:
             "parents": [[left, right, abs(pivot)] for left, right, pivot in state.matings],
             "won": state.won,
             "steps": len(state.matings),
-            **listed_moves(_matings(state)),
+            **listed_moves(self._first_matings(state)),
         }
+
+    def _first_matings(self, state: Room) -> list[str]:
+        """A view mostly follows one with a child fewer, and then only that child's are new."""
+        catabots, (elders, known) = list(state.catabots), self._last_view
+        if elders and catabots[:-1] == elders:
+            wanted = {-literal for literal in catabots[-1]}
+            mates = {(n, abs(lit)) for n, elder in enumerate(elders) for lit in elder & wanted}
+            found = [*_written(mates, len(elders)), *known][: MOVES_IN_VIEW + 1]
+        else:
+            found = list(islice(_matings(state), MOVES_IN_VIEW + 1))
+        self._last_view = catabots, found
+        return found
 
     def pieces(self, state: Room) -> int:
         return len(state.catabots)
@@ -98,13 +112,19 @@ def _read(state: Room, move: str) -> Step:
 
 def _matings(state: Room) -> Iterator[str]:
     """Every legal move once, those of the youngest catabots first."""
-    holders: dict[int, list[int]] = defaultdict(list)
-    for index, clause in enumerate(state.catabots):
+    holders: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    catabots = list(state.catabots)
+    for index, clause in enumerate(catabots):
         for literal in clause:
-            holders[literal].append(index)
-    for index in reversed(range(len(state.catabots))):
-        clause = state.catabots[index]
+            holders[literal].append((index, abs(literal)))
+    while catabots:
+        clause, index, mates = catabots.pop(), len(catabots), set()
         for literal in clause:
             holders[literal].pop()
-        mates = {(other, abs(literal)) for literal in clause for other in holders[-literal]}
-        yield from (f"mate {other} {index} {atom}" for other, atom in sorted(mates))
+        for literal in clause:
+            mates.update(holders[-literal])
+        yield from _written(mates, index)
+
+
+def _written(mates: set[tuple[int, int]], child: int) -> list[str]:
+    return [f"mate {elder} {child} {atom}" for elder, atom in sorted(mates)]

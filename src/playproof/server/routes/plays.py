@@ -1,9 +1,12 @@
 """Starting a play, and all that can be done in one."""
 
+import re
+from collections.abc import Callable, Coroutine
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, Field, StringConstraints
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.server import limits, tasks
@@ -16,6 +19,7 @@ from playproof.store import contests, plays, scores
 
 router = APIRouter(prefix="/api/plays", tags=["plays"])
 
+_SMALL_ID = re.compile(r"[0-9]{1,9}")
 _HINT_SECONDS = 2.0
 _WORKER_SECONDS = 15.0
 
@@ -88,11 +92,39 @@ class Hint(BaseModel):
     steps: int
 
 
-@router.post("/{id}/moves", response_model=PlayReply)
 async def move(site: Site, player: Player, id: Id, body: Move) -> Response:
     """Make a move. It is on disk before the reply is sent."""
     deed = ("move", " ".join(body.move.split()))
     return await site.sessions.act(id, player, deed, body.version)
+
+
+class _MoveRoute(APIRoute):
+    """Nearly every request is a move, and FastAPI's resolving of arguments is a third of its cost.
+
+    So a well-formed move goes straight to `move`. Any other takes the usual way to its error.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        usual = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            site, headers, id = request.app.state.site, request.headers, request.path_params["id"]
+            caller = await site.gate.identify(headers)
+            plain = headers.get("content-type") == "application/json" and _SMALL_ID.fullmatch(id)
+            if not (plain and caller and caller.role == "player"):
+                return await usual(request)
+            try:
+                body = Move.model_validate_json(await request.body())
+            except ValidationError:
+                return await usual(request)
+            return await move(site, caller.id, int(id), body)
+
+        return handle
+
+
+router.add_api_route(
+    "/{id}/moves", move, methods=["POST"], response_model=PlayReply, route_class_override=_MoveRoute
+)
 
 
 @router.post(

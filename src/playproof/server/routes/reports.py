@@ -138,7 +138,9 @@ def _export(site: Site, contest: int | None, format: Format) -> Response:
         while page := await site.database.read(reports.plays_after, contest, last):
             rows = [_play(r, numbers.setdefault(r.player_id, len(numbers) + 1)) for r in page]
             yield (
-                csv_rows(_PLAY, rows) if format == "csv" else "," * (last > 0) + compact(rows)[1:-1]
+                csv_rows(_PLAY, rows)
+                if format == "csv"
+                else "," * (last > 0) + compact(rows)[1:-1].decode()
             )
             last = page[-1].id
         if format == "json":

@@ -1,0 +1,154 @@
+"""Tokens, bad input, and the limits on bodies, rates, time and memory."""
+
+import asyncio
+import math
+import os
+import re
+import time
+
+import pytest
+from sqlalchemy import select
+
+from playproof import catabot
+from playproof.logic.errors import InputError, LimitReached
+from playproof.server import background, limits
+from playproof.server.runner import Busy, Runner, Worker
+from playproof.server.worker import report_progress
+from playproof.store.schema import metadata
+from tests.server.playing import SQUARE, act, campaign, pigeons, upload
+from tests.server.test_contests import new_contest
+
+
+def test_each_route_wants_the_right_token(sqlite_api):
+    api = sqlite_api
+    ada, bo = api.player(), api.player()
+    play, problem = campaign(ada, 8), upload(api, SQUARE)
+    contest, teacher, _ = new_contest(api)
+    assert play["id"] == problem["id"] == contest["id"] == 1
+    strangers = {"plays": (bo, teacher, api.owner), "problems": (ada,), "contests": (ada,)}
+    strangers["report"] = (ada, teacher)
+    body, tried = {"move": play["view"]["moves"][0], "piece": 0}, 0
+    for path, methods in api.anyone.get("/openapi.json")["paths"].items():
+        group = re.match(r"/api/(plays(?=/)|problems|contests|report)", path)
+        for method in methods if group else ():
+            for caller in (api.anyone, api.caller("wrong"), *strangers[group[1]]):
+                status = caller.send(method.upper(), path.replace("{id}", "1"), body)[0]
+                assert status in (401, 403, 404), (method, path)
+            tried += 1
+    assert tried >= 29
+    assert ada.get("/api/plays/1") == play
+
+
+def test_no_secret_is_stored(api):
+    player = api.player()
+    secrets = [player.token, player.post("/api/me/transfer")["code"], new_contest(api)[1].token]
+    with api.site.database.connect() as connection:
+        stored = str([connection.execute(select(t)).all() for t in metadata.sorted_tables])
+    assert "Ada" in stored
+    assert not any(secret in stored for secret in [*secrets, api.owner.token])
+
+
+def test_bad_input_gets_a_sentence_and_changes_nothing(api):
+    player = api.player("Robert'); DROP TABLE players;--")
+    play = campaign(player, 8)
+    moves, start = f"/api/plays/{play['id']}/moves", {"game": "catabot", "source": "campaign"}
+    cases = [
+        ("/api/players", {"name": "x" * 81}, "`name`: string should have at most 80 characters"),
+        ("/api/players", {"name": "a\0b"}, "`name`: must be one line"),
+        ("/api/players", {"name": "\ud800"}, "`name`"),
+        ("/api/players", {"name": 7}, "`name`"),
+        ("/api/players", "{", "the body is not JSON"),
+        ("/api/players", [], "the body must be a JSON object"),
+        ("/api/transfers", {"code": "\ud800"}, "`code`"),
+        ("/api/plays", start, "`level` must say which level"),
+        ("/api/plays", {**start, "level": 10**30}, "`level`"),
+        ("/api/plays", {**start, "game": "chess"}, "`game`: input should be 'catabot'"),
+        (moves, {}, "`move`: field required"),
+        (moves, {"move": ""}, "a move is `mate I J A`"),
+        (moves, {"move": "mate 0 1 \0"}, "NUL"),
+        (moves, {"move": "mate 0 1 \ud800"}, "`move`"),
+        (moves, {"move": "mate 0 99999999999999 1"}, "is not the number"),
+        (moves, {"move": "mate 0 1 1", "version": -1}, "`version`"),
+    ]
+    for path, body, words in cases:
+        assert words in player.post(path, body, 422)["detail"], body
+    for body in (b"\xff\xfe{", "[" * 50_000, '{"move": NaN}'):
+        assert player.send("POST", moves, body)[0] in (400, 422)
+    for id in ("0", "-1", "x", "9" * 30, "2147483648", "%00"):
+        player.get(f"/api/plays/{id}", status=404)
+        api.owner.get(f"/api/problems/{id}", status=404)
+    player.get("/api/leaderboards/%00", status=404)
+    player.post("/api/entries", {"code": "\0"}, 404)
+    api.owner.post("/api/problems", {"name": "x", "format": "dimacs", "text": "\0"}, 422)
+    api.owner.post("/api/contests", {"name": "x", "ends": math.inf}, 422)
+    assert player.get(f"/api/plays/{play['id']}") == play
+    assert player.get("/api/me")["name"] == "Robert'); DROP TABLE players;--"
+
+
+def test_bodies_and_rates_are_limited(sqlite_api):
+    api, padding = sqlite_api, "c\n" * 2**20
+    assert "64 KiB" in api.anyone.post("/api/players", {"name": padding}, 413)["detail"]
+    api.anyone.post("/api/players", iter([padding.encode()]), 413)  # in chunks, of no known length
+    api.anyone.post("/api/problems", {"text": padding}, 401)
+    assert "32 MiB" in api.owner.post("/api/problems", {"text": padding * 11}, 413)["detail"]
+
+    def use_up():
+        for _ in range(limits.CODES.burst):
+            api.site.rates.spend(limits.CODES, {"client": ("127.0.0.1", 0)})
+
+    use_up()
+    replies = (api.anyone.send("POST", "/api/transfers", {"code": "x"}) for _ in range(500))
+    assert next(headers for status, _, headers in replies if status == 429)["Retry-After"] == "1"
+    api.site.rates.spend(limits.CODES, {"client": ("another address", 0)})
+    time.sleep(1.5 / limits.CODES.per_second)
+    api.anyone.post("/api/transfers", {"code": "x"}, 404)
+
+
+def test_requests_are_answered_while_a_search_runs_and_deleting_ends_it(sqlite_api):
+    api, hard = sqlite_api, {"name": "x", "format": "dimacs", "text": pigeons(13), "seconds": 3600}
+    ids = [api.owner.post("/api/problems", hard)["id"] for _ in range(2)]
+    player = api.player()
+    assert act(player, campaign(player, 8), "hint")["pieces"]
+    for id in ids:
+        assert api.owner.get(f"/api/problems/{id}")["status"] == "splitting"
+        api.owner.delete(f"/api/problems/{id}")
+    assert upload(api, SQUARE)["status"] == "open"
+
+
+def test_the_time_limit_also_bounds_reading(sqlite_api, monkeypatch):
+    monkeypatch.setattr(background, "_SPARE_SECONDS", 0.05)
+    text = "".join(f"fof(a{n}, axiom, p{n} <=> (q{n} <=> r)).\n" for n in range(50_000))
+    problem = upload(sqlite_api, text, "tptp", seconds=0.1)
+    assert (problem["status"], problem["detail"]) == ("unknown", "the time limit of 0.2 s ran out")
+
+
+def test_a_worker_is_replaced_after_any_failure_and_kept_otherwise():
+    async def scenario():
+        worker, heard = Worker(memory=2**28), []
+        first = await worker.call(os.getpid, seconds=30)
+        with pytest.raises(InputError, match="<text>:1:3"):
+            await worker.call(catabot.parse_problem, "1 x 0", format="dimacs", seconds=30)
+        with pytest.raises(RuntimeError, match="math domain error"):
+            await worker.call(math.sqrt, -1, seconds=30)
+        await worker.call(print, "this must not reach the pipe", flush=True, seconds=30)
+        await worker.call(report_progress, 7, seconds=30, on_progress=heard.append)
+        assert (heard, await worker.call(os.getpid, seconds=30)) == ([7], first)
+        failures = [
+            (time.sleep, 60, 0.1, r"time limit of 0\.1 s"),
+            (bytearray, 2**29, 30, "memory limit of 256 MiB"),
+            (os._exit, 1, 30, "the solver stopped"),
+        ]
+        for function, argument, seconds, words in failures:
+            pid = await worker.call(os.getpid, seconds=30)
+            with pytest.raises(LimitReached, match=words):
+                await worker.call(function, argument, seconds=seconds)
+            with pytest.raises(ProcessLookupError):
+                os.kill(pid, 0)
+
+        runner = Runner(1, queue=1)
+        calls = [runner.run(abs, -n, seconds=30) for n in range(3)]
+        *done, refused = await asyncio.gather(*calls, return_exceptions=True)
+        assert (done, type(refused)) == ([0, 1], Busy)
+        await runner.close()
+
+    asyncio.run(scenario())
