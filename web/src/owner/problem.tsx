@@ -15,7 +15,7 @@ const FILES: Record<string, [label: string, ending: string]> = {
   certificate: ["Certificate", "proof.json"],
   lrat: ["LRAT", "lrat"],
   tstp: ["TSTP", "tstp"],
-  text: ["Text", "proof.txt"],
+  text: ["Plain text", "proof.txt"],
   dot: ["DOT", "dot"],
   model: ["Model", "model.json"],
 };

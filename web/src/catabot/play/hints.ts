@@ -30,8 +30,8 @@ export function useHints(play: Play, onFailure: (error: Error) => void) {
 }
 
 /** The words for a hint that does not yet name the move. */
-export function nudge(hint: Hint, hinted: boolean): string {
+export function nudge(hint: Hint, free: boolean): string {
   const rest = `You can win in ${plural(hint.steps, "more step")}.`;
   if (hint.grade > 1) return `The next move needs only what is ringed. ${rest}`;
-  return `Start with what is ringed. ${rest}${hinted ? "" : " Another hint costs a star."}`;
+  return `Start with what is ringed. ${rest}${free ? "" : " Another hint costs a star."}`;
 }

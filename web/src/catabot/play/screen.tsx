@@ -136,13 +136,15 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
     if (thinking) return "Thinking…";
     if (hand.objection) return hand.objection;
     if (hand.held === null && guide) return guide.words;
-    return hand.held === null && hint ? nudge(hint, play.hinted) : board.advice(hand.held);
+    return hand.held === null && hint
+      ? nudge(hint, play.hinted || play.lesson !== "")
+      : board.advice(hand.held);
   }
 
   const { tether } = hand;
   return (
     <MarksContext.Provider value={marks}>
-      <div class={`play ${view.game}`} data-version={play.version} {...hand.handlers}>
+      <div class={`play ${view.game}`} data-play={`${play.id}.${play.version}`} {...hand.handlers}>
         <div class="bar">
           <a class="button quiet" href={around.back} aria-label="Back">
             <Icon name="back" />

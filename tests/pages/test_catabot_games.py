@@ -1,0 +1,213 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.hands import Hands, assert_no_logic, button, solution
+
+
+def stars(count):
+    return f"{count} of 3 stars"
+
+
+def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, audit):
+    page = open_page("/", motion=True)
+    audit(page, "home")
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.get_by_role("link", name=f"Level 50, {stars(0)}")).to_be_visible()
+    hands = Hands(page).through(page.get_by_role("link", name="Play", exact=True).click)
+    expect(page.locator(".sign")).to_contain_text("A plug fits a socket")
+    audit(page, "first-level")
+    for _ in range(2):
+        hands.spot(page.locator(".finger").get_attribute("data-at")).click()
+
+    # The parents meet, the blocks dissolve and the door opens before the result is shown.
+    expect(page.locator(".stage .actor .spine")).to_have_count(2)
+    expect(page.locator(".stage .bubble").first).to_be_attached()
+    expect(page.locator(".door.open")).to_be_visible()
+    won = page.get_by_role("dialog", name="Escaped!")
+    expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+    assert_no_logic(page)
+
+    button(page, "See your proof").click()
+    expect(page.locator(".graph .node")).to_have_count(3)
+    button(page, "Text").click()
+    expect(page.get_by_label("The proof as text")).to_contain_text("false")
+    page.keyboard.press("Escape")
+    button(page, "Next level").click()
+    expect(page.get_by_role("heading", name="Rescue 2")).to_be_visible()
+    page.get_by_role("link", name="Back").click()
+    expect(page.get_by_role("link", name=f"Level 1, {stars(3)}")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("how", "world", "numbers"),
+    [
+        ("drag", "rescue", [4]),
+        ("drag", "fuel", [4]),
+        ("click", "fuel", [6, 10, 11]),
+        ("click", "workshop", [5, 10, 11, 12]),
+    ],
+)
+def test_each_game_is_won_by_pointer(open_page, audit, how, world, numbers):
+    hands = Hands(open_page("/catabot"), how)
+    for number in numbers:
+        won = hands.win_level(world, number)
+        expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+        assert_no_logic(hands.page)
+        expect(hands.page.locator(".stage > *")).to_have_count(0)  # motion is reduced
+    audit(hands.page, f"{world}-won")
+
+
+@pytest.mark.parametrize(("world", "number"), [("rescue", 3), ("fuel", 2), ("workshop", 2)])
+def test_each_game_is_won_by_keyboard(open_page, world, number):
+    hands = Hands(open_page("/catabot"), "keys")
+    hands.win_level(world, number)
+    hands.through(lambda: hands.page.keyboard.press("Enter"))
+    assert hands.play["number"] == number + 1
+
+
+@pytest.mark.parametrize(("world", "number"), [("rescue", 7), ("fuel", 3), ("workshop", 4)])
+def test_each_game_is_won_by_touch_on_a_phone(open_page, audit, world, number):
+    page = open_page("/catabot", phone=True)
+    hands = Hands(page, "tap").open(f"{world}/{number}")
+    first, *rest = solution(world, number)
+    hands.move(first).pick("0")
+    audit(page, f"{world}-held")
+    assert_no_logic(page)
+    sizes = page.locator(".spot").evaluate_all("all => all.map(s => s.getBoundingClientRect())")
+    assert min(min(box["width"], box["height"]) for box in sizes) >= 24
+    hands.pick("0")
+    hands.win(rest)
+
+
+def test_a_finger_can_drag(open_page):
+    page = open_page("/catabot", phone=True)
+    hands = Hands(page).open("rescue/1")
+    boxes = [hands.spot(spot).bounding_box() for spot in ("0.0", "2.0")]
+    start, end = ([{"x": box["x"] + 20, "y": box["y"] + 20}] for box in boxes)
+    screen = page.context.new_cdp_session(page)
+    for kind, points in [("Start", start), ("Move", end), ("End", [])]:
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.get_by_role("dialog", name="Escaped!")).to_be_visible()
+
+
+def test_picking_a_block_lights_its_mates_and_a_misfit_is_explained(open_page):
+    page = open_page("/catabot")
+    hands = Hands(page).open("rescue/5")
+    hands.pick("0.0")
+    lit = page.get_by_role("button", name=re.compile("fits$"))
+    expect(lit).to_have_count(2)
+    for mate in lit.all():
+        expect(mate).to_have_accessible_name("plain round block with 1 socket, fits")
+    hands.pick("2.0")
+    expect(page.get_by_role("status")).to_contain_text("Those both have plugs")
+    hands.move("mate 0 1 1")
+    expect(page.get_by_role("group", name="Catabot 5, asleep")).to_be_visible()
+
+
+def test_undo_redo_hide_and_reset_last_through_a_reload(open_page):
+    page = open_page("/catabot")
+    hands = Hands(page).open("rescue/7")
+    catabots, count = page.locator(".catabot"), page.locator(".count b")
+    for move in solution("rescue", 7)[:2]:
+        hands.move(move)
+    for key in "zzzy":  # quicker than the server, and one undo too many
+        page.keyboard.press(key)
+    expect(page.locator('[data-play$=".5"]')).to_be_visible()
+    expect(count).to_have_text("1")
+    hands.pick("0")
+    button(page, "Hide").click()
+    expect(catabots).to_have_count(6)
+    page.reload()
+    expect(catabots).to_have_count(6)
+    button(page, "Show 1").click()
+    button(page, "Redo").click()
+    expect(catabots).to_have_count(8)
+    button(page, "Reset").click()
+    expect(count).to_have_text("0")
+    expect(button(page, "Undo")).to_be_disabled()
+
+
+def test_hints_tell_more_each_time_and_cost_a_star(open_page, audit):
+    page = open_page("/catabot")
+    hands = Hands(page).open("rescue/8")
+    for ringed in (1, 2):
+        button(page, "Hint").click()
+        expect(page.locator(".hinted")).to_have_count(ringed)
+    expect(page.get_by_role("status")).to_contain_text("You can win in 4 more steps")
+    button(page, "Hint").click()
+    expect(page.locator(".finger")).to_be_visible()
+    audit(page, "hint")
+    hands.through(button(page, "Do it for me").click)
+    won = hands.win(solution("rescue", 8)[1:])
+    expect(won.get_by_role("img", name=stars(2))).to_be_visible()
+
+
+def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
+    page = open_page("/catabot")
+    hands = Hands(page).open("workshop/15")
+    hands.pick("1")
+    button(page, "Another stack…").click()
+    for name in ("sun brick", "sun brick", "peak brick"):
+        expect(button(page, "Use it")).to_be_disabled()
+        button(page, name).click()
+    audit(page, "bench")
+    hands.through(button(page, "Use it").click)
+    made = re.compile("^Body: mouth .* carrying sun brick under sun brick under peak brick,")
+    expect(page.get_by_role("button", name=made)).to_be_visible()
+    button(page, "How to play").click()
+    audit(page, "help")
+    assert_no_logic(page)
+
+
+def test_a_move_whose_reply_is_lost_is_made_once(open_page):
+    page = open_page("/catabot", refusals=["ERR_FAILED"])
+    hands = Hands(page).open("rescue/7")
+
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/moves", lose, times=1)
+    hands.move(solution("rescue", 7)[0])
+    hands.through(page.reload)
+    assert hands.play["view"]["steps"] == 1
+
+
+def test_a_second_window_catches_up(open_page):
+    page = open_page("/catabot", refusals=[409])
+    hands = Hands(page).open("rescue/7")
+    Hands(page.context.new_page()).open("rescue/7").move("mate 2 3 2")
+    hands.pick("2.0")
+    hands.pick("4.0")
+    expect(page.get_by_role("status")).to_contain_text("went on in another window")
+    expect(page.locator(".catabot")).to_have_count(7)
+
+
+def test_hundreds_of_blocks_differ_without_colour(open_page):
+    page = open_page("/catabot")
+    atoms = 768
+
+    def enlarge(route):
+        play = route.fetch().json()
+        play["view"]["catabots"] = [[*range(first, first + 6)] for first in range(1, atoms, 6)]
+        route.fulfill(json=play)
+
+    page.route("**/api/plays", enlarge)
+    Hands(page).open("rescue/7")
+    looks = page.locator('[data-spot*="."]').evaluate_all(
+        """all => all.map(block => [
+            block.querySelectorAll('.limb').length,
+            block.querySelector('[fill^=url]').getAttribute('d'),
+            block.querySelector('[fill^=url]').getAttribute('fill'),
+            block.querySelector('circle + path')?.getAttribute('d'),
+            block.getAttribute('aria-label')])"""
+    )
+    drawn = [tuple(look[:4]) for look in looks]
+    assert len(set(drawn)) == len({look[4] for look in looks}) == atoms
+    # The first 128 stay apart even if any one feature is overlooked.
+    for missed in range(4):
+        assert len({look[:missed] + look[missed + 1 :] for look in drawn[:128]}) == 128
+    tiles = page.locator("pattern path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
+    assert len(set(tiles)) == len(tiles) == 8
