@@ -161,7 +161,7 @@ function Verdict({ problem: { status, detail, busy } }: { problem: Problem }) {
   if (status === "proved") {
     return (
       <p class="notice verified">
-        <b>Verified against your file.</b> {detail}
+        <b>Verified against your file:</b> {detail}.
       </p>
     );
   }

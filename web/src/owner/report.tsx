@@ -35,8 +35,8 @@ interface Summary {
 type Series = [name: string, value: (row: Row) => number | null][];
 
 const LENGTHS: Series = [
-  ["Machine", (row) => row.machine],
   ["Players’ best", (row) => row.human_best],
+  ["Machine", (row) => row.machine],
   ["Players’ mean", (row) => row.human_mean],
 ];
 const COUNTS: Series = [
@@ -75,11 +75,14 @@ function ByLevel({ rows, series, unit }: { rows: Row[]; series: Series; unit: st
       value(row) === null ? [] : { level: labelOf(row), name, value: value(row) ?? 0 },
     ),
   );
-  function plot(library: typeof Plot, width: number): Plot.PlotOptions {
+  function plot(library: typeof Plot, most: number): Plot.PlotOptions {
+    const width = Math.min(most, 200 + 90 * rows.length);
     const room = (width - 60) / rows.length;
     const every = Math.ceil(Math.max(TICK_ROOM, 8 * (labels[0]?.length ?? 0)) / room);
-    const radius = Math.max(2, Math.min(5, room / 5));
+    const radius = Math.max(2, Math.min(6, room / 6));
     return {
+      width,
+      height: 230,
       x: {
         type: "point",
         domain: labels,
@@ -93,9 +96,14 @@ function ByLevel({ rows, series, unit }: { rows: Row[]; series: Series; unit: st
       marks: [
         library.ruleY([0]),
         points.map((data, index) => {
-          const common = { x: "level", y: "value", dx: (index - 1) * Math.min(12, room / 4) };
+          const common = { x: "level", y: "value", dx: (index - 1) * Math.min(16, room / 4) };
           return [
-            library.ruleX(data, { ...common, stroke: "name", strokeOpacity: 0.3, strokeWidth: 2 }),
+            library.ruleX(data, {
+              ...common,
+              stroke: "name",
+              strokeOpacity: 0.3,
+              strokeWidth: radius * 1.4,
+            }),
             library.dot(data, {
               ...common,
               r: radius,

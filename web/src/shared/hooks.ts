@@ -4,6 +4,8 @@ import { recall, remember } from "./storage";
 export interface Loaded<T> {
   data: T | undefined;
   error: Error | undefined;
+  /** The last refresh did not get through, and is being tried again. */
+  stale?: boolean;
   reload: () => void;
 }
 
@@ -15,7 +17,9 @@ export function useLoad<T>(
 ): Loaded<T> {
   const key = JSON.stringify(keys);
   const [round, setRound] = useState(0);
-  const [result, setResult] = useState<{ key: string; data?: T; error?: Error }>({ key });
+  const [result, setResult] = useState<{ key: string; data?: T; error?: Error; stale?: boolean }>({
+    key,
+  });
   const reload = () => setRound((last) => last + 1);
   useEffect(() => {
     let wanted = true;
@@ -27,7 +31,15 @@ export function useLoad<T>(
         const delay = every?.(data);
         if (delay) timer = setTimeout(reload, delay);
       },
-      (error) => wanted && setResult({ key, error }),
+      (error) => {
+        if (!wanted) return;
+        // A page that watches something outlasts a restart of the server, with its forms as typed.
+        const data = result.key === key ? result.data : undefined;
+        const passing = error.status === 0 || error.status === 429 || error.status >= 500;
+        const delay = passing && data !== undefined && every?.(data);
+        setResult(delay ? { key, data, stale: true } : { key, error });
+        if (delay) timer = setTimeout(reload, delay);
+      },
     );
     return () => {
       wanted = false;
@@ -35,7 +47,7 @@ export function useLoad<T>(
     };
   }, [key, round]);
   const current = result.key === key ? result : undefined;
-  return { data: current?.data, error: current?.error, reload };
+  return { data: current?.data, error: current?.error, stale: current?.stale, reload };
 }
 
 /** Runs what a button or form does, and keeps its failure for display. */

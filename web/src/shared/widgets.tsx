@@ -13,7 +13,7 @@ export function Failure({ error }: { error: Error | undefined }) {
 
 /** Shows what `useLoad` brought, or that it is on its way, or why it failed. */
 export function Await<T>(props: { of: Loaded<T>; children: (data: T) => ComponentChildren }) {
-  const { data, error, reload } = props.of;
+  const { data, error, stale, reload } = props.of;
   if (error) {
     return (
       <div class="stack">
@@ -27,7 +27,16 @@ export function Await<T>(props: { of: Loaded<T>; children: (data: T) => Componen
     );
   }
   if (data === undefined) return <div class="spinner" role="status" aria-label="Loading" />;
-  return <>{props.children(data)}</>;
+  return (
+    <>
+      {stale && (
+        <p class="notice stale" role="status">
+          The server does not answer. Still trying…
+        </p>
+      )}
+      {props.children(data)}
+    </>
+  );
 }
 
 interface DialogProps {

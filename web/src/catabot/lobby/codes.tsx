@@ -29,7 +29,7 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
           {label}
           <input
             required
-            maxLength={40}
+            maxLength={80}
             autocomplete="off"
             spellcheck={false}
             value={text}

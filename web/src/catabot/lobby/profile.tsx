@@ -40,7 +40,7 @@ function Forget() {
   }
   return (
     <>
-      <button type="button" class="quiet danger" onClick={() => run(forget)}>
+      <button type="button" class="danger" onClick={() => run(forget)}>
         Forget me
       </button>
       <Failure error={error} />

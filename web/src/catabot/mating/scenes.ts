@@ -9,11 +9,15 @@ import type { Gesture, Herd } from "./herd";
 
 const FRAMES_TIME = 1200;
 
+function fadeOthers(stage: Stage, opacity: number): void {
+  const others = document.querySelector(".herd") as Element;
+  stage.animate(others, [{ opacity }], opacity < 1 ? 200 : 500, "ease-in");
+}
+
 /** The parents meet feet to feet, their fuel is made alike, and the two blocks dissolve. */
 async function meet(stage: Stage, herd: Herd, { from, to }: Gesture): Promise<Point> {
   const middle = centreOf(document.querySelector(".floor") as Element);
-  const light = stage.prop("spotlight", middle);
-  stage.animate(light, [{ opacity: 0 }, { opacity: 1 }], 250);
+  fadeOthers(stage, 0.12);
   const parents = [from, to].map((spot, side) => {
     const [piece = 0, block = 0] = spot.split(".").map(Number);
     const actor = stage.prop("actor", middle);
@@ -40,9 +44,7 @@ async function meet(stage: Stage, herd: Herd, { from, to }: Gesture): Promise<Po
     if (block) stage.animate(block, [{ opacity: 1 }, { opacity: 0 }], 140);
   }
   await stage.pause(240);
-  for (const element of [light, ...parents.map((parent) => parent.actor)]) {
-    stage.animate(element, [{ opacity: 1 }, { opacity: 0 }], 200);
-  }
+  for (const { actor } of parents) stage.animate(actor, [{ opacity: 1 }, { opacity: 0 }], 200);
   return middle;
 }
 
@@ -74,6 +76,7 @@ export async function birth(stage: Stage, herd: Herd): Promise<void> {
   stage.animate(child, [{ opacity: 0 }, { opacity: 0 }], 1);
   const scene = verbOf(herd.lastMove) === "mate" ? meet : touch;
   const start = await scene(stage, herd, herd.gestureOf(herd.lastMove));
+  fadeOthers(stage, 1);
   if (start) {
     const actor = stage.prop("actor", start);
     stage.dress(actor, catabotDrawing(herd.catabots[number] ?? []));

@@ -1,7 +1,7 @@
 /** Opens a level, and knows what comes before and after it. */
 import { anyone, player } from "../../shared/api";
 import { type Loaded, useLoad } from "../../shared/hooks";
-import { Await } from "../../shared/widgets";
+
 import { Notice } from "../lobby/notice";
 import type { Entry, Kind, Play } from "../types";
 import { addressOf, KINDS, WORLDS } from "../worlds";
@@ -80,17 +80,17 @@ export function LevelPage({ wanted }: { wanted: Wanted }) {
     return play && { play, around: await surroundings(play, () => loaded.reload()) };
   }, [wanted]);
   if (loaded.error) return <Notice title="This room will not open">{loaded.error.message}</Notice>;
+  const found = loaded.data;
+  if (found === null)
+    return (
+      <Notice title="Everyone is out">
+        No catabots are waiting for the crowd. Come back later.
+      </Notice>
+    );
+  if (found) return <PlayScreen key={found.play.id} first={found.play} around={found.around} />;
   return (
-    <Await of={loaded}>
-      {(found) =>
-        found ? (
-          <PlayScreen key={found.play.id} first={found.play} around={found.around} />
-        ) : (
-          <Notice title="Everyone is out">
-            No catabots are waiting for the crowd. Come back later.
-          </Notice>
-        )
-      }
-    </Await>
+    <div class="opening bricks">
+      <div class="spinner" role="status" aria-label="Loading" />
+    </div>
   );
 }

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { reducedMotion, useStored, useWindowEvent } from "../../shared/hooks";
 import { Icon, type IconName } from "../../shared/icons";
-import { Door, Slime } from "../art/scenery";
+
 import { MarksContext, pieceOf } from "../art/spot";
 import { buildingBoard } from "../building/board";
 import { matingBoard } from "../mating/board";
@@ -17,28 +17,15 @@ import { nudge, useHints } from "./hints";
 import { useSession } from "./session";
 import { sound } from "./sound";
 import { pieceElement, Stage } from "./stage";
+import { Wall } from "./wall";
 import { type Surroundings, Won } from "./won";
+import "./dialogs.css";
 import "./play.css";
 import "./spots.css";
 
 function boardOf(view: View, setting: Setting): Board {
   if (view.game === "deduction") return buildingBoard(view, setting);
   return matingBoard(view.game === "first-order" ? fuelHerd(view) : plainHerd(view), setting);
-}
-
-const TAUNTS = [
-  "Nobody with a body fits through that door.",
-  "Stay a while. Stay for ever.",
-  "You will never get out of this one.",
-  "I counted your legs. Far too many.",
-  "Go on, make more of you. I have room.",
-];
-
-function taunt({ view, number, id, confirmed }: Play): string {
-  if (view.won) return "No! Come back here!";
-  if (!confirmed) return "Nobody knows if this room has a way out. Not even I.";
-  if (view.game === "deduction") return "Build that, and I shall open the door. As if you could.";
-  return TAUNTS[(number ?? id) % TAUNTS.length] ?? "";
 }
 
 interface ToolProps {
@@ -65,6 +52,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
   const [dialog, setDialog] = useState<"help" | "won">();
   const [audible, setAudible] = useStored("sound", true);
   const layer = useRef<HTMLDivElement>(null);
+  const acting = useRef<Stage>(null);
   const floor = useRef<HTMLElement>(null);
 
   const shownMove = hint?.move ?? (play.can_undo || view.won ? null : (play.opening ?? null));
@@ -85,6 +73,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
 
   useLayoutEffect(() => {
     const stage = new Stage(layer.current as HTMLElement);
+    acting.current = stage;
     const moved = after === "moves" || after === "redo";
     const newest = (view.game === "deduction" ? view.pieces : view.catabots).length - 1;
     if (moved) pieceElement(newest)?.scrollIntoView({ block: "nearest" });
@@ -104,6 +93,11 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
     })();
     return () => stage.clear();
   }, [play]);
+
+  // Whoever picks up the next piece has seen enough of the last move.
+  useLayoutEffect(() => {
+    if (hand.held !== null) acting.current?.clear();
+  }, [hand.held]);
 
   useLayoutEffect(() => {
     pieceElement(hint?.pieces[0] ?? -1)?.scrollIntoView({ block: "nearest" });
@@ -167,15 +161,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
             <Icon name="help" />
           </button>
         </div>
-        <div class="wall bricks">
-          <Slime beaten={view.won} />
-          {play.lesson && !view.won ? (
-            <p class="sign">{play.lesson}</p>
-          ) : (
-            <p class="speech">{taunt(play)}</p>
-          )}
-          <Door open={view.won} />
-        </div>
+        <Wall play={play} />
         <section class="floor" ref={floor} aria-label="The room" tabIndex={-1}>
           {board.floor}
         </section>
