@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS
 from playproof.catabot.first_order.disguise import arrange, relabelled
-from playproof.catabot.first_order.joining import join
 from playproof.catabot.first_order.player import finish
 from playproof.catabot.first_order.splitting import split
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split
+from playproof.catabot.splitting import join, join_with_shares
 from playproof.logic.errors import InvalidCertificate, PlayproofError
 from playproof.logic.reading import read_problem
 from playproof.logic.stored import Field
@@ -98,7 +98,8 @@ def test_the_machine_keeps_the_steps_that_are_too_wide_for_a_level():
     whole = stored_split(problem(";".join([" | ".join(names), *("~" + name for name in names)])))
     check_levels(whole)
     assert any(task["moves"] for fact in whole.recipe["facts"] for task in fact["tasks"])
-    assert join(whole, solutions(whole)).length == 20
+    proof, shares = join_with_shares(whole, solutions(whole))
+    assert 0 < shares[""] < shares.total() == proof.length == 20
 
 
 def test_a_disguise_depends_on_shape_alone():

@@ -1,9 +1,12 @@
 """`serve`, `backup` and `restore`, and the schema's migrations."""
 
+import os
 import re
 import socket
 import sqlite3
-from contextlib import closing
+import subprocess
+import sys
+from contextlib import ExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -65,12 +68,18 @@ def test_a_wrong_database_is_named_and_left_alone(tmp_path):
     assert (tmp_path / "notes.txt").read_text().startswith("not a database")
 
 
-def test_the_migrations_make_the_schema(database_url):
-    with Database(database_url) as database:
-        database.migrate()
-        database.migrate()
-        with database.connect() as connection:
-            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+def test_processes_that_start_together_migrate_to_the_schema(database_url):
+    code = "import sys, alembic.command, playproof.store.database as d; print(); input(); "
+    command = [sys.executable, "-uc", code + "d.Database(sys.argv[1]).migrate()", database_url]
+    with ExitStack() as stack:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        starting = [stack.enter_context(subprocess.Popen(command, **pipes)) for _ in range(2)]
+        assert [process.stdout.readline() for process in starting] == [b"\n"] * 2
+        for process in starting:
+            os.write(process.stdin.fileno(), b"\n")
+        assert [process.wait() for process in starting] == [0, 0]
+    with Database(database_url) as database, database.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 def test_a_backup_of_a_running_server_can_be_restored(api, database_url, request, cli, tmp_path):
@@ -84,7 +93,9 @@ def test_a_backup_of_a_running_server_can_be_restored(api, database_url, request
     new = str(tmp_path / "new.db")
     if not api.site.database.embedded:
         new = request.getfixturevalue("postgres").new_database()
+    saved = (tmp_path / "copy.db").read_bytes()
     cli("restore", "copy.db", "--db", new)
+    assert (tmp_path / "copy.db").read_bytes() == saved
     with serving(new) as restored:
         assert restored.caller(player.token).get(f"/api/plays/{play['id']}") == play
         win_all(restored.player())

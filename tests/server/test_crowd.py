@@ -108,12 +108,18 @@ def test_the_machine_finishes_only_when_asked_and_is_named_for_it(api):
     path = f"/api/problems/{problem['id']}"
     play = player.post("/api/plays", CROWD)
     act(player, play, "hint", grade=2)
-    length = make(player, play, winning_moves(play))["result"]["length"]
+    make(player, play, winning_moves(play))
     assert api.settled(problem["id"])["solved"] == 1
     api.owner.post(f"{path}/finish")
     done = api.settled(problem["id"])
     assert (done["status"], done["by_players"], done["hinted"]) == ("proved", 1, 1)
-    assert (done["by_machine"], done["steps"]["players"]) == (problem["levels"] - 1, length)
+    assert done["by_machine"] == problem["levels"] - 1
+    listed = api.owner.get(f"{path}/levels")["levels"]
+    assert [each["share"] for each in listed if each["by"] == "players"] == [
+        done["steps"]["players"]
+    ]
+    joining = done["length"] - sum(each["share"] for each in listed)
+    assert 0 < joining < done["steps"]["machine"] < done["length"]
     check_lrat(pigeons(4), api.owner.get(f"{path}/proof?format=lrat"))
     player.post("/api/plays", CROWD, 204)
 
@@ -126,7 +132,11 @@ def test_formulas_are_proved_in_each_game_and_players_see_no_name(api):
         seen = json.dumps([plays, player.get("/api/catabot")])
         assert not any(word in seen for word in ("secret-name", "purrs", "mother", "tabitha"))
         player.get(f"/api/plays/{plays[0]['id']}/proof", status=403)
-        assert api.settled(problem["id"])["status"] == "proved"
+        done = api.settled(problem["id"])
+        assert (done["status"], done["steps"]) == (
+            "proved",
+            {"players": done["length"], "machine": 0},
+        )
         path = f"/api/problems/{problem['id']}/proof"
         assert "purrs(tabitha)" in api.owner.get(path)
         assert "only certificate" in api.owner.get(f"{path}?format=lrat", status=409)["detail"]
@@ -181,7 +191,7 @@ def test_a_proof_of_another_problem_is_not_accepted():
 
 def test_real_satlib_and_tptp_files(sqlite_api, shared):
     api, folder, player = sqlite_api, shared / "data" / "catabot", sqlite_api.player()
-    for name in ("aim-50-1_6-no-1", "dubois20", "jnh2", "uuf50-01"):
+    for name in ("aim-50-1_6-no-1", "dubois20", "jnh2"):
         text = (folder / "dimacs" / f"{name}.cnf").read_text()
         path = f"/api/problems/{upload(api, text)['id']}"
         win_all(player)

@@ -103,6 +103,13 @@ def test_leaderboards_rank_each_players_best(api):
     assert ranks(ada, "?kind=deduction") == []
     ada.get("/api/leaderboards/campaign?level=999", status=404)
 
+    assert api.owner.get("/api/players?name=%25") == {"players": []}
+    [found] = api.owner.get("/api/players?name=ad")["players"]
+    bo.get("/api/players?name=ad", status=403)
+    bo.delete(f"/api/players/{found['id']}", status=403)
+    api.owner.delete(f"/api/players/{found['id']}")
+    assert [name for _, name, *_ in ranks(bo)] == ["Bo", "Cy"]
+
 
 def test_everyone_gets_one_daily_level_and_a_streak(api, monkeypatch):
     players = [api.player() for _ in range(3)]

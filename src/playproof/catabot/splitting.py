@@ -1,5 +1,6 @@
 """Cut a problem of any kind into levels, and join their plays into one proof."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
@@ -56,6 +57,13 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> Proof:
 
     Raises PlayproofError while plays are missing, and InvalidCertificate for one that does not win.
     """
+    return join_with_shares(whole, plays)[0]
+
+
+def join_with_shares(
+    whole: Split, plays: Mapping[str, Sequence[str]]
+) -> tuple[Proof, Counter[str]]:
+    """As `join`, with the proof's steps counted by level. The machine's own count under no name."""
     if whole.game == DeductionGame.kind:
         from playproof.catabot.deduction import splitting as deduction
 

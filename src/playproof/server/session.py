@@ -50,6 +50,11 @@ class Session:
         return len(self.log)
 
     @property
+    def teaches(self) -> bool:
+        """Whether this is a lesson, where help is free."""
+        return self.row.source == "campaign" and bool(self.row.lesson)
+
+    @property
     def can_redo(self) -> bool:
         return len(self.play) < self._furthest
 

@@ -216,7 +216,7 @@ class Sessions:
             "contest": row.contest_id,
             "par": row.par,
             "lesson": row.lesson,
-            "opening": row.solution[0] if row.lesson and row.solution else None,
+            "opening": row.solution[0] if session.teaches else None,
             "confirmed": row.confirmed,
             "hidden": sorted(session.hidden),
             "can_undo": len(session.play) > 0,

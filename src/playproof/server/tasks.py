@@ -13,6 +13,7 @@ from playproof import catabot
 from playproof.catabot.kernel.problems import AnyProblem
 from playproof.catabot.machine import solve_level
 from playproof.catabot.records import Level, Solution, Split
+from playproof.catabot.splitting import join_with_shares
 from playproof.logic.errors import InputError, LimitReached, PlayproofError
 from playproof.logic.reading import problem_in
 from playproof.logic.source import Source
@@ -141,7 +142,7 @@ def assemble(upload: Upload, split_text: str, plays: Mapping[str, Sequence[str]]
     """The checked proof, or None if it still needs one of the unconfirmed levels."""
     whole = Split.from_json(json.loads(split_text))
     try:
-        proof = catabot.join(whole, plays)
+        proof, shares = join_with_shares(whole, plays)
     except PlayproofError as error:
         if type(error) is PlayproofError and len(plays) < len(whole.levels):
             return None
@@ -157,7 +158,7 @@ def assemble(upload: Upload, split_text: str, plays: Mapping[str, Sequence[str]]
     for format in ("lrat", "tstp"):
         with suppress(PlayproofError):  # not every proof has every form
             documents[format] = proof.export(format)
-    return Outcome("proved", claim, documents, proof.length)
+    return Outcome("proved", claim, documents, proof.length, shares=shares)
 
 
 def finish(unsolved: Mapping[int, Level], seconds: float) -> dict[int, tuple[Sequence[str], int]]:

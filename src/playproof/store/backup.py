@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from sqlalchemy import Connection, MetaData, Text, column, func, insert, inspect, select, table
 
@@ -31,9 +32,15 @@ def back_up(source: Database, path: str) -> None:
         with TemporaryDirectory(prefix=".playproof-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             draft.touch(mode=0o600)
-            with Database(str(draft)) as copy:
-                _copy(source, copy)
+            if not source.embedded:
+                with Database(str(draft)) as copy:
+                    _copy(source, copy)
             with closing(sqlite3.connect(draft)) as written:
+                if source.embedded:
+                    with _snapshot(source) as reader:
+                        cast(sqlite3.Connection, reader.connection.driver_connection).backup(
+                            written
+                        )
                 written.execute("PRAGMA journal_mode=DELETE")  # one file, with nothing beside it
             os.replace(draft, target)
     except (OSError, sqlite3.Error) as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -137,6 +138,18 @@ class Database:
                 raise PlayproofError(
                     f"{self} was written by a newer Playproof, or by another program: {error}"
                 ) from None
+        if self.embedded:
+            self._log_ahead()
+
+    def _log_ahead(self) -> None:
+        """Let readers go on during a write. The file remembers this."""
+        # SQLite does not wait for other connections here, as it does elsewhere.
+        for _ in range(100):
+            with suppress(StorageError), self.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                return
+            time.sleep(0.05)
+        raise StorageError(f"cannot use the database {self}: another program holds it")
 
     def _explained(self, cause: BaseException) -> StorageError:
         reason = " ".join(str(cause).split())
@@ -195,7 +208,7 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("synchronous=FULL", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

@@ -22,3 +22,4 @@ class Outcome(NamedTuple):
     kind: str | None = None
     method: str | None = None
     levels: Sequence[Mapping[str, Json]] = ()
+    shares: Mapping[str, int] = {}  #: the proof's steps, by the name of the level they come from

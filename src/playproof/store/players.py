@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
@@ -63,6 +64,11 @@ def get(connection: Connection, player: int, *, lock: bool = False) -> Record:
     if found is None:
         raise Gone("this player has been deleted")
     return found
+
+
+def named(connection: Connection, part: str) -> Sequence[Record]:
+    query = select(*players.c["id", "name", "created"]).order_by(players.c.id).limit(100)
+    return connection.execute(query.where(players.c.name.icontains(part, autoescape=True))).all()
 
 
 def change(connection: Connection, /, player: int, **values: object) -> None:

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, case, delete, distinct, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, distinct, func, insert, select, update
 
 from playproof.logic.stored import Json
 from playproof.store import contests, jobs, scores
@@ -69,11 +69,26 @@ def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Ou
     _put(connection, problem, outcome.documents)
     if outcome.levels:
         _add_levels(connection, problem, row.contest_id, outcome.levels)
+    if outcome.status == "proved":
+        _share_out(connection, problem, outcome.shares)
     if outcome.status == "open":
         jobs.ask(connection, problem, "assemble")  # there may be nothing to play
     else:
         spare = (levels.c.problem_id == problem, levels.c.queue.is_not(None))
         connection.execute(update(levels).where(*spare).values(queue=None))
+
+
+def _share_out(connection: Connection, problem: int, shares: Mapping[str, int]) -> None:
+    stored = connection.execute(
+        select(*levels.c["id", "name", "share"]).filter_by(problem_id=problem)
+    )
+    changes = [
+        {"level": level, "share": shares.get(name, 0)}
+        for level, name, share in stored
+        if share != shares.get(name, 0)
+    ]
+    if changes:
+        connection.execute(update(levels).where(levels.c.id == bindparam("level")), changes)
 
 
 def remark(connection: Connection, problem: int, detail: str) -> None:
@@ -142,16 +157,12 @@ def progress(connection: Connection, problem: int) -> dict[str, Json]:
         .select_from(plays.join(levels))
         .where(levels.c.problem_id == problem)
     ).one()
-    steps = connection.execute(
-        select(levels.c.best_by, func.sum(levels.c.best_length))
-        .where(levels.c.problem_id == problem, levels.c.best_by.is_not(None))
-        .group_by(levels.c.best_by)
-    ).all()
+    steps = select(func.sum(levels.c.share)).filter_by(problem_id=problem, best_by="players")
     names = connection.scalars(select(documents.c.name).filter_by(problem_id=problem))
     return {
         **solved._asdict(),
         **played._asdict(),
-        "steps": {"players": 0, "machine": 0} | dict(steps),
+        "steps_by_players": connection.scalar(steps) or 0,
         "downloads": sorted(set(names) - set(PRIVATE)),
     }
 
@@ -160,7 +171,7 @@ def progress_by_level(connection: Connection, problem: int) -> list[dict[str, Js
     out = levels.c.queue.is_not(None) & (levels.c.out_until > time.time())
     rows = connection.execute(
         select(
-            *levels.c["number", "name", "par", "confirmed"],
+            *levels.c["number", "name", "par", "confirmed", "share"],
             levels.c.best_length.label("length"),
             levels.c.best_by.label("by"),
             levels.c.best_hinted.label("hinted"),

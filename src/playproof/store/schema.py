@@ -146,6 +146,7 @@ levels = _numbered(
     Column("best_by", Text),  # `players` or `machine`
     Column("best_player_id", Integer, ForeignKey("players.id", ondelete="SET NULL"), index=True),
     _required("best_hinted", Boolean, default=False),
+    _required("share", Integer, default=0),  # the steps that its play gives its problem's proof
     Index("ix_levels_queue", "queue", "difficulty"),
 )
 

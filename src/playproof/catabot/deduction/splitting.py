@@ -1,5 +1,6 @@
 """An owner's lemmas in the building game: each is a level, and a starting body of the next."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import cast
 
@@ -78,7 +79,7 @@ def _disguised(stage: Sequent) -> Sequent:
     return Sequent(premises, body(canonical(stage.conclusion)), stage.classical)
 
 
-def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> DeductionProof:
+def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[DeductionProof, Counter[str]]:
     """A lemma that no later play uses needs no play of its own."""
     recipe = as_field(whole.recipe, "recipe")
     items = recipe["lemmas"].items(len(whole.levels) - 1)
@@ -102,4 +103,8 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> DeductionProof:
         places = given | own
         steps += [step.moved(places) for step in proof.steps]
         given[line] = places[proof.root]
-    return DeductionProof(problem, steps)
+    joined, shares = DeductionProof(problem, steps), Counter[str]()
+    for line, proof in sorted(proofs.items()):
+        # The proof ends early if a lemma's play passes through the conclusion.
+        shares[whole.levels[line - count].name] = min(proof.length, joined.length - shares.total())
+    return joined, shares

@@ -1,5 +1,6 @@
 """Assemble the plays of a split problem's levels into one proof of the problem."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from playproof.catabot.first_order.following import Start, follow, renaming, thawed
@@ -13,11 +14,12 @@ from playproof.logic.stored import Field
 _MOST_NAMED = 20
 
 
-def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> Refutation:
+def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Refutation, Counter[str]]:
     """A proof of the original. A level may be skipped if the other plays are enough without it."""
     game, facts = Recipe.from_json(Field(whole.recipe, "recipe"))
     lifter = Lifter(game, game.start())
     proved: dict[int, Start] = {}
+    makers = [""] * len(game.board.clauses)
     for number, fact in enumerate(facts):
         if not fact.tasks:
             proved[number] = lifter.copy(number) if number < len(game.board.givens) else None
@@ -26,10 +28,12 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> Refutation:
             if played and all(used in proved for used, _ in task.catabots):
                 moves = plays[task.level] if task.level else task.moves
                 proved[number] = thawed(_replay(task, moves, facts, proved, lifter), fact.tag)
+                makers += [task.level or ""] * (len(lifter.state.catabots) - len(makers))
                 break
     if len(facts) - 1 not in proved or lifter.state.winner is None:
         raise PlayproofError(_missing(whole, plays))
-    return game.proof(lifter.state)
+    scored = filter(lifter.state.is_scored, lifter.state.ancestry(lifter.state.winner))
+    return game.proof(lifter.state), Counter(makers[number] for number in scored)
 
 
 def _replay(

@@ -5,6 +5,7 @@ shows some parts without the literals that are assumed false. Its play, made aga
 parts, brings those literals back, and so ends in a clause that denies the assumptions.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -40,10 +41,10 @@ class Recipe(NamedTuple):
         tasks = [_task(item) for item in field["tasks"].items()]
         return cls(Cnf.from_json(field["problem"]), tasks, field["root"].integer())
 
-    def join(self, plays: Mapping[str, Sequence[Step]]) -> ResolutionProof:
+    def join(self, plays: Mapping[str, Sequence[Step]]) -> tuple[ResolutionProof, Counter[str]]:
         """A play may prove more than was planned. Steps whose pivot has gone are then skipped."""
         derivation = Derivation(self.problem.clauses)
-        places = list(range(derivation.inputs))
+        places, makers = list(range(derivation.inputs)), list[str]()
         try:
             for task in self.tasks:
                 if isinstance(task, Step):
@@ -51,7 +52,13 @@ class Recipe(NamedTuple):
                 else:
                     steps = (_renamed(step, task.literals) for step in plays[task.level])
                     places.append(derivation.graft([places[part] for part in task.parts], steps))
-            return ResolutionProof(self.problem, derivation.steps_to(places[self.root]))
+                maker = "" if isinstance(task, Step) else task.level
+                makers += [maker] * (len(derivation.steps) - len(makers))
+            if derivation.clauses[root := places[self.root]]:
+                raise LookupError
+            used = [n - derivation.inputs for n in derivation.ancestry(root)]
+            shares = Counter(makers[step] for step in used if step >= 0)
+            return ResolutionProof(self.problem, derivation.steps_to(root)), shares
         except LookupError:
             raise PlayproofError("the split is damaged: its recipe does not fit it") from None
 

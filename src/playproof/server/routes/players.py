@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, field_validator
 
 from playproof.server import limits
-from playproof.server.access import Known, Player, Site, rate
+from playproof.server.access import Id, Known, Owner, Player, Site, rate
 from playproof.server.bodies import Body, Code, Name
 from playproof.store import players
 
@@ -42,6 +42,12 @@ class Pass(BaseModel):
 class Me(BaseModel):
     name: str
     skill: float
+
+
+class Listed(BaseModel):
+    id: int
+    name: str
+    created: float
 
 
 class Transfer(BaseModel):
@@ -94,6 +100,20 @@ async def accept_transfer(site: Site, body: TypedCode) -> Pass:
     if accepted is None:
         raise HTTPException(404, "that code is wrong, used or too old")
     return Pass(token=accepted[0], name=accepted[1])
+
+
+@router.get("/players")
+async def find_players(site: Site, _: Owner, name: Name) -> dict[str, list[Listed]]:
+    """The first 100 players whose name holds this text."""
+    rows = await site.database.read(players.named, name)
+    return {"players": [Listed(**row._asdict()) for row in rows]}
+
+
+@router.delete("/players/{id}", status_code=204)
+async def remove_player(site: Site, _: Owner, id: Id) -> None:
+    """As `DELETE /api/me`, for a name that must not stay on the leaderboards."""
+    await site.database.read(players.get, id)
+    await forget_me(site, id)
 
 
 @router.get("/role")

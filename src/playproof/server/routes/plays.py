@@ -230,7 +230,7 @@ async def hint(site: Site, player: Player, id: Id, body: HintWanted | None = Non
     except LimitReached:
         raise LimitReached("no way to win from here was found in time") from None
     session.line = advice.line
-    await site.sessions.note_hint(session, telling=grade > 1 and not row.lesson)
+    await site.sessions.note_hint(session, telling=grade > 1 and not session.teaches)
     return Hint(
         grade=grade,
         words=advice.words[min(grade, len(advice.words)) - 1],

@@ -59,7 +59,7 @@ class Problem(BaseModel):
     plays: int
     players: int
     busy: bool
-    steps: dict[str, int]
+    steps: dict[str, int] = Field(description="Of the proof, by `players` and by the `machine`.")
     downloads: list[Form]
 
 
@@ -71,6 +71,8 @@ def _own(connection: Connection, caller: Caller, problem: int) -> Record:
 def _described(connection: Connection, caller: Caller, problem: int) -> Problem:
     # Jobs are read first, so that work which ends during this call still counts as pending.
     busy, row = jobs.pending(connection, problem), _own(connection, caller, problem)
+    progress = problems.progress(connection, problem)
+    human = progress.pop("steps_by_players") if row.length else 0
     return Problem(
         **{name: getattr(row, name) for name in ("id", "name", "status", "detail", "method")},
         kind=row.kind and row.kind.removeprefix("catabot-"),
@@ -78,7 +80,8 @@ def _described(connection: Connection, caller: Caller, problem: int) -> Problem:
         contest=row.contest_id,
         created=row.created,
         busy=busy,
-        **problems.progress(connection, problem),
+        steps={"players": human, "machine": (row.length or 0) - human},
+        **progress,
     )
 
 

@@ -146,6 +146,7 @@ def upgrade() -> None:
         sa.Column("best_by", sa.Text(), nullable=True),
         sa.Column("best_player_id", sa.Integer(), nullable=True),
         sa.Column("best_hinted", sa.Boolean(), nullable=False),
+        sa.Column("share", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["best_player_id"], ["players.id"], name="fk_levels_best_player_id", ondelete="SET NULL"
         ),
