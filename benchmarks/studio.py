@@ -170,7 +170,7 @@ def main():
         while steps(page) < LONG_PLAY:
             page.wait_for_timeout(100)
         page.get_by_role("button", name="Pause").click()
-        page.locator(".moves[aria-busy=false]").wait_for()
+        page.locator(".panes[aria-busy=false]").wait_for()
         late = f"after {steps(page):,} steps"
         report(f"A move, {late}", moving(page, count), 100)
         report(f"Undo, {late}", undoing(page, count // 2), 100)

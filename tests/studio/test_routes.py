@@ -94,6 +94,7 @@ def test_a_file_opens_whatever_its_encoding(studio, encoding):
     ("route", "body", "words"),
     [
         ("decode", {"name": "a.png", "data": "iVBORwAA//79"}, "a.png is not a text file"),
+        ("decode", {"name": "a.cep", "data": "%%é"}, "must be base64"),
         ("check", {"source": "a\0"}, "NUL"),
         ("play", {"source": "coin"}, "program.cep:1:"),
         ("play", {"source": MARKET, "trace": 2}, "there is no trace 2"),

@@ -26,8 +26,12 @@ const FORMS = [
 export function useCauses(position: Position | undefined, fact: string | null) {
   const [form, setForm] = useState<"facts" | "story">("facts");
   const [size, setSize] = useState(EDGES);
+  const facts = form === "facts";
   const question = useMemo(
-    () => (position ? { ...position, fact, facts: form === "facts", size } : null),
+    () =>
+      position
+        ? { ...position, fact, facts, size: facts ? size : Math.min(4 * size, MOST_EDGES) }
+        : null,
     [position, fact, form, size],
   );
   const latest = useLatest(question, (body) => ask<Explained>("why", body), fact ? 0 : 200);

@@ -82,14 +82,19 @@ function completions(context: CompletionContext, names: Name[]): CompletionResul
   const word = wordAt(before, before.length);
   if (!word && !context.explicit) return null;
   const from = line.from + (word?.index ?? before.length);
-  const wantsStage = /(\bstage|#interactive|#trace\s+\S+)\s+$/.test(
-    before.slice(0, from - line.from),
-  );
+  const lead = before.slice(0, from - line.from);
+  const wantsStage = /(\bstage|#interactive|#trace\s+\S+)\s+$/.test(lead);
+  const wantsFact = /(^|[*$!~,{]|-o|<-)\s*$/.test(lead);
+  const likely = (kind: string) => (wantsFact ? ["pred", "bwd"] : ["constructor"]).includes(kind);
   const declared = names
     .filter((name) => !wantsStage || name.kind === "stage")
     // A name that is being declared on this very line is no help.
     .filter((name) => name.line !== line.number || name.name !== word?.[0])
-    .map(({ name, kind, detail }) => ({ label: name, detail: detail || kind }));
+    .map(({ name, kind, detail }) => ({
+      label: name,
+      detail: detail || kind,
+      boost: +likely(kind),
+    }));
   // Variables are local to a rule, which began after the last period.
   const rule =
     context.state

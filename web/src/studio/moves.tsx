@@ -1,6 +1,7 @@
 /** The moves on offer, and the rules that have none. */
 import { useState } from "preact/hooks";
 import { useLoad } from "../shared/hooks";
+import { plural } from "../shared/widgets";
 import { ask, QUIESCE, type View } from "./api";
 import type { Place } from "./editor";
 import type { History, Position } from "./history";
@@ -32,21 +33,21 @@ export function Moves({ history, view, onShow }: Props) {
   const words = history.words.move_words;
   const over = Boolean(view.ended || view.fault);
   return (
-    <section class="pane moves" aria-label="Moves" aria-busy={history.busy}>
+    <section class="pane moves" aria-label="Moves">
       <header>
         <h2>{over ? "The end" : view.player || view.sensor ? "Your move" : "Chance's move"}</h2>
-        {(view.choices >= FILTERED_FROM || words) && (
-          <input
-            type="search"
-            aria-label="Filter the moves"
-            placeholder={`Filter ${view.choices.toLocaleString("en")}`}
-            maxLength={200}
-            value={words}
-            onInput={(event) => history.filter({ move_words: event.currentTarget.value })}
-          />
-        )}
         {view.choices > 0 && <span class="muted">odds</span>}
       </header>
+      {(view.choices >= FILTERED_FROM || words) && (
+        <input
+          type="search"
+          aria-label="Filter the moves"
+          placeholder={`Filter ${plural(view.choices, "move")}`}
+          maxLength={200}
+          value={words}
+          onInput={(event) => history.filter({ move_words: event.currentTarget.value })}
+        />
+      )}
       <div class="body">
         {over && <Ended view={view} />}
         {view.sensor && (

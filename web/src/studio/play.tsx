@@ -1,14 +1,13 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { saveFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Icon, type IconName } from "../shared/icons";
-import { plural } from "../shared/widgets";
 import { ask } from "./api";
 import { Causes, useCauses } from "./causes";
 import type { Place } from "./editor";
-import { Facts } from "./facts";
 import type { History, Position } from "./history";
 import { Moves } from "./moves";
+import { State } from "./state";
 import { Timeline } from "./timeline";
 import { Trouble, Words } from "./words";
 
@@ -32,7 +31,19 @@ export function Play({ history, interactive, onShow }: Props) {
   const [asked, setAsked] = useState<{ of?: Position; fact: string | null }>();
   const fact = asked && asked.of === position ? asked.fact : null;
   const causes = useCauses(position, fact);
-  const crowded = view?.state.some((group) => group.unlisted || group.facts.length > 20);
+  // A request under way changes none of these, and drawing them again would delay its answer.
+  const moves = useMemo(
+    () => view && <Moves history={history} view={view} onShow={onShow} />,
+    [view, words],
+  );
+  const state = useMemo(() => {
+    const onChoose = (fact: string | null) => setAsked({ of: position, fact });
+    return view && <State history={history} view={view} chosen={fact} onChoose={onChoose} />;
+  }, [view, words, fact]);
+  const timeline = useMemo(
+    () => <Timeline history={history} because={causes.because} />,
+    [history.steps, history.at, causes.because],
+  );
   return (
     <div class="play">
       <Controls history={history} interactive={interactive} />
@@ -50,34 +61,10 @@ export function Play({ history, interactive, onShow }: Props) {
         </p>
       )}
       {view && (
-        <div class="panes">
-          <Moves history={history} view={view} onShow={onShow} />
-          <section class="pane state" aria-label="State">
-            <header>
-              <h2>State</h2>
-              {(crowded || words.fact_words) && (
-                <input
-                  type="search"
-                  aria-label="Filter the facts"
-                  placeholder="Filter"
-                  maxLength={200}
-                  value={words.fact_words}
-                  onInput={(event) => history.filter({ fact_words: event.currentTarget.value })}
-                />
-              )}
-              <span class="muted" role="status">
-                stage <code>{view.stage}</code>, {plural(view.steps, "step")}
-              </span>
-            </header>
-            <div class="body">
-              <Facts
-                groups={view.state}
-                chosen={fact}
-                onChoose={(fact) => setAsked({ of: position, fact })}
-              />
-            </div>
-          </section>
-          <Timeline history={history} because={causes.because} />
+        <div class="panes" aria-busy={history.busy}>
+          {moves}
+          {state}
+          {timeline}
           <Causes causes={causes} onClear={() => setAsked(undefined)} />
         </div>
       )}

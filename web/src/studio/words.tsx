@@ -1,14 +1,18 @@
 /** Text with its `code` set apart, as the server's messages mark it. */
 export function Words({ text }: { text: string }) {
-  return <>{text.split("`").map((part, n) => (n % 2 ? <code key={n}>{part}</code> : part))}</>;
+  // The name of an unnamed rule itself begins with a backtick.
+  const parts = text.split(/`(`?[^`\n]+)`/);
+  return <>{parts.map((part, n) => (n % 2 ? <code key={n}>{part}</code> : part))}</>;
 }
 
 export function Trouble({ error }: { error: Error | undefined }) {
-  return error ? (
-    <p class="failure" role="alert">
-      <Words text={error.message} />
-    </p>
-  ) : null;
+  if (!error) return null;
+  const hasCaret = /\n *\^/.test(error.message);
+  return (
+    <div class="failure" role="alert">
+      {hasCaret ? <pre>{error.message}</pre> : <Words text={error.message} />}
+    </div>
+  );
 }
 
 export function percent(share: number): string {

@@ -25,6 +25,8 @@ const PANELS = [
 ] as const;
 type Panel = (typeof PANELS)[number][0];
 
+const REPLAY_DELAY = 200;
+
 /** A play to show as soon as a draft opens. */
 export interface Arrival {
   line: Line;
@@ -71,7 +73,7 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
   const check = useLatest(
     allowed ? draft.text : null,
     (source) => ask<Checked>("check", { source }),
-    20,
+    0,
   );
   const correct = useRef<{ source: string; outline: Outline }>(null);
   if (check.answer?.outline?.traces.length && check.question !== undefined) {
@@ -82,7 +84,10 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
   const name = draft.name.trim() || "program.cep";
   const program = useMemo(() => source && { source, name, trace }, [source, name, trace]);
   useEffect(() => {
-    if (program) history.use(program);
+    if (!program) return;
+    // Replaying after every key would take the processor from checking the next one.
+    const timer = setTimeout(() => history.use(program), history.view ? REPLAY_DELAY : 0);
+    return () => clearTimeout(timer);
   }, [program]);
 
   function show(place: Place) {

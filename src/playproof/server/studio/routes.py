@@ -1,11 +1,13 @@
 """The studio's router, and its two routes for anyone: neither runs a program."""
 
+from base64 import b64decode
 from functools import cache
 
 from fastapi import APIRouter, Request, Response
-from pydantic import Base64Bytes
+from pydantic import Field
 
 from playproof.ceptre.kernel.loading import example_names, example_source
+from playproof.logic.errors import PlayproofError
 from playproof.logic.files import decode
 from playproof.logic.source import Source
 from playproof.server.access import Anyone, rate
@@ -20,7 +22,7 @@ router = APIRouter(tags=["studio"], lifespan=lifespan)
 
 class File(Body):
     name: Title
-    data: Base64Bytes
+    data: str = Field(description="In base64.")
 
 
 @cache
@@ -41,7 +43,11 @@ async def welcome(request: Request, caller: Anyone) -> Response:
 @router.post("/api/studio/decode", dependencies=[rate("files", per_second=5, burst=200)])
 async def read_file(body: File) -> Response:
     """A file's text, in whichever encoding the commands would read it."""
-    return json_reply({"text": Source(decode(body.data, body.name)).text})
+    try:
+        data = b64decode(body.data, validate=True)
+    except ValueError:
+        raise PlayproofError("`data` must be base64") from None
+    return json_reply({"text": Source(decode(data, body.name)).text})
 
 
 for part in (designing.router, questions.router, playtests.designer, playtests.playtester):

@@ -90,10 +90,10 @@ def _act(replay: Replay, request: Request) -> None:
 
 def _step(replay: Replay, number: int) -> dict[str, Json]:
     stage, firing = replay.state(number).stage, replay.state(number + 1).firing
-    label, link = replay.moves[number], firing is not None and firing.rule.link is not None
+    label, link = replay.moves[number], None if firing is None else firing.rule.link
     told: dict[str, Json] = {
         "label": label,
-        "player": firing is None or (stage in replay.setting.interactive and not link),
+        "player": firing is None or (stage in replay.setting.interactive and link is None),
     }
     if firing is not None:
         step = describe(firing, replay.setting.program.signature)
@@ -102,7 +102,7 @@ def _step(replay: Replay, number: int) -> dict[str, Json]:
             "actions": step.actions,
             "removed": list(map(_clipped, step.removed[:_CHANGES_LISTED])),
             "added": list(map(_clipped, step.added[:_CHANGES_LISTED])),
-            "enters": link and replay.state(number + 1).stage,
+            "enters": link and (link.target or "the end"),
         }
         told |= {name: part for name, part in parts.items() if part}
     return told
