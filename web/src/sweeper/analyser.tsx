@@ -8,7 +8,7 @@ import { type Report, reportNotes, useAnalysis } from "./analysis";
 import { Board, supposing } from "./board";
 import { Editor, typedTile } from "./editor";
 import { NumberField } from "./fields";
-import { CellCard, type Shown, Summary, type Why } from "./findings";
+import { CellCard, hardest, type Shown, Summary, type Why } from "./findings";
 import { type Drawing, drawnStep } from "./overlay";
 import { COVERED, toggled, withTile } from "./position";
 import { openCode, show } from "./settings";
@@ -23,8 +23,8 @@ const PRESETS = {
 colours 3
 position
 r>e b y  ? ?
-?   ? b0 ? ?
-y2  ? ?  ? r1
+?   ? ?  ? ?
+y2  ? b0 ? r1
 row 1: count yellow 2
 `,
 };
@@ -48,7 +48,7 @@ interface Picture {
 function pictureOf(report: Report, cell: Cell, why: Why, shown: Shown): Picture | undefined {
   const solution = why.solutions[shown.solution ?? -1];
   if (solution) return { notes: supposing(report.view, solution, cell) };
-  const number = shown.step ?? why.steps.length - 1;
+  const number = shown.step ?? hardest(why.steps);
   const step = why.steps[number];
   if (!step) return undefined;
   const notes = drawnStep(step, report.view, why.steps.slice(0, number));
@@ -133,12 +133,19 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
             }}
           />
         </div>
+        <div class="row presets">
+          {Object.entries(PRESETS).map(([name, preset]) => (
+            <button type="button" key={name} onClick={() => setText(preset)}>
+              {name}
+            </button>
+          ))}
+        </div>
         {view && (
           <Board
             view={view}
             label="Position"
             {...picture()}
-            spare={330}
+            spare={380}
             onPress={onPress}
             onKey={onKey}
             onLine={(clue) =>
@@ -188,13 +195,6 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
         </div>
       </aside>
       <section class="card stack source">
-        <div class="row presets">
-          {Object.entries(PRESETS).map(([name, preset]) => (
-            <button type="button" key={name} onClick={() => setText(preset)}>
-              {name}
-            </button>
-          ))}
-        </div>
         <label class="field">
           Paste a position, a share code or a Mines ID
           <textarea

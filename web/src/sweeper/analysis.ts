@@ -1,10 +1,10 @@
 /** The analyser's text, and what the server makes of it. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { anyone } from "../shared/api";
 import { positionText } from "./position";
 import { save, saved } from "./saved";
 import type { Note } from "./tile";
-import { type Cell, type Clue, keyOf, type View } from "./types";
+import { type Cell, type Clue, keyOf, percent, type View } from "./types";
 
 export interface Verdict {
   at: Cell;
@@ -32,22 +32,27 @@ export function useAnalysis() {
   const [view, setView] = useState<View>();
   const [answer, setAnswer] = useState<{ text: string; report?: Report; fault?: string }>();
 
-  useEffect(() => {
+  // One request at a time: a worker would finish an abandoned one all the same.
+  const asking = useRef(Promise.resolve());
+  useLayoutEffect(() => {
     save("position", text);
-    const stop = new AbortController();
+    let wanted = true;
     async function ask() {
+      if (!wanted) return;
       const reply = await anyone
-        .post<Report | { fault: string }>("/api/sweeper/analysis", { text }, stop)
+        .post<Report | { fault: string }>("/api/sweeper/analysis", { text })
         .catch((error: Error) => ({ fault: error.message }));
-      if (stop.signal.aborted) return;
+      if (!wanted) return;
       if ("fault" in reply) return setAnswer({ text, fault: reply.fault });
       setAnswer({ text, report: reply });
       setView(reply.view);
     }
-    const timer = setTimeout(ask, answer ? PAUSE : 0);
+    const queue = () => {
+      asking.current = asking.current.then(ask);
+    };
+    setTimeout(queue, answer ? PAUSE : 0);
     return () => {
-      clearTimeout(timer);
-      stop.abort();
+      wanted = false;
     };
   }, [text]);
 
@@ -65,13 +70,6 @@ export function useAnalysis() {
     fault: fresh?.fault,
     busy: !fresh,
   };
-}
-
-/** Only a certainty reads as 0% or 100%. */
-export function percent(chance: number): string {
-  const whole = Math.round(100 * chance);
-  if (whole === 0 && chance > 0) return "<1%";
-  return whole === 100 && chance < 1 ? ">99%" : `${whole}%`;
 }
 
 export function verdictWords({ left }: Verdict): string {
@@ -92,7 +90,8 @@ export function reportNotes(report: Report, tier: string | null, colour: string 
       ghost: shown && settled ? cell.left[0] : undefined,
       not: shown ? report.view.palette.filter((name) => !cell.left.includes(name)) : [],
       tier: settled ? shown : undefined,
-      text: odds ?? letters.get(keyOf(cell.at)),
+      chance,
+      letter: odds ? undefined : letters.get(keyOf(cell.at)),
       words: [said, odds && `${odds} ${colour}`].filter(Boolean).join(", "),
     });
   }

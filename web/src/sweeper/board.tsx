@@ -143,7 +143,10 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
     <div class="board-frame" ref={frame}>
       <div
         class={classes.filter(Boolean).join(" ")}
-        style={{ "--tile": `${within(Math.floor(fitting), SMALLEST, LARGEST)}px` }}
+        style={{
+          "--tile": `${within(Math.floor(fitting), SMALLEST, LARGEST)}px`,
+          opacity: room ? 1 : 0,
+        }}
       >
         <div class="numbers across" aria-hidden="true">
           {numbered(width)}
@@ -172,8 +175,8 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
                       class={tileClass(tile, note)}
                       data-cell={key}
                       tabIndex={key === cursor ? 0 : -1}
-                      aria-label={`Row ${row}, column ${column}: ${describe(tile, note)}`}
                     >
+                      <span class="unseen">{`Row ${row}, column ${column}: ${describe(tile, note)}`}</span>
                       <Face tile={tile} note={note} classic={classic} />
                     </div>
                   );

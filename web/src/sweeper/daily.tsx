@@ -1,7 +1,7 @@
 /** The board of the day: the one scored game. */
 import { player } from "../shared/api";
-import { useLoad } from "../shared/hooks";
-import { Await, CopyButton, plural } from "../shared/widgets";
+import { useAction, useLoad } from "../shared/hooks";
+import { Await, CopyButton, Failure, plural } from "../shared/widgets";
 import { Guide } from "./guide";
 import { clock, useSession } from "./session";
 import { Table } from "./table";
@@ -90,6 +90,29 @@ function Game({ first, today, catalogue }: { first: Play; today: Today; catalogu
   );
 }
 
+function NameForm({ name, onSaved }: { name: string; onSaved: () => void }) {
+  const { run, busy, error } = useAction();
+  function rename(event: Event) {
+    event.preventDefault();
+    const wanted = new FormData(event.currentTarget as HTMLFormElement).get("name");
+    run(() => player.json("PATCH", "/api/me", { name: wanted }).then(onSaved));
+  }
+  return (
+    <>
+      <form class="row pasting" onSubmit={rename}>
+        <label class="field">
+          Your name
+          <input name="name" required maxLength={80} defaultValue={name} />
+        </label>
+        <button type="submit" disabled={busy}>
+          Save
+        </button>
+      </form>
+      <Failure error={error} />
+    </>
+  );
+}
+
 function Leaderboard({ board, won }: { board: string; won: boolean }) {
   const loaded = useLoad(
     () => player.get<{ rows: Row[]; you: Row | null }>(`/api/leaderboards/${board}`),
@@ -124,6 +147,7 @@ function Leaderboard({ board, won }: { board: string; won: boolean }) {
           );
         }}
       </Await>
+      {loaded.data?.you && <NameForm name={loaded.data.you.name} onSaved={loaded.reload} />}
     </section>
   );
 }

@@ -3,12 +3,12 @@ import { anyone, saveFile } from "../shared/api";
 import { type Loaded, useAction } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Await, Failure, plural, Tabs } from "../shared/widgets";
-import { percent, type Report, type Verdict, verdictWords } from "./analysis";
+import { type Report, type Verdict, verdictWords } from "./analysis";
 import { Shape } from "./glyphs";
 import { ClueList, Reasoning } from "./hints";
 import { ProveButton } from "./proof";
 import { TierMark } from "./tile";
-import { type Cell, nameOf, type Step, TIERS } from "./types";
+import { type Cell, nameOf, percent, type Step, TIERS } from "./types";
 
 export interface Why {
   steps: Step[];
@@ -20,6 +20,12 @@ export interface Why {
 export interface Shown {
   step?: number;
   solution?: number;
+}
+
+/** The step to show first: the last of the highest tier, which is the one that a reader missed. */
+export function hardest(steps: Step[]): number {
+  const ranks = steps.map((step) => Object.keys(TIERS).indexOf(step.tier));
+  return ranks.lastIndexOf(Math.max(...ranks));
 }
 
 function CertificateButton({ text, cell }: { text: string; cell?: Cell }) {
@@ -131,7 +137,7 @@ export function CellCard({ text, report, verdict, why, shown, onShow, onClose }:
       <Await of={why}>
         {(found) => {
           const { steps = [], solutions = [] } = found ?? {};
-          const number = shown.step ?? steps.length - 1;
+          const number = shown.step ?? hardest(steps);
           const step = shown.solution === undefined ? steps[number] : undefined;
           const turn = (by: number) => onShow({ step: number + by });
           return (

@@ -2,26 +2,8 @@
 import { RuleIcon } from "./glyphs";
 import type { Catalogue, View } from "./types";
 
-export function Guide({
-  view,
-  catalogue,
-  open,
-}: {
-  view: View;
-  catalogue: Catalogue;
-  open?: boolean;
-}) {
+export function Guide({ view, catalogue }: { view: View; catalogue: Catalogue }) {
   const used = [view.classic ? "mines" : "colours", ...view.clues.map((clue) => clue.rule)];
-  const initials = view.palette.map((colour) => colour[0]).join(" ");
-  const keys = view.classic
-    ? [
-        ["Enter", "open, or chord"],
-        ["F", "flag"],
-      ]
-    : [
-        ["Enter", "as a click"],
-        [`${initials.toUpperCase()} or 1–${view.palette.length}`, "paint; with Shift, exclude"],
-      ];
   return (
     <section class="card stack guide">
       <h2>Rules</h2>
@@ -32,21 +14,33 @@ export function Guide({
             <RuleIcon rule={name} /> <a href={`#/learn/${name}`}>{title}</a>. {rule}
           </p>
         ))}
-      <details open={open}>
-        <summary>Controls</summary>
-        <p>
-          A click or tap {view.classic ? "opens a tile" : "paints a tile"}. A right click or long
-          press {view.classic ? "flags it" : "excludes the colour"}. Press a clue to chord: to do
-          all that follows from it and your marks.
-        </p>
+      <Controls view={view} />
+    </section>
+  );
+}
+
+export function Controls({ view: { classic, palette } }: { view: View }) {
+  const initials = palette.map((colour) => colour.charAt(0).toUpperCase()).join(" ");
+  const keys = [
+    ["Arrows", "move on the board"],
+    ["Enter", "as a click"],
+    classic ? ["F", "flag"] : [`${initials} or 1–${palette.length}`, "paint; with Shift, exclude"],
+    ["X", classic ? "swap open and flag" : "swap paint and exclude"],
+    ["H", "hint"],
+    ["U", "undo; with Shift, redo"],
+  ];
+  return (
+    <>
+      <p>
+        {classic
+          ? "Click a tile to open it. A right click or long press flags it."
+          : "Choose a colour and click a tile to paint it. A right click or long press excludes the colour."}{" "}
+        Press a clue to chord: to do all that follows from it and your marks.
+      </p>
+      <details>
+        <summary>Keys</summary>
         <dl class="keys">
-          {[
-            ["Arrows", "move on the board"],
-            ...keys,
-            ["X", view.classic ? "swap open and flag" : "swap paint and exclude"],
-            ["H", "hint"],
-            ["U", "undo; with Shift, redo"],
-          ].map(([key, meaning]) => (
+          {keys.map(([key, meaning]) => (
             <div key={key}>
               <dt>
                 <kbd>{key}</kbd>
@@ -56,6 +50,6 @@ export function Guide({
           ))}
         </dl>
       </details>
-    </section>
+    </>
   );
 }

@@ -4,7 +4,7 @@ import { player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import { Await, Failure } from "../shared/widgets";
 import { RuleIcon, Shape } from "./glyphs";
-import { Guide } from "./guide";
+import { Controls } from "./guide";
 import { save, saved } from "./saved";
 import { useSession } from "./session";
 import { newBoard, show } from "./settings";
@@ -90,7 +90,9 @@ function Game({ first, catalogue, lesson, number }: Props & { first: Play }) {
   );
   return (
     <Table session={session} title={`${title}, ${number} of ${tasks.length}`} task={task} won={won}>
-      <Guide view={view} catalogue={catalogue} open />
+      <div class="card stack guide">
+        <Controls view={view} />
+      </div>
     </Table>
   );
 }

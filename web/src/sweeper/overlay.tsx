@@ -16,7 +16,7 @@ export const inkOf = (index: number) => INKS[index % INKS.length] as string;
 
 function stepNotes(step: Step): Map<string, Note> {
   const notes = new Map<string, Note>();
-  for (const named of step.letters) notes.set(keyOf(named), { text: named[2], words: named[2] });
+  for (const named of step.letters) notes.set(keyOf(named), { letter: named[2], words: named[2] });
   for (const left of step.left) {
     const [before, colours] = [notes.get(keyOf(left)), left[2]];
     notes.set(keyOf(left), {

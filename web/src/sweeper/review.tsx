@@ -43,8 +43,8 @@ export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => voi
                 spare={360}
               />
               <p class="muted">
-                The pale tiles fit every clue that showed, yet make the move wrong.{" "}
-                {guess.avoidable ? "Logic did settle some tile then." : "Nothing was forced then."}
+                The tinted tiles fit every clue that showed, yet make the move wrong.{" "}
+                {guess.avoidable ? "No guess was needed there." : "No tile was forced there."}
               </p>
               <div class="row spread">
                 <button
@@ -55,7 +55,7 @@ export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => voi
                   <Icon name="back" /> Earlier
                 </button>
                 <span>
-                  {unforced - back} of {unforced} unforced
+                  {unforced - back} of {unforced}
                 </span>
                 <button type="button" disabled={back === 0} onClick={() => setBack(back - 1)}>
                   Later <Icon name="next" />

@@ -130,7 +130,10 @@ export function SettingsDialog(props: { catalogue: Catalogue; onClose: () => voi
           {busy ? "Making the board…" : "Play"}
         </button>
       </form>
-      <form class="row code" onSubmit={start(() => openCode(code.split("#/code/").at(-1) ?? ""))}>
+      <form
+        class="row pasting"
+        onSubmit={start(() => openCode(code.split("#/code/").at(-1) ?? ""))}
+      >
         <label class="field">
           Or a share code or Mines ID
           <input

@@ -1,6 +1,6 @@
 /** A game being played: its board, its tools and its hints. Each screen adds what is its own. */
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useWindowEvent } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Failure, Tabs } from "../shared/widgets";
@@ -38,10 +38,16 @@ export function Table({ session, title, actions, task, won, children }: Props) {
   const undoable = canUndo(play);
   const secret = view.scored && view.outcome !== "won";
 
+  // On a phone, a tall board pushes the end of the game out of sight.
+  const news = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (view.outcome) news.current?.scrollIntoView({ block: "nearest" });
+  }, [view.outcome]);
+
   function onPress(cell: Cell, other: boolean) {
     const covered = (now: GameView) => !now.tiles[cell[0]]?.[cell[1]]?.colour;
     const used = { ...tool, excluding: tool.excluding !== other };
-    // The second click of a double click must not chord the clue that the first uncovers.
+    // If an earlier move uncovers the tile meanwhile, this press was not meant as a chord.
     move((now) => (covered(now) === covered(view) ? moveByPress(now, cell, used) : null));
   }
 
@@ -118,7 +124,7 @@ export function Table({ session, title, actions, task, won, children }: Props) {
             {help.label}
           </button>
         </div>
-        <div class="stack news" aria-live="polite">
+        <div class="stack news" aria-live="polite" ref={news}>
           <Failure error={session.error} />
           {read?.version === play.version && <p class="notice">{capital(read.clue.text)}.</p>}
           <HintCard help={help} play={play} />

@@ -1,5 +1,5 @@
 import { ARROWS, Label, Shape } from "./glyphs";
-import type { Tile } from "./types";
+import { percent, type Tile } from "./types";
 
 /** What is drawn on a tile beyond what the board shows. */
 export interface Note {
@@ -7,8 +7,8 @@ export interface Note {
   ghost?: string;
   /** Colours that are deduced to be out. */
   not?: string[];
-  /** A letter or a probability. */
-  text?: string;
+  letter?: string;
+  chance?: number;
   tier?: string;
   frame?: "settled" | "wrong" | "chosen";
   /** What all this says, for those who hear the page. */
@@ -32,12 +32,12 @@ export function tileClass(tile: Tile, note?: Note): string {
 export function Face({ tile, note, classic }: { tile: Tile; note?: Note; classic: boolean }) {
   const shown = tile.colour ?? note?.ghost;
   const clue = classic && tile.label === "0" ? null : tile.label;
-  const busy = clue !== null || note?.text !== undefined;
+  const busy = clue !== null || note?.letter !== undefined;
   const struck = shown ? [] : [...new Set([...tile.not, ...(note?.not ?? [])])];
   const flagged = classic && struck.includes("safe");
   const shape = flagged ? "flag" : tile.colour === "safe" ? null : shown;
   return (
-    <>
+    <span class="face" aria-hidden="true">
       {shape && (
         <span class={busy ? "corner" : "middle"}>
           <Shape of={shape} />
@@ -46,9 +46,14 @@ export function Face({ tile, note, classic }: { tile: Tile; note?: Note; classic
       {!flagged && struck.map((colour) => <Shape key={colour} of={colour} struck />)}
       {clue !== null && <Label text={clue} />}
       {classic && tile.colour === "safe" && tile.label === null && <span class="clueless">·</span>}
-      {note?.text && <span class={note.text.length > 2 ? "said long" : "said"}>{note.text}</span>}
+      {note?.letter && <span class="letter">{note.letter}</span>}
+      {note?.chance !== undefined && (
+        <span class="chance" style={{ "--share": `${100 * note.chance}%` }}>
+          {percent(note.chance)}
+        </span>
+      )}
       {note?.tier && <TierMark tier={note.tier} />}
-    </>
+    </span>
   );
 }
 

@@ -104,3 +104,10 @@ export const candidates = (view: View, tile: Tile) =>
   tile.colour ? [tile.colour] : view.palette.filter((colour) => !tile.not.includes(colour));
 
 export const capital = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** Only a certainty reads as 0% or 100%. */
+export function percent(chance: number): string {
+  const whole = Math.round(100 * chance);
+  if (whole === 0 && chance > 0) return "<1%";
+  return whole === 100 && chance < 1 ? ">99%" : `${whole}%`;
+}
