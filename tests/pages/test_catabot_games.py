@@ -45,7 +45,7 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
     [
         ("drag", "rescue", [4]),
         ("drag", "fuel", [4]),
-        ("click", "fuel", [6, 10, 11]),
+        ("click", "fuel", [6, 10, 11, 17]),
         ("click", "workshop", [5, 10, 11, 12]),
     ],
 )

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { recall, remember } from "./storage";
 
 export interface Loaded<T> {
@@ -75,7 +75,7 @@ export function useWindowEvent<K extends keyof WindowEventMap>(
 ): void {
   const latest = useRef(handle);
   latest.current = handle;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: WindowEventMap[K]) => latest.current(event);
     addEventListener(name, listener);
     return () => removeEventListener(name, listener);

@@ -91,7 +91,7 @@ function paired(
     const copies = (move.match(/#\d+/g) ?? []).map((copy) => Number(copy.slice(1)));
     const words = backward ? "Swap, and plan instead" : "Swap, to make";
     const picture = swapped(second, old, fresh, copies);
-    return { ...common, words, picture, rare: planned || one === two };
+    return { ...common, words, picture, rare: planned || one === two || !(leads || backward) };
   }
   if (backward) {
     // Where a mouth can be fed at once, or its egg is not the blueprint, a plan is a detour.

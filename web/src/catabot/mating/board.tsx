@@ -69,7 +69,9 @@ export function matingBoard(herd: Herd, { hidden }: Setting): Board {
       const verbs = new Set(gestures(held).map(({ move }) => verbOf(move)));
       if (held.startsWith("tray"))
         return verbs.size ? "Now pick a tank." : "There is no tank for it.";
-      if (verbs.size) return `Now pick ${[...verbs].map((verb) => NEXT[verb]).join(", or ")}.`;
+      const count = new Set(gestures(held).map(({ to }) => to)).size;
+      const ways = [...verbs].map((verb) => NEXT[verb]).join(", or ");
+      if (count) return `Now pick ${ways}.${count > 1 ? ` There are ${count}.` : ""}`;
       if (swappable.has(held)) return "To swap this, first pick a stack on a balance.";
       return blockAt(held) ? "Nothing fits this block yet." : "Pick one of its blocks, or hide it.";
     },

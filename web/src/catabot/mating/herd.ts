@@ -126,7 +126,11 @@ export function fuelHerd(view: FuelView): Herd {
   const manual = view.assisted ? [] : plumbing(catabots, view.tray.length);
   for (const gesture of [...view.moves.map(gestureOf), ...manual]) {
     add(gesture);
-    if (verbOf(gesture.move) !== "swap") add({ ...gesture, from: gesture.to, to: gesture.from });
+    const [one, other, block, second] = numbersIn(gesture.move);
+    const verb = verbOf(gesture.move);
+    // The parent picked first gives its blocks first, as a hinted move expects.
+    if (verb === "mate") add(gestureOf(`mate ${other} ${one} ${second} ${block}`));
+    else if (verb !== "swap") add({ ...gesture, from: gesture.to, to: gesture.from });
   }
 
   /** Where the view lists only some moves, any plug and socket may be tried. */

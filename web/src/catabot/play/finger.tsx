@@ -1,14 +1,22 @@
 import { useEffect, useRef } from "preact/hooks";
 import { spotElement } from "./hand";
 
+const LENGTH = 50;
+
 /** A hand that points at a spot, and follows it when the room scrolls or changes. */
 export function Finger({ at }: { at: string }) {
   const hand = useRef<SVGSVGElement>(null);
   function follow() {
-    const box = spotElement(at)?.getBoundingClientRect();
+    const target = spotElement(at);
     if (!hand.current) return;
-    hand.current.style.display = box ? "" : "none";
-    if (box) hand.current.style.translate = `${box.left + box.width * 0.6}px ${box.bottom - 2}px`;
+    hand.current.style.display = target ? "" : "none";
+    if (!target) return;
+    // It stays off a small spot, whose legs it would cover, and within the window.
+    const { left, width, top, bottom, height } = target.getBoundingClientRect();
+    const fromAbove = bottom + LENGTH > innerHeight;
+    const y = target.matches("button") ? top + height * 0.6 : fromAbove ? top : bottom;
+    hand.current.style.translate = `${left + width * 0.6}px ${y}px`;
+    hand.current.style.scale = fromAbove ? "1 -1" : "1";
   }
   useEffect(() => {
     spotElement(at)?.scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -55,7 +55,8 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
   const acting = useRef<Stage>(null);
   const floor = useRef<HTMLElement>(null);
 
-  const shownMove = hint?.move ?? (play.can_undo || view.won ? null : (play.opening ?? null));
+  const opening = play.can_undo || view.won ? null : play.opening;
+  const shownMove = hint ? hint.move : opening;
   const level = play.source === "campaign" ? play.number : null;
   const board = useMemo(() => {
     const hidden = play.hidden.filter((piece) => !hint?.pieces.includes(piece));
