@@ -7,17 +7,19 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from playproof.logic.errors import PlayproofError
+from playproof.server import limits
 from playproof.store import backup
 from playproof.store.database import Database
 from playproof.store.schema import metadata
 from tests.server.fixtures import serving
-from tests.server.playing import campaign, check_lrat, pigeons, upload, win, win_all
+from tests.server.playing import SQUARE, campaign, check_lrat, pigeons, upload, win, win_all
 
 
 def test_the_owners_token_is_shown_once_and_can_be_replaced(start_server, tmp_path):
@@ -115,3 +117,14 @@ def test_a_backup_that_fails_replaces_nothing(sqlite_api, tmp_path):
             backup.back_up(database, str(target))
     assert (tmp_path / "old.db").read_text() == "yesterday"
     assert not (tmp_path / "absent.db").exists()
+
+
+def test_the_manuals_script_gets_its_proof(sqlite_api, monkeypatch, capsys):
+    manual = Path(__file__).parents[2].joinpath("docs", "server.md").read_text(encoding="utf-8")
+    monkeypatch.setenv("SERVER", f"http://127.0.0.1:{sqlite_api.port}")
+    monkeypatch.setenv("PLAYPROOF_ADMIN_TOKEN", sqlite_api.owner.token)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], {})
+    assert check_lrat(SQUARE, capsys.readouterr().out.strip()) >= 3
+    for rate in (limits.REQUESTS, limits.NEW_PLAYS, limits.HINTS, limits.NEW_PLAYERS, limits.CODES):
+        assert f"| {rate.per_second:,} | {rate.burst:,} |" in manual
