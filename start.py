@@ -39,6 +39,8 @@ def install(extra: str) -> None:
     done = subprocess.run([*PIP, "-c", "constraints.txt", *targets], cwd=ROOT, stdout=sys.stderr)
     if done.returncode:
         sys.exit("error: the installation failed; pip's message is above")
+    # pip compiles what it installs, but not a project that stays in its checkout.
+    subprocess.run([PYTHON, "-m", "compileall", "-q", "src"], cwd=ROOT, stdout=sys.stderr)
     stamp.write_text(digest)
 
 

@@ -37,16 +37,19 @@ def small_space(setting, quiesce, most=150):
 
 
 @pytest.mark.parametrize("seeds", batches(600, 100))
-def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds):
+def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
     steps = 0
     for seed in seeds:
+        monkeypatch.setattr("playproof.ceptre.plan.joins._PILE", [1, 2, 6][seed % 3])
         setting = parse(random_program(seed)).setting
         pattern = check_pattern(setting.program, random_pattern(seed))
         machine = Machine(Engine(setting, patterns=[pattern], record=True), Chance(seed))
         position = setting.start()
         for step in range(1, 13):
             assert menu(machine.moves()) == menu(position.moves()), seed
-            assert machine.holds(0) == (position.witness(pattern) is not None), seed
+            weight = sum(match.weight for match in position.matches(pattern))
+            assert sum(each[0] for each in machine.matches(0)) == weight, seed
+            assert machine.holds(0) == bool(weight), seed
             if machine.play(step) == "quiescent":
                 assert machine.steps == step or position.moves() == [], seed
             for label in machine.labels(lambda position=position: position):

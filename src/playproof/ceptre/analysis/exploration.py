@@ -28,6 +28,7 @@ DEFAULT_SECONDS = 120
 DRAWN_STATES = 300
 
 _SHOWN_ENDS = 3
+_SMALL = 2000  # states
 # States to look at once the goal is found, in the hope of also counting them all.
 _AFTER_PACKED, _AFTER_GENERAL = 1_000_000, 100_000
 
@@ -77,9 +78,14 @@ def _is_short(numbers: Iterable[Fraction | float]) -> bool:
 
 
 def walk_states(setting: Setting, request: Request) -> Walk:
-    packed = walk_packed(setting, request)
-    request = request._replace(afterwards=min(request.afterwards, _AFTER_GENERAL))
-    return packed or GeneralSpace(setting, request).search()
+    """Grounding for the fast explorer takes a while and may fail, so a small space goes without."""
+    general = request._replace(afterwards=min(request.afterwards, _AFTER_GENERAL))
+    if request.states <= _SMALL:
+        return GeneralSpace(setting, general).search()
+    small = GeneralSpace(setting, general._replace(states=_SMALL, progress=None)).search()
+    if len(small.order) <= _SMALL:
+        return small
+    return walk_packed(setting, request) or GeneralSpace(setting, general).search()
 
 
 def explore(

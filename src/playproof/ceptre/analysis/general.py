@@ -88,7 +88,7 @@ class GeneralSpace:
 
     def _change(self, rule: Rule, weight: int, listed: Any) -> _Change:
         machine = self._machine
-        compiled = self._engine.schema.rules[rule.id] is not None
+        compiled = self._engine.schema.rules[rule.id] is not None and not rule.comprehensions
         key = (-rule.id - 1 if machine.quiet else rule.id, listed)
         if compiled and (known := self._changes.get(key)) is not None:
             return known

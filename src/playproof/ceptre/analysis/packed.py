@@ -28,7 +28,6 @@ from playproof.ceptre.kernel.program import (
     Atom,
     AtStage,
     Call,
-    Every,
     Premise,
     Query,
     Rule,
@@ -125,7 +124,7 @@ class _Space:
         return kept
 
     def _schematic(self, rule: Rule) -> Schematic:
-        if any(isinstance(conclusion, Every) for conclusion in rule.conclusions):
+        if rule.comprehensions:
             raise _Unsuited
         before, after = stage_change(rule)
         made = (after, *(atom for atom in rule.conclusions if isinstance(atom, Atom)))

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from playproof.batch.workers import Workers
 from playproof.ceptre.analysis.balance import Balance, sample_step
 from playproof.ceptre.analysis.strategies import Rules, Sides, Strategy, resolve
+from playproof.ceptre.engine.compiler import Listed
 from playproof.ceptre.engine.machine import Machine, Stop
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.loading import restore_setting
-from playproof.ceptre.kernel.patterns import Var, build, number
-from playproof.ceptre.kernel.position import Position, Setting
+from playproof.ceptre.kernel.patterns import number
+from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Program, Rule
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
@@ -46,7 +47,7 @@ class _Measure:
 
     def __init__(self, program: Program, text: str) -> None:
         summed = _SUM.fullmatch(text)
-        self._query = query = check_pattern(program, summed[2] if summed else text, "--track")
+        self.query = query = check_pattern(program, summed[2] if summed else text, "--track")
         slots = {v.name: slot for slot, v in enumerate(query.variables[: query.shown])}
         self._slot = slots.get(summed[1]) if summed else None
         if summed and (
@@ -57,13 +58,10 @@ class _Measure:
             )
         self._place = program.traces[0].place
 
-    def take(self, position: Position) -> int:
-        matches = position.matches(self._query)
+    def take(self, matches: list[Listed]) -> int:
         if self._slot is None:
-            return sum(match.weight for match in matches)
-        return sum(
-            m.weight * number(build(Var(self._slot), m.values), self._place) for m in matches
-        )
+            return sum([weight for weight, _ in matches])
+        return sum([weight * number(values[self._slot], self._place) for weight, values in matches])
 
 
 class _Worker:
@@ -71,22 +69,23 @@ class _Worker:
         self._order = order
         self._setting = setting
         patterns = [check_pattern(setting.program, text, "--count") for text in order.counted]
-        self._sides = Sides(setting, order.strategies, patterns, record=record)
         self._measures = {text: _Measure(setting.program, text) for text in order.tracked}
+        patterns += (measure.query for measure in self._measures.values())
+        self._sides = Sides(setting, order.strategies, patterns, record=record)
 
     def play(self, run: int, balance: Balance) -> tuple[Machine, Stop]:
         chance = Chance(self._order.seed, run)
         machine = Machine(self._sides.engine, chance)
         if not self._measures:
             return machine, self._sides.play(machine, self._order.steps, chance)
-        before: Counter[str] = Counter()
+        first, before = len(self._order.counted), dict.fromkeys(self._measures, 0)
+        changes = [balance._changes.setdefault(text, Counter()) for text in self._measures]
         for index in range(self._order.steps + 1):
             stop = self._sides.play(machine, min(sample_step(index), self._order.steps), chance)
-            position = machine.position()
-            for text, measure in self._measures.items():
-                value = measure.take(position)
-                balance._changes.setdefault(text, Counter())[index] += value - before[text]
-                before[text] = value
+            for place, (text, measure) in enumerate(self._measures.items()):
+                if change := measure.take(machine.matches(first + place)) - before[text]:
+                    changes[place][index] += change
+                    before[text] += change
             if stop != "limit" or machine.steps == self._order.steps:
                 break
         return machine, stop

@@ -75,6 +75,7 @@ class _Module:
                 as_tuple(f"list{rule.id}" for rule in schema.program.rules) + ",",
                 as_tuple(f"fire{rule.id}" for rule in schema.program.rules) + ",",
                 as_tuple(f"holds{number}" for number in range(len(schema.patterns))) + ",",
+                as_tuple(f"matches{number}" for number in range(len(schema.patterns))) + ",",
                 f"lambda: {{{editors}}}, lambda: {{{tokens}}})",
             )
         return out
@@ -112,23 +113,28 @@ class _Module:
         conjunction, join = self._schema.patterns[number], self._plan.patterns[number]
         if conjunction is None or join is None:
             self._out.line(f"def holds{number}(): return host.interpret_pattern({number})")
+            self._out.line(f"matches{number} = holds{number}")
         else:
             self._finder(f"holds{number}", conjunction.conditions, join, [])
+            self._list(f"matches{number}", conjunction, join, 1)
 
     def _lister(self, rule: Rule) -> None:
+        if compiled := self._compiled(rule):
+            self._list(f"list{rule.id}", *compiled, rule.weight)
+        else:
+            self._out.line(f"def list{rule.id}(): return host.interpret({rule.id})")
+
+    def _list(self, name: str, conjunction: Conjunction, join: Join, factor: Pattern) -> None:
         """A function that gives the weight and the values of each match."""
-        out, compiled = self._out, self._compiled(rule)
-        if compiled is None:
-            out.line(f"def list{rule.id}(): return host.interpret({rule.id})")
-            return
-        with self._function(f"list{rule.id}", ()):
+        out = self._out
+        with self._function(name, ()):
             out.line("found = []")
             depth = out.depth
-            weight = self._joiner(compiled[0].conditions, compiled[1]).each(set(), "return found")
-            if rule.weight != 1:
-                out.open(f"if w := {weight} * {out.term(rule.weight)}:")
+            weight = self._joiner(conjunction.conditions, join).each(set(), "return found")
+            if factor != 1:
+                out.open(f"if w := {weight} * {out.term(factor)}:")
                 weight = "w"
-            out.line(f"found.append(({weight}, {_values(compiled[0])}))")
+            out.line(f"found.append(({weight}, {_values(conjunction)}))")
             out.depth = depth
             out.line("return found")
 
@@ -136,7 +142,7 @@ class _Module:
         """A function that fires a listed match."""
         out, compiled = self._out, self._compiled(rule)
         with self._function(f"fire{rule.id}", ["values"]):
-            if compiled is None:
+            if compiled is None or rule.comprehensions:
                 out.line(f"host.fire_interpreted({rule.id}, values)")
             else:
                 out.line(f"{_values(compiled[0]).replace('None', '_')} = values")
@@ -230,8 +236,11 @@ class _Module:
         conjunction, join = compiled
         scans = [c for c in conjunction.conditions if isinstance(c, Scan)]
         exact = rule.weight == 1 and all(scan.relation.width for scan in scans)
-        unused = set() if self._record else self._unused(rule, conjunction)
+        unused = set() if self._record or rule.comprehensions else self._unused(rule, conjunction)
         self._joiner(conjunction.conditions, join).draw(unused, exact=exact)
+        if rule.comprehensions:
+            out.line(f"fire{rule.id}({_values(conjunction)})")
+            return
         self._rewrite(rule, conjunction)
         self._finish(rule, _values(conjunction))
 

@@ -11,7 +11,7 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Invariant, Query
 from playproof.ceptre.kernel.search import Clauses, Search
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
-from playproof.ceptre.plan.joins import Plan, make_plan
+from playproof.ceptre.plan.joins import Plan, make_plan, piled
 from playproof.ceptre.plan.schema import Row, Schema, Solve
 
 _MAX_ANSWERS = 50_000  # calls remembered for one premise
@@ -30,6 +30,7 @@ class Functions(NamedTuple):
     listers: Sequence[Callable[[], list[Listed]]]
     firers: Sequence[Callable[[Any], None]]
     patterns: Sequence[Callable[[], bool]]
+    matches: Sequence[Callable[[], list[Listed]]]
     editors: Callable[[], Editors]
     tokens: Callable[[], Mapping[int, Sequence[Sequence[Term]]]]
 
@@ -42,7 +43,8 @@ class Layout(NamedTuple):
 
     rows: Mapping[int, Sequence[Row]]
     mirror: Facts
-    size: int
+    size: int  # distinct facts
+    plan: Plan
     build: Build
 
 
@@ -67,7 +69,7 @@ class Engine:
         self.start = self.lay_out(Facts(setting.trace.facts))
 
     def lay_out(self, facts: Facts, like: Layout | None = None) -> Layout:
-        """Sort a state's facts into relations. It gets its own plan, or that of `like`."""
+        """Sort a state's facts into relations. It gets its own joins, or those of `like`."""
         rows: dict[int, list[Row]] = {r.id: [] for r in self.schema.relations.values()}
         mirror, size = Facts(), 0
         for fact, copies in facts:
@@ -76,12 +78,12 @@ class Engine:
                 mirror.add(fact, copies)
             if relation.scanned and relation.fixed is None:
                 rows[relation.id] += [relation.row(fact)] * copies
-            size += copies if relation.scanned and relation.width else 1
-        build = like.build if like else self._compile(make_plan(self.schema, rows))
-        return Layout(rows, mirror, size, build)
-
-    def plan(self) -> Plan:
-        return make_plan(self.schema, self.start.rows)
+            size += 1
+        if like is None:
+            plan = make_plan(self.schema, rows)
+        else:
+            plan = like.plan._replace(piled=piled(self.schema, rows))
+        return Layout(rows, mirror, size, plan, self._compile(plan))
 
     def _compile(self, plan: Plan) -> Build:
         if plan not in self._builds:
@@ -135,6 +137,17 @@ def locate(matches: Sequence[Listed], drawn: int) -> Any:
     raise AssertionError("the draw exceeds the total weight")
 
 
+def pile(groups: dict[object, dict[Row, int]], key: object, row: Row, copies: int) -> None:
+    """Change a row's count. Nothing is kept for a count of 0."""
+    group = groups.setdefault(key, {})
+    if count := group.get(row, 0) + copies:
+        group[row] = count
+    elif len(group) > 1:
+        del group[row]
+    else:
+        del groups[key]
+
+
 _RUNTIME = {
     "Compound": Compound,
     "Fact": Fact,
@@ -143,5 +156,7 @@ _RUNTIME = {
     "compound": compound,
     "defaultdict": defaultdict,
     "locate": locate,
+    "nothing": {},
+    "pile": pile,
     "weight": itemgetter(0),
 }

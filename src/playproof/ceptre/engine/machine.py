@@ -19,8 +19,9 @@ Stop = Literal["quiescent", "limit", "violated", "stage"]
 
 # A plan suits the state that it was made for. It is made again, ever more rarely, after so many
 # steps or failed draws. Both are looked at only between strides, so that where a caller pauses
-# does not change the play.
+# does not change the play. Short runs keep their joins, since each new plan must be compiled.
 _STRIDE = 256
+_SHORT_RUN = 1024
 _FIRST_REVIEW = 8192
 _FIRST_WASTE = 50_000
 
@@ -53,6 +54,7 @@ class Machine:
         self._waste, self._patience = 0, _FIRST_WASTE + 50 * self.cap
 
     def _load(self, layout: Layout) -> None:
+        self._layout = layout
         self.cap = 8 + layout.size
         self.mirror = layout.mirror.copy()
         self._code = layout.build(layout.rows, self)
@@ -95,8 +97,10 @@ class Machine:
             self.at[1] = QUIESCENT
 
     def _plan_again(self) -> None:
-        self._load(self.engine.lay_out(self.facts()))
-        self._review = 4 * self.steps + 50 * self.cap
+        short = self.steps < _SHORT_RUN
+        self._load(self.engine.lay_out(self.facts(), self._layout if short else None))
+        if not short:
+            self._review = 4 * self.steps + 50 * self.cap
         self._waste, self._patience = 0, 2 * self._patience
 
     def facts(self) -> Facts:
@@ -113,6 +117,10 @@ class Machine:
     def holds(self, pattern: int) -> bool:
         """Whether the engine's pattern with this number matches."""
         return bool(self._code.patterns[len(self.engine.invariants) + pattern]())
+
+    def matches(self, pattern: int) -> list[Listed]:
+        """The weight and the values of each of its matches."""
+        return self._code.matches[len(self.engine.invariants) + pattern]()
 
     def broken(self) -> Invariant | None:
         pairs = zip(self.engine.invariants, self._code.patterns, strict=False)
@@ -216,7 +224,7 @@ class Machine:
 
     def choose(self, rules: tuple[int, ...], candidates: int) -> bool:
         """List the matches of these rules, and fire one. False if there is none."""
-        self._waste += min(candidates, self.cap)
+        self._waste += min(candidates, 100 * self.cap)
         listers = self._code.listers
         found = [(weight, (rule, match)) for rule in rules for weight, match in listers[rule]()]
         if found:
@@ -229,15 +237,16 @@ class Machine:
         found = search.matches(rule.query.premises, [None] * len(rule.query.variables))
         return [(weight, match) for match in found if (weight := weight_of(rule, match))]
 
-    def fire_interpreted(self, number: int, match: Match) -> None:
-        clauses = self.engine.setting.clauses
-        effect = fire(self._rules[number], match, clauses, self.mirror, None)
+    def fire_interpreted(self, number: int, listed: Any) -> None:
+        rule, clauses = self._rules[number], self.engine.setting.clauses
+        effect = fire(rule, self.match(rule, 1, listed), clauses, self.mirror, None)
         self.change(effect.consumed, effect.produced)
 
-    def interpret_pattern(self, number: int) -> bool:
+    def interpret_pattern(self, number: int) -> list[Listed]:
         def at_stage(name: str | None) -> bool:
             return not self.has_move() if name is None else name == self.stage
 
         query = self.engine.schema.queries[number]
         search = Search(self.engine.setting.clauses, self.mirror, None, at_stage)
-        return bool(search.matches(query.premises, [None] * len(query.variables)))
+        found = search.matches(query.premises, [None] * len(query.variables))
+        return [(match.weight, match.values) for match in found]

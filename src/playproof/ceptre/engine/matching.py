@@ -127,6 +127,8 @@ class JoinWriter:
             condition = self._conditions[step.position]
             if isinstance(condition, Scan) and self._is_counted(step, condition):
                 factors.append(self._count(step, condition))
+            elif isinstance(condition, Scan) and (piles := self._piles(step, condition)):
+                factors.append(self._take_pile(step, condition, piles))
             elif isinstance(condition, Scan | Solve):
                 self._out.open(f"for t{step.position} in {self._source(step, condition)}:")
                 self._fail = "continue"
@@ -136,6 +138,20 @@ class JoinWriter:
             else:
                 self._check(step, condition)
         return " * ".join(factors) or "1"
+
+    def _piles(self, step: Step, scan: Scan) -> str | None:
+        terms = (self._out.term(scan.arguments[column]) for column in step.key)
+        return self._storage.piles(scan.relation, step.key, terms)
+
+    def _take_pile(self, step: Step, scan: Scan, piles: str) -> str:
+        out, row, copies = self._out, f"t{step.position}", f"w{step.position}"
+        out.open(f"for {row}, {copies} in {piles}:")
+        self._fail = "continue"
+        if earlier := self._earlier(step, scan):
+            out.line(*(f"if {row} == t{other.position}: {copies} -= 1" for other, _ in earlier))
+            out.line(f"if not {copies}: continue")
+        self._bind(step, scan)
+        return copies
 
     def _is_counted(self, step: Step, scan: Scan) -> bool:
         """Equal copies are counted and not gone through, if no later scan must avoid the token."""
@@ -165,9 +181,12 @@ class JoinWriter:
             return
         for other, _ in self._earlier(step, condition):
             self._out.line(f"if {token} is t{other.position}: {self._fail}")
-        for column, pattern in enumerate(condition.arguments):
+        self._bind(step, condition)
+
+    def _bind(self, step: Step, scan: Scan) -> None:
+        for column, pattern in enumerate(scan.arguments):
             if column not in step.key:
-                self._match(pattern, f"{token}[{column}]")
+                self._match(pattern, f"t{step.position}[{column}]")
 
     def _check(self, step: Step, condition: Condition) -> None:
         out = self._out

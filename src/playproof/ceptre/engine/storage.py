@@ -5,7 +5,7 @@ is a list of tokens, or a dictionary of such lists, so a token is drawn, added o
 constant time. A relation without columns is a counter. The kernel reads a `mirror` instead.
 
 Names in the code: `n3` counts relation 3; `i5` is index 5, and `h5` the most that any of its
-groups has held.
+groups has held. If the relation is piled, `p5` has the same groups as distinct rows with counts.
 """
 
 from collections.abc import Iterable, Sequence
@@ -29,23 +29,29 @@ class Storage:
         self.relations = [relation for relation in schema.all_relations() if relation.scanned]
         self._indexes: dict[int, dict[tuple[int, ...], Index]] = {r.id: {} for r in self.relations}
         self._count = 0
+        self._piled = plan.piled
         pairs = zip((*schema.rules, *schema.patterns), (*plan.rules, *plan.patterns), strict=True)
         for conjunction, join in pairs:
             if conjunction is not None and join is not None:
                 self._collect(conjunction.conditions, join)
+        for relation in self.relations:
+            if relation.id in plan.piled and relation.fixed is None:
+                self._index(relation, tuple(range(relation.width)))  # finds a copy to remove
 
     def _collect(self, conditions: Sequence[Condition], join: Join) -> None:
         for step in join:
             condition = conditions[step.position]
             if isinstance(condition, Unless):
                 self._collect(condition.conditions, step.inner)
-            elif isinstance(condition, Scan) and (relation := condition.relation).width:
-                indexes = self._indexes[relation.id]
-                if step.key not in indexes:
-                    dense = len(step.key) == 1 and relation.small[step.key[0]]
-                    slot = relation.width + len(indexes)
-                    indexes[step.key] = Index(self._count, step.key, slot, dense)
-                    self._count += 1
+            elif isinstance(condition, Scan) and condition.relation.width:
+                self._index(condition.relation, step.key)
+
+    def _index(self, relation: Relation, key: tuple[int, ...]) -> None:
+        indexes = self._indexes[relation.id]
+        if key not in indexes:
+            dense = len(key) == 1 and relation.small[key[0]]
+            indexes[key] = Index(self._count, key, relation.width + len(indexes), dense)
+            self._count += 1
 
     def indexes(self, relation: Relation) -> Iterable[Index]:
         return self._indexes.get(relation.id, {}).values()
@@ -64,6 +70,12 @@ class Storage:
         wanted = as_key(terms)
         return f"i{index.id}[{wanted}]" if index.dense else f"i{index.id}.get({wanted}, ())"
 
+    def piles(self, relation: Relation, key: tuple[int, ...], terms: Iterable[str]) -> str | None:
+        """Like `group`, for pairs of a distinct row and its count. None if it is not piled."""
+        if relation.id not in self._piled:
+            return None
+        return f"p{self._indexes[relation.id][key].id}.get({as_key(terms)}, nothing).items()"
+
     def largest(self, relation: Relation, key: tuple[int, ...]) -> str:
         return f"h{self._indexes[relation.id][key].id}"
 
@@ -79,8 +91,11 @@ class Storage:
                 if index.key
                 else f"i{index.id} = []"
             )
+            if relation.id in self._piled:
+                out.line(f"p{index.id} = {{}}")
         columns = [f"c{column}" for column in range(relation.width)]
         with out.block(f"for {as_tuple(columns)} in {rows}:"):
+            self._pile(relation, columns, 1)
             self._insert(relation, columns)
 
     def tokens(self, relation: Relation) -> str:
@@ -166,7 +181,15 @@ class Storage:
         if index.key and not index.dense:
             out.line(f"elif not b: del i{index.id}[{key}]")
 
+    def _pile(self, relation: Relation, columns: Sequence[str], copies: int) -> None:
+        if relation.id in self._piled:
+            self._out.line(f"row = {as_tuple(columns)}")
+            for index in self.indexes(relation):
+                key = as_key(f"row[{column}]" for column in index.key)
+                self._out.line(f"pile(p{index.id}, {key}, row, {copies})")
+
     def _reflect(self, relation: Relation, columns: Sequence[str], copies: int) -> None:
+        self._pile(relation, columns, copies)
         if relation.mirrored:
             name, arguments = self._out.constant(relation.name), as_tuple(columns[: relation.arity])
             persistent = f"{columns[-1]} == 1" if relation.mixed else relation.persistent

@@ -47,8 +47,7 @@ def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Rea
     effect, signature = Effect(), clauses.program.signature
     _note_uses(match, effect)
     _conclude(rule, rule.conclusions, match.values, signature, effect)
-    comprehensions = [c for c in rule.conclusions if isinstance(c, Every)]
-    if comprehensions:
+    if comprehensions := rule.comprehensions:
         left = facts.copy()
         left.change(effect.consumed, ())
         for every in comprehensions:

@@ -127,6 +127,10 @@ class Rule(NamedTuple):
     weight: Pattern
     place: Place
 
+    @property
+    def comprehensions(self) -> list[Every]:
+        return [part for part in self.conclusions if isinstance(part, Every)]
+
 
 class Clause(NamedTuple):
     name: str
@@ -215,9 +219,8 @@ def within(premises: tuple[Premise, ...]) -> Iterator[Premise]:
 def all_premises(rule: Rule) -> Iterator[Premise]:
     """Everything that a rule looks at, in its comprehensions too."""
     yield from within(rule.query.premises)
-    for conclusion in rule.conclusions:
-        if isinstance(conclusion, Every):
-            yield from within(conclusion.premises)
+    for every in rule.comprehensions:
+        yield from within(every.premises)
 
 
 def all_conclusions(rule: Rule) -> Iterator[Conclusion]:

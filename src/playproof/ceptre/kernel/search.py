@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause, show_mode
 from playproof.ceptre.kernel.patterns import (
+    Pattern,
+    Struct,
     Values,
     Var,
     build,
@@ -47,6 +49,8 @@ ORDERINGS: dict[str, Callable[[int, int], bool]] = {
 
 #: A call's arguments, with None for each output.
 Goal = tuple[Term | None, ...]
+#: A clause's place among its predicate's, and then what `schedule_clause` gives.
+Moded = tuple[int, Clause, tuple[bool, ...], set[int]]
 
 
 class Use(NamedTuple):
@@ -85,9 +89,7 @@ class Clauses:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.memo: dict[tuple[str, Goal], list[Answer]] = {}
-        self._by_mode: dict[
-            tuple[int, tuple[bool, ...]], tuple[Clause, tuple[bool, ...], set[int]]
-        ] = {}
+        self._indexes: dict[tuple[str, tuple[bool, ...]], dict[object, list[Moded]]] = {}
         self.sensors = {p for p in program.signature.predicates if is_sensor(program.signature, p)}
         self.stateful = set(self.sensors)
         while more := {
@@ -100,17 +102,35 @@ class Clauses:
         }:
             self.stateful |= more
 
-    def in_mode(
-        self, clause: Clause, inputs: tuple[bool, ...]
-    ) -> tuple[Clause, tuple[bool, ...], set[int]]:
-        key = (clause.place.at, inputs)
-        if key not in self._by_mode:
-            try:
-                self._by_mode[key] = schedule_clause(clause, inputs)
-            except IllModed as fault:
-                message = f"{show_mode(clause.predicate, inputs)}, so {fault.message}"
-                raise fault.place.error(message, fault.hint) from None
-        return self._by_mode[key]
+    def candidates(self, call: Call, goal: Goal) -> list[Moded]:
+        """The clauses, in source order, whose heads may agree with the first input."""
+        column = call.inputs.index(True) if any(call.inputs) else None
+        index = self._indexes.get((call.predicate, call.inputs))
+        if index is None:
+            index = {None: []}
+            for rank, clause in enumerate(self.program.clauses.get(call.predicate, ())):
+                moded = (rank, *_in_mode(clause, call.inputs))
+                key = None if column is None else _outermost(clause.head[column])
+                if key not in index:
+                    index[key] = index[None].copy()
+                for group in index.values() if key is None else (index[key],):
+                    group.append(moded)
+            self._indexes[call.predicate, call.inputs] = index
+        return index.get(None if column is None else _outermost(goal[column]), index[None])
+
+
+def _in_mode(clause: Clause, inputs: tuple[bool, ...]) -> tuple[Clause, tuple[bool, ...], set[int]]:
+    try:
+        return schedule_clause(clause, inputs)
+    except IllModed as fault:
+        message = f"{show_mode(clause.predicate, inputs)}, so {fault.message}"
+        raise fault.place.error(message, fault.hint) from None
+
+
+def _outermost(pattern: Pattern | None) -> object:
+    if isinstance(pattern, Struct | Compound):
+        return pattern.functor
+    return pattern if isinstance(pattern, str | int) else None
 
 
 class Search:
@@ -256,8 +276,7 @@ class Search:
             raise self._endless(call, f"a proof is more than {MAX_DEPTH:,} calls deep")
         self._open.add(key)
         answers: dict[object, Answer] = {}
-        for index, clause in enumerate(self._clauses.program.clauses.get(call.predicate, ())):
-            clause, entry, unknown = self._clauses.in_mode(clause, call.inputs)
+        for index, clause, entry, unknown in self._clauses.candidates(call, goal):
             values: Values = [None] * len(clause.variables)
             given = zip(clause.head, goal, entry, strict=True)
             if not all(match(p, t, values) for p, t, now in given if now and t is not None):

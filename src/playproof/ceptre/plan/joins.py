@@ -15,6 +15,7 @@ from playproof.ceptre.kernel.program import AtStage, Test
 from playproof.ceptre.kernel.terms import Compound
 from playproof.ceptre.plan.schema import Condition, Relation, Row, Scan, Schema, Solve, Unless
 
+_PILE = 6  # equal copies
 _MAX_ROOTS = 8  # first scans to try for one rule
 
 
@@ -34,6 +35,8 @@ class Plan(NamedTuple):
 
     rules: tuple[Join | None, ...]
     patterns: tuple[Join | None, ...]
+    #: Relations that hold many equal copies. Listing counts those, and does not go through them.
+    piled: frozenset[int]
 
 
 def make_plan(schema: Schema, rows: Mapping[int, Sequence[Row]]) -> Plan:
@@ -42,7 +45,17 @@ def make_plan(schema: Schema, rows: Mapping[int, Sequence[Row]]) -> Plan:
     return Plan(
         tuple(c and planner.join(c.conditions, set()) for c in schema.rules),
         tuple(c and planner.join(c.conditions, set()) for c in schema.patterns),
+        piled(schema, rows),
     )
+
+
+def piled(schema: Schema, rows: Mapping[int, Sequence[Row]]) -> frozenset[int]:
+    return frozenset(r.id for r in schema.all_relations() if r.scanned and _is_piled(r, rows))
+
+
+def _is_piled(relation: Relation, rows: Mapping[int, Sequence[Row]]) -> bool:
+    held = rows.get(relation.id, ()) if relation.fixed is None else relation.fixed
+    return bool(relation.width) and max(Counter(held).values(), default=0) >= _PILE
 
 
 def is_free(scan: Scan, key: tuple[int, ...]) -> bool:

@@ -15,7 +15,6 @@ from playproof.ceptre.kernel.program import (
     Atom,
     AtStage,
     Call,
-    Every,
     Premise,
     Query,
     Range,
@@ -102,8 +101,9 @@ class Conjunction(NamedTuple):
 class Schema:
     """The relations of a setting, and its rules and some patterns as conjunctions over them.
 
-    Where a conjunction is None, the kernel interprets the rule: it has a comprehension, it senses,
-    it calls clauses that look at the state, or it may meet terms that were never type-checked.
+    Where a conjunction is None, the kernel interprets the rule: it senses, it calls clauses that
+    look at the state, or it may meet terms that were never type-checked. The kernel also carries
+    out every firing of a rule that has a comprehension.
     """
 
     def __init__(self, setting: Setting, patterns: Sequence[Query] = ()) -> None:
@@ -192,9 +192,7 @@ class Schema:
         return made | {atom.predicate for atom in self._atoms(all_premises(rule)) if not atom.mark}
 
     def _rule(self, rule: Rule) -> Conjunction | None:
-        if any(isinstance(conclusion, Every) for conclusion in rule.conclusions):
-            self._mirror(all_premises(rule))
-            return None
+        self._mirror(p for every in rule.comprehensions for p in within(every.premises))
         made = [a for c in rule.conclusions if isinstance(c, Atom) for a in c.arguments]
         return self._query(rule.query, all_premises(rule), (*made, rule.weight))
 

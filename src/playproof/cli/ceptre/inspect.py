@@ -38,7 +38,7 @@ def check(file: str, plan: bool, as_json: bool) -> None:
         from playproof.ceptre.plan.joins import show_plan
 
         engine = Engine(Setting(program))
-        text += "\n" + show_plan(engine.schema, engine.plan())
+        text += "\n" + show_plan(engine.schema, engine.start.plan)
     keys = ("line", "column", "message", "hint")
     result = {
         "stages": list(program.stages),

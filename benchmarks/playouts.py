@@ -1,0 +1,106 @@
+"""Random play beside CLIPS, in steps per CPU second: `python benchmarks/playouts.py`.
+
+Playproof runs as `simulate --jobs 1 --json`. The cost of a one-step run is subtracted, as CLIPS's
+loading is not counted either. Each figure is the best of three.
+"""
+
+import json
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
+from math import nan
+from pathlib import Path
+
+import workloads
+from measuring import PLAYPROOF, Usage, measure, report
+
+SIZES = (10, 100, 1000, 10_000)
+STEPS = 2_000_000
+TRIES = 3
+
+# A fact that Ceptre reads is matched and left alone, which is the cheapest form for CLIPS.
+CLIPS_RULES = {
+    "walk": [
+        "(defrule move ?f <- (at ?w ?r) (adjacent ?r ?s) => (retract ?f) (assert (at ?w ?s)))"
+    ],
+    "social": [
+        "(defrule travel ?f <- (at ?c ?l) (road ?l ?m) => (retract ?f) (assert (at ?c ?m)))",
+        "(defrule quarrel (at ?c ?l) (at ?d&~?c ?l) (calm ?c) ?f <- (calm ?d)"
+        " => (retract ?f) (assert (angry ?d)))",
+        "(defrule insult (at ?c ?l) (at ?d&~?c ?l) ?f <- (angry ?c) ?g <- (calm ?d)"
+        " => (retract ?f ?g) (assert (calm ?c) (sad ?d)))",
+        "(defrule comfort (at ?c ?l) (at ?d&~?c ?l) (calm ?c) ?f <- (sad ?d)"
+        " => (retract ?f) (assert (calm ?d)))",
+        "(defrule recover ?f <- (sad ?c) => (retract ?f) (assert (calm ?c)))",
+    ],
+}
+
+
+def clips_rate(name: str, size: int) -> float:
+    import clips
+
+    environment = clips.Environment()
+    environment.strategy = clips.Strategy.RANDOM
+    for rule in CLIPS_RULES[name]:
+        environment.build(rule)
+    for fact in workloads.WORKLOADS[name](size).facts:
+        environment.eval(f"(progn (assert ({fact})) nil)")
+    rates = []
+    for _ in range(TRIES):
+        start, steps = time.process_time(), 0
+        while (spent := time.process_time() - start) < 1:
+            steps += environment.run(10 + steps // 4)
+        rates.append(steps / spent)
+    environment.clear()
+    return max(rates)
+
+
+def their_rate(name: str, size: int) -> float:
+    """In a process of its own, since a child's peak memory starts from its parent's."""
+    if size == SIZES[-1]:
+        return nan  # CLIPS takes many minutes to load it
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(clips_rate, name, size).result()
+
+
+def simulate(path: Path, runs: int, steps: int) -> Usage:
+    options = ("--runs", runs, "--steps", steps, "--seed", 1, "--jobs", 1, "--json")
+    tries = [measure(*PLAYPROOF, "simulate", path, *options) for _ in range(TRIES)]
+    return min(tries, key=lambda usage: usage.cpu)
+
+
+def our_rate(path: Path, runs: int) -> tuple[float, int]:
+    idle, busy = simulate(path, 1, 1), simulate(path, runs, STEPS)
+    return json.loads(busy.output)["steps"] / (busy.cpu - idle.cpu), busy.peak
+
+
+def main(folder: Path) -> None:
+    ours, theirs, peaks = {}, {}, {}
+    print("workload        Playproof      CLIPS   ratio  peak MB")
+    for name, size in [*((n, s) for n in CLIPS_RULES for s in SIZES), ("duel", 3)]:
+        path = folder / f"{name}{size}.cep"
+        path.write_text(workloads.WORKLOADS[name](size).source())
+        ours[name, size], peaks[name, size] = our_rate(path, 15_000 if name == "duel" else 1)
+        theirs[name, size] = theirs["social", 10] if name == "duel" else their_rate(name, size)
+        mine, peer = ours[name, size], theirs[name, size]
+        figures = f"{mine:>11,.0f}{peer:>11,.0f}{mine / peer:>8.1f}{peaks[name, size] / 1e6:>9.0f}"
+        print(f"{name:<7}{size:>7}{figures}", flush=True)
+    least = {("walk", 10): 0.5, ("social", 10): 0.5, ("social", 100): 2, ("social", 1000): 30}
+    targets = [
+        (f"{name} {size}, times CLIPS", ours[name, size] / theirs[name, size], ">=", bound)
+        for (name, size), bound in {**least, ("duel", 3): 0.4}.items()
+    ]
+    for name in CLIPS_RULES:
+        growth = max(ours[name, small] / ours[name, large] for small, large in pairwise(SIZES))
+        targets.append((f"{name}, worst cost of a tenfold growth", growth, "<=", 2.5))
+        targets.append((f"{name} 10,000, MB", peaks[name, 10_000] / 1e6, "<=", 300))
+    short = simulate(folder / "social10.cep", 1, STEPS // 100).peak
+    targets.append(("memory after 100 times the steps", peaks["social", 10] / short, "<=", 1.05))
+    run = min(measure(*PLAYPROOF, "run", folder / "duel3.cep", "--seed", 1).wall for _ in range(9))
+    report([*targets, ("`run` on duel 3, seconds in all", run, "<=", 0.3)])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
