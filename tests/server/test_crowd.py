@@ -42,7 +42,7 @@ def test_players_prove_an_uploaded_problem(api, tmp_path):
     assert api.settled(problem["id"])["status"] == "open"
     assert len(win_all(ada)) == problem["levels"] - 1 > 0
 
-    proved = api.owner.get(path)
+    proved = api.settled(problem["id"])
     assert (proved["status"], proved["by_machine"], proved["players"]) == ("proved", 0, 2)
     assert check_lrat(text, api.owner.get(f"{path}/proof?format=lrat")) == proved["length"]
     (tmp_path / "original.cnf").write_text(api.owner.get(f"{path}/source"))
@@ -58,7 +58,8 @@ def test_players_prove_an_uploaded_problem(api, tmp_path):
 
 
 def test_the_shortest_play_is_kept_and_the_proof_follows_it(api):
-    path = f"/api/problems/{upload(api, SQUARE)['id']}"
+    problem = upload(api, SQUARE)["id"]
+    path = f"/api/problems/{problem}"
     players = [api.player(name) for name in ("Long", "Short", "Late")]
     plays = [player.post("/api/plays", CROWD) for player in players]
     number = {frozenset(each): n for n, each in enumerate(plays[0]["view"]["catabots"])}
@@ -68,6 +69,7 @@ def test_the_shortest_play_is_kept_and_the_proof_follows_it(api):
     lengths = []
     for player, play, moves in zip(players, plays, (long, short, long), strict=True):
         make(player, play, moves)
+        api.settled(problem)
         lengths.append(check_lrat(SQUARE, api.owner.get(f"{path}/proof?format=lrat")))
     assert lengths == [4, 3, 3]
 
@@ -157,6 +159,7 @@ def test_problems_that_need_no_player(api):
     malformed = upload(api, "p cnf 1 1\n1 x 0\n", name="typo.cnf")
     assert malformed["status"] == "failed"
     assert malformed["detail"].startswith("typo.cnf:2:3: error:")
+    assert upload(api, "\ufeffp\tcnf 1 1\r\n\r\n1\xa00 \r\n")["status"] == "satisfiable"
     assert upload(api, "", "tptp")["status"] == "failed"
     api.player().post("/api/plays", CROWD, 204)
 
@@ -193,10 +196,10 @@ def test_real_satlib_and_tptp_files(sqlite_api, shared):
     api, folder, player = sqlite_api, shared / "data" / "catabot", sqlite_api.player()
     for name in ("aim-50-1_6-no-1", "dubois20", "jnh2"):
         text = (folder / "dimacs" / f"{name}.cnf").read_text()
-        path = f"/api/problems/{upload(api, text)['id']}"
+        problem = upload(api, text)["id"]
         win_all(player)
-        assert api.owner.get(path)["status"] == "proved"
-        check_lrat(text, api.owner.get(f"{path}/proof?format=lrat"))
+        assert api.settled(problem)["status"] == "proved"
+        check_lrat(text, api.owner.get(f"/api/problems/{problem}/proof?format=lrat"))
     assert upload(api, (folder / "dimacs/uf20-01.cnf").read_text())["status"] == "satisfiable"
 
     axioms = {file.name: file.read_text() for file in (folder / "tptp" / "Axioms").iterdir()}

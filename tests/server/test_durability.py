@@ -100,9 +100,9 @@ def test_a_twin_of_a_request_that_is_under_way_is_refused(sqlite_api):
     assert player.post(path, body)["view"]["steps"] == 2  # the rules allow a second, equal child
 
 
-def database_holds_a_job(database):
+def a_job_is_waiting(database):
     with database.connect() as connection:
-        return connection.scalar(select(func.count(jobs.c.holder))) > 0
+        return connection.scalar(select(func.count()).where(jobs.c.holder.is_(None))) > 0
 
 
 def test_kill_9_loses_no_move_and_other_processes_resume_the_split(database_url, start_server):
@@ -119,11 +119,12 @@ def test_kill_9_loses_no_move_and_other_processes_resume_the_split(database_url,
 
     with ThreadPoolExecutor(len(players)) as pool, Database(database_url) as watched:
         moving = pool.map(keep_moving, range(len(players)))
-        while min(acknowledged) < 5:
+        deadline = time.monotonic() + 60
+        while min(acknowledged) < 5 and time.monotonic() < deadline:
             time.sleep(0.01)
         body = {"name": "x", "format": "dimacs", "text": pigeons(4)}
         problem = doomed.owner.post("/api/problems", body)["id"]
-        while not database_holds_a_job(watched):
+        while a_job_is_waiting(watched):
             time.sleep(0.01)
         doomed.stop(signal.SIGKILL)
         list(moving)

@@ -23,7 +23,7 @@ router = APIRouter(prefix="/api/problems", tags=["problems"])
 Form = Literal["lrat", "tstp", "text", "certificate", "dot", "graph", "model"]
 
 _JSON_FORMS = ("certificate", "graph", "model")
-_PATIENCE_SECONDS = 5.0
+_PATIENCE_SECONDS = 4.0  # less than the timeout of common clients
 
 
 class NewProblem(Body):
