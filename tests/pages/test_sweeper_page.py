@@ -170,6 +170,14 @@ def test_touch_flags_by_a_long_press_or_by_the_switch(open_page, audit):
     audit(page, "sweeper-won")
 
 
+def test_a_board_wider_than_a_phone_scrolls_to_its_opening_and_to_a_hint(open_page):
+    page = open_page(address(sweeper.Board.classic(30, 1, [(0, 27)], start=(0, 29))), phone=True)
+    expect(tile(page, 0, 28)).to_be_in_viewport()
+    tile(page, 0, 0).scroll_into_view_if_needed()
+    button(page, "Hint").tap()
+    expect(tile(page, 0, 27)).to_be_in_viewport()
+
+
 def test_a_guess_is_shown_with_a_counter_board(open_page, look):
     board = next(sweeper.generate(9, 9, mines=14, tier="pairs", seed=1))
     page = open_page(address(board))

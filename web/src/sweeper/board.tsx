@@ -1,9 +1,9 @@
 /** A board, for mouse, touch and keyboard. It knows no rules: it reports what was pressed. */
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useWidth, useWindowEvent } from "../shared/hooks";
 import { LineClue } from "./glyphs";
 import { type Drawing, inkOf, Overlay } from "./overlay";
-import { describe, Face, type Note, tileClass } from "./tile";
+import { type Note, Square } from "./tile";
 import { type Cell, type Clue, capital, keyOf, type View } from "./types";
 
 interface Props {
@@ -106,6 +106,23 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
     Math.max((tall - spare - depth(lines.column)) / height, 34),
   );
 
+  // A board wider than the window scrolls to what is being shown, or at first to its opening.
+  const scrolled = useRef(false);
+  const shown = JSON.stringify(drawing);
+  useLayoutEffect(() => {
+    const pane = frame.current;
+    if (!pane || !room) return;
+    const wanted = [".settled", ".overlay .used", ".overlay .area", ".tile:not(.covered)"];
+    const target = wanted
+      .slice(0, scrolled.current ? -1 : undefined)
+      .flatMap((selector) => pane.querySelector(selector)?.getBoundingClientRect() ?? [])[0];
+    const { left, right } = pane.getBoundingClientRect();
+    if (target && (target.left < left || target.right > right)) {
+      pane.scrollLeft += (target.left + target.right - left - right) / 2;
+    }
+    scrolled.current = true;
+  }, [room, shown]);
+
   function onKeyDown(event: KeyboardEvent) {
     const cell = cellOf(event);
     if (!cell || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -165,22 +182,15 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
           >
             {view.tiles.map((tiles, row) => (
               <div role="row" key={row}>
-                {tiles.map((tile, column) => {
-                  const key = keyOf([row, column]);
-                  const note = notes?.get(key);
-                  return (
-                    <div
-                      role="gridcell"
-                      key={column}
-                      class={tileClass(tile, note)}
-                      data-cell={key}
-                      tabIndex={key === cursor ? 0 : -1}
-                    >
-                      <span class="unseen">{`Row ${row}, column ${column}: ${describe(tile, note)}`}</span>
-                      <Face tile={tile} note={note} classic={classic} />
-                    </div>
-                  );
-                })}
+                {tiles.map((tile, column) => (
+                  <Square
+                    key={column}
+                    cell={[row, column]}
+                    {...{ tile, classic }}
+                    note={notes?.get(keyOf([row, column]))}
+                    current={keyOf([row, column]) === cursor}
+                  />
+                ))}
               </div>
             ))}
           </div>

@@ -129,8 +129,9 @@ export function CellCard({ text, report, verdict, why, shown, onShow, onClose }:
       </div>
       {!settled &&
         Object.entries(odds).map(([colour, { value, exact }]) => (
-          <p class="odds" key={colour}>
-            <Shape of={colour} /> {colour} <meter value={value} aria-label={colour} />
+          <p class={`odds ${colour}`} key={colour}>
+            <Shape of={colour} /> {colour}{" "}
+            <span class="bar" style={{ "--share": `${100 * value}%` }} />
             <b>{percent(value)}</b> <span class="muted small">{exact}</span>
           </p>
         ))}
@@ -156,7 +157,7 @@ export function CellCard({ text, report, verdict, why, shown, onShow, onClose }:
               )}
               {solutions.length > 0 && (
                 <>
-                  <p>It is not forced. Every clue allows a board on which it is:</p>
+                  <p>It is not forced. Show a board that fits every clue, with this tile:</p>
                   <Tabs
                     label="Solution to show"
                     options={solutions.map((rows, n) => [`${n}`, `${rows[at[0]]?.[at[1]]}`])}

@@ -1,5 +1,6 @@
+import { Component } from "preact";
 import { ARROWS, Label, Shape } from "./glyphs";
-import { percent, type Tile } from "./types";
+import { type Cell, keyOf, percent, type Tile } from "./types";
 
 /** What is drawn on a tile beyond what the board shows. */
 export interface Note {
@@ -24,15 +25,46 @@ export function describe({ colour, not, label }: Tile, note?: Note): string {
   return parts.filter(Boolean).join(", ");
 }
 
-export function tileClass(tile: Tile, note?: Note): string {
+function tileClass(tile: Tile, note?: Note): string {
   const paint = tile.colour ?? (note?.ghost ? `covered ghost ${note.ghost}` : "covered");
   return ["tile", paint, note?.frame].filter(Boolean).join(" ");
 }
 
-export function Face({ tile, note, classic }: { tile: Tile; note?: Note; classic: boolean }) {
+interface Props {
+  cell: Cell;
+  tile: Tile;
+  note?: Note;
+  classic: boolean;
+  /** Whether Tab stops here. */
+  current: boolean;
+}
+
+/** A move changes few tiles, and the others are left alone. */
+export class Square extends Component<Props> {
+  override shouldComponentUpdate(next: Props) {
+    return JSON.stringify(next) !== JSON.stringify(this.props);
+  }
+
+  override render() {
+    const { cell, tile, note, current } = this.props;
+    return (
+      // biome-ignore lint/a11y/useSemanticElements: a table's cells could not be laid out as tiles
+      <div
+        role="gridcell"
+        class={tileClass(tile, note)}
+        data-cell={keyOf(cell)}
+        tabIndex={current ? 0 : -1}
+      >
+        <span class="unseen">{`Row ${cell[0]}, column ${cell[1]}: ${describe(tile, note)}`}</span>
+        <Face {...this.props} />
+      </div>
+    );
+  }
+}
+
+function Face({ tile, note, classic }: Props) {
   const shown = tile.colour ?? note?.ghost;
-  const clue = classic && tile.label === "0" ? null : tile.label;
-  const busy = clue !== null || note?.letter !== undefined;
+  const busy = tile.label !== null || note?.letter !== undefined;
   const struck = shown ? [] : [...new Set([...tile.not, ...(note?.not ?? [])])];
   const flagged = classic && struck.includes("safe");
   const shape = flagged ? "flag" : tile.colour === "safe" ? null : shown;
@@ -44,7 +76,7 @@ export function Face({ tile, note, classic }: { tile: Tile; note?: Note; classic
         </span>
       )}
       {!flagged && struck.map((colour) => <Shape key={colour} of={colour} struck />)}
-      {clue !== null && <Label text={clue} />}
+      {tile.label !== null && <Label text={tile.label} />}
       {classic && tile.colour === "safe" && tile.label === null && <span class="clueless">·</span>}
       {note?.letter && <span class="letter">{note.letter}</span>}
       {note?.chance !== undefined && (
