@@ -83,6 +83,7 @@ def test_a_teacher_has_their_own_contest_and_no_more(api):
 def test_a_contest_report_compares_people_with_the_machine(api):
     contest, teacher, path = new_contest(api)
     problem = upload(api, SQUARE, by=teacher, name=FORMULA)
+    upload(api, "p\n|- p", "infix", by=teacher, game="deduction")  # it has nothing to play
     ada, bo, _ = (enter(api, contest, name) for name in (FORMULA, "Bo", "Idle"))
     bo.post("/api/plays", CROWD, 204)
     solution = catabot.campaign("propositional")[7].solution

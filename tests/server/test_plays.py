@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playproof import catabot
 from playproof.server import rules, session
+from playproof.server.cache import Cache
 from playproof.server.routes import plays as play_routes
 from playproof.server.routes import progress
 from tests.server.playing import act, campaign, make, win
@@ -142,6 +143,17 @@ def test_progress_moves_to_another_device_by_a_code_that_works_once(api):
     assert (arrived["name"], campaign(laptop, LEVEL, resume=True)) == ("Zoë 猫", play)
     laptop.delete("/api/me")
     phone.get("/api/me", status=401)
+
+
+def test_a_play_that_falls_out_of_memory_comes_back_the_same(sqlite_api):
+    cache = sqlite_api.site.sessions._kept = Cache(capacity=3000, least=1000)
+    player = sqlite_api.player()
+    plays = [act(player, campaign(player, 1), "hide", piece=0) for _ in range(4)]
+    assert [cache.get(play["id"]) is not None for play in plays] == [False, True, True, True]
+    heavy = make(player, campaign(player, LEVEL), SOLUTION[:1] * 60)
+    assert not any(cache.get(play["id"]) for play in plays)
+    for play in [*plays, heavy]:
+        assert player.get(f"/api/plays/{play['id']}") == play
 
 
 def test_a_play_cannot_grow_without_bound(sqlite_api, monkeypatch):

@@ -7,7 +7,6 @@ whose cache is behind loses that race, catches up and checks again; it never nee
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -18,6 +17,7 @@ from starlette.responses import Response
 from playproof import catabot
 from playproof.logic.errors import IllegalMove
 from playproof.logic.stored import Json
+from playproof.server.cache import Cache
 from playproof.server.journal import Journal
 from playproof.server.replies import json_reply
 from playproof.server.rules import rules_for
@@ -28,7 +28,8 @@ from playproof.store.plays import Action, Place
 
 R = TypeVar("R")
 
-_KEPT = 2000
+# A session weighs what its reply and its log would as JSON. In memory it is some 20 times that.
+_CACHE_WEIGHT, _LEAST_WEIGHT, _ACTION_WEIGHT = 16 * 2**20, 4 * 2**10, 30
 _SHORT_REPLAY = 50
 
 
@@ -37,7 +38,7 @@ class Sessions:
         self._database = database
         self._on_win = on_win
         self._journal = Journal(database)
-        self._kept: OrderedDict[int, Session] = OrderedDict()
+        self._kept = Cache[Session](_CACHE_WEIGHT, _LEAST_WEIGHT)
         self._threads = ThreadPoolExecutor(2, "game")
 
     async def start(
@@ -63,7 +64,7 @@ class Sessions:
 
     async def open(self, play: int, player: int) -> Session:
         """A player's own play, up to date."""
-        cached = play in self._kept
+        cached = self._kept.get(play) is not None
         session = await self._find(play, player)
         if cached:
             async with session.turn:
@@ -71,7 +72,13 @@ class Sessions:
         return session
 
     async def reply(self, session: Session) -> Response:
-        return json_reply(await self.describe(session))
+        return self._weighed(session, await self.describe(session))
+
+    def _weighed(self, session: Session, body: Json, status: int = 200) -> Response:
+        reply = json_reply(body, status)
+        if self._kept.get(session.id) is session:
+            self._kept.put(session.id, session, len(reply.body) + _ACTION_WEIGHT * session.version)
+        return reply
 
     async def describe(self, session: Session) -> dict[str, Json]:
         async with session.turn:
@@ -116,7 +123,7 @@ class Sessions:
                 seen = session.version
                 try:
                     if await self._try(session, deed):
-                        return json_reply(await self._describe(session))
+                        return self._weighed(session, await self._describe(session))
                 except IllegalMove:
                     if fresh:
                         raise
@@ -126,11 +133,13 @@ class Sessions:
                 fresh = True
             assert version is not None
             if session.log[version : version + 1] == [deed]:  # a retry
-                return json_reply(await self._describe(session))
+                return self._weighed(session, await self._describe(session))
             return await self._conflict(session, f"this play is at version {session.version}")
 
     async def _conflict(self, session: Session, detail: str) -> Response:
-        return json_reply({"detail": detail, "play": await self._describe(session)}, 409)
+        return self._weighed(
+            session, {"detail": detail, "play": await self._describe(session)}, 409
+        )
 
     async def _try(self, session: Session, deed: Deed) -> bool:
         """Check an action and store it. False if another process took its number."""
@@ -142,7 +151,7 @@ class Sessions:
         except IllegalMove:
             raise
         except BaseException:
-            self._kept.pop(session.id, None)  # a thread may still be changing it
+            self._kept.drop(session.id)  # a thread may still be changing it
             raise
         try:
             action = Action(session.id, session.version, *deed, time.time())
@@ -167,12 +176,10 @@ class Sessions:
             quick = rules_for(row.kind).is_quick(row.kind)
             made = Session(row) if quick else await self._on_thread(Session, row)
             await self._learn(made, news)
-            session = self._kept.setdefault(play, made)
-            if len(self._kept) > _KEPT:
-                self._kept.popitem(last=False)
+            if (session := self._kept.get(play)) is None:  # unless another request was quicker
+                self._kept.put(play, session := made, _ACTION_WEIGHT * made.version)
         if session is None or session.player != player:
             raise HTTPException(404, "there is no such play")
-        self._kept.move_to_end(play)
         return session
 
     async def _catch_up(self, session: Session) -> None:

@@ -113,8 +113,9 @@ def _add_levels(
     extra = {"problem_id": problem, **({} if contest is None else {"queue": None})}
     connection.execute(insert(levels), [{**row, **extra} for row in rows])
     if contest is not None:
-        ids = select(levels.c.id).filter_by(problem_id=problem).order_by(levels.c.number)
-        contests.add_levels(connection, contest, connection.scalars(ids).all())
+        playable = select(levels.c.id).filter_by(problem_id=problem, best_length=None)
+        ids = connection.scalars(playable.order_by(levels.c.number)).all()
+        contests.add_levels(connection, contest, ids)
 
 
 def unsolved(connection: Connection, problem: int) -> Sequence[Record]:
