@@ -1,1 +1,5 @@
-"""A workbench for games that are logic. Each game is a subpackage that is useful alone."""
+"""Playproof: a workbench for games that are logic. docs/python.md says which names are public."""
+
+from playproof.logic.errors import IllegalMove, InputError, LimitReached, PlayproofError
+
+__all__ = ["IllegalMove", "InputError", "LimitReached", "PlayproofError"]

@@ -29,10 +29,11 @@ from playproof.logic.source import Source, did_you_mean
 _DIRECTIVES = ("#trace", "#interactive", "#builtin", "#never")
 
 
-def check_program(source: Source) -> Program:
-    """Raises InputError, with every error that can be found."""
+def check_program(source: Source, signature: Signature | None = None) -> Program:
+    """Raises InputError, with every error that can be found. Even then, an empty `signature`
+    that is given receives the declarations."""
     report = Report(source)
-    typer = Typer(Signature(), report, ordered=True)
+    typer = Typer(signature or Signature(), report, ordered=True)
     items = declare_all(parse(report), typer)
     program = _Checker(typer, items).program()
     if not report.errors:

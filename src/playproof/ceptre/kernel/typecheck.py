@@ -50,7 +50,7 @@ def _key(node: Node) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}" + "s" * (count != 1)
+    return (f"{count:,} " if count else "no ") + noun + "s" * (count != 1)
 
 
 class Typer:

@@ -110,7 +110,7 @@ def explore(
 
 def _tell(found: exploration.Exploration, goal: str | None) -> Iterator[str]:
     so_far = "" if found.complete else " so far"
-    yield f"{found.states:,} states{so_far}, with {found.dead_ends:,} dead ends."
+    yield f"{plural(found.states, 'state')}{so_far}, with {plural(found.dead_ends, 'dead end')}."
     if found.limit:
         yield f"Incomplete: {found.limit}."
     if found.unfired:

@@ -133,9 +133,16 @@ def simulate(
 
 
 def _produced(world: World) -> list[str]:
-    made = (part for rule in world.setting.program.rules for part in all_conclusions(rule))
-    atoms = (part.predicate + " _" * len(part.arguments) for part in made if isinstance(part, Atom))
-    return list(dict.fromkeys(atoms))[:_TRACKED]
+    """Each predicate that rules make: its count, or if it ends in a number their sum."""
+    program, patterns = world.setting.program, []
+    made = (part for rule in program.rules for part in all_conclusions(rule))
+    for name in dict.fromkeys(part.predicate for part in made if isinstance(part, Atom)):
+        kinds = program.signature.predicates[name].arguments
+        natural = program.signature.naturals.get(kinds[-1]) if kinds else None
+        summed = natural and natural.closed and not program.signature.open_types
+        atom = name + " _" * len(kinds)
+        patterns.append(f"sum N: {atom[:-1]}N" if summed else atom)
+    return patterns[:_TRACKED]
 
 
 @click.command()
