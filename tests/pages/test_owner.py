@@ -74,6 +74,13 @@ def test_an_upload_is_played_by_the_crowd_and_ends_as_a_verified_proof(
     expect(desk.locator(".chart > *")).to_have_count(3)
     audit(desk, "open-play")
 
+    desk.get_by_role("link", name="Players").click()
+    desk.get_by_label("Name, or a part of it").fill(name)
+    button(desk, "Find").click()
+    desk.once("dialog", lambda question: question.accept())
+    desk.get_by_role("row", name=name).get_by_role("button", name="Delete").click()
+    expect(desk.get_by_text("No player has such a name.")).to_be_visible()
+
 
 def test_the_machine_finishes_when_asked_and_gets_the_credit(open_page, audit):
     desk = open_page("/owner", owner=True, phone=True)

@@ -6,13 +6,19 @@ import { Await } from "../shared/widgets";
 import { ContestPage } from "./contest";
 import { Contests } from "./contests";
 import { Form } from "./parts";
+import { Players } from "./players";
 import { ProblemPage } from "./problem";
 import { Problems } from "./problems";
 import { Report } from "./report";
 import { type Role, staff, TOKEN_KEY } from "./staff";
 import "./owner.css";
 
-const SECTIONS = { problems: "Problems", contests: "Contests", report: "Open play" };
+const SECTIONS = {
+  problems: "Problems",
+  contests: "Contests",
+  report: "Open play",
+  players: "Players",
+};
 const WRONG = "That is neither the owner’s token nor a teacher’s.";
 
 /** Takes a token out of a teacher's link, so that it does not stay in the address bar. */
@@ -63,7 +69,9 @@ function Desk({ role }: { role: Role }) {
   if (role.contest !== null) return problem || <ContestPage id={role.contest} owner={false} />;
   const section = Object.hasOwn(SECTIONS, first) ? (first as keyof typeof SECTIONS) : "problems";
   const contest = section === "contests" && id && <ContestPage key={id} id={Number(id)} owner />;
-  const List = { problems: Problems, contests: Contests, report: Report }[section];
+  const List = { problems: Problems, contests: Contests, report: Report, players: Players }[
+    section
+  ];
   return (
     <>
       <nav class="sections" aria-label="Owner">

@@ -36,6 +36,7 @@ interface LevelRow {
   hinted: boolean;
   player: string | null;
   plays: number;
+  share: number | null;
   out: boolean | number;
 }
 
@@ -50,8 +51,9 @@ function prover({ by, player, hinted, out, confirmed }: LevelRow) {
 const LEVEL_COLUMNS: Column<LevelRow>[] = [
   ["Level", (level) => level.number],
   ["Proved by", prover],
-  ["Steps", (level) => level.length, "number"],
-  ["Machine’s steps", (level) => level.par, "number"],
+  ["Best play", (level) => level.length, "number"],
+  ["Par", (level) => level.par, "number"],
+  ["Steps in the proof", (level) => level.share, "number"],
   ["Plays", (level) => level.plays, "number"],
 ];
 
@@ -73,6 +75,9 @@ function Levels({ problem }: { problem: Problem }) {
 
 function Progress({ problem, reload }: { problem: Problem; reload: () => void }) {
   const { levels, by_players, by_machine, solved, steps, hinted } = problem;
+  const part = (won: number, made: number) =>
+    plural(won, "level") +
+    (problem.status === "proved" ? `, ${plural(made, "step")} of the proof` : "");
   const actions = problem.status === "open" && (
     <>
       {!problem.contest && (
@@ -92,12 +97,10 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
       <Meter problem={problem} />
       <ul class="row legend">
         <li class="players">
-          Players: {plural(by_players, "level")}, {plural(steps.players, "step")}
+          Players: {part(by_players, steps.players)}
           {hinted > 0 && ` (${plural(hinted, "level")} with hints)`}
         </li>
-        <li class="machine">
-          The machine: {plural(by_machine, "level")}, {plural(steps.machine, "step")}
-        </li>
+        <li class="machine">The machine: {part(by_machine, steps.machine)}</li>
         <li>Unsolved: {plural(levels - solved, "level")}</li>
       </ul>
       <Figures
@@ -105,7 +108,7 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
           ["Levels won", `${solved} of ${levels}`],
           ["Plays", problem.plays],
           ["Players", problem.players],
-          ["Steps in the proof", problem.length ?? "–"],
+          ["Length of the proof", problem.length ?? "–"],
         ]}
       />
       <p class="muted">{METHODS[problem.method ?? ""]}</p>

@@ -2,12 +2,10 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useWidth } from "./hooks";
 import { Icon } from "./icons";
-import { BOX_HEIGHT, type GraphData, type Layout, layOut, shortened, sourcesOf } from "./layout";
+import { BOX_HEIGHT, type GraphData, type Layout, layOut, linesOf, sourcesOf } from "./layout";
 import { Scroll, Tabs } from "./widgets";
 
 export type { GraphData };
-
-const SMALLEST_READABLE = 0.6;
 
 export function ancestry(graph: GraphData, id: string): Set<string> {
   const sources = sourcesOf(graph);
@@ -34,12 +32,14 @@ function edgePath(layout: Layout, edge: GraphData["edges"][number], index: numbe
 interface Props {
   graph: GraphData;
   label: string;
+  /** It shrinks to fit its pane, down to this scale. */
+  smallest?: number;
   /** Give both to hold the chosen node outside. */
   chosen?: string | null;
   onChoose?: (id: string | null) => void;
 }
 
-export function GraphView({ graph: latest, label, ...held }: Props) {
+export function GraphView({ graph: latest, label, smallest = 0.7, ...held }: Props) {
   const [drawn, setDrawn] = useState<{ graph: GraphData; layout: Layout }>();
   const [own, setOwn] = useState<string | null>(null);
   const [zoom, setZoom] = useState<number>();
@@ -58,7 +58,7 @@ export function GraphView({ graph: latest, label, ...held }: Props) {
 
   const lit = useMemo(() => chosen && drawn && ancestry(drawn.graph, chosen), [drawn, chosen]);
   const fitting = drawn && room ? Math.min(1.2, (room - 20) / drawn.layout.width) : 1;
-  const scale = zoom ?? Math.max(SMALLEST_READABLE, fitting);
+  const scale = zoom ?? Math.max(smallest, fitting);
   const nodes = drawn?.graph.nodes ?? [];
   const place = nodes.findIndex((node) => node.id === chosen);
 
@@ -110,6 +110,7 @@ export function GraphView({ graph: latest, label, ...held }: Props) {
             ))}
             {nodes.map(({ id, label, role }) => {
               const { x = 0, y = 0, width = 0 } = drawn.layout.boxes.get(id) ?? {};
+              const [first, note] = linesOf(label);
               return (
                 <g
                   key={id}
@@ -124,7 +125,12 @@ export function GraphView({ graph: latest, label, ...held }: Props) {
                     height={BOX_HEIGHT}
                     rx={role === "step" ? 3 : 14}
                   />
-                  <text>{shortened(label)}</text>
+                  <text y={note ? -6 : 0}>{first}</text>
+                  {note && (
+                    <text class="note" y={8}>
+                      {note}
+                    </text>
+                  )}
                 </g>
               );
             })}
@@ -132,7 +138,9 @@ export function GraphView({ graph: latest, label, ...held }: Props) {
         )}
       </Scroll>
       <div class="row graph-tools">
-        <output>{nodes[place]?.label ?? "Choose a node to see what it rests on."}</output>
+        <output>
+          {nodes[place]?.label.replaceAll("\n", " · ") ?? "Choose a node to see what it rests on."}
+        </output>
         <div>
           {tools.map(([icon, name, act]) => (
             <button

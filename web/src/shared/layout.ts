@@ -18,19 +18,26 @@ export interface Layout {
   bends: Point[][];
 }
 
-export const BOX_HEIGHT = 28;
+export const BOX_HEIGHT = 32;
 const GAP = 16;
 const LAYER_GAP = 40;
 const LONGEST_LABEL = 44;
 /** Untangling takes seconds beyond this many edges, and shows little. */
 const MOST_UNTANGLED = 250;
 
-export function shortened(label: string): string {
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+function shortened(line: string): string {
+  return line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL - 1)}…` : line;
+}
+
+/** What a box shows: a label's first line, and any others as one note under it. */
+export function linesOf(label: string): [string, string] {
+  const [first = "", ...others] = label.split("\n");
+  return [shortened(first), shortened(others.join(", "))];
 }
 
 function boxWidth(label: string): number {
-  return 20 + 7.3 * shortened(label).length;
+  const [first, note] = linesOf(label);
+  return 20 + Math.max(7.3 * first.length, 6.1 * note.length);
 }
 
 export function layOut(graph: GraphData): Promise<Layout> | Layout {
@@ -67,19 +74,35 @@ export function sourcesOf({ edges }: GraphData): Map<string, string[]> {
   return sources;
 }
 
-/** In linear time: each node goes one layer below its sources, if those are listed before it. */
-function layered(graph: GraphData): Layout {
+/** Each node goes one layer below its sources, or if it has none, just above its first use. */
+function depthsOf(graph: GraphData): Map<string, number> {
   const sources = sourcesOf(graph);
   const depths = new Map<string, number>();
+  for (const { id } of graph.nodes) {
+    const above = sources.get(id) ?? [];
+    depths.set(
+      id,
+      above.reduce((most, source) => Math.max(most, (depths.get(source) ?? 0) + 1), 0),
+    );
+  }
+  const lowered = new Map<string, number>();
+  for (const { source, target } of graph.edges) {
+    const above = Math.max(0, (depths.get(target) ?? 0) - 1);
+    if (!sources.has(source)) lowered.set(source, Math.min(above, lowered.get(source) ?? above));
+  }
+  return new Map([...depths, ...lowered]);
+}
+
+/** In linear time, for nodes that are listed after their sources. */
+function layered(graph: GraphData): Layout {
+  const depths = depthsOf(graph);
   const ends: number[] = [];
   const boxes: Layout["boxes"] = new Map();
   const top = (depth: number) => GAP + depth * (BOX_HEIGHT + LAYER_GAP);
   for (const { id, label } of graph.nodes) {
-    const above = sources.get(id) ?? [];
-    const depth = above.reduce((most, source) => Math.max(most, (depths.get(source) ?? 0) + 1), 0);
+    const depth = depths.get(id) ?? 0;
     const width = boxWidth(label);
     const left = (ends[depth] ?? 0) + GAP;
-    depths.set(id, depth);
     ends[depth] = left + width;
     boxes.set(id, { x: left + width / 2, y: top(depth) + BOX_HEIGHT / 2, width });
   }
