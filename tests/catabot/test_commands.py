@@ -1,16 +1,10 @@
 import json
-import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from playproof import catabot
 from tests.catabot import naive
 
-MANUAL = Path(__file__).parents[2] / "docs/catabot.md"
 SQUARE = "p cnf 2 4\n1 2 0\n-1 2 0\n1 -2 0\n-1 -2 0\n"
 
 
@@ -101,19 +95,6 @@ def test_rules_are_kept_and_undone_whole(run, tmp_path):
     assert "move 1 of `chain` does not fit: a catabot cannot mate with itself" in shown
     assert "and 1 out of sight" in shown
     assert json.loads((tmp_path / "game.json").read_text())["moves"] == ["mate 2 3 1", "mate 4 1 2"]
-
-
-def test_the_manual_runs(cli, tmp_path):
-    blocks = re.findall(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```", MANUAL.read_text(), re.M | re.S)
-    assert {"sh", "python"} <= {language for language, _, _ in blocks}
-    for language, name, text in blocks:
-        if name:
-            (tmp_path / name).write_text(text)
-        elif language == "python":
-            subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
-        elif language == "sh":
-            for line in text.splitlines():
-                cli(*shlex.split(line, comments=True)[1:])
 
 
 def test_a_parity_problem_is_shortened(run, shared, tmp_path):

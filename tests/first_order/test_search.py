@@ -24,8 +24,9 @@ from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.logic.clauses import Literal, normalized
 from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
-from playproof.logic.reading import read_problem
+from playproof.logic.reading import parse_problem, read_problem
 from playproof.solvers.refutation import Deadline
+from playproof.verify import verify
 from tests.first_order.helpers import (
     THEOREMS,
     claim,
@@ -188,3 +189,10 @@ def test_every_library_problem_gets_its_known_answer(shared):
         satisfiable = entry["status"] in ("Satisfiable", "CounterSatisfiable")
         assert solution.status == ("satisfiable" if satisfiable else "proved"), entry["path"]
         assert ("by a model" in claim(solution)) == satisfiable
+
+
+def test_a_problem_without_variables_gets_its_shortest_proof():
+    text = "a | P(s); a -> t; P(s) -> h; h & P(s) -> t | P(u); P(u) -> ~P(s); |- t"
+    found = solve(parse_problem(text), shortest=True)
+    assert (found.steps, found.optimal) == (5, True)
+    assert verify(found.certificate()).valid

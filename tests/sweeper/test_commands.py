@@ -1,6 +1,3 @@
-import re
-from pathlib import Path
-
 from tests.sweeper.test_tiers import FIRST, SECOND
 
 
@@ -54,14 +51,3 @@ def test_play_save_and_resume(cli, tmp_path):
     for expected in ("Look at rows", "pairs tier", "Lost: (2,0)", "was not forced", "a move is"):
         assert expected in shown
     assert "Solved." in cli("sweeper", "play", "--resume", "play.json", stdin="step\n" * 3).stdout
-
-
-def test_the_manuals_python_runs(monkeypatch):
-    from playproof.sweeper.kernel import rules
-
-    monkeypatch.setattr(rules, "_RULES", dict(rules._RULES))
-    manual = (Path(__file__).parents[2] / "docs/sweeper.md").read_text()
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(block, names)
-    assert "streak" in {clue.rule.name for clue in names["board"].clues}

@@ -1,6 +1,7 @@
 """The machine player. Whatever it finds, it plays by the rules of the game."""
 
 import math
+from collections.abc import Sequence
 
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, search
@@ -9,8 +10,11 @@ from playproof.catabot.kernel.first_order.certificates import MODEL
 from playproof.catabot.kernel.first_order.clausification import symbol_names
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
+from playproof.catabot.kernel.first_order.moves import Move
+from playproof.catabot.kernel.first_order.rules import tanks
 from playproof.catabot.propositional import player as propositional
 from playproof.catabot.records import Solution
+from playproof.logic.clauses import Literal
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.problems import Problem
@@ -28,10 +32,36 @@ def solve(problem: Problem, *, seconds: float = 10.0, shortest: bool = False) ->
     """Prove a problem or find it satisfiable. With `shortest`, go on looking for shorter proofs."""
     deadline = Deadline(seconds)
     game = game_of(problem)
+    if shortest and (exact := _shortest_without_tanks(game, seconds)):
+        return exact
     outcome = search(game, game.start(), deadline, polish=math.inf if shortest else POLISH)
     if outcome.won:
         return Solution("proved", game.proof(outcome.won), _lower_bound(game, shortest))
     return without_proof(problem, outcome, deadline)
+
+
+def _shortest_without_tanks(game: FirstOrderGame, seconds: float) -> Solution | None:
+    """With no tanks and no balances the game is the propositional one, whose search is exact."""
+    givens, state = game.board.givens, game.start()
+    if any(tanks(clause) or any(block.is_equation for block in clause) for clause in givens):
+        return None
+    atoms: dict[object, int] = {}
+
+    def numbers(clause: Sequence[Literal]) -> list[int]:
+        known = (atoms.setdefault((block.symbol, block.args), len(atoms) + 1) for block in clause)
+        return [n if block.positive else -n for n, block in zip(known, clause, strict=True)]
+
+    found = propositional.solve(Cnf.of(map(numbers, givens)), seconds=seconds, shortest=True)
+    if found.proof is None:
+        return None
+    for move in found.proof.moves():
+        left, right, atom = map(int, move.split()[1:])
+        one, other = map(numbers, state.parents(Move("mate", (left, right))))
+        pivot = atom if atom in one and -atom in other else -atom
+        state = game.make(
+            state, Move("mate", (left, right), (one.index(pivot), other.index(-pivot)))
+        )
+    return Solution("proved", game.proof(state), found.lower_bound)
 
 
 def without_proof(problem: Problem, outcome: Outcome, deadline: Deadline) -> Solution:
