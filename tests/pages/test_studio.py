@@ -197,6 +197,8 @@ def test_a_counterexample_loads_into_the_timeline(open_page, audit):
     replay = button(region(page, "Questions for the crowd"), "Replay the counterexample")
     expect(replay).to_be_visible(timeout=60_000)
     audit(page, "studio-invariants")
+    page.set_viewport_size({"width": 375, "height": 720})
+    audit(page, "studio-invariants")
     replay.click()
     expect(region(page, "Moves")).to_contain_text("This state violates bun * sold_out")
 
@@ -227,7 +229,9 @@ def test_a_playtester_plays_by_a_link_and_the_designer_sees_it(open_page, audit)
     write(page, GUESS)
     row = page.get_by_role("row", name="<b>Too short</b>")
     expect(row).to_contain_text("3 moves, finished")
-    audit(page, "studio-playtests")
+    for size in ({"width": 375, "height": 720}, {"width": 1280, "height": 800}):
+        page.set_viewport_size(size)
+        audit(page, "studio-playtests")
     button(row, "Replay").click()
     expect(page.locator(".timeline li code")).to_have_text(["buy", "(quiesce)", "shut"])
     button(page, "Open").click()
@@ -251,9 +255,9 @@ def test_on_a_phone_and_behind_a_proxy_the_studio_asks_for_the_token(open_page, 
     button(page, re.compile("^Show the rule")).first.tap()
     expect(page.locator(".cm-activeLine")).to_contain_text("bring_up :")
     audit(page, "studio-rules")
-    for panel in ("Invariants", "Playtest"):
-        button(page, panel).tap()
-        audit(page, f"studio-{panel.lower()}")
+    button(page, "Open").tap()
+    audit(page, "studio-open")
+    button(page, "Close").tap()
 
 
 @pytest.mark.parametrize("full", [False, True], ids=["stored-sample", "full-storage"])

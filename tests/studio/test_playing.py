@@ -43,8 +43,7 @@ def test_a_faulty_program_has_located_errors_and_still_its_names():
     )
     assert error["hint"] == "did you mean `coin`?"
     assert found["outline"] is None
-    names = {name["name"]: name["kind"] for name in found["names"]}
-    assert names.items() >= {"coin": "pred", "market": "stage", "thrifty": "strategy"}.items()
+    assert [name["name"] for name in found["names"]] == ["coin", "bun", "luck", "sold_out"]
 
 
 @pytest.mark.parametrize("source", ["", "% nothing", "; " * 500, "(" * 5000, "stage", '"'])

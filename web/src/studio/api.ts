@@ -20,12 +20,13 @@ export interface Diagnostic {
 export interface Name {
   name: string;
   kind: string;
-  detail: string;
-  line: number;
+  detail?: string;
+  line?: number;
 }
 
 export interface Outline {
   stages: string[];
+  contexts: string[];
   interactive: string[];
   strategies: string[];
   traces: string[];

@@ -56,6 +56,7 @@ export function Causes({ causes, onClear }: Props) {
         <GraphView
           graph={answer.graph}
           label="The causal graph"
+          smallest={0.85}
           chosen={chosen}
           onChoose={(id) => setPicked({ among: answer, id })}
         />

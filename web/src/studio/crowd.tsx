@@ -79,7 +79,9 @@ export function AskCrowd(props: { program: Program; pattern: string; onAsked: ()
       {asked && (
         <p class="notice" role="status">
           {asked.id === null ? (
-            <Words text={`No crowd is needed: unrolling the rules shows that ${asked.claim}.`} />
+            <Words
+              text={`No crowd is needed: the rules alone show that ${asked.claim}. Try more steps.`}
+            />
           ) : (
             "Asked. It is listed at the foot of this panel."
           )}

@@ -18,7 +18,7 @@ import {
 } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { styleNonce } from "../shared/shell";
-import type { Checked } from "./api";
+import type { Checked, Name } from "./api";
 import { language } from "./language";
 
 export interface Place {
@@ -51,6 +51,7 @@ const typingOver = EditorView.domEventHandlers({
 interface Props {
   text: string;
   onChange: (text: string) => void;
+  names: Name[];
   /** The last check, and the text that it was of. */
   checked: Checked | undefined;
   checkedText: string | undefined;
@@ -73,6 +74,8 @@ export function Editor(props: Props) {
         EditorView.cspNonce.of(styleNonce),
         EditorView.contentAttributes.of({ "aria-label": "The rules", tabindex: "0" }),
         EditorView.lineWrapping,
+        // The list of problems grows upwards, and must not cover the line being typed.
+        EditorView.scrollMargins.of(() => ({ bottom: 100 })),
         lintGutter(),
         lineNumbers(),
         history(),
@@ -84,7 +87,7 @@ export function Editor(props: Props) {
         autocompletion({ icons: false }),
         highlightActiveLine(),
         highlightSelectionMatches(),
-        language(() => latest.current.checked?.names ?? []),
+        language(() => latest.current.names),
         keymap.of([
           { key: "Tab", run: acceptCompletion },
           ...closeBracketsKeymap,

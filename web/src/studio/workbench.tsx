@@ -127,6 +127,11 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
     );
   }, [program, beside]);
 
+  const names = [
+    ...(check.answer?.names ?? []),
+    ...(outline?.stages ?? []).map((name) => ({ name, kind: "stage" })),
+    ...(outline?.contexts ?? []).map((name) => ({ name, kind: "context" })),
+  ];
   const faulty = check.answer !== undefined && check.question !== source;
   return (
     <div class={`studio showing-${panel}`}>
@@ -163,6 +168,7 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
         <Editor
           text={draft.text}
           onChange={(text) => change({ text })}
+          names={names}
           checked={check.answer}
           checkedText={check.question}
           place={place}

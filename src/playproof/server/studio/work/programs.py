@@ -1,20 +1,15 @@
 """A program's faults and its outline, for the editor."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.check import check_pattern, check_program
-from playproof.ceptre.kernel.declarations import declare_all
-from playproof.ceptre.kernel.parser import parse
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 from playproof.ceptre.kernel.signature import Signature
-from playproof.ceptre.kernel.syntax import Report
-from playproof.ceptre.kernel.typecheck import Typer
 from playproof.ceptre.world import World
 from playproof.logic.errors import Diagnostic, InputError, PlayproofError
 from playproof.logic.source import Source
@@ -22,7 +17,6 @@ from playproof.logic.stored import Json
 
 _SUGGESTED = 12
 _SPELT_OUT = 6  # instances of one predicate that are suggested one by one
-_BLOCKS = ("stage", "context", "strategy", "signature")
 
 
 class Draft(NamedTuple):
@@ -64,15 +58,16 @@ def checked_world(draft: Draft) -> World:
 
 def check(draft: Draft) -> dict[str, Json]:
     """`outline` is None while there are errors, but `names` still has what could be read."""
+    source, signature = Source(draft.source, draft.name), Signature()
     try:
-        program = _checked(draft.source, draft.name)
+        program = check_program(source, signature)
     except InputError as error:
         diagnostics, outline = error.diagnostics, None
     else:
         diagnostics, outline = program.warnings, _outline(program)
     return {
         "diagnostics": list(map(_located, diagnostics)),
-        "names": list(_names(Source(draft.source))),
+        "names": list(_names(signature, source)),
         "outline": outline,
     }
 
@@ -81,25 +76,18 @@ def _located(diagnostic: Diagnostic) -> dict[str, Json]:
     return {key: value for key, value in diagnostic._asdict().items() if key != "text"}
 
 
-def _names(source: Source) -> Iterator[dict[str, Json]]:
-    report, signature = Report(source), Signature()
-    items = []
-    with suppress(InputError):  # raised when there are too many errors to go on
-        items = declare_all(parse(report), Typer(signature, report, ordered=True))
+def _names(signature: Signature, source: Source) -> Iterator[dict[str, Json]]:
     for table in (signature.types, signature.constructors, signature.predicates):
         for name, kind, arguments, result, at in table.values():
             detail = " ".join((*arguments, ":", result or kind))
             yield {"name": name, "kind": kind, "detail": detail, "line": source.locate(at)[0]}
-    for item in items:
-        if (kind_of_block := item.kind.removesuffix(" block")) in _BLOCKS:
-            line = source.locate(item.at)[0]
-            yield {"name": item.text, "kind": kind_of_block, "detail": "", "line": line}
 
 
 def _outline(program: Program) -> dict[str, Json]:
     invariants = [{"name": i.name, "pattern": i.pattern.text} for i in program.invariants]
     return {
         "stages": list(program.stages),
+        "contexts": list(program.contexts),
         "interactive": sorted(program.interactive),
         "strategies": list(program.strategies),
         "traces": [trace.stage for trace in program.traces],
