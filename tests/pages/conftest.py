@@ -14,7 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 WEB = Path(__file__).resolve().parents[2] / "web"
 OWNER_TOKEN = "the-owner-of-the-test-server"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is Chromium without its toolbars, which cost more to draw than our pages.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -17,7 +18,6 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
     expect(page.get_by_role("link", name=f"Level 50, {stars(0)}")).to_be_visible()
     hands = Hands(page).through(page.get_by_role("link", name="Play", exact=True).click)
     expect(page.locator(".sign")).to_contain_text("A plug fits a socket")
-    audit(page, "first-level")
     for _ in range(2):
         hands.spot(page.locator(".finger").get_attribute("data-at")).click()
 
@@ -49,14 +49,13 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
         ("click", "workshop", [5, 10, 11, 12]),
     ],
 )
-def test_each_game_is_won_by_pointer(open_page, audit, how, world, numbers):
+def test_each_game_is_won_by_pointer(open_page, how, world, numbers):
     hands = Hands(open_page("/catabot"), how)
     for number in numbers:
         won = hands.win_level(world, number)
         expect(won.get_by_role("img", name=stars(3))).to_be_visible()
         assert_no_logic(hands.page)
         expect(hands.page.locator(".stage > *")).to_have_count(0)  # motion is reduced
-    audit(hands.page, f"{world}-won")
 
 
 @pytest.mark.parametrize(("world", "number"), [("rescue", 3), ("fuel", 2), ("workshop", 2)])
@@ -79,6 +78,13 @@ def test_each_game_is_won_by_touch_on_a_phone(open_page, audit, world, number):
     assert min(min(box["width"], box["height"]) for box in sizes) >= 24
     hands.pick("0")
     hands.win(rest)
+
+
+def test_a_body_is_dragged_into_a_mouth(open_page):
+    hands = Hands(open_page("/catabot")).open("workshop/2")
+    for food, mouth in ["01", "42"]:
+        hands.through(partial(hands.spot(food).drag_to, hands.spot(mouth), steps=3))
+    hands.win([])
 
 
 def test_a_finger_can_drag(open_page):
@@ -142,6 +148,9 @@ def test_hints_tell_more_each_time_and_cost_a_star(open_page, audit):
     hands.through(button(page, "Do it for me").click)
     won = hands.win(solution("rescue", 8)[1:])
     expect(won.get_by_role("img", name=stars(2))).to_be_visible()
+    audit(page, "won")
+    hands.through(button(page, "Play again").click).win(solution("rescue", 8))
+    expect(won.get_by_role("img", name=stars(3))).to_be_visible()
 
 
 def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):

@@ -111,6 +111,19 @@ def test_a_malformed_and_a_satisfiable_problem_say_so(open_page, audit):
     audit(desk, "problems")
 
 
+def test_a_form_outlasts_a_restart_of_the_server(open_page):
+    desk = open_page("/owner", owner=True, refusals=["ERR_FAILED"])
+    expect(desk.get_by_role("heading", name="Problems for the crowd")).to_be_visible()
+    expect(desk.get_by_label("Loading")).to_have_count(0)
+    button(desk, "Upload a problem").click()
+    button(desk, "Use an example").click()
+    desk.route("**/api/problems", lambda route: route.abort(), times=1)
+    expect(desk.get_by_text("The server does not answer")).to_be_attached()
+    button(desk, "Upload").click()
+    button(desk, "Let the machine finish").click()
+    expect(desk.get_by_text("22 clauses is unsatisfiable")).to_be_visible()
+
+
 def test_a_class_contest_from_its_code_to_its_report(open_page, audit):
     desk = open_page("/owner#/contests", owner=True)
     button(desk, "New contest").click()

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { player } from "../../shared/api";
+import { type ApiError, player } from "../../shared/api";
 import { plural } from "../../shared/widgets";
 import type { Hint, Play } from "../types";
 
@@ -20,7 +20,11 @@ export function useHints(play: Play, onFailure: (error: Error) => void) {
       const grade = (hint?.grade ?? 0) + 1;
       setGiven({ position, hint: await player.post(`/api/plays/${play.id}/hint`, { grade }) });
     } catch (error) {
-      onFailure(error as Error);
+      // The search's own words for giving up are not a player's.
+      const stumped = (error as ApiError).status === 422;
+      onFailure(
+        stumped ? new Error("No hint was found from here. You are on your own.") : (error as Error),
+      );
     } finally {
       setThinking(false);
     }

@@ -77,7 +77,9 @@ export function LevelPage({ wanted }: { wanted: Wanted }) {
     const play = await ("id" in wanted
       ? player.get<Play>(`/api/plays/${encodeURIComponent(wanted.id)}`)
       : player.post<Play | null>("/api/plays", { game: "catabot", resume: true, ...wanted }));
-    return play && { play, around: await surroundings(play, () => loaded.reload()) };
+    if (!play) return null;
+    const afresh = "source" in wanted && wanted.source !== "crowd" ? loaded.reload : undefined;
+    return { play, around: { ...(await surroundings(play, loaded.reload)), afresh } };
   }, [wanted]);
   if (loaded.error) return <Notice title="This room will not open">{loaded.error.message}</Notice>;
   const found = loaded.data;

@@ -241,7 +241,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
           play={play}
           result={play.result}
           around={around}
-          onAgain={() => act("reset")}
+          onAgain={around.afresh ?? (() => act("reset"))}
           onClose={() => setDialog(undefined)}
         />
       )}

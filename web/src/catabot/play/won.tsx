@@ -18,6 +18,8 @@ export interface Surroundings {
   /** The leaderboard that it counts for. */
   board?: string;
   skip?: () => Promise<void>;
+  /** Starts a new play of this level, which has had no hints. */
+  afresh?: () => void;
 }
 
 function verdict(play: Play, { steps, stars }: Result): string {
