@@ -77,7 +77,7 @@ def test_the_original_games_levels():
         catabot.parse_problem(text)
     with pytest.raises(PlayproofError, match="did you mean `Easy`"):
         catabot.parse_problem(text, level="easy")
-    with pytest.raises(PlayproofError, match=r"#/Bad/1 holds `x`"):
+    with pytest.raises(PlayproofError, match=r"error: `Bad/1` holds `x`"):
         catabot.parse_problem('{"Bad": ["1", "2 | x"]}')
 
 

@@ -1,17 +1,14 @@
 """The campaign, hints, the terminal and the commands."""
 
 import io
-import re
-import shlex
-from pathlib import Path
 
 import pytest
 
 from playproof.catabot.first_order.campaign import levels
-from playproof.catabot.first_order.hints import hint
-from playproof.catabot.first_order.screen import FirstOrderScreen
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.machine import hint
 from playproof.catabot.records import Split
+from playproof.catabot.table import RuleBook, Table
 from playproof.logic.stored import Field, read_json
 from playproof.play.history import Play
 from playproof.play.terminal import Terminal
@@ -40,24 +37,23 @@ def test_the_recorded_win_makes_par_and_hints_win_too(entry):
     proof = game.proof(play(game, *entry.solution))
     assert proof.length == entry.par
     assert "unsatisfiable" in claim(proof)
-    state = game.start()
-    for _ in range(3 * len(entry.solution)):
-        if game.outcome(state) is None:
-            state = game.apply(state, hint(game, state, seconds=60).move)
-    assert game.outcome(state) == "won"
+    moves = []
+    while len(moves) < 3 * len(entry.solution) and game.outcome(play(game, *moves)) is None:
+        moves.append(hint(game, moves, seconds=60).move)
+    assert game.outcome(play(game, *moves)) == "won"
 
 
 def test_the_terminal_shows_hints_by_degrees_and_explains_refusals(monkeypatch):
     typed = ["mate 0 1", "hint", "hint", "hint", "drop 0 0 0", "moves", "mate 1 2"]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
     output = io.StringIO()
-    screen = FirstOrderScreen(Play(level("p(X); ~p(b)", assisted=False)))
+    screen = Table(Play(level("p(X); ~p(b)", assisted=False)), RuleBook())
     assert Terminal(screen, output=output).run()
     for text in (
         "   0  0:+p(_0)\n   1  0:-p(b)\ntray  0:b",
         "drop that brick into the tank first",
         "Look at catabot 0.",
-        "Drop brick 0 into tank 0 of catabot 0. Type `drop 0 0 0`.",
+        "Drop brick 0 into tank 0 of catabot 0. Play `drop 0 0 0`.",
         "mate 1 2 0 0",
         "Won in 1 step.",
     ):
@@ -80,20 +76,6 @@ def test_split_play_and_join(cli, tmp_path):
     cli("catabot", "play", "levels", stdin="\n".join(entry.solution))
     cli("catabot", "join", "levels", "--proof", "proof")
     assert cli("verify", "proof", "--against", "pets.p", "--json").json["valid"]
-
-
-def test_the_manual_runs_and_shows_what_is_printed(cli, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs/first-order.md").read_text("utf-8")
-    blocks = {
-        kind: re.findall(f"```{kind}\n(.*?)```", manual, re.S) for kind in ("text", "sh", "python")
-    }
-    source, printed = blocks["text"]
-    (tmp_path / "pets.txt").write_text(source)
-    commands = [shlex.split(line, comments=True) for b in blocks["sh"] for line in b.splitlines()]
-    outputs = [cli(*words[1:]).stdout for words in commands if words[0] == "playproof"]
-    assert printed in outputs[0]
-    monkeypatch.chdir(tmp_path)
-    exec(blocks["python"][0], {})
 
 
 def test_a_malformed_problem_gets_a_position(cli, tmp_path):

@@ -95,14 +95,16 @@ def hint(
     move = line[len(played)]
     pieces = tuple(dict.fromkeys(game.pattern(move)[1]))
     steps = game.steps(replay(game, line)) - game.steps(state)
-    return Hint(move, pieces, steps, (*_nudges(game, move, pieces), f"Play `{move}`."), line)
+    *nudges, how = _nudges(game, move, pieces)
+    return Hint(move, pieces, steps, (*nudges, f"{how} Play `{move}`.".lstrip()), line)
 
 
 def _nudges(game: AnyGame, move: str, pieces: tuple[int, ...]) -> Sequence[str]:
+    """Ever plainer. The last, which may be empty, is said along with the move itself."""
     if isinstance(game, FirstOrderGame):
         from playproof.catabot.first_order.hints import graded
 
-        return graded(Move.parse(move))[:2]
+        return graded(Move.parse(move))
     if not isinstance(game, DeductionGame):
-        return f"Look at catabot {pieces[0]}.", f"Mate it with catabot {pieces[1]}."
-    return [*(f"Look at piece {first}." for first in pieces[:1]), f"Try `{move.split()[0]}`."]
+        return f"Look at catabot {pieces[0]}.", f"Mate it with catabot {pieces[1]}.", ""
+    return [*(f"Look at piece {first}." for first in pieces[:1]), f"Try `{move.split()[0]}`.", ""]

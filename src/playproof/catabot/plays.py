@@ -22,7 +22,7 @@ from playproof.proof.certificate import Certificate
 from playproof.proof.lrat import read_proof
 from playproof.proof.rup import rebuild
 
-_TSTP = re.compile(r"^\s*(?:cnf|fof)\s*\(", re.M)
+_TSTP = re.compile(r"^[ \t]*(?:cnf|fof)\s*\(", re.M)
 _ATOM = re.compile(r"p[1-9][0-9]{0,9}")
 
 

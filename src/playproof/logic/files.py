@@ -60,6 +60,10 @@ def _bounded(file: IO[bytes], name: str) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    if data.startswith(b"PK\x03\x04"):
+        raise PlayproofError(
+            f"{name} is a zip archive, such as a spreadsheet; unpack it, or save it as CSV or text"
+        )
     encoding = _wide_encoding(data)
     try:
         text = data.decode(encoding or "utf-8-sig")
@@ -87,7 +91,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def write_file(path: StrPath, content: str | bytes) -> None:
     """Write a file whole or not at all: a crash or a full disk leaves the old one."""
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:  # a pipe or a device must not be replaced

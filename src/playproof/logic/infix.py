@@ -35,7 +35,7 @@ from playproof.logic.tokens import END, Tokens
 
 _TOKEN = re.compile(
     r"""(?:[^\S\n]++|[%\#][^\n]*+)*+
-    ( \w++ | <-+> | <=+> | [-–—]++> | ==?> | \|- | \|= | /\\ | \\/ | && | \|\|
+    ( \w++ | <-+> | <=+> | [-–—]{1,9}+> | ==?> | \|- | \|= | /\\ | \\/ | && | \|\|
     | != | == | . | \Z)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -77,14 +77,6 @@ def parse_formula(text: str, *, variables: Iterable[str] = ()) -> Formula:
     formula = parser.whole_formula()
     parser.finish()
     return formula
-
-
-def parse_term(text: str, *, variables: Iterable[str] = ()) -> Term:
-    """Read one term. The names in `variables` are variables in it."""
-    parser = _Parser(Source(text.strip(), "<term>"), variables)
-    term = parser.term(0)
-    parser.finish()
-    return term
 
 
 def _is_name(word: str) -> bool:

@@ -1,28 +1,61 @@
 """Versioned JSON documents, read with a check of every field's type."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
-from playproof.logic.errors import PlayproofError
+from playproof.logic.errors import InputError, PlayproofError
 from playproof.logic.files import StrPath, decode, read_bytes
 from playproof.logic.source import Source
 
 Json = Any
 T = TypeVar("T")
 
+_KEYS_SHOWN = 6
+_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{},:]')
+
 
 class Field:
-    """A value in a document that knows its place, so that a fault can be named."""
+    """A value in a document that knows its place, so that a fault can be named.
 
-    __slots__ = ("place", "value")
+    `name` is that of a whole document, or the key or index of a part `within` another. A document
+    that was read from a `text` gives its faults a line and a column.
+    """
 
-    def __init__(self, value: Json, place: str) -> None:
+    __slots__ = ("_name", "_text", "_within", "value")
+
+    def __init__(
+        self, value: Json, name: str | int, within: "Field | None" = None, text: str | None = None
+    ) -> None:
         self.value = value
-        self.place = place
+        self._name = name
+        self._within = within
+        self._text = text
+
+    def _path(self) -> tuple["Field", list[str | int]]:
+        field, keys = self, []
+        while field._within is not None:
+            keys.append(field._name)
+            field = field._within
+        return field, keys[::-1]
+
+    @property
+    def place(self) -> str:
+        document, keys = self._path()
+        return "/".join(map(str, (document._name, *keys)))
 
     def error(self, problem: str) -> PlayproofError:
-        return PlayproofError(f"{self.place} {problem}")
+        document, keys = self._path()
+        shown = [str(key)[:40] for key in keys]
+        if len(shown) > _KEYS_SHOWN:
+            shown[_KEYS_SHOWN:] = ["..."]
+        if document._text is None:
+            return PlayproofError(f"{'/'.join((str(document._name), *shown))} {problem}")
+        what = f"`{'/'.join(shown)}`" if keys else "this file"
+        name = str(document._name).removesuffix("#")
+        return _fault(document._text, name, _find(document._text, keys), f"{what} {problem}")
 
     def _as(self, kind: type[T], description: str) -> T:
         if type(self.value) is not kind:
@@ -38,17 +71,17 @@ class Field:
     def get(self, key: str) -> "Field | None":
         """A member of an object, or None if it is absent or null."""
         value = self._as(dict, "an object").get(key)
-        return None if value is None else Field(value, f"{self.place}/{key}")
+        return None if value is None else Field(value, key, self)
 
     def members(self) -> dict[str, "Field"]:
         found = self._as(dict, "an object")
-        return {key: Field(value, f"{self.place}/{key}") for key, value in found.items()}
+        return {key: Field(value, key, self) for key, value in found.items()}
 
     def items(self, count: int | None = None) -> list["Field"]:
         values = self._as(list, "a list")
         if count is not None and len(values) != count:
             raise self.error(f"must have {count} items, not {len(values)}")
-        return [Field(value, f"{self.place}/{i}") for i, value in enumerate(values)]
+        return [Field(value, i, self) for i, value in enumerate(values)]
 
     def text(self) -> str:
         return self._as(str, "a string")
@@ -66,15 +99,72 @@ class Field:
         return [item.integer() for item in self.items()]
 
 
+def _marks(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """The strings, brackets and separators of a JSON text, each with its depth."""
+    depth = 0
+    for mark in _MARK.finditer(text):
+        depth += (mark[0] in "[{") - (mark[0] in "]}")
+        yield depth, mark
+
+
+def _find(text: str, keys: Sequence[str | int]) -> int:
+    """Where the value that these keys lead to starts. The text is read once, whatever its depth."""
+    found, start, index, word = 0, 0, 0, ""
+    for depth, mark in _marks(text):
+        if found == len(keys):
+            break
+        if depth == found + 1:
+            index += mark[0] == ","
+            key = keys[found]
+            in_list = mark[0] in "[," and index == key
+            if in_list or (mark[0] == ":" and json.loads(word) == key):
+                found, start, index = found + 1, mark.end(), 0
+            word = mark[0]
+    return len(text) - len(text[start:].lstrip())
+
+
+def _fault(text: str, name: str, offset: int, message: str) -> InputError:
+    return Source(text, name).error(len(Source(text[:offset]).text), message)
+
+
+class _Repeated(Exception):
+    """An object has a key twice."""
+
+
+def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    if len(members := dict(pairs)) < len(pairs):
+        raise _Repeated
+    return members
+
+
+def _repeated_key(text: str) -> re.Match[str]:
+    keys: dict[int, set[str]] = {}
+    for (_, word), (depth, mark) in pairwise(_marks(text)):
+        if word[0] == "{":
+            keys[depth] = set()
+        elif mark[0] == ":":
+            if (key := json.loads(word[0])) in keys[depth]:
+                return word
+            keys[depth].add(key)
+    raise AssertionError("no key is repeated")
+
+
 def parse_json(text: str, name: str) -> Field:
     try:
-        return Field(json.loads(text), f"{name}#")
+        value = json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        offset = len(Source(text[: error.pos]).text)
+        # No-break spaces may belong to a string, so they are replaced only if they must be.
+        if (plain := Source(text).text) != text:
+            return parse_json(plain, name)
         message = f"this is not JSON: {error.msg[0].lower()}{error.msg[1:]}"
-        raise Source(text, name).error(offset, message) from None
+        raise _fault(text, name, error.pos, message) from None
+    except _Repeated:
+        key = _repeated_key(text)
+        message = f"the key {key[0][:40]} is given twice, so it is unclear which value counts"
+        raise _fault(text, name, key.start(), message) from None
     except (RecursionError, ValueError):
         raise PlayproofError(f"{name} nests too deeply or holds too long a number") from None
+    return Field(value, f"{name}#", text=text)
 
 
 def read_json(path: StrPath) -> Field:

@@ -167,5 +167,4 @@ def application_from_json(field: Field, depth: int = 0) -> tuple[str, tuple[Term
 
 def check_depth(field: Field, depth: int) -> None:
     if depth > MAX_STORED_DEPTH:
-        place = Field(None, field.place[:60] + "...")
-        raise place.error(f"nests deeper than the limit of {MAX_DEPTH}")
+        raise field.error(f"nests deeper than the limit of {MAX_DEPTH}")

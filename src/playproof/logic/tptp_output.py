@@ -21,7 +21,7 @@ from playproof.logic.terms import Term, Var, fresh_names
 
 _LOWER_WORD = re.compile(r"[a-z]\w*", re.ASCII)
 _UPPER_WORD = re.compile(r"[A-Z]\w*", re.ASCII)
-_QUOTED = re.compile(r"""'(?:[ -&(-\[\]-~]|\\[\\'])+'|"(?:[ !#-\[\]-~]|\\[\\"])*\"""")
+_QUOTED = re.compile(r"""'(?:[^\0-\x1f\x7f\\']|\\[\\'])+'|"(?:[^\0-\x1f\x7f\\"]|\\[\\"])*\"""")
 _SIGNS: dict[type[Binary], str] = {And: "&", Or: "|", Implies: "=>", Iff: "<=>"}
 
 

@@ -19,7 +19,7 @@ from playproof.logic.source import Source, did_you_mean
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import MINE, SAFE, Cell, Grid, listed
+from playproof.sweeper.kernel.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid, listed
 from playproof.sweeper.kernel.rules.counts import NUMBER
 
 # A block is 8 tiles square, and shares its ports with its neighbours: north at (0,2), south at
@@ -138,7 +138,7 @@ class _Netlist:
 class _Drawing:
     def __init__(self, netlist: _Netlist) -> None:
         self.signs: dict[Cell, str] = {}
-        self._row = 0
+        self._row = self._width = 0
         self._columns = {signal: signal - 1 for signal in range(1, len(netlist.inputs) + 1)}
         for column in self._columns.values():
             self._stamp("..?", column)
@@ -159,6 +159,13 @@ class _Drawing:
             self._carry_down()
 
     def _stamp(self, block: str, column: int) -> None:
+        self._width = max(self._width, column * _SIDE)
+        height = self._row * _SIDE
+        if max(self._width, height) > MAX_SIDE or self._width * height > MAX_TILES:
+            raise PlayproofError(
+                f"this circuit needs a board of more than {MAX_SIDE} tiles a side, "
+                f"or {MAX_TILES:,} in all"
+            )
         for r, row in enumerate(block.split("/"), self._row * _SIDE):
             self.signs |= {(r, c): s for c, s in enumerate(row, column * _SIDE) if s != "."}
 

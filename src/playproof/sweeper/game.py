@@ -27,6 +27,7 @@ from playproof.sweeper.view import view_of
 
 _TILE_MOVE = re.compile(r"(paint|exclude|unmark|chord) ([0-9]{1,6}) ([0-9]{1,6})(?: (\S{1,20}))?")
 _LINE_MOVE = re.compile(r"chord (row|column) ([0-9]{1,6})")
+_WHILE_OPEN = bytes(0xFF * is_open for is_open in IS_OPEN).ljust(256)
 _FORMS = (
     "a move is paint, exclude or unmark with a row, a column and a colour, or chord with a place"
 )
@@ -207,6 +208,8 @@ class Sweeper:
 
 def _marked(state: State, changes: Mapping[int, int]) -> State:
     """New marks on some tiles. A painted tile keeps none."""
-    pairs = enumerate(zip(state.marks, state.painted, strict=True))
-    marks = bytes(changes.get(tile, old) if IS_OPEN[known] else 0 for tile, (old, known) in pairs)
-    return state._replace(marks=marks)
+    marks = bytearray(state.marks)
+    for tile, mask in changes.items():
+        marks[tile] = mask
+    kept = int.from_bytes(marks) & int.from_bytes(state.painted.translate(_WHILE_OPEN))
+    return state._replace(marks=kept.to_bytes(len(marks)))

@@ -1,30 +1,6 @@
 """Graded hints, in the game's own words."""
 
-from typing import NamedTuple
-
-from playproof.catabot.first_order.player import finish
-from playproof.catabot.kernel.first_order.board import State
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.moves import Move
-from playproof.logic.errors import PlayproofError
-
-
-class Hint(NamedTuple):
-    move: str
-    pieces: tuple[int, ...]  #: the catabots that it works on
-    steps: int  #: the scored moves left, this one among them
-    words: tuple[str, ...]  #: from vague to exact
-
-
-def hint(game: FirstOrderGame, state: State, *, seconds: float = 2.0) -> Hint:
-    """The next move of a win from here. Raises as `finish` does."""
-    if state.winner is not None:
-        raise PlayproofError("this level is already won")
-    moves, end = finish(game, state, seconds=seconds), state
-    for move in moves:
-        end = game.apply(end, move)
-    first = Move.parse(moves[0])
-    return Hint(moves[0], first.parents, game.steps(end) - game.steps(state), graded(first))
 
 
 def graded(move: Move) -> tuple[str, ...]:

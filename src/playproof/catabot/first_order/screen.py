@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping
 
-from playproof.catabot.first_order.hints import hint
 from playproof.catabot.kernel.first_order.board import State
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.moves import USAGE
 from playproof.catabot.kernel.first_order.rules import tanks
 from playproof.catabot.kernel.words import counted
 from playproof.logic.clauses import Clause, Literal
-from playproof.logic.errors import PlayproofError, printable
+from playproof.logic.errors import printable
 from playproof.logic.terms import Var
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 
-_MOVES_SHOWN = 40
 _PURPOSES = {
     "mate": "join two catabots at a +block and a -block",
     "factor": "squeeze two blocks of one catabot into one",
@@ -37,7 +35,6 @@ class FirstOrderScreen(Screen[State]):
         super().__init__(play)
         assert isinstance(play.game, FirstOrderGame)
         self._game = play.game
-        self._hinted: tuple[State, list[str]] | None = None
 
     def show(self) -> str:
         game, state = self._game, self.play.state
@@ -59,31 +56,13 @@ class FirstOrderScreen(Screen[State]):
 
     def commands(self) -> Mapping[str, Command]:
         return {
-            "moves": Command("moves", "list the matings, factorings and swaps", self._moves),
-            "hint": Command("hint", "a nudge; ask again for more", self._hint),
             "reserve": Command("reserve", "show the spare catabots for balances", self._reserve),
         }
-
-    def _moves(self, _: str) -> str:
-        moves = self._game.view(self.play.state)["moves"]
-        rest = [f"and {len(moves) - _MOVES_SHOWN} more"] if len(moves) > _MOVES_SHOWN else []
-        return "\n".join([*moves[:_MOVES_SHOWN], *rest]) or "Only drops and pipes are possible."
 
     def _reserve(self, _: str) -> str:
         board = self._game.board
         rows = [self._row(n) for n in range(len(board.clauses)) if board.is_reserve(n)]
         return printable("\n".join(rows)) or "This level has no balances."
-
-    def _hint(self, _: str) -> str:
-        state = self.play.state
-        if self._hinted is None or self._hinted[0] is not state:
-            try:
-                found = hint(self._game, state)
-            except PlayproofError as error:
-                return f"No hint: {error}."
-            self._hinted = state, [*found.words[:-1], f"{found.words[-1]} Type `{found.move}`."]
-        words = self._hinted[1]
-        return words.pop(0) if len(words) > 1 else words[0]
 
 
 def _blocks(clause: Clause) -> str:

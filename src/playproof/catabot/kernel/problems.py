@@ -23,7 +23,7 @@ FORMATS = ("dimacs", "tptp", "infix", "json")
 
 _SUFFIXES = {".cnf": "dimacs", ".dimacs": "dimacs", ".json": "json"}
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{\["])')
-_TPTP_LINE = re.compile(r"^\s*(?:cnf|fof|tff|thf|include)\s*\(", re.M)
+_TPTP_LINE = re.compile(r"^[ \t]*(?:cnf|fof|tff|thf|include)\s*\(", re.M)
 _DIMACS_LINE = re.compile(r"^[ \t]*(?:p[ \t]+w?cnf\b|(?:-?[0-9]+[ \t]+)+0[ \t]*$)", re.M | re.I)
 _LITERAL = re.compile(r"\s*([-−–]?)\s*([1-9][0-9]{0,9})\s*")
 _NAMES_SHOWN = 5
@@ -78,8 +78,12 @@ def _detect(source: Source) -> str | None:
 def _json_levels(document: Field) -> Iterator[tuple[str, AnyProblem]]:
     """The original game's `{"name": ["1 | -2", ...]}`, or a list of `{name, clauses}`."""
     if isinstance(document.value, list):
+        names = set()
         for item in document.items():
-            yield item["name"].text(), _json_level(item["clauses"])
+            if (name := item["name"].text()) in names:
+                raise item["name"].error("is also the name of an earlier level")
+            names.add(name)
+            yield name, _json_level(item["clauses"])
     elif isinstance(kind := (document.get("format") or document).value, str):
         raise PlayproofError(f"{document.place.removesuffix('#')} is a {kind} file, not a problem")
     else:

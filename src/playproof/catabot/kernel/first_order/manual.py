@@ -10,13 +10,12 @@ from playproof.logic.terms import App, Symbol, Term, Var
 
 
 class Touch(NamedTuple):
-    """A drop or a pipe on the first or the second parent, and what it leaves of the move."""
+    """A drop or a pipe on the first or the second parent, and the clause that it leaves."""
 
     side: int
     verb: str
     details: tuple[int, ...]
     result: Clause
-    remaining: tuple[int, ...]  #: the details of the move, in the blocks that are now there
 
 
 def shapes_agree(move: Move, parents: Sequence[Clause]) -> bool:
@@ -35,7 +34,7 @@ def touches(move: Move, parents: Sequence[Clause], tray: Sequence[Symbol]) -> It
             if end == side or move.verb == "factor":
                 details[slot] = merged.index(literals[details[slot]])
         clauses[side], move = normalized(merged), move._replace(details=tuple(details))
-        yield Touch(side, touch.verb, touch.details, clauses[side], move.details)
+        yield Touch(side, touch.verb, touch.details, clauses[side])
 
 
 def _next_touch(

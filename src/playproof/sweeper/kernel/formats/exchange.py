@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from playproof.logic.errors import PlayproofError
 from playproof.logic.source import Source
@@ -21,9 +22,10 @@ from playproof.sweeper.kernel.grid import MINE, SAFE, Cell, Grid, counted
 MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
 
 _MINE_SIGNS = {"f": 1 << MINE, "h": 3, "?": 3} | dict.fromkeys("0123456789", 1 << SAFE)
+_GAP = r"""[ \t,;"]"""
+_PAIR = rf"([0-9]{{1,6}}){_GAP}++([0-9]{{1,6}})"
 _RELEASE = re.compile(
-    r"^[ \t]*-?[0-9.,]+[ \t]+lr[ \t]+(?:([0-9]{1,6})[ \t]+([0-9]{1,6})[ \t]*)?"
-    r"(?:\(([0-9]{1,6})[ \t]+([0-9]{1,6})\))?",
+    rf"^{_GAP}*+-?[0-9]++(?:[.,][0-9]++)?{_GAP}++lr{_GAP}++(?:{_PAIR}{_GAP}*+)?(?:\({_PAIR}\))?",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -48,7 +50,7 @@ def parse_mine(source: Source) -> Position:
     """Flags are trusted, as JSMinesweeper's analyser trusts them."""
     [header, *_], *lines = lines_of(source)
     width, height, mines = map(int, header.text.split("x"))
-    rows = [characters(line) for line in lines]
+    rows = characters(source, lines)
     grid, words = _tiles(source, header, rows, (width, height), "".join(_MINE_SIGNS))
     with pointing_at(source, header):
         total = mine_total(grid, mines)
@@ -103,7 +105,7 @@ def parse_rawvf(source: Source) -> Board:
     if missing := [key for key in ("width", "height") if key not in values]:
         raise source.error(0, f"this replay has no `{missing[0].title()}:` line")
     numbers = {key: whole_number(source, word, key) for key, word in values.items()}
-    rows = [characters(line) for _, line in zip(range(numbers["height"]), lines, strict=False)]
+    rows = characters(source, list(islice(lines, numbers["height"])))
     size = numbers["width"], numbers["height"]
     grid, words = _tiles(source, values["width"], rows, size, "*0")
     mines = {grid.cell(tile) for tile, word in enumerate(words) if word.text == "*"}

@@ -14,6 +14,7 @@ from playproof.sweeper.kernel.formats.table import (
     grid_of,
     lines_of,
     pointing_at,
+    remarks_of,
     whole_number,
 )
 from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
@@ -27,13 +28,17 @@ _HINT = "a tile is a digit, x for a mine, . for safe, or ? or a letter for unkno
 def parse_plain(source: Source) -> Position:
     rows = list(lines_of(source, row_ends="/"))
     if all(len(row) == 1 for row in rows) and any(not row[0].text.isalnum() for row in rows):
-        rows = [characters(row) for row in rows]
+        rows = characters(source, rows)
     for number, row in enumerate(rows):
         for column, word in enumerate(row):
             if not (word.text in _SIGNS or _is_letter(word) or word.text[0].isdigit()):
                 message = f"`{word.text[:20]}` at row {number}, column {column} is not a tile"
                 raise fault(source, word, message, hint=_HINT)
     grid = grid_of(source, rows)
+    for remark in remarks_of(source):
+        if len(remark) == grid.width > 1 and all(len(word.text) == 1 for word in remark):
+            message = "this line could be a comment, or a row that starts with a covered tile"
+            raise fault(source, remark[0], message, hint=f"{_HINT}; a comment needs a word")
     words = [word for row in rows for word in row]
     candidates = bytes(_UNKNOWN if _is_letter(w) else _SIGNS.get(w.text, 1 << SAFE) for w in words)
     clues = numbers_in(source, grid, words)

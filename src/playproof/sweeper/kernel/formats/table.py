@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -11,9 +12,10 @@ from playproof.logic.source import Source
 from playproof.sweeper.kernel.grid import MAX_TILES, Grid, counted
 
 _MAX_CHARACTERS = 16 * MAX_TILES
+_MAX_WORDS = MAX_TILES + 100_000  # the others are headers, clues and comments
 _INVISIBLE = "\u200b\ufeff\x1a"
 _WORD = re.compile(rf"""[^\s,;"'“”‘’{_INVISIBLE}]+""")
-_IGNORED = re.compile(r"""\s*["']?(#(\s|$|[^\W\d])|sep=.["']?\s*$)""", re.IGNORECASE)
+_IGNORED = re.compile(r"""\s*["']?(#([\s,;"']|$|[^\W\d])|sep=.["']?\s*$)""", re.IGNORECASE)
 
 
 class Word(NamedTuple):
@@ -37,15 +39,27 @@ def pointing_at(source: Source, word: Word) -> Iterator[None]:
         raise fault(source, word, str(error)) from None
 
 
+def _too_many_tiles(source: Source) -> PlayproofError:
+    return PlayproofError(f"{source.name} holds more than the limit of {MAX_TILES:,} tiles")
+
+
 def lines_of(source: Source, *, row_ends: str = "\n") -> Iterator[list[Word]]:
     """The words of each line that has any. A line that starts with `#` is a comment."""
     if len(source.text) > _MAX_CHARACTERS:
         raise PlayproofError(f"{source.name} has more than {_MAX_CHARACTERS:,} characters")
+    if next(islice(_WORD.finditer(source.text), _MAX_WORDS, None), None):
+        raise _too_many_tiles(source)
     for line in re.finditer("[^\n]+", source.text):
         if not _IGNORED.match(line[0]):
             for row in re.compile(f"[^{row_ends}]+").finditer(source.text, *line.span()):
                 if words := _words(source.text, *row.span()):
                     yield words
+
+
+def remarks_of(source: Source) -> Iterator[list[Word]]:
+    """The words of each line that `lines_of` passes over."""
+    lines = (line for line in re.finditer("[^\n]+", source.text) if _IGNORED.match(line[0]))
+    return (_words(source.text, *line.span()) for line in lines)
 
 
 def _words(text: str, start: int, end: int) -> list[Word]:
@@ -57,9 +71,14 @@ def _words(text: str, start: int, end: int) -> list[Word]:
     return words
 
 
-def characters(line: Sequence[Word]) -> list[Word]:
-    """A line in which each character is a tile."""
-    return [Word(c, word.offset + i, word.field) for word in line for i, c in enumerate(word.text)]
+def characters(source: Source, lines: Sequence[Sequence[Word]]) -> list[list[Word]]:
+    """Lines in which each character is a tile."""
+    if sum(len(word.text) for line in lines for word in line) > MAX_TILES:
+        raise _too_many_tiles(source)
+    return [
+        [Word(c, word.offset + i, word.field) for word in line for i, c in enumerate(word.text)]
+        for line in lines
+    ]
 
 
 def whole_number(source: Source, word: Word, what: str) -> int:
