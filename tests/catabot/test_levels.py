@@ -6,7 +6,6 @@ from itertools import pairwise
 import pytest
 
 from playproof import catabot
-from playproof.batch.workers import Workers
 from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.verify import verify
 from tests.catabot import naive
@@ -61,7 +60,7 @@ def test_generated_levels_fit_their_settings_and_differ():
 
 def test_the_seed_alone_decides_the_levels():
     alone = list(catabot.generate(6, seed=5))
-    assert list(catabot.generate(6, seed=5, workers=Workers(2))) == alone
+    assert list(catabot.generate(6, seed=5, jobs=2)) == alone
     assert list(catabot.generate(6, seed=6)) != alone
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from playproof.catabot import join
 from playproof.catabot.first_order.clausify import clausify, game_of
-from playproof.catabot.first_order.joining import join
 from playproof.catabot.first_order.player import solve
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split

@@ -3,7 +3,6 @@ from itertools import product
 import pytest
 
 from playproof import sweeper
-from playproof.batch.workers import Workers
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.solvers.refutation import Deadline
@@ -78,7 +77,7 @@ def test_a_seed_gives_the_same_boards_on_any_number_of_workers():
     for kind in ({"mines": 15}, {"colours": 3, "rules": ["symmetry"]}):
         settings = {**kind, "tier": "pairs", "seed": 5, "count": 4}
         alone = list(sweeper.generate(8, 8, **settings))
-        assert alone == list(sweeper.generate(8, 8, **settings, workers=Workers(2)))
+        assert alone == list(sweeper.generate(8, 8, **settings, jobs=2))
         assert len(set(alone)) == 4
 
 

@@ -9,7 +9,7 @@ from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Fault, Matcher, State, real_uses
 from playproof.bridges.rules.tallies import ZERO, Tally
 from playproof.ceptre.kernel.grounding import stage_change
-from playproof.ceptre.kernel.moves import _order
+from playproof.ceptre.kernel.moves import turn_of
 from playproof.ceptre.kernel.patterns import Values, build_all
 from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
 from playproof.ceptre.kernel.search import Clauses, Match
@@ -93,7 +93,7 @@ class Effect:
     def _in_turn(self, rule: Rule, every: Every, found: list[Match]) -> list[Match]:
         signature = self._clauses.program.signature
         plain = [match._replace(uses=real_uses(match)) for match in found]
-        keys = [_order(rule, every, match, signature) for match in plain]
+        keys = [turn_of(rule, every, match, signature) for match in plain]
         order = sorted(range(len(found)), key=keys.__getitem__)
         for one, next_one in pairwise(order):
             tied = keys[one] == keys[next_one] and plain[one].uses != plain[next_one].uses

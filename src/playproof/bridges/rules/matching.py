@@ -81,18 +81,18 @@ class Matcher(Search):
             return LimitReached(f"`{premise.place.text}` cannot be grounded, because {reason}")
         return error
 
-    def _all(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
+    def conjunction(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
         found = [start]
         for premise in premises:
             so_far, found = found, []
             for partial in so_far:
                 if isinstance(premise, Absent):
-                    against = yield self._all(premise.premises, Match(partial.values))
+                    against = yield self.conjunction(premise.premises, Match(partial.values))
                     more = _provided(partial, -self._gates.any_of(map(self.holds, against)))
                 elif isinstance(premise, AtStage):
                     more = _provided(partial, self._stage_literal(premise.name))
                 else:
-                    more = yield from super()._all((premise,), partial)
+                    more = yield from super().conjunction((premise,), partial)
                 self._gates.budget.spend(_MATCH_WORK * (1 + len(more)))
                 found += filter(self._possible, more)
         return found

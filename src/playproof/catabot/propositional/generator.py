@@ -40,15 +40,21 @@ class Settings(NamedTuple):
 
 
 def generate(
-    count: int, *, seed: int, settings: Settings | None = None, workers: Workers | None = None
+    count: int,
+    *,
+    seed: int,
+    settings: Settings | None = None,
+    jobs: int = 1,
+    cluster: str | None = None,
 ) -> Iterator[Level]:
     """Levels of which no two are equal up to renaming, each with its exact par.
 
+    They are drawn by `jobs` processes, or by the workers of the Dask scheduler at `cluster`.
     Raises LimitReached if the settings give no more of them.
     """
     settings = settings or Settings()
     settings.check()
-    return _distinct(count, seed, settings, workers or Workers())
+    return _distinct(count, seed, settings, Workers(jobs, cluster))
 
 
 def _distinct(count: int, seed: int, settings: Settings, workers: Workers) -> Iterator[Level]:

@@ -52,12 +52,12 @@ def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Rea
         left.change(effect.consumed, ())
         for every in comprehensions:
             found = Search(clauses, left, readings).matches(every.premises, match.values)
-            for inner in sorted(found, key=lambda m, e=every: _order(rule, e, m, signature)):  # type: ignore[misc]
+            for inner in sorted(found, key=lambda m, e=every: turn_of(rule, e, m, signature)):  # type: ignore[misc]
                 _repeat(rule, every, inner, left, signature, effect)
     return effect
 
 
-def _order(rule: Rule, every: Every, match: Match, signature: Signature) -> tuple[list[str], ...]:
+def turn_of(rule: Rule, every: Every, match: Match, signature: Signature) -> tuple[list[str], ...]:
     """Matches that compete for a fact are served alphabetically, whatever the state's history."""
     kinds = (rule.query.variables[slot].type for slot in every.local)
     values = build_all(tuple(map(Var, every.local)), match.values)

@@ -164,9 +164,10 @@ class Search:
 
     def extend(self, premises: Sequence[Premise], partial: Match) -> list[Match]:
         self._open.clear()
-        return descend(self._all(premises, partial))
+        return descend(self.conjunction(premises, partial))
 
-    def _all(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
+    def conjunction(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
+        """Every premise, of a rule or of a clause, passes through here. A subclass may step in."""
         found = [start]
         for premise in premises:
             so_far, found = found, []
@@ -176,7 +177,7 @@ class Search:
                 elif isinstance(premise, Call):
                     found += yield from self._call(premise, partial)
                 elif isinstance(premise, Absent):
-                    if not (yield self._all(premise.premises, Match(partial.values))):
+                    if not (yield self.conjunction(premise.premises, Match(partial.values))):
                         found.append(partial)
                 elif isinstance(premise, Test):
                     found += _compare(premise, partial)
@@ -281,7 +282,7 @@ class Search:
             given = zip(clause.head, goal, entry, strict=True)
             if not all(match(p, t, values) for p, t, now in given if now and t is not None):
                 continue
-            proofs = yield from self._all(clause.body, Match(values, 1, uses))
+            proofs = yield from self.conjunction(clause.body, Match(values, 1, uses))
             self._work += 1 + len(proofs)
             if self._work > MAX_WORK:
                 raise self._endless(call, f"it has taken more than {MAX_WORK:,} inferences")

@@ -71,16 +71,18 @@ def generate(
     Example:
       playproof catabot generate --count 5 --steps 6-7 --seed 1 --out fresh
     """
-    from playproof.batch.workers import Workers, core_count
+    from playproof.batch.workers import core_count
     from playproof.catabot.folders import write_levels
     from playproof.catabot.propositional import generator
     from playproof.play.chance import fresh_seed
 
     seed = fresh_seed() if seed is None else seed
     settings, made = generator.Settings(atoms, catabots, blocks, steps), []
-    workers = Workers(jobs or core_count(), cluster)
+    jobs = jobs or core_count()
     with progress("Levels", count) as advance:
-        for level in generator.generate(count, seed=seed, settings=settings, workers=workers):
+        for level in generator.generate(
+            count, seed=seed, settings=settings, jobs=jobs, cluster=cluster
+        ):
             made.append(level)
             advance(1)
     if out:

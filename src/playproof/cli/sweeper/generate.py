@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from playproof import sweeper
-from playproof.batch.workers import Workers, core_count
+from playproof.batch.workers import core_count
 from playproof.cli.common import (
     UNKNOWN,
     cluster_option,
@@ -108,13 +108,13 @@ def generate(
       playproof sweeper generate --size 8x8 --colours 3 --paper --count 6 --sheet six.html
     """
     seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
-    workers = Workers(jobs or core_count(), cluster)
+    jobs = jobs or core_count()
     boards: list[Board] = []
     result: dict[str, Json] = {"seed": seed, "tier": settings["tier"]}
     with progress("Generating", count) as advance:
         try:
             for board in sweeper.generate(
-                **library_settings(**settings), count=count, workers=workers
+                **library_settings(**settings), count=count, jobs=jobs, cluster=cluster
             ):
                 boards.append(board)
                 advance(1)

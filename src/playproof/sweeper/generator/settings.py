@@ -83,11 +83,13 @@ def generate(
     seed: int | None = None,
     count: int = 1,
     seconds: float | None = SECONDS,
-    workers: Workers | None = None,
+    jobs: int = 1,
+    cluster: str | None = None,
 ) -> Iterator[Board]:
     """Boards that the tier solves without a guess, and that no tier below it solves.
 
-    Give `mines` for a classic board, or `colours`. A seed's boards do not depend on `workers`.
+    Give `mines` for a classic board, or `colours`. A seed gives the same boards whether
+    they are made by `jobs` processes or by the workers of the Dask scheduler at `cluster`.
     With `paper`, no covered tile has a clue, so a printed board is all that a player needs.
     Raises LimitReached if one board takes more than `seconds`.
     """
@@ -99,4 +101,4 @@ def generate(
     )
     settings.check()
     work = partial(_make, settings, fresh_seed() if seed is None else seed)
-    return (workers or Workers()).map(work, range(count))
+    return Workers(jobs, cluster).map(work, range(count))
