@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from playproof import catabot
 
+BLANK = "about:blank"
 WORLDS = {"rescue": "propositional", "fuel": "first-order", "workshop": "deduction"}
 
 

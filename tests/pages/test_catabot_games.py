@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.hands import Hands, assert_no_logic, button, solution
+from tests.pages.hands import BLANK, Hands, assert_no_logic, button, solution
 
 
 def stars(count):
@@ -50,7 +50,7 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
     ],
 )
 def test_each_game_is_won_by_pointer(open_page, how, world, numbers):
-    hands = Hands(open_page("/catabot"), how)
+    hands = Hands(open_page(BLANK), how)
     for number in numbers:
         won = hands.win_level(world, number)
         expect(won.get_by_role("img", name=stars(3))).to_be_visible()
@@ -60,7 +60,7 @@ def test_each_game_is_won_by_pointer(open_page, how, world, numbers):
 
 @pytest.mark.parametrize(("world", "number"), [("rescue", 3), ("fuel", 2), ("workshop", 2)])
 def test_each_game_is_won_by_keyboard(open_page, world, number):
-    hands = Hands(open_page("/catabot"), "keys")
+    hands = Hands(open_page(BLANK), "keys")
     hands.win_level(world, number)
     hands.through(lambda: hands.page.keyboard.press("Enter"))
     assert hands.play["number"] == number + 1
@@ -68,7 +68,7 @@ def test_each_game_is_won_by_keyboard(open_page, world, number):
 
 @pytest.mark.parametrize(("world", "number"), [("rescue", 7), ("fuel", 3), ("workshop", 4)])
 def test_each_game_is_won_by_touch_on_a_phone(open_page, audit, world, number):
-    page = open_page("/catabot", phone=True)
+    page = open_page(BLANK, phone=True)
     hands = Hands(page, "tap").open(f"{world}/{number}")
     first, *rest = solution(world, number)
     hands.move(first).pick("0")
@@ -81,14 +81,14 @@ def test_each_game_is_won_by_touch_on_a_phone(open_page, audit, world, number):
 
 
 def test_a_body_is_dragged_into_a_mouth(open_page):
-    hands = Hands(open_page("/catabot")).open("workshop/2")
+    hands = Hands(open_page(BLANK)).open("workshop/2")
     for food, mouth in ["01", "42"]:
         hands.through(partial(hands.spot(food).drag_to, hands.spot(mouth), steps=3))
     hands.win([])
 
 
 def test_a_finger_can_drag(open_page):
-    page = open_page("/catabot", phone=True)
+    page = open_page(BLANK, phone=True)
     hands = Hands(page).open("rescue/1")
     boxes = [hands.spot(spot).bounding_box() for spot in ("0.0", "2.0")]
     start, end = ([{"x": box["x"] + 20, "y": box["y"] + 20}] for box in boxes)
@@ -99,7 +99,7 @@ def test_a_finger_can_drag(open_page):
 
 
 def test_picking_a_block_lights_its_mates_and_a_misfit_is_explained(open_page):
-    page = open_page("/catabot")
+    page = open_page(BLANK)
     hands = Hands(page).open("rescue/5")
     hands.pick("0.0")
     lit = page.get_by_role("button", name=re.compile("fits$"))
@@ -113,7 +113,7 @@ def test_picking_a_block_lights_its_mates_and_a_misfit_is_explained(open_page):
 
 
 def test_undo_redo_hide_and_reset_last_through_a_reload(open_page):
-    page = open_page("/catabot")
+    page = open_page(BLANK)
     hands = Hands(page).open("rescue/7")
     catabots, count = page.locator(".catabot"), page.locator(".count b")
     for move in solution("rescue", 7)[:2]:
@@ -136,7 +136,7 @@ def test_undo_redo_hide_and_reset_last_through_a_reload(open_page):
 
 
 def test_hints_tell_more_each_time_and_cost_a_star(open_page, audit):
-    page = open_page("/catabot")
+    page = open_page(BLANK)
     hands = Hands(page).open("rescue/8")
     for ringed in (1, 2):
         button(page, "Hint").click()
@@ -154,7 +154,7 @@ def test_hints_tell_more_each_time_and_cost_a_star(open_page, audit):
 
 
 def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
-    page = open_page("/catabot")
+    page = open_page(BLANK)
     hands = Hands(page).open("workshop/15")
     hands.pick("1")
     button(page, "Another stack…").click()
@@ -171,7 +171,7 @@ def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
 
 
 def test_a_move_whose_reply_is_lost_is_made_once(open_page):
-    page = open_page("/catabot", refusals=["ERR_FAILED"])
+    page = open_page(BLANK, refusals=["ERR_FAILED"])
     hands = Hands(page).open("rescue/7")
 
     def lose(route):
@@ -185,7 +185,7 @@ def test_a_move_whose_reply_is_lost_is_made_once(open_page):
 
 
 def test_a_second_window_catches_up(open_page):
-    page = open_page("/catabot", refusals=[409])
+    page = open_page(BLANK, refusals=[409])
     hands = Hands(page).open("rescue/7")
     Hands(page.context.new_page()).open("rescue/7").move("mate 2 3 2")
     hands.pick("2.0")
@@ -195,7 +195,7 @@ def test_a_second_window_catches_up(open_page):
 
 
 def test_hundreds_of_blocks_differ_without_colour(open_page):
-    page = open_page("/catabot")
+    page = open_page(BLANK)
     atoms = 768
 
     def enlarge(route):

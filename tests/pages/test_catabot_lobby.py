@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.pages.hands import Hands, assert_no_logic, button
+from tests.pages.hands import BLANK, Hands, assert_no_logic, button
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "pages-browser-v1.json"
 NAME = "<img src=x> & <b>Ada</b>"
@@ -37,7 +37,7 @@ def test_a_name_and_progress_go_along_to_a_phone(open_page, audit):
 
 
 def test_the_daily_level_is_the_same_for_all_and_has_its_board(open_page):
-    hands, other = (Hands(open_page("/catabot")).open("daily") for _ in range(2))
+    hands, other = (Hands(open_page(BLANK)).open("daily") for _ in range(2))
     assert hands.play["view"] == other.play["view"]
     hands.win()
     button(hands.page, "Leaderboard").click()

@@ -11,10 +11,15 @@ const TUNES = {
 const BEAT = 0.085;
 
 let context: AudioContext | undefined;
+let silence = 0;
 
 export function sound(tune: keyof typeof TUNES): void {
   if (!recall("sound", true) || typeof AudioContext === "undefined") return;
   context ??= new AudioContext();
+  // A running context uses the battery, even in silence.
+  context.resume();
+  clearTimeout(silence);
+  silence = setTimeout(() => context?.suspend(), 1000);
   for (const [beat, pitch] of TUNES[tune].entries()) {
     const start = context.currentTime + beat * BEAT;
     const note = new OscillatorNode(context, {
