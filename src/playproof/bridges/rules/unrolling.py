@@ -154,7 +154,7 @@ class Moment:
             if effect.counts and (key := (guard, frozenset(effect.counts.items()))) not in seen:
                 seen.add(key)
                 label = label_of(rule, match.values, whole.setting.program.signature)
-                self._gates.budget.spend(len(label) >> 3)
+                self._gates.budget.spend(len(label) >> 1)
                 yield label, effect
 
     def next(self) -> "Moment | None":
