@@ -6,7 +6,7 @@ import json
 import pytest
 
 from playproof import catabot, sweeper
-from playproof.logic.errors import PlayproofError
+from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.terms import MAX_DEPTH
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify
@@ -49,6 +49,18 @@ def test_a_small_archive_of_a_huge_file(tmp_path, monkeypatch):
     (tmp_path / "huge.cnf.gz").write_bytes(gzip.compress(b"1 0\n" * 2**18) * 1000)
     with pytest.raises(PlayproofError, match="larger than the limit of 2 MiB"):
         catabot.read_problem(tmp_path / "huge.cnf.gz")
+
+
+def test_a_short_proof_with_very_wide_clauses(monkeypatch):
+    atoms = range(1, 401)
+    problem = catabot.Cnf.of([atoms, *([-atom] for atom in atoms)])
+    certificate = catabot.solve(problem).certificate()
+    monkeypatch.setattr("playproof.proof.resolution.MAX_WIDE_LITERALS", sum(range(201, 400)))
+    assert verify(certificate).valid
+    monkeypatch.setattr("playproof.proof.resolution.MAX_WIDE_LITERALS", 50_000)
+    with pytest.raises(LimitReached, match="wide clauses went over 50,000 literals"):
+        verify(certificate)
+    assert catabot.solve(problem).status == "unknown"
 
 
 def test_the_greatest_atom_costs_no_memory():

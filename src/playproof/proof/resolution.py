@@ -10,9 +10,14 @@ Clauses are numbered from 0: first the inputs, then the child of each step.
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.logic.errors import InvalidCertificate
+from playproof.logic.errors import InvalidCertificate, LimitReached
 
 Clause = frozenset[int]
+
+# A step is three numbers, but its child may be as wide as the problem, so a short file can ask for
+# memory that grows as its square. Only wide children count, as narrow ones cost a constant each.
+WIDE = 200
+MAX_WIDE_LITERALS = 50_000_000
 
 
 class Step(NamedTuple):
@@ -45,6 +50,7 @@ class Derivation:
         self.inputs = len(self.clauses)
         self.steps: list[Step] = []
         self._made: dict[Clause, int] = {}
+        self._wide_literals = 0
         for step in steps:
             self.add(step)
 
@@ -58,7 +64,12 @@ class Derivation:
                 raise self._fault(f"clause {parent} does not hold the literal {literal}")
         if left == right:
             raise self._fault(f"clause {left} is resolved with itself")
-        self.clauses.append(resolve(self.clauses[left], self.clauses[right], pivot))
+        child = resolve(self.clauses[left], self.clauses[right], pivot)
+        if len(child) > WIDE:
+            self._wide_literals += len(child)
+            if self._wide_literals > MAX_WIDE_LITERALS:
+                raise LimitReached(f"wide clauses went over {MAX_WIDE_LITERALS:,} literals in all")
+        self.clauses.append(child)
         self.steps.append(step)
         return len(self.clauses) - 1
 
@@ -91,7 +102,8 @@ class Derivation:
         """Take back all but the first `count` steps."""
         while len(self.steps) > count:
             self.steps.pop()
-            self._made.pop(self.clauses.pop(), None)
+            self._made.pop(child := self.clauses.pop(), None)
+            self._wide_literals -= len(child) * (len(child) > WIDE)
 
     def step_of(self, number: int) -> Step:
         return self.steps[number - self.inputs]
