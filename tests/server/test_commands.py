@@ -86,7 +86,7 @@ def test_processes_that_start_together_migrate_to_the_schema(database_url):
 
 def test_a_backup_of_a_running_server_can_be_restored(api, database_url, request, cli, tmp_path):
     player = api.player()
-    problem, play = upload(api, pigeons(4)), win(player, campaign(player, 8))
+    problem, play = upload(api, pigeons(2)), win(player, campaign(player, 8))
     assert cli("backup", "copy.db", "--db", database_url, "--json").json == {"file": "copy.db"}
     api.owner.delete(f"/api/problems/{problem['id']}")
     with pytest.raises(PlayproofError, match="already holds data"):
@@ -101,7 +101,7 @@ def test_a_backup_of_a_running_server_can_be_restored(api, database_url, request
     with serving(new) as restored:
         assert restored.caller(player.token).get(f"/api/plays/{play['id']}") == play
         win_all(restored.player())
-        check_lrat(pigeons(4), restored.owner.get("/api/problems/1/proof?format=lrat"))
+        check_lrat(pigeons(2), restored.owner.get("/api/problems/1/proof?format=lrat"))
 
 
 def test_a_backup_that_fails_replaces_nothing(sqlite_api, tmp_path):

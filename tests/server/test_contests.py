@@ -52,7 +52,7 @@ def test_a_contest_is_for_its_players_within_its_window(api):
 
     assert "must end after" in teacher.patch(path, {"ends": 5}, 422)["detail"]
     assert teacher.patch(path, {"ends": time.time() - 1})["state"] == "over"
-    act(player, play, "moves", 403, move=move)
+    act(player, play, "moves", 403, move=move, version=1)
     assert act(player, play, "moves", move=move, version=0)["version"] == 1  # a late retry
 
     teacher.delete(path)

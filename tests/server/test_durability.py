@@ -69,13 +69,13 @@ def test_retries_and_races_through_two_servers_apply_each_move_once(api, databas
         assert at_once([(c, f"{path}/undo", {"version": 2}) for c in both]) == [200] * 8
         assert steps() == 1
 
-        # Without versions, exactly the acknowledged moves count.
-        assert at_once([(c, moves, {"move": body["move"]}) for c, _, body in rivals]) == [
-            200
-        ] * len(rivals)
-        statuses = at_once([(c, moves, {"move": other}) for c in both])
-        assert set(statuses) <= {200, 409}
-        assert steps() == 1 + len(rivals) + statuses.count(200)
+        # Without versions, different moves all count, and equal ones count once.
+        bare = [(c, moves, {"move": body["move"]}) for c, _, body in rivals]
+        assert at_once(bare * 2) == [200] * 2 * len(rivals)
+        assert at_once([(c, moves, {"move": other}) for c in both]) == [200] * 8
+        assert steps() == 2 + len(rivals)
+        act(there, play, "undo")
+        assert act(here, play, "moves", move=other)["view"]["steps"] == 2 + len(rivals)
 
         # Each move here needs a child that only the other server has seen.
         act(here, play, "reset")
@@ -83,21 +83,35 @@ def test_retries_and_races_through_two_servers_apply_each_move_once(api, databas
             last = act(caller, play, "moves", move=move)
         winning = {"move": SOLUTION[-1], "version": last["version"]}
         assert at_once([(c, moves, winning) for c in both]) == [200] * 8
+        assert act(there, play, "moves", move=SOLUTION[-1])["result"]
         [row] = there.get("/api/leaderboards/campaign")["rows"]
         assert (row["solved"], row["stars"]) == (1, 3)
 
 
 def test_a_twin_of_a_request_that_is_under_way_is_refused(sqlite_api):
     player = sqlite_api.player()
-    play = campaign(player, 8)
-    path, body = f"/api/plays/{play['id']}/moves", {"move": SOLUTION[0]}
+    play = make(player, campaign(player, 8), SOLUTION[:1] * 3)
+    path, body = f"/api/plays/{play['id']}/undo", {}
     with ThreadPoolExecutor() as pool:
         with sqlite_api.site.database.transaction():  # holds the first of them up
             twins = [pool.submit(player.send, "POST", path, body) for _ in range(2)]
             while not any(twin.done() for twin in twins):
                 time.sleep(0.01)
         assert sorted(twin.result()[0] for twin in twins) == [200, 409]
-    assert player.post(path, body)["view"]["steps"] == 2  # the rules allow a second, equal child
+    assert player.post(path, body)["view"]["steps"] == 1
+
+
+def test_the_building_game_may_open_an_equal_room_later(sqlite_api):
+    player = sqlite_api.player()
+    play = campaign(player, 4, "deduction")
+    moves = ("assume head", "assume head", "enter", "assume head")
+    assert [act(player, play, "moves", move=move)["version"] for move in moves] == [1, 1, 2, 3]
+
+
+def test_players_who_ask_together_get_different_levels(api):
+    count = upload(api, pigeons(4), method="lemmas")["levels"]
+    assert at_once([(api.player(), "/api/plays", CROWD) for _ in range(count)]) == [200] * count
+    assert {level["plays"] for level in api.owner.get("/api/problems/1/levels")["levels"]} == {1}
 
 
 def a_job_is_waiting(database):
@@ -105,7 +119,9 @@ def a_job_is_waiting(database):
         return connection.scalar(select(func.count()).where(jobs.c.holder.is_(None))) > 0
 
 
-def test_kill_9_loses_no_move_and_other_processes_resume_the_split(database_url, start_server):
+def test_kill_9_loses_no_move_and_other_processes_resume_the_split(
+    database_url, start_server, request
+):
     doomed = start_server("--db", database_url)
     players = [doomed.player() for _ in range(8)]
     plays = [campaign(player, 8) for player in players]
@@ -129,12 +145,13 @@ def test_kill_9_loses_no_move_and_other_processes_resume_the_split(database_url,
         doomed.stop(signal.SIGKILL)
         list(moving)
 
-    servers = [start_server("--db", database_url) for _ in range(2)]
+    servers = [start_server("--db", database_url), request.getfixturevalue("api")]
     for n, play in enumerate(plays):
         player = servers[n % 2].caller(players[n].token)
         assert player.get(f"/api/plays/{play['id']}")["version"] - acknowledged[n] in (0, 1)
         retried = act(player, play, "moves", move=SOLUTION[0], version=acknowledged[n])
         assert retried["view"]["steps"] == acknowledged[n] + 1
+        assert act(player, play, "moves", move=SOLUTION[0]) == retried
 
     count = servers[0].settled(problem)["levels"]
     callers = [servers[n % 2].caller(players[n].token) for n in range(count)]

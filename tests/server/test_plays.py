@@ -60,7 +60,7 @@ def test_undo_redo_reset_and_hide(api):
     won = make(player, reset, SOLUTION)
     assert not won["can_redo"]
     assert won["result"]["score"] == LEVEL + 100 / len(SOLUTION)
-    assert "is won" in act(player, won, "moves", 422, move=SOLUTION[0])["detail"]
+    assert "is won" in act(player, won, "moves", 422, move="mate 0 1 9")["detail"]
     assert player.get(f"/api/plays/{won['id']}") == won
     assert campaign(player, LEVEL, resume=True)["id"] != won["id"]
 
@@ -161,7 +161,7 @@ def test_a_play_cannot_grow_without_bound(sqlite_api, monkeypatch):
     monkeypatch.setattr(rules, "MAX_STEPS", 2)
     monkeypatch.setattr(session, "MAX_ACTIONS", 3)
     play = make(player, campaign(player, LEVEL), SOLUTION[:2])
-    assert "too crowded" in act(player, play, "moves", 422, move=SOLUTION[0])["detail"]
+    assert "too crowded" in act(player, play, "moves", 422, move=SOLUTION[2])["detail"]
     act(player, play, "undo")
     assert "at most 3 actions" in act(player, play, "undo", 422)["detail"]
 

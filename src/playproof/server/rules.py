@@ -28,11 +28,18 @@ _CROWDED = "this room is too crowded for that; undo some moves, or reset"
 
 
 class Rules:
+    #: Whether `is_retry` can be true. If not, a repeated move is made again.
+    knows_retries = False
+
     def build(self, kind: str, setup: Json) -> Game[Any]:
         raise NotImplementedError
 
     def is_quick(self, kind: str) -> bool:
         """Whether a move and a view always take so little time that they need no thread."""
+        return False
+
+    def is_retry(self, session: "Session", move: str) -> bool:
+        """Whether a move that comes without a version has been made already."""
         return False
 
     def admit(self, session: "Session", verb: str, text: str) -> None:
@@ -51,11 +58,18 @@ class Rules:
 
 
 class CatabotRules(Rules):
+    knows_retries = True
+
     def build(self, kind: str, setup: Json) -> Game[Any]:
         return catabot.build_game(kind, setup)
 
     def is_quick(self, kind: str) -> bool:
         return kind == "catabot-propositional"
+
+    def is_retry(self, session: "Session", move: str) -> bool:
+        """A second child is of no use, but a proof may need a second room with the same guest."""
+        made = session.play.history
+        return move in (made[-1:] if session.row.kind == "catabot-deduction" else made)
 
     def admit(self, session: "Session", verb: str, text: str) -> None:
         if verb == "move" and session.play.outcome is not None:

@@ -58,6 +58,9 @@ class Session:
     def can_redo(self) -> bool:
         return len(self.play) < self._furthest
 
+    def is_retry(self, deed: Deed) -> bool:
+        return deed[0] == "move" and self.rules.is_retry(self, deed[1])
+
     def replay(self, deeds: Iterable[Deed]) -> None:
         for deed in deeds:
             self._do(*deed)

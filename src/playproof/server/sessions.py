@@ -103,7 +103,7 @@ class Sessions:
     async def act(self, play: int, player: int, deed: Deed, version: int | None) -> Response:
         """Do something in a play. `version` is the one that the player had in front of them."""
         session = await self._find(play, player)
-        if version is not None:
+        if version is not None or (deed[0] == "move" and session.rules.knows_retries):
             return await self._in_turn(session, deed, version)
         if deed in session.under_way:
             raise HTTPException(409, "the same request is under way already")
@@ -115,11 +115,16 @@ class Sessions:
 
     async def _in_turn(self, session: Session, deed: Deed, version: int | None) -> Response:
         async with session.turn:
-            doubtful = session.shared if version is None else version != session.version
+            if version is None:
+                doubtful = session.shared or session.is_retry(deed)
+            else:
+                doubtful = version != session.version
             fresh = doubtful or not session.loaded or session.row.contest_id is not None
             if fresh:
                 await self._catch_up(session)
             while version in (None, session.version):
+                if version is None and session.is_retry(deed):
+                    return self._weighed(session, await self._describe(session))
                 seen = session.version
                 try:
                     if await self._try(session, deed):
@@ -128,7 +133,8 @@ class Sessions:
                     if fresh:
                         raise
                 await self._catch_up(session)
-                if version is None and fresh and deed in session.log[seen:]:
+                raced = version is None and fresh and deed in session.log[seen:]
+                if raced and not session.is_retry(deed):
                     return await self._conflict(session, "the same request has just been made")
                 fresh = True
             assert version is not None

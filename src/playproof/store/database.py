@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -38,7 +39,6 @@ Upsert = postgresql.Insert | sqlite.Insert
 VERSIONS = "alembic_version"
 
 _THREADS = 5  # for reading, and on PostgreSQL as many again for writing
-_MIGRATION_LOCK = 0x706C6179
 _POSTGRESQL_DISK_FULL, _POSTGRESQL_DEADLOCK = "53100", "40P01"
 _DEADLOCK_RETRIES = 2
 
@@ -126,8 +126,7 @@ class Database:
         folder = str(Path(__file__).with_name("migrations"))
         config.set_main_option("script_location", folder.replace("%", "%%"))
         with self.transaction() as connection:
-            if not self.embedded:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            take_turns(connection, "migrate")
             tables = inspect(connection).get_table_names()
             if tables and VERSIONS not in tables:
                 raise PlayproofError(f"{self} holds tables of another program; use a new database")
@@ -167,6 +166,12 @@ def _within(opener: Callable[[], Any], work: Callable[..., R], args: Any, kwargs
             return work(connection, *args, **kwargs)
     with opener() as connection:
         return work(connection, *args, **kwargs)
+
+
+def take_turns(connection: Connection, purpose: str) -> None:
+    """Wait for other transactions with this purpose to end. On SQLite, all take turns anyway."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({zlib.crc32(purpose.encode())})")
 
 
 def upsert(connection: Connection, table: Table) -> Upsert:

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 from playproof.logic.stored import Json
-from playproof.store.database import Record, upsert
+from playproof.store.database import Record, take_turns, upsert
 from playproof.store.outcome import QUEUES
 from playproof.store.schema import levels, plays
 
@@ -70,6 +70,7 @@ def lend(connection: Connection, player: int, skill: float, kind: str | None) ->
     First come levels that nobody has out and that are new to the player, nearest to their skill.
     After those comes the level that has been out longest.
     """
+    take_turns(connection, "lend")
     now = time.time()
     tried = exists().where(
         plays.c.player_id == player, plays.c.board == "crowd", plays.c.level_id == levels.c.id
@@ -88,11 +89,7 @@ def lend(connection: Connection, player: int, skill: float, kind: str | None) ->
         nearest = [
             row
             for side in sides
-            for row in connection.execute(
-                side.where(levels.c.queue == queue)
-                .limit(1)
-                .with_for_update(of=levels, skip_locked=True, key_share=True)
-            )
+            for row in connection.execute(side.where(levels.c.queue == queue).limit(1))
         ]
         if nearest:
             chosen = min(nearest, key=lambda row: abs(row.difficulty - skill)).id
