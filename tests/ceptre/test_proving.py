@@ -165,3 +165,12 @@ def test_a_linear_invariant_is_refused_for_a_changed_program(tmp_path, old, new,
         document["problem"]["source"] = document["problem"]["source"].replace(old, new)
 
     assert reason in altered(proof.certificate, tmp_path, change)
+
+
+def test_a_claim_of_too_many_states_is_not_checked_for_ever(cli, tmp_path):
+    text = program("r : n N * N < 4 -o n (N + 2).", "n 0", "#never n 1.")
+    stored = prove(parse(text)).certificate.dumps()
+    assert '"positions": 3' in stored
+    endless = stored.replace('"positions": 3', '"positions": 1000000000').replace(" * N < 4", "")
+    (tmp_path / "c.json").write_text(endless)
+    assert "at most 2,000,000 states" in cli("verify", "c.json", status=3).stderr

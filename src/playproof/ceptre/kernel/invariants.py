@@ -18,11 +18,12 @@ from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import InvalidCertificate
+from playproof.logic.errors import InvalidCertificate, LimitReached
 from playproof.logic.stored import Field, Json
 from playproof.proof.certificate import Certificate
 
 KIND = "ceptre-invariant"
+MAX_POSITIONS = 2_000_000
 
 
 class Counts(NamedTuple):
@@ -101,6 +102,8 @@ class _Checker:
     def _exhaust(self, claim: Invariant | Grammar, positions: int) -> None:
         if self.setting.clauses.sensors:
             raise InvalidCertificate("the plays of a program with sensors cannot be exhausted")
+        if positions > MAX_POSITIONS:
+            raise LimitReached(f"the checker visits at most {MAX_POSITIONS:,} states")
         seen = 0
         for seen, (position, _) in enumerate(reachable(self.setting, quiesce=True), 1):
             if seen > positions:
