@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { work } from "./api";
 
 /**
@@ -11,7 +11,8 @@ export function useLatest<Q, A>(question: Q | null, load: (q: Q) => Promise<A>, 
   const latest = useRef(question);
   latest.current = question;
   const behind = question !== null && question !== last?.question;
-  useEffect(() => {
+  // A plain effect would wait for the next frame before it asked.
+  useLayoutEffect(() => {
     if (!behind || busy) return;
     const timer = setTimeout(async () => {
       const question = latest.current;

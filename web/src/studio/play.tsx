@@ -42,7 +42,7 @@ export function Play({ history, interactive, onShow }: Props) {
   }, [view, words, fact]);
   const timeline = useMemo(
     () => <Timeline history={history} because={causes.because} />,
-    [history.steps, history.at, causes.because],
+    [history.steps, causes.because],
   );
   return (
     <div class="play">
