@@ -1,7 +1,8 @@
 """The speed-up of `--jobs` and `--cluster` over one process: `cluster.py [--workers N]`.
 
 It starts a Dask scheduler and its workers on loopback, and times whole commands, start-up included.
-All three ways must print the same answer. The machine should be otherwise idle.
+All three ways must print the same answer. Speed-ups need an otherwise idle machine; the CPU time of
+all processes together shows the overhead on any.
 """
 
 import argparse
@@ -20,7 +21,7 @@ COMMANDS = {
     "levels": "catabot generate --count {} --seed 1",
     "boards": "sweeper generate --size 30x16 --mines 99 --tier pairs --count {} --seed 1",
 }
-AMOUNTS = {"simulate": 20_000, "levels": 1000, "boards": 1000}
+AMOUNTS = {"simulate": 20_000, "levels": 1000, "boards": 3000}
 
 
 class Loopback(NamedTuple):
@@ -61,11 +62,19 @@ def loopback_cluster(workers, *, threads=1):
         yield Loopback(address, scheduler, started)
 
 
-def timed(command, *options):
-    start = time.perf_counter()
+def cpu_seconds(cluster):
+    """Of all finished commands, and of the cluster so far."""
+    from psutil import Process
+
+    members = (Process(each.pid).cpu_times() for each in (cluster.scheduler, *cluster.workers))
+    return sum(os.times()[2:4]) + sum(times.user + times.system for times in members)
+
+
+def timed(cluster, command, *options):
+    start, cpu = time.perf_counter(), cpu_seconds(cluster)
     arguments = [sys.executable, "-m", "playproof", *command.split(), *options, "--json"]
     answer = subprocess.run(arguments, check=True, capture_output=True).stdout
-    return time.perf_counter() - start, answer
+    return time.perf_counter() - start, cpu_seconds(cluster) - cpu, answer
 
 
 def main():
@@ -73,18 +82,19 @@ def main():
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the amount of work")
     options = parser.parse_args()
-    print("work       amount  one process  --jobs  --cluster  load before")
+    print("work       amount  way        seconds  speed-up  CPU s in all  load")
     with loopback_cluster(options.workers) as cluster:
+        ways = (("--jobs", "1"), ("--jobs", str(options.workers)), ("--cluster", cluster.address))
         for name, template in COMMANDS.items():
-            amount, load = int(AMOUNTS[name] * options.scale), os.getloadavg()[0]
-            command = template.format(amount)
-            alone, expected = timed(command, "--jobs", "1")
-            ways = (("--jobs", str(options.workers)), ("--cluster", cluster.address))
-            (jobs, first), (remote, second) = (timed(command, *way) for way in ways)
-            if not expected == first == second:
-                sys.exit(f"the answers to `{command}` differ")
-            speed_ups = f"{alone / jobs:5.2f}x {alone / remote:9.2f}x"
-            print(f"{name:9} {amount:7,} {alone:10.1f} s  {speed_ups} {load:12.2f}")
+            amount, alone = int(AMOUNTS[name] * options.scale), None
+            for flag, value in ways:
+                seconds, cpu, answer = found = timed(cluster, template.format(amount), flag, value)
+                alone = alone or found
+                if answer != alone[2]:
+                    sys.exit(f"{name}: the answer with {flag} differs")
+                way = f"{flag} {value}" if flag == "--jobs" else flag
+                figures = f"{seconds:8.1f} {alone[0] / seconds:8.2f}x {cpu:13.1f}"
+                print(f"{name:9} {amount:7,}  {way:9} {figures} {os.getloadavg()[0]:5.1f}")
 
 
 if __name__ == "__main__":
