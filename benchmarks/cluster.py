@@ -19,9 +19,10 @@ from typing import NamedTuple
 COMMANDS = {
     "simulate": "simulate skirmish --runs {} --seed 1",
     "levels": "catabot generate --count {} --seed 1",
-    "boards": "sweeper generate --size 30x16 --mines 99 --tier pairs --count {} --seed 1",
+    "hard boards": "sweeper generate --size 30x16 --mines 99 --tier rounding --count {} --seed 1",
+    "easy boards": "sweeper generate --size 30x16 --mines 99 --tier pairs --count {} --seed 1",
 }
-AMOUNTS = {"simulate": 20_000, "levels": 1000, "boards": 3000}
+AMOUNTS = {"simulate": 20_000, "levels": 1000, "hard boards": 100, "easy boards": 3000}
 
 
 class Loopback(NamedTuple):
@@ -82,7 +83,7 @@ def main():
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the amount of work")
     options = parser.parse_args()
-    print("work       amount  way        seconds  speed-up  CPU s in all  load")
+    print("work         amount  way        seconds  speed-up  CPU s in all  load")
     with loopback_cluster(options.workers) as cluster:
         ways = (("--jobs", "1"), ("--jobs", str(options.workers)), ("--cluster", cluster.address))
         for name, template in COMMANDS.items():
@@ -94,7 +95,7 @@ def main():
                     sys.exit(f"{name}: the answer with {flag} differs")
                 way = f"{flag} {value}" if flag == "--jobs" else flag
                 figures = f"{seconds:8.1f} {alone[0] / seconds:8.2f}x {cpu:13.1f}"
-                print(f"{name:9} {amount:7,}  {way:9} {figures} {os.getloadavg()[0]:5.1f}")
+                print(f"{name:11} {amount:7,}  {way:9} {figures} {os.getloadavg()[0]:5.1f}")
 
 
 if __name__ == "__main__":
