@@ -18,7 +18,7 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 _AHEAD = 4  # parcels on their way, for each worker
-_PARCEL_SECONDS = 0.1  # long beside the cost of sending one, and short beside a person's patience
+_PARCEL_SECONDS = 0.25  # long beside the cost of sending one, short beside a person's patience
 
 
 def core_count() -> int:
