@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ pytest_plugins = ["tests.server.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
+gc.set_threshold(50_000, 20, 20)  # as the commands do
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )

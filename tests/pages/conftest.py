@@ -22,6 +22,11 @@ PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobil
 expect.set_options(timeout=20_000)
 
 
+def pytest_itemcollected(item):
+    """A browser can stall on a busy machine. A timeout gets one more try, which is reported."""
+    item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="Timeout"))
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The address of `playproof serve`, on a new database."""

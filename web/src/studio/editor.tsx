@@ -16,7 +16,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { styleNonce } from "../shared/shell";
 import type { Checked, Name } from "./api";
 import { language } from "./language";
@@ -126,7 +126,8 @@ export function Editor(props: Props) {
     view.dispatch(setDiagnostics(view.state, marks));
   }, [checked, checkedText === text]);
 
-  useEffect(() => {
+  // At once, or keys pressed just after the click would go to the button.
+  useLayoutEffect(() => {
     const view = editor.current;
     if (!view || !place) return;
     const anchor = offsetOf(view.state.doc, place.line, place.column);
