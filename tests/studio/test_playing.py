@@ -6,7 +6,7 @@ import pytest
 
 from playproof.ceptre import Causes, Session, parse
 from playproof.ceptre.kernel.loading import example_names, example_source
-from playproof.logic.errors import IllegalMove, LimitReached
+from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.server.studio.work import answers, graphs, playing, replay
@@ -138,6 +138,22 @@ def test_the_graph_is_bounded_and_the_causes_are_not():
     assert len(nodes) < 40
     order = list(nodes)
     assert all(order.index(e["source"]) < order.index(e["target"]) for e in found["graph"]["edges"])
+
+
+def test_the_graph_after_an_undo_is_that_of_the_shorter_play():
+    moves = ["buy", "toss", "eat"]
+    growing = [why(MARKET, moves[:count]) for count in range(4)]
+    assert [why(MARKET, moves[:count]) for count in (3, 2, 1, 0)] == growing[::-1]
+    assert why(MARKET, ["toss"]) != growing[1]
+    why(COUNTER, ["tick 0", "tick 1"])
+    with pytest.raises(PlayproofError, match="never holds"):
+        why(COUNTER, ["tick 0"], fact="count 2")
+
+
+def test_the_story_has_the_narration_on_one_line():
+    told = "You buy a bun, still warm from the oven by the gate."
+    found = why(MARKET.replace("You buy a bun.", told), ["buy"], facts=False)
+    assert [node["label"] for node in found["graph"]["nodes"]] == [f"1. {told}"]
 
 
 def test_a_fact_from_the_start_is_drawn_though_no_step_used_it():

@@ -25,7 +25,7 @@ def explain(draft: Draft, moves: Sequence[str], question: Question) -> dict[str,
     replay = replay_of(draft).require(moves)
     # Readings and `(quiesce)` are moves but not steps, so the two are numbered apart.
     made = [(n, f) for n in range(len(moves)) if (f := replay.state(n + 1).firing) is not None]
-    causes = _causes(replay, [firing for _, firing in made])
+    causes = _causes(replay, [firing for _, firing in made], exact=question.fact is not None)
     goal = None if question.fact is None else causes.find(question.fact)
     ancestors = causes.ancestors([] if goal is None or goal.maker is None else [goal.maker])
     latest = _last(causes, range(len(made)), question.size // (2 if goal else 1))
@@ -34,6 +34,10 @@ def explain(draft: Draft, moves: Sequence[str], question: Question) -> dict[str,
         graph, chosen = _with_facts(causes, steps, goal), goal and f"x{goal.id}"
     else:
         graph = action_graph(causes, steps, goal, stages=False)
+        # The library wraps these for Graphviz, but to the page a second line is a note.
+        graph = Graph(
+            (n._replace(label=n.label.replace("\n", " ")) for n in graph.nodes), graph.edges
+        )
         chosen = None if goal is None or goal.maker is None else f"t{goal.maker}"
     return {
         "graph": graph.to_json(),
@@ -47,14 +51,18 @@ def explain(draft: Draft, moves: Sequence[str], question: Question) -> dict[str,
 _last_causes: list[Causes] = []
 
 
-def _causes(replay: Replay, firings: list[Firing]) -> Causes:
-    """Those of the last request, carried on if the play has only grown since."""
+def _causes(replay: Replay, firings: list[Firing], *, exact: bool) -> Causes:
+    """Those of the last request, carried on if they are of this play.
+
+    Unless `exact`, they may go on beyond it: later steps change nothing about earlier ones.
+    """
     causes = _last_causes.pop() if _last_causes else None
+    shared = min(len(causes.events), len(firings)) if causes else 0
     if (
         causes is None
         or causes.setting is not replay.setting
-        or len(causes.events) > len(firings)
-        or (causes.events and causes.events[-1].firing is not firings[len(causes.events) - 1])
+        or (exact and len(causes.events) > shared)
+        or (shared and causes.events[shared - 1].firing is not firings[shared - 1])
     ):
         causes = Causes.of(replay.setting.start(), (), False)
     for firing in firings[len(causes.events) :]:
