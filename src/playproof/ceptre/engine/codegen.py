@@ -16,7 +16,15 @@ from playproof.ceptre.engine.writer import Writer, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
 from playproof.ceptre.kernel.program import Atom, AtStage, Query, Rule, within
 from playproof.ceptre.plan.joins import Join, Plan, bound_by
-from playproof.ceptre.plan.schema import Condition, Conjunction, Scan, Schema, Solve, Unless
+from playproof.ceptre.plan.schema import (
+    Condition,
+    Conjunction,
+    Relation,
+    Scan,
+    Schema,
+    Solve,
+    Unless,
+)
 
 #: Why a stage's function stopped early. It is left in `at[1]`, beside the stage in `at[0]`.
 PLAYING, QUIESCENT, HALTED, BROKEN = range(4)
@@ -246,7 +254,9 @@ class _Module:
 
     def _unused(self, rule: Rule, conjunction: Conjunction) -> set[int]:
         """Variables that a draw need not look at: one scan binds them, and nothing reads them."""
-        patterns = [argument for atom in _produced(rule) for argument in atom.arguments]
+        reuses, made = self._reuses(rule, conjunction)
+        patterns = [column for changes in reuses.values() for column in changes.values()]
+        patterns += (column for _, columns in made for column in columns)
         kept: set[int] = set()
         for condition in conjunction.conditions:
             if isinstance(condition, Scan):
@@ -256,25 +266,36 @@ class _Module:
         mentions = Counter(part.slot for part in parts(patterns) if isinstance(part, Var))
         return {slot for slot, count in mentions.items() if count == 1} - kept
 
-    def _rewrite(self, rule: Rule, conjunction: Conjunction) -> None:
-        """Fire a drawn match, reusing each consumed token for the likest fact that is produced."""
-        out, storage = self._out, self._storage
+    def _reuses(
+        self, rule: Rule, conjunction: Conjunction
+    ) -> tuple[dict[int, dict[int, Pattern]], list[tuple[Relation, tuple[Pattern, ...]]]]:
+        """Each consumed token becomes the likest fact that is produced, if there is one. Gives the
+        columns that change for each such premise, and the facts that need new tokens."""
+        reuses = {}
         made = [(self._schema.relation_of(a), self._columns(a)) for a in _produced(rule)]
+        for position, scan in _consumed(conjunction):
+            options = [
+                ({i: new for i, new in enumerate(columns) if new != scan.arguments[i]}, place)
+                for place, (other, columns) in enumerate(made)
+                if other is scan.relation and not other.mixed
+            ]
+            if options:
+                reuses[position], place = min(options, key=lambda option: len(option[0]))
+                del made[place]
+        return reuses, made
+
+    def _rewrite(self, rule: Rule, conjunction: Conjunction) -> None:
+        """Fire a drawn match."""
+        out, storage = self._out, self._storage
+        reuses, made = self._reuses(rule, conjunction)
         for position, scan in _consumed(conjunction):
             relation, token = scan.relation, f"t{position}"
             if relation.mixed:
                 with out.block(f"if not {token}[{relation.arity}]:"):
                     storage.remove(relation, token)
-                continue
-            options = [
-                ({i: new for i, new in enumerate(columns) if new != scan.arguments[i]}, place)
-                for place, (other, columns) in enumerate(made)
-                if other is relation
-            ]
-            if options:
-                changes, place = min(options, key=lambda option: len(option[0]))
-                storage.rewrite(relation, token, {i: out.term(new) for i, new in changes.items()})
-                del made[place]
+            elif position in reuses:
+                changes = {column: out.term(new) for column, new in reuses[position].items()}
+                storage.rewrite(relation, token, changes)
             else:
                 storage.remove(relation, token)
         for relation, columns in made:

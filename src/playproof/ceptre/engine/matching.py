@@ -104,7 +104,7 @@ class JoinWriter:
         elif free and last:
             out.line(f"{token} = b[x]" if exact else f"{token} = b[x % len(b)]")
         elif free:
-            out.line("j = len(b)", f"{token} = b[x % j]", "x //= j")
+            out.line(f"{token} = b[x % (j := len(b))]", "x //= j")
         elif exact:
             out.line("if x >= len(b): continue", f"{token} = b[x]")
         else:

@@ -2,7 +2,8 @@
 
 A copy of a fact is a token: a list of its columns, followed by its place in each index. An index
 is a list of tokens, or a dictionary of such lists, so a token is drawn, added or removed in
-constant time. A relation without columns is a counter. The kernel reads a `mirror` instead.
+constant time. A relation that never changes is kept in tuples, which are fewer reads from memory.
+A relation without columns is a counter. The kernel reads a `mirror` instead.
 
 Names in the code: `n3` counts relation 3; `i5` is index 5, and `h5` the most that any of its
 groups has held. If the relation is piled, `p5` has the same groups as distinct rows with counts.
@@ -96,7 +97,20 @@ class Storage:
         columns = [f"c{column}" for column in range(relation.width)]
         with out.block(f"for {as_tuple(columns)} in {rows}:"):
             self._pile(relation, columns, 1)
-            self._insert(relation, columns)
+            if relation.fixed is None:
+                self._insert(relation, columns)
+            else:
+                out.line(f"t = {as_tuple(columns)}")
+                for index in self.indexes(relation):
+                    key = as_key(columns[column] for column in index.key)
+                    out.line(
+                        f"i{index.id}[{key}].append(t)" if index.key else f"i{index.id}.append(t)"
+                    )
+        for index in self.indexes(relation) if relation.fixed is not None else ():
+            if index.key:
+                name = f"i{index.id}"
+                out.line(f"{name} = defaultdict(tuple, zip({name}, map(tuple, {name}.values())))")
+                out.line(f"h{index.id} = max(map(len, {name}.values()), default=0)")
 
     def tokens(self, relation: Relation) -> str:
         """An expression for all of a relation's tokens."""

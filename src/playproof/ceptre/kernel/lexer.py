@@ -2,6 +2,7 @@
 
 import json
 import re
+from sys import intern
 from unicodedata import category, name, normalize
 
 from playproof.ceptre.kernel.syntax import Node, Report
@@ -77,7 +78,8 @@ def tokenize(report: Report) -> list[Node]:
             _stray(report, text, at)
         elif kind == "end":
             break
-        tokens.append(Node(kind, text, at, end))
+        # One object for each name keeps a large state small, and compares by identity.
+        tokens.append(Node(kind, intern(text), at, end))
     last = tokens[-1].end if tokens else 0
     return [*tokens, Node("end", "", last, last)]
 
