@@ -148,6 +148,10 @@ def pile(groups: dict[object, dict[Row, int]], key: object, row: Row, copies: in
         del groups[key]
 
 
+def without(group: tuple[object, ...], token: object) -> tuple[object, ...]:
+    return tuple([other for other in group if other is not token])
+
+
 _RUNTIME = {
     "Compound": Compound,
     "Fact": Fact,
@@ -159,4 +163,5 @@ _RUNTIME = {
     "nothing": {},
     "pile": pile,
     "weight": itemgetter(0),
+    "without": without,
 }

@@ -20,7 +20,7 @@ from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Unle
 class Index(NamedTuple):
     id: int
     key: tuple[int, ...]
-    slot: int  # where a token keeps its place in this index
+    slot: int | None  # where a token keeps its place; None if groups are tuples, made anew
     dense: bool  # empty groups stay, as there cannot be many
 
 
@@ -45,13 +45,14 @@ class Storage:
             if isinstance(condition, Unless):
                 self._collect(condition.conditions, step.inner)
             elif isinstance(condition, Scan) and condition.relation.width:
-                self._index(condition.relation, step.key)
+                self._index(condition.relation, step.key, step.unique)
 
-    def _index(self, relation: Relation, key: tuple[int, ...]) -> None:
+    def _index(self, relation: Relation, key: tuple[int, ...], unique: bool = False) -> None:
         indexes = self._indexes[relation.id]
         if key not in indexes:
             dense = len(key) == 1 and relation.small[key[0]]
-            indexes[key] = Index(self._count, key, relation.width + len(indexes), dense)
+            slot = relation.width + sum(index.slot is not None for index in indexes.values())
+            indexes[key] = Index(self._count, key, None if unique else slot, dense)
             self._count += 1
 
     def indexes(self, relation: Relation) -> Iterable[Index]:
@@ -88,7 +89,7 @@ class Storage:
             return
         for index in self.indexes(relation):
             out.line(
-                f"i{index.id} = defaultdict(list); h{index.id} = 0"
+                f"i{index.id} = defaultdict({'tuple' if index.slot is None else 'list'}); h{index.id} = 0"
                 if index.key
                 else f"i{index.id} = []"
             )
@@ -164,7 +165,8 @@ class Storage:
 
     def _insert(self, relation: Relation, terms: Sequence[str]) -> None:
         indexes = list(self.indexes(relation))
-        self._out.line(f"t = [{', '.join([*terms, *['0'] * len(indexes)])}]")
+        places = ("0" for index in indexes if index.slot is not None)
+        self._out.line(f"t = [{', '.join([*terms, *places])}]")
         columns = [term if term.isidentifier() else f"t[{i}]" for i, term in enumerate(terms)]
         for index in indexes:
             self._enter(index, "t", columns)
@@ -174,8 +176,15 @@ class Storage:
         if not index.key:
             self._out.line(f"{place} = len({name})", f"{name}.append({token})")
             return
+        key = as_key(columns[column] for column in index.key)
+        if index.slot is None:
+            self._out.line(
+                f"{name}[{key}] = b = {name}[{key}] + ({token},)",
+                f"if len(b) > h{index.id}: h{index.id} = len(b)",
+            )
+            return
         self._out.line(
-            f"b = {name}[{as_key(columns[column] for column in index.key)}]",
+            f"b = {name}[{key}]",
             f"{place} = j = len(b)",
             f"b.append({token})",
             f"if j >= h{index.id}: h{index.id} = j + 1",
@@ -188,6 +197,13 @@ class Storage:
         if index.key:
             out.line(f"b = {group}[{key}]")
             group = "b"
+        if index.slot is None:
+            name = f"i{index.id}[{key}]"
+            out.line(
+                f"if len(b) > 1: {name} = without(b, {token})",
+                f"else: {name} = ()" if index.dense else f"else: del {name}",
+            )
+            return
         out.line(
             f"e = {group}.pop()",
             f"if e is not {token}: e[{index.slot}] = j = {token}[{index.slot}]; {group}[j] = e",

@@ -16,6 +16,7 @@ from playproof.ceptre.kernel.terms import Compound
 from playproof.ceptre.plan.schema import Condition, Relation, Row, Scan, Schema, Solve, Unless
 
 _PILE = 6  # equal copies
+_EVIDENCE = 3  # rows that must differ before a key is taken to be unique
 _MAX_ROOTS = 8  # first scans to try for one rule
 
 
@@ -25,6 +26,7 @@ class Step(NamedTuple):
     position: int  # of the condition in its conjunction
     key: tuple[int, ...] = ()
     inner: "tuple[Step, ...]" = ()  # the join of a negation
+    unique: bool = False  # no two rows had the same key, so groups are likely to stay tiny
 
 
 Join = tuple[Step, ...]
@@ -84,6 +86,9 @@ class _Planner:
             condition = conditions[step.position]
             if isinstance(condition, Unless):
                 steps[index] = step._replace(inner=self.join(condition.conditions, known))
+            elif isinstance(condition, Scan) and step.key and condition.relation.fixed is None:
+                groups = self._group(condition.relation, step.key)
+                steps[index] = step._replace(unique=groups.total() == len(groups) >= _EVIDENCE)
             known |= bound_by(condition)
         return tuple(steps)
 
