@@ -20,7 +20,10 @@ class Usage(NamedTuple):
 def measure(*command: object) -> Usage:
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output)
+        silent = subprocess.DEVNULL
+        process = subprocess.Popen(
+            list(map(str, command)), stdin=silent, stdout=output, stderr=silent
+        )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -1,23 +1,23 @@
 """Random play beside CLIPS, in steps per CPU second: `python benchmarks/playouts.py`.
 
 Playproof runs as `simulate --jobs 1 --json`. The cost of a one-step run is subtracted, as CLIPS's
-loading is not counted either. Each figure is the best of three.
+loading is not counted either. Each figure is the best of four rounds over all the workloads.
 """
 
 import json
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
-from math import nan
 from pathlib import Path
 
 import workloads
 from measuring import PLAYPROOF, Usage, measure, report
 
 SIZES = (10, 100, 1000, 10_000)
-STEPS = 2_000_000
-TRIES = 3
+STEPS = 1_000_000
+ROUNDS = 4
 
 # A fact that Ceptre reads is matched and left alone, which is the cheapest form for CLIPS.
 CLIPS_RULES = {
@@ -46,46 +46,45 @@ def clips_rate(name: str, size: int) -> float:
         environment.build(rule)
     for fact in workloads.WORKLOADS[name](size).facts:
         environment.eval(f"(progn (assert ({fact})) nil)")
-    rates = []
-    for _ in range(TRIES):
-        start, steps = time.process_time(), 0
-        while (spent := time.process_time() - start) < 1:
-            steps += environment.run(10 + steps // 4)
-        rates.append(steps / spent)
+    start, steps = time.process_time(), 0
+    while (spent := time.process_time() - start) < 1:
+        steps += environment.run(10 + steps // 4)
     environment.clear()
-    return max(rates)
+    return steps / spent
 
 
 def their_rate(name: str, size: int) -> float:
     """In a process of its own, since a child's peak memory starts from its parent's."""
-    if size == SIZES[-1]:
-        return nan  # CLIPS takes many minutes to load it
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(clips_rate, name, size).result()
 
 
 def simulate(path: Path, runs: int, steps: int) -> Usage:
     options = ("--runs", runs, "--steps", steps, "--seed", 1, "--jobs", 1, "--json")
-    tries = [measure(*PLAYPROOF, "simulate", path, *options) for _ in range(TRIES)]
-    return min(tries, key=lambda usage: usage.cpu)
-
-
-def our_rate(path: Path, runs: int) -> tuple[float, int]:
-    idle, busy = simulate(path, 1, 1), simulate(path, runs, STEPS)
-    return json.loads(busy.output)["steps"] / (busy.cpu - idle.cpu), busy.peak
+    return measure(*PLAYPROOF, "simulate", path, *options)
 
 
 def main(folder: Path) -> None:
+    cases = [*((name, size) for name in CLIPS_RULES for size in SIZES), ("duel", 3)]
+    idle, busy, peer = (defaultdict(list) for _ in range(3))
+    for _ in range(ROUNDS):
+        for case in cases:
+            name, size = case
+            path = folder / f"{name}{size}.cep"
+            path.write_text(workloads.WORKLOADS[name](size).source())
+            idle[case].append(simulate(path, 1, 1).cpu)
+            busy[case].append(simulate(path, STEPS // 130 if name == "duel" else 1, STEPS))
+            if name in CLIPS_RULES and size < SIZES[-1]:  # CLIPS takes minutes to load the last
+                peer[case].append(their_rate(name, size))
+    peer["duel", 3] = peer["social", 10]
     ours, theirs, peaks = {}, {}, {}
-    print("workload        Playproof      CLIPS   ratio  peak MB")
-    for name, size in [*((n, s) for n in CLIPS_RULES for s in SIZES), ("duel", 3)]:
-        path = folder / f"{name}{size}.cep"
-        path.write_text(workloads.WORKLOADS[name](size).source())
-        ours[name, size], peaks[name, size] = our_rate(path, 15_000 if name == "duel" else 1)
-        theirs[name, size] = theirs["social", 10] if name == "duel" else their_rate(name, size)
-        mine, peer = ours[name, size], theirs[name, size]
-        figures = f"{mine:>11,.0f}{peer:>11,.0f}{mine / peer:>8.1f}{peaks[name, size] / 1e6:>9.0f}"
-        print(f"{name:<7}{size:>7}{figures}", flush=True)
+    print("workload        Playproof      CLIPS  peak MB")
+    for case in cases:
+        best = min(busy[case], key=lambda usage: usage.cpu)
+        ours[case] = json.loads(best.output)["steps"] / (best.cpu - min(idle[case]))
+        theirs[case], peaks[case] = max(peer[case], default=0), best.peak
+        rates = f"{ours[case]:>11,.0f}" + (f"{theirs[case]:>11,.0f}" if peer[case] else " " * 11)
+        print(f"{case[0]:<7}{case[1]:>7}{rates}{best.peak / 1e6:>9.0f}")
     least = {("walk", 10): 0.5, ("social", 10): 0.5, ("social", 100): 2, ("social", 1000): 30}
     targets = [
         (f"{name} {size}, times CLIPS", ours[name, size] / theirs[name, size], ">=", bound)

@@ -106,6 +106,7 @@ class _Worker:
                     coverage[index] += 1
             if stop == "violated" and balance._first_violation is None:
                 balance._first_violation = run
+            machine.close()
         for name, fired, covered in zip(rule_names(rules), firings, coverage, strict=True):
             balance.firings[name], balance.coverage[name] = fired, covered
         balance.unrestricted = self._sides.stuck

@@ -257,6 +257,7 @@ class _Search:
             moves = machine.moves()
         machine.play(_HORIZON)
         won = machine.holds(self._goal)
+        machine.close()
         for node in path:
             node.visits += 1
             node.wins += won

@@ -50,6 +50,8 @@ class _Module:
         for relation in storage.relations:
             if relation.fixed is not None:
                 storage.load(relation, f"fixed[{relation.id}]")
+            elif relation.width:
+                storage.declare(relation)
         changing = [r for r in schema.relations.values() if r.fixed is None]
         with out.block("def build(rows, host):"):
             out.line(
@@ -291,7 +293,7 @@ class _Module:
         for position, scan in _consumed(conjunction):
             relation, token = scan.relation, f"t{position}"
             if relation.mixed:
-                with out.block(f"if not {token}[{relation.arity}]:"):
+                with out.block(f"if not {token}.c{relation.arity}:"):
                     storage.remove(relation, token)
             elif position in reuses:
                 changes = {column: out.term(new) for column, new in reuses[position].items()}

@@ -60,6 +60,10 @@ class Machine:
         self._code = layout.build(layout.rows, self)
         self._editors: Editors = {}
 
+    def close(self) -> None:
+        """Free the state now, which is in a cycle with the machine and would await collection."""
+        del self._code, self._editors
+
     @property
     def stage(self) -> str:
         return self.engine.stage_names[self.at[0]]

@@ -150,7 +150,7 @@ class JoinWriter:
         if earlier := self._earlier(step, scan):
             out.line(*(f"if {row} == t{other.position}: {copies} -= 1" for other, _ in earlier))
             out.line(f"if not {copies}: continue")
-        self._bind(step, scan)
+        self._bind(step, scan, is_row=True)
         return copies
 
     def _is_counted(self, step: Step, scan: Scan) -> bool:
@@ -181,12 +181,13 @@ class JoinWriter:
             return
         for other, _ in self._earlier(step, condition):
             self._out.line(f"if {token} is t{other.position}: {self._fail}")
-        self._bind(step, condition)
+        self._bind(step, condition, is_row=condition.relation.fixed is not None)
 
-    def _bind(self, step: Step, scan: Scan) -> None:
+    def _bind(self, step: Step, scan: Scan, *, is_row: bool) -> None:
+        token = f"t{step.position}"
         for column, pattern in enumerate(scan.arguments):
             if column not in step.key:
-                self._match(pattern, f"t{step.position}[{column}]")
+                self._match(pattern, f"{token}[{column}]" if is_row else f"{token}.c{column}")
 
     def _check(self, step: Step, condition: Condition) -> None:
         out = self._out

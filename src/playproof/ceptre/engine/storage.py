@@ -1,12 +1,13 @@
 """The code that keeps a state's relations.
 
-A copy of a fact is a token: a list of its columns, followed by its place in each index. An index
-is a list of tokens, or a dictionary of such lists, so a token is drawn, added or removed in
-constant time. A relation that never changes is kept in tuples, which are fewer reads from memory.
-A relation without columns is a counter. The kernel reads a `mirror` instead.
+A copy of a fact is a token: an object with its columns and its place in each index. An index is a
+list of tokens, or a dictionary of such lists, so a token is drawn, added or removed in constant
+time. A relation that never changes is kept in tuples, which are fewer reads from memory. A relation
+without columns is a counter. The kernel reads a `mirror` instead.
 
-Names in the code: `n3` counts relation 3; `i5` is index 5, and `h5` the most that any of its
-groups has held. If the relation is piled, `p5` has the same groups as distinct rows with counts.
+Names in the code: `n3` counts relation 3; `i5` is index 5, and `h5` the most that any of its groups
+has held. A token's `c1` is column 1, and `s5` its place in index 5. If the relation is piled, `p5`
+has the same groups as distinct rows with counts.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,7 +21,7 @@ from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Unle
 class Index(NamedTuple):
     id: int
     key: tuple[int, ...]
-    slot: int | None  # where a token keeps its place; None if groups are tuples, made anew
+    unique: bool  # groups are tuples, made anew at each change, and tokens keep no place
     dense: bool  # empty groups stay, as there cannot be many
 
 
@@ -51,8 +52,7 @@ class Storage:
         indexes = self._indexes[relation.id]
         if key not in indexes:
             dense = len(key) == 1 and relation.small[key[0]]
-            slot = relation.width + sum(index.slot is not None for index in indexes.values())
-            indexes[key] = Index(self._count, key, None if unique else slot, dense)
+            indexes[key] = Index(self._count, key, unique, dense)
             self._count += 1
 
     def indexes(self, relation: Relation) -> Iterable[Index]:
@@ -81,6 +81,12 @@ class Storage:
     def largest(self, relation: Relation, key: tuple[int, ...]) -> str:
         return f"h{self._indexes[relation.id][key].id}"
 
+    def declare(self, relation: Relation) -> None:
+        """Write the class of a changing relation's tokens."""
+        columns = (f"c{column}" for column in range(relation.width))
+        places = (f"s{index.id}" for index in self.indexes(relation) if not index.unique)
+        self._out.line(f"class T{relation.id}: __slots__ = {(*columns, *places)}")
+
     def load(self, relation: Relation, rows: str) -> None:
         """Create a relation's indexes, and fill them."""
         out = self._out
@@ -89,7 +95,7 @@ class Storage:
             return
         for index in self.indexes(relation):
             out.line(
-                f"i{index.id} = defaultdict({'tuple' if index.slot is None else 'list'}); h{index.id} = 0"
+                f"i{index.id} = defaultdict({'tuple' if index.unique else 'list'}); h{index.id} = 0"
                 if index.key
                 else f"i{index.id} = []"
             )
@@ -114,11 +120,13 @@ class Storage:
                 out.line(f"h{index.id} = max(map(len, {name}.values()), default=0)")
 
     def tokens(self, relation: Relation) -> str:
-        """An expression for all of a relation's tokens."""
+        """An expression for the row of each of a relation's tokens."""
         if not relation.width:
             return f"[()] * n{relation.id}"
         index = min(self.indexes(relation), key=lambda index: len(index.key))
-        return f"[t for b in i{index.id}.values() for t in b]" if index.key else f"i{index.id}"
+        row = as_tuple(f"t.c{column}" for column in range(relation.width))
+        groups = f"i{index.id}.values()" if index.key else f"(i{index.id},)"
+        return f"[{row} for b in {groups} for t in b]"
 
     def add(self, relation: Relation, columns: Sequence[str]) -> None:
         self._reflect(relation, columns, 1)
@@ -128,7 +136,7 @@ class Storage:
             self._out.line(f"n{relation.id} += 1")
 
     def remove(self, relation: Relation, token: str) -> None:
-        self._reflect(relation, [f"{token}[{column}]" for column in range(relation.width)], -1)
+        self._reflect(relation, [f"{token}.c{column}" for column in range(relation.width)], -1)
         if not relation.width:
             self._out.line(f"n{relation.id} -= 1")
         for index in self.indexes(relation):
@@ -141,7 +149,7 @@ class Storage:
             return
         if relation.width:
             key = max(self.indexes(relation), key=lambda index: len(index.key)).key
-            rest = [f"t[{i}] == {c}" for i, c in enumerate(columns) if i not in key]
+            rest = [f"t.c{i} == {c}" for i, c in enumerate(columns) if i not in key]
             group = self.group(relation, key, (columns[column] for column in key))
             with self._out.block(f"for t in {group}:"):
                 self._out.line(f"if {' and '.join(rest) or 'True'}: break")
@@ -151,7 +159,7 @@ class Storage:
         """Turn a consumed token into a produced one, and touch only the indexes that notice."""
         if not changes:
             return
-        columns = [f"{token}[{column}]" for column in range(relation.width)]
+        columns = [f"{token}.c{column}" for column in range(relation.width)]
         moved = [index for index in self.indexes(relation) if changes.keys() & index.key]
         self._reflect(relation, columns, -1)
         for index in moved:
@@ -165,19 +173,18 @@ class Storage:
 
     def _insert(self, relation: Relation, terms: Sequence[str]) -> None:
         indexes = list(self.indexes(relation))
-        places = ("0" for index in indexes if index.slot is not None)
-        self._out.line(f"t = [{', '.join([*terms, *places])}]")
-        columns = [term if term.isidentifier() else f"t[{i}]" for i, term in enumerate(terms)]
+        self._out.line(f"t = T{relation.id}()", *(f"t.c{i} = {c}" for i, c in enumerate(terms)))
+        columns = [term if term.isidentifier() else f"t.c{i}" for i, term in enumerate(terms)]
         for index in indexes:
             self._enter(index, "t", columns)
 
     def _enter(self, index: Index, token: str, columns: Sequence[str]) -> None:
-        name, place = f"i{index.id}", f"{token}[{index.slot}]"
+        name, place = f"i{index.id}", f"{token}.s{index.id}"
         if not index.key:
             self._out.line(f"{place} = len({name})", f"{name}.append({token})")
             return
         key = as_key(columns[column] for column in index.key)
-        if index.slot is None:
+        if index.unique:
             self._out.line(
                 f"{name}[{key}] = b = {name}[{key}] + ({token},)",
                 f"if len(b) > h{index.id}: h{index.id} = len(b)",
@@ -193,11 +200,11 @@ class Storage:
     def _leave(self, index: Index, token: str) -> None:
         """The last token of the group fills the gap."""
         out, group = self._out, f"i{index.id}"
-        key = as_key(f"{token}[{column}]" for column in index.key)
+        key = as_key(f"{token}.c{column}" for column in index.key)
         if index.key:
             out.line(f"b = {group}[{key}]")
             group = "b"
-        if index.slot is None:
+        if index.unique:
             name = f"i{index.id}[{key}]"
             out.line(
                 f"if len(b) > 1: {name} = without(b, {token})",
@@ -206,7 +213,7 @@ class Storage:
             return
         out.line(
             f"e = {group}.pop()",
-            f"if e is not {token}: e[{index.slot}] = j = {token}[{index.slot}]; {group}[j] = e",
+            f"if e is not {token}: e.s{index.id} = j = {token}.s{index.id}; {group}[j] = e",
         )
         if index.key and not index.dense:
             out.line(f"elif not b: del i{index.id}[{key}]")
