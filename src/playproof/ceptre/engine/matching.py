@@ -181,7 +181,10 @@ class JoinWriter:
             return
         for other, _ in self._earlier(step, condition):
             self._out.line(f"if {token} is t{other.position}: {self._fail}")
-        self._bind(step, condition, is_row=condition.relation.fixed is not None)
+        if (bare := self._storage.bare(condition.relation, step.key)) is not None:
+            self._match(condition.arguments[bare], token)
+        else:
+            self._bind(step, condition, is_row=condition.relation.fixed is not None)
 
     def _bind(self, step: Step, scan: Scan, *, is_row: bool) -> None:
         token = f"t{step.position}"

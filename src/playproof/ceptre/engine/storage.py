@@ -32,6 +32,7 @@ class Storage:
         self._indexes: dict[int, dict[tuple[int, ...], Index]] = {r.id: {} for r in self.relations}
         self._count = 0
         self._piled = plan.piled
+        self._contested: set[int] = set()  # relations that one join claims two rows of
         pairs = zip((*schema.rules, *schema.patterns), (*plan.rules, *plan.patterns), strict=True)
         for conjunction, join in pairs:
             if conjunction is not None and join is not None:
@@ -41,6 +42,8 @@ class Storage:
                 self._index(relation, tuple(range(relation.width)))  # finds a copy to remove
 
     def _collect(self, conditions: Sequence[Condition], join: Join) -> None:
+        claims = [c.relation.id for c in conditions if isinstance(c, Scan) and c.claimed]
+        self._contested.update(number for number in claims if claims.count(number) > 1)
         for step in join:
             condition = conditions[step.position]
             if isinstance(condition, Unless):
@@ -71,6 +74,12 @@ class Storage:
             return f"i{index.id}"
         wanted = as_key(terms)
         return f"i{index.id}[{wanted}]" if index.dense else f"i{index.id}.get({wanted}, ())"
+
+    def bare(self, relation: Relation, key: tuple[int, ...]) -> int | None:
+        """The one column outside the key, if groups can hold its terms in place of tokens."""
+        rest = [column for column in range(relation.width) if column not in key]
+        plain = relation.fixed is not None and relation.id not in self._contested
+        return rest[0] if plain and len(rest) == 1 else None
 
     def piles(self, relation: Relation, key: tuple[int, ...], terms: Iterable[str]) -> str | None:
         """Like `group`, for pairs of a distinct row and its count. None if it is not piled."""
@@ -110,9 +119,9 @@ class Storage:
                 out.line(f"t = {as_tuple(columns)}")
                 for index in self.indexes(relation):
                     key = as_key(columns[column] for column in index.key)
-                    out.line(
-                        f"i{index.id}[{key}].append(t)" if index.key else f"i{index.id}.append(t)"
-                    )
+                    bare = self.bare(relation, index.key)
+                    group = f"i{index.id}" + f"[{key}]" * bool(index.key)
+                    out.line(f"{group}.append({'t' if bare is None else columns[bare]})")
         for index in self.indexes(relation) if relation.fixed is not None else ():
             if index.key:
                 name = f"i{index.id}"
