@@ -174,3 +174,11 @@ def test_each_example_is_clean_and_ends_and_keeps_its_invariants(name):
     world = load(name)
     assert world.warnings == ()
     assert simulate(world, runs=20, seed=0, steps=5000).endings == {"quiescent": 20}
+
+
+def test_a_program_may_have_hundreds_of_rules():
+    declarations = "".join(f"p{i} who : pred. " for i in range(401))
+    rules = "".join(f"p{i} X * $here X -o p{i + 1} X * a. " for i in range(400))
+    text = f"{WORDS}{declarations} stage s = {{ {rules} }} #trace _ s {{p0 bo, here bo}}."
+    balance = simulate(parse(text), runs=3, count="p400 bo")
+    assert (balance.lengths, balance.counts.total()) == ({400: 3}, 3)

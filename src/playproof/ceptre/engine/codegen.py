@@ -30,6 +30,15 @@ from playproof.ceptre.plan.schema import (
 PLAYING, QUIESCENT, HALTED, BROKEN = range(4)
 
 
+BUILD = "def build(rows, host):"
+_MAX_CLOSURES = 250  # Python takes their square to compile the inner functions of one function
+
+
+def is_flat(schema: Schema) -> bool:
+    """Whether the body of `build` is to run as a module, and so sets `functions`."""
+    return len(schema.rules) + len(schema.relations) + len(schema.stages) > _MAX_CLOSURES
+
+
 def generate(schema: Schema, plan: Plan, *, guards: int, record: bool) -> Writer:
     """The first `guards` patterns of the schema are invariants, checked after each step."""
     return _Module(schema, plan, guards, record).write()
@@ -43,6 +52,7 @@ class _Module:
         self._record = record
         self._out = Writer()
         self._storage = Storage(schema, plan, self._out)
+        self._variables = set(self._storage.variables())
         self._negations: list[tuple[Unless, Join]] = []
 
     def write(self) -> Writer:
@@ -53,7 +63,7 @@ class _Module:
             elif relation.width:
                 storage.declare(relation)
         changing = [r for r in schema.relations.values() if r.fixed is None]
-        with out.block("def build(rows, host):"):
+        with out.block(BUILD):
             out.line(
                 "at, bits, cap, fired, log = host.at, host.bits, host.cap, host.fired, host.log"
             )
@@ -80,7 +90,7 @@ class _Module:
             tokens = ", ".join(f"{r.id}: {storage.tokens(r)}" for r in kept)
             editors = ", ".join(f"{r.id}: (add{r.id}, remove{r.id})" for r in changing)
             out.line(
-                "return Functions(",
+                "functions = Functions(" if is_flat(schema) else "return Functions(",
                 as_tuple(f"stage{number}" for number in schema.stages.values()) + ",",
                 as_tuple(f"list{rule.id}" for rule in schema.program.rules) + ",",
                 as_tuple(f"fire{rule.id}" for rule in schema.program.rules) + ",",
@@ -96,9 +106,10 @@ class _Module:
         with out.block(f"def {name}({', '.join(parameters)}):"):
             start, depth = len(out.lines), out.depth
             yield
-            words = set(" ".join(out.lines[start:]).split())
-            if assigned := [name for name in self._storage.variables() if name in words]:
-                out.lines.insert(start, " " * depth + f"nonlocal {', '.join(assigned)}")
+            words = " ".join(out.lines[start:]).split()
+            if assigned := sorted(self._variables.intersection(words)):
+                scope = "global" if is_flat(self._schema) else "nonlocal"
+                out.lines.insert(start, " " * depth + f"{scope} {', '.join(assigned)}")
 
     def _joiner(self, conditions: Sequence[Condition], join: Join) -> JoinWriter:
         return JoinWriter(self._out, self._schema, self._storage, conditions, join, self._negation)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from playproof.ceptre.engine.codegen import generate
+from playproof.ceptre.engine.codegen import BUILD, generate, is_flat
 from playproof.ceptre.kernel.patterns import Var, calculate
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Invariant, Query
@@ -95,14 +95,26 @@ class Engine:
                 **{name: self._resolve(value) for name, value in out.constants.items()},
                 "fixed": {relation.id: relation.fixed for relation in self.schema.all_relations()},
             }
-            exec(compile("\n".join(out.lines), "<compiled rules>", "exec"), names)
-            self._builds[plan] = names["build"]
+            self._builds[plan] = _load(out.lines, names, flat=is_flat(self.schema))
         return self._builds[plan]
 
     def _resolve(self, constant: object) -> object:
         if not isinstance(constant, Solve):
             return constant
         return self._answers.setdefault(constant, _Answers(self.setting.clauses, constant))
+
+
+def _load(lines: list[str], names: dict[str, Any], *, flat: bool) -> Build:
+    end = lines.index(BUILD) if flat else len(lines)
+    exec(compile("\n".join(lines[:end]), "<compiled rules>", "exec"), names)
+    body = compile("\n".join(line[1:] for line in lines[end + 1 :]), "<compiled rules>", "exec")
+
+    def build(rows: Mapping[int, Sequence[Row]], host: object) -> Functions:
+        exec(body, state := {**names, "rows": rows, "host": host})
+        functions: Functions = state["functions"]
+        return functions
+
+    return build if flat else cast(Build, names["build"])
 
 
 class _Answers(dict[Any, list[Row]]):

@@ -54,8 +54,7 @@ def _stages(program: Program, report: Report) -> None:
         hint = "add `#trace _ STAGE CONTEXT.` to name the first stage and the starting facts"
         report.warn(Node("end", "", end, end), "there is no `#trace`, so nothing can be run", hint)
         return
-    for trace in program.traces[1:]:
-        number = program.traces.index(trace) + 1
+    for number, trace in enumerate(program.traces[1:], 2):
         report.warn(
             trace.place,
             "only the first `#trace` runs by default",
