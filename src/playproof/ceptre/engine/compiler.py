@@ -107,6 +107,8 @@ class Engine:
 def _load(lines: list[str], names: dict[str, Any], *, flat: bool) -> Build:
     end = lines.index(BUILD) if flat else len(lines)
     exec(compile("\n".join(lines[:end]), "<compiled rules>", "exec"), names)
+    if not flat:
+        return cast(Build, names["build"])
     body = compile("\n".join(line[1:] for line in lines[end + 1 :]), "<compiled rules>", "exec")
 
     def build(rows: Mapping[int, Sequence[Row]], host: object) -> Functions:
@@ -114,7 +116,7 @@ def _load(lines: list[str], names: dict[str, Any], *, flat: bool) -> Build:
         functions: Functions = state["functions"]
         return functions
 
-    return build if flat else cast(Build, names["build"])
+    return build
 
 
 class _Answers(dict[Any, list[Row]]):

@@ -116,17 +116,26 @@ class Storage:
             if relation.fixed is None:
                 self._insert(relation, columns)
             else:
-                out.line(f"t = {as_tuple(columns)}")
-                for index in self.indexes(relation):
-                    key = as_key(columns[column] for column in index.key)
-                    bare = self.bare(relation, index.key)
-                    group = f"i{index.id}" + f"[{key}]" * bool(index.key)
-                    out.line(f"{group}.append({'t' if bare is None else columns[bare]})")
-        for index in self.indexes(relation) if relation.fixed is not None else ():
+                self._insert_fixed(relation, columns)
+        if relation.fixed is not None:
+            self._freeze(relation)
+
+    def _insert_fixed(self, relation: Relation, columns: Sequence[str]) -> None:
+        self._out.line(f"t = {as_tuple(columns)}")
+        for index in self.indexes(relation):
+            key = as_key(columns[column] for column in index.key)
+            bare = self.bare(relation, index.key)
+            group = f"i{index.id}" + f"[{key}]" * bool(index.key)
+            self._out.line(f"{group}.append({'t' if bare is None else columns[bare]})")
+
+    def _freeze(self, relation: Relation) -> None:
+        for index in self.indexes(relation):
             if index.key:
                 name = f"i{index.id}"
-                out.line(f"{name} = defaultdict(tuple, zip({name}, map(tuple, {name}.values())))")
-                out.line(f"h{index.id} = max(map(len, {name}.values()), default=0)")
+                self._out.line(
+                    f"{name} = defaultdict(tuple, zip({name}, map(tuple, {name}.values())))",
+                    f"h{index.id} = max(map(len, {name}.values()), default=0)",
+                )
 
     def tokens(self, relation: Relation) -> str:
         """An expression for the row of each of a relation's tokens."""
