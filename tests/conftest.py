@@ -20,6 +20,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Name a case after its argument, never its bytes: an archive's bytes hold the time, and
+    parallel workers refuse to start unless they collect the same names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's data that lies beside the checkout."""
