@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Self
 
 from playproof.catabot.kernel.protocols import Proof
-from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import PlayproofError
 from playproof.logic.stored import Field, Json, check_format, dump
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 LEVELS_FORMAT = "playproof-levels"

@@ -11,12 +11,13 @@ from playproof.catabot.games import AnyGame
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.propositional import PropositionalGame
-from playproof.catabot.kernel.words import counted, number, piece
+from playproof.catabot.kernel.words import number, piece
 from playproof.catabot.machine import hint
 from playproof.catabot.propositional.screen import PropositionalScreen
 from playproof.logic.errors import IllegalMove, PlayproofError, printable
 from playproof.logic.files import write_file
 from playproof.logic.stored import read_json
+from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 

@@ -7,9 +7,9 @@ from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Absent, Atom, Call, Premise, Rule, Test
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.logic.errors import IllegalMove
 from playproof.logic.source import did_you_mean
+from playproof.logic.words import counted
 
 _EXAMPLES = 3
 
@@ -42,7 +42,7 @@ def _given(position: Position, rule: Rule, arguments: str) -> Values:
         if terms is not None:
             return [*terms, *[None] * (len(variables) - count)]
     names = " ".join(variable.name for variable in variables[: rule.query.shown])
-    raise IllegalMove(f"`{rule.name}` takes {plural(rule.query.shown, 'value')}: {names}")
+    raise IllegalMove(f"`{rule.name}` takes {counted(rule.query.shown, 'value')}: {names}")
 
 
 def _explain(position: Position, rule: Rule, given: Values) -> str:
@@ -56,7 +56,7 @@ def _explain(position: Position, rule: Rule, given: Values) -> str:
             reasons = dict.fromkeys(_reason(position, search, rule, premise, m) for m in reached)
             lines += (f"  {reason}" for reason in list(reasons)[:_EXAMPLES])
             if len(reasons) > _EXAMPLES:
-                lines.append(f"  and so in {plural(len(reasons) - _EXAMPLES, 'more case')}")
+                lines.append(f"  and so in {counted(len(reasons) - _EXAMPLES, 'more case')}")
             return "\n".join([lines[0] + ":" * (not held), *lines[1:]])
         reached = further
     if not any(weight_of(rule, match) for match in reached):
@@ -71,7 +71,7 @@ def _explain(position: Position, rule: Rule, given: Values) -> str:
             reason = "can still fire, and a link waits until the stage has no move"
         return f"`{rule.name}` matches, but `{first.name}` {reason}."
     labels = [move.label for move in position.merge([(rule, match) for match in reached])]
-    more = f" and in {plural(len(labels) - 1, 'more way')}" * (len(labels) > 1)
+    more = f" and in {counted(len(labels) - 1, 'more way')}" * (len(labels) > 1)
     return f"`{rule.name}` can fire, as `{labels[0]}`{more}."
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
 from playproof.ceptre.kernel.position import QUIESCE
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.session import Session, Step
 from playproof.ceptre.world import State
 from playproof.logic.errors import IllegalMove, printable
+from playproof.logic.words import counted
 from playproof.play.terminal import Command, Screen
 
 _MENU = 40  # moves listed unasked
@@ -102,7 +102,7 @@ class CeptreScreen(Screen[State]):
         new = facts - (facts if self._seen is None else self._seen)
         self._seen = facts
         state = show_state(facts.elements(), new=new, most=_FACTS)
-        heading = f"Stage {session.stage}, after {plural(session.steps, 'step')}:"
+        heading = f"Stage {session.stage}, after {counted(session.steps, 'step')}:"
         return printable(f"\n{heading}\n{state}\n\n{self._menu('')}")
 
     def _menu(self, words: str) -> str:

@@ -16,10 +16,11 @@ from typing import NamedTuple
 
 from playproof.logic.errors import PlayproofError
 from playproof.logic.source import Source, did_you_mean
+from playproof.logic.words import listed
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid, listed
+from playproof.sweeper.kernel.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid
 from playproof.sweeper.kernel.rules.counts import NUMBER
 
 # A block is 8 tiles square, and shares its ports with its neighbours: north at (0,2), south at

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from playproof.logic.errors import PlayproofError
+from playproof.logic.words import listed
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine import complete, polytope
@@ -16,7 +17,7 @@ from playproof.sweeper.evidence import certify, certify_ambiguity
 from playproof.sweeper.explain import Explanation, explain, short_steps
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.clue import Clue
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Cell, listed
+from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Cell
 from playproof.sweeper.odds import layouts_of
 from playproof.sweeper.tiers import TIERS, within
 

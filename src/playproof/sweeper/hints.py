@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from playproof.logic.stored import Json
+from playproof.logic.words import listed
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.explain import Explanation, explain, short_steps
 from playproof.sweeper.game import State, Sweeper
 from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Cell, Grid, listed
+from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Cell, Grid
 from playproof.sweeper.tiers import TIERS
 
 

@@ -5,7 +5,7 @@ basic < linear < lp
 """
 
 from playproof.logic.errors import PlayproofError
-from playproof.sweeper.kernel.grid import listed
+from playproof.logic.words import listed
 
 TIERS = ("basic", "pairs", "linear", "lp", "rounding", "complete")
 

@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 from playproof.bridges.rules.gates import ALWAYS, FALSE, NEVER, TRUE, Budget, Gates
 from playproof.bridges.rules.unrolling import Unrolling
 from playproof.catabot.kernel.refutations import check_model, model_certificate
-from playproof.catabot.kernel.words import counted
 from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -17,6 +16,7 @@ from playproof.ceptre.world import World
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.logic.stored import Field, Json, check_format
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Deadline, find_model
 

@@ -28,10 +28,6 @@ def piece(word: str, count: int, what: str) -> int:
     return found
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def listed_moves(moves: Iterable[str]) -> dict[str, Json]:
     """The part of a view that says which moves are possible."""
     first = list(islice(moves, MOVES_IN_VIEW + 1))

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from playproof.catabot.kernel.propositional import Room
-from playproof.catabot.kernel.words import counted, piece
+from playproof.catabot.kernel.words import piece
 from playproof.logic.errors import IllegalMove
+from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 from playproof.proof.resolution import in_order

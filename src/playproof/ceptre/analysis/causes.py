@@ -18,10 +18,10 @@ from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import Atom, Program
 from playproof.ceptre.kernel.runs import open_run, replay
 from playproof.ceptre.kernel.terms import Fact
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.logic.errors import PlayproofError
 from playproof.logic.files import StrPath
 from playproof.logic.source import did_you_mean
+from playproof.logic.words import counted
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 
@@ -152,7 +152,7 @@ class Causes:
             return f"`{show(copy.fact)}` {verb} from the start."
         events = [self.events[step] for step in steps]
         needed = {copy, *(used for event in events for used in (*event.consumed, *event.read))}
-        share = f"{len(steps)} of {plural(len(self.events), 'step')}"
+        share = f"{len(steps)} of {counted(len(self.events), 'step')}"
         lines = [f"`{show(copy.fact)}` {verb} because of {share}:"]
         for step, event in zip(steps, events, strict=True):
             gave = ", ".join(show(made.fact) for made in event.made if made in needed)
@@ -219,4 +219,4 @@ class Likeness:
             wanted = self._program.signature.read(self._rest, kinds[:count])
             if wanted is not None:
                 return all(w in ("_", v) for w, v in zip(wanted, event.firing.values, strict=False))
-        raise PlayproofError(f"`{self._name}` has {plural(rule.query.shown, 'variable')}")
+        raise PlayproofError(f"`{self._name}` has {counted(rule.query.shown, 'variable')}")

@@ -22,10 +22,10 @@ from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.world import World
 from playproof.logic.errors import InputError, LimitReached, PlayproofError
 from playproof.logic.stored import Json
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 DEFAULT_STATES = 1_000_000
@@ -164,7 +164,7 @@ class _Prover:
                 self._conclude(grammar.name, walk, walk.hits.get(-1), last)
 
     def _conclude(self, name: str, walk: Walk, hit: int | None, last: bool) -> None:
-        states = plural(len(walk.order) - walk.quiet, "state")
+        states = counted(len(walk.order) - walk.quiet, "state")
         if hit is not None:
             self._violated(name, *walk.path(hit), "by a shortest play")
         elif last and walk.limit:
@@ -205,8 +205,8 @@ class _Prover:
         finding.inequalities = show_inequalities(
             counts.inequalities, self._setting.program.signature
         )
-        reason = "by " + plural(len(counts.inequalities), "linear invariant")
-        reason += f" and {plural(len(counts.boxes), 'unreachable case')}" * bool(counts.boxes)
+        reason = "by " + counted(len(counts.inequalities), "linear invariant")
+        reason += f" and {counted(len(counts.boxes), 'unreachable case')}" * bool(counts.boxes)
         trivial = "because no rule can make the facts that it needs"
         self._proved(claim.name, counts, reason if counts.inequalities or counts.boxes else trivial)
 

@@ -23,8 +23,9 @@ from playproof.ceptre.kernel.rules import RuleChecker, is_qui, sides
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Node, Place, Report
 from playproof.ceptre.kernel.terms import Fact
-from playproof.ceptre.kernel.typecheck import Typer, plural
+from playproof.ceptre.kernel.typecheck import Typer
 from playproof.logic.source import Source, did_you_mean
+from playproof.logic.words import counted
 
 _DIRECTIVES = ("#trace", "#interactive", "#builtin", "#never")
 
@@ -279,5 +280,5 @@ class _Checker:
                 wanted = arity.get(fact.predicate, len(fact.arguments))
                 if wanted != len(fact.arguments) and not self._report.errors:
                     shown = self._typer.signature.show_fact(fact)
-                    message = f"`{fact.predicate}` takes {plural(wanted, 'argument')}"
+                    message = f"`{fact.predicate}` takes {counted(wanted, 'argument')}"
                     self._report.error(trace.place, f"{message}, which `{shown}` has not")

@@ -8,9 +8,9 @@ from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.sensing import NeedsReading
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.stored import Json
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 KIND = "ceptre-run"
@@ -59,7 +59,7 @@ def check_run(certificate: Certificate) -> str:
     if state != sorted(evidence["state"].texts()):
         raise InvalidCertificate(f"{after} the state is not the one recorded")
     ending = _ending(position, certificate, after)
-    claim = f"{setting.program.source.name} has a play of {plural(steps, 'step')} that {ending}"
+    claim = f"{setting.program.source.name} has a play of {counted(steps, 'step')} that {ending}"
     if setting.trace_number != 1:
         claim += f", starting from trace {setting.trace_number}"
     if extra := setting.interactive - setting.program.interactive:

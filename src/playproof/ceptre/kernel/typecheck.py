@@ -17,6 +17,7 @@ from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.terms import Compound, Term
 from playproof.ceptre.kernel.trampoline import Deep, descend
 from playproof.logic.source import did_you_mean
+from playproof.logic.words import counted
 
 MAX_NESTING = 100  # of negations, and of terms with variables; ground terms have no limit
 NUMBER = "number"  # the type of a calculation that meets no declared type
@@ -47,10 +48,6 @@ class Scope:
 
 def _key(node: Node) -> str:
     return f"_{node.at}" if node.kind == "_" else node.text
-
-
-def plural(count: int, noun: str) -> str:
-    return (f"{count:,} " if count else "no ") + noun + "s" * (count != 1)
 
 
 class Typer:
@@ -109,7 +106,7 @@ class Typer:
             hint = f"it is declared as `{' '.join((head.text, *expected))}`"
             if len(arguments) > len(expected):
                 hint += "; is a `*`, a period or a pair of parentheses missing?"
-            message = f"`{head.text}` takes {plural(len(expected), 'argument')}"
+            message = f"`{head.text}` takes {counted(len(expected), 'argument')}"
             self.fault(head, f"{message}, but has {len(arguments) or 'none'} here", hint)
         return ("",) * len(arguments)
 

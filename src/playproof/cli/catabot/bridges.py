@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from playproof.cli.catabot.inputs import options, seconds_option
-from playproof.cli.catabot.outputs import steps
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, progress, proof_option
 from playproof.cli.sweeper import options as boards
 from playproof.logic.errors import InvalidCertificate
 from playproof.logic.files import write_file
 from playproof.logic.stored import Json
+from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.bridges.answers import Answer
@@ -115,7 +115,7 @@ def from_sweeper(
         if proof:
             certificate.write(proof)
         result["steps"] = len(found.moves)
-        lines.append(f"Proved in {steps(len(found.moves))}: {level.claim}.")
+        lines.append(f"Proved in {counted(len(found.moves), 'step')}: {level.claim}.")
     finish(as_json, {"forced": level.colour, **result}, "\n".join(lines))
 
 
@@ -163,7 +163,7 @@ def from_rules(
     _check_wishes(out, answer, solve, proof, save)
     world, seconds = open_world(file, trace), seconds or _SECONDS
     if (limit := world.setting.trace.limit) is not None and limit < depth:
-        note(f"note: plays of up to {steps(depth)} count, whatever the #trace's limit")
+        note(f"note: plays of up to {counted(depth, 'step')} count, whatever the #trace's limit")
     with progress("Grounding"):
         problem = rules.from_rules(
             world, never, depth, budget=budget or rules.DEFAULT_BUDGET, seconds=seconds
@@ -180,13 +180,17 @@ def from_rules(
         if proof:
             game = catabot.game_of(problem.cnf)
             game.proof(catabot.replay(game, found.moves)).certificate().write(proof)
-        how = f"in {steps(len(found.moves))}" if found.moves else "by a SAT solver, unchecked"
+        how = (
+            f"in {counted(len(found.moves), 'step')}"
+            if found.moves
+            else "by a SAT solver, unchecked"
+        )
         lines += [f"Proved {how}: {problem.claim}.", problem.caveat]
         finish(as_json, {**result, "verdict": "proved"}, "\n".join(lines), DONE)
     play = problem.counterexample(found.model)
     if proof:
         play.certificate.write(proof)
     save_moves(world, play.moves, save)
-    lines += [f"A play of {steps(play.steps)} reaches `{never}`:", show_moves(play.moves)]
+    lines += [f"A play of {counted(play.steps, 'step')} reaches `{never}`:", show_moves(play.moves)]
     result |= {"verdict": "violated", "moves": play.moves}
     finish(as_json, result, "\n".join(lines), REFUTED)

@@ -81,10 +81,6 @@ def save_play(game: AnyGame, proof: Proof, path: str) -> None:
     play.save(path)
 
 
-def steps(count: int) -> str:
-    return f"{count} step{'s' * (count != 1)}"
-
-
 def result_of(solution: Solution) -> dict[str, Json]:
     return {
         "status": solution.status,

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import click
 
 from playproof.cli.catabot.inputs import Reading, game_in, game_option, reading_options
-from playproof.cli.catabot.outputs import Outputs, proof_options, steps
+from playproof.cli.catabot.outputs import Outputs, proof_options
 from playproof.cli.common import note, save_option
 from playproof.logic.errors import PlayproofError, printable
+from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.catabot.games import AnyGame
@@ -108,7 +109,9 @@ class _Session(NamedTuple):
         _say("Type `help` for the moves.")
         if self.run(play):
             proof = cast("AnyGame", play.game).proof(play.state)
-            _say("\n" + self.outputs.shown(proof, f"Your proof has {steps(proof.length)}."))
+            _say(
+                "\n" + self.outputs.shown(proof, f"Your proof has {counted(proof.length, 'step')}.")
+            )
 
     def resume(self, path: str) -> None:
         from functools import partial

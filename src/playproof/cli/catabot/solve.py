@@ -12,9 +12,9 @@ from playproof.cli.catabot.outputs import (
     proof_options,
     result_of,
     save_play,
-    steps,
 )
 from playproof.cli.common import finish, json_option, progress, seed_option
+from playproof.logic.words import counted
 
 _SECONDS = 60.0
 _SHORTENING_SECONDS = 10.0
@@ -67,9 +67,13 @@ def solve(
     outputs.write(proof)
     if save:
         save_play(game_in(found), proof, save)
-    summary = f"Proved in {steps(proof.length)}."
+    summary = f"Proved in {counted(proof.length, 'step')}."
     if shortest and solution.lower_bound > 1:
-        bound = "is shorter" if solution.optimal else f"has under {steps(solution.lower_bound)}"
+        bound = (
+            "is shorter"
+            if solution.optimal
+            else f"has under {counted(solution.lower_bound, 'step')}"
+        )
         summary += f" No proof {bound}; that rests on the search, which is unchecked."
     finish(as_json, result_of(solution), "" if as_json else outputs.shown(proof, summary))
 
@@ -105,5 +109,5 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
     outputs.write(proof)
     if save:
         save_play(game, proof, save)
-    text = "" if as_json else outputs.shown(proof, f"Proved in {steps(proof.length)}.")
+    text = "" if as_json else outputs.shown(proof, f"Proved in {counted(proof.length, 'step')}.")
     finish(as_json, {"status": "proved", "steps": proof.length, "moves": moves}, text)

@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from playproof.cli.catabot.inputs import Reading, reading_options, seconds_option
-from playproof.cli.catabot.outputs import Outputs, finish_unproved, proof_options, steps
+from playproof.cli.catabot.outputs import Outputs, finish_unproved, proof_options
 from playproof.cli.common import finish, json_option, progress, proof_option, seed_option
 from playproof.logic.errors import LimitReached
+from playproof.logic.words import counted
 
 _METHODS = {
     "cases": "by cases, which owe nothing to a machine's proof",
@@ -108,7 +109,7 @@ def join(folder: str, fill: bool, as_json: bool, **values: Any) -> None:
         filled = {level.name: level.solution for level in unplayed if fill and level.confirmed}
         proof = splitting.join(whole, {**plays, **filled})
     outputs.write(proof)
-    summary = f"Proved in {steps(proof.length)}."
+    summary = f"Proved in {counted(proof.length, 'step')}."
     if filled:
         summary += f" The machine played {len(filled)} of the {len(whole.levels)} levels."
     result = {"status": "proved", "steps": proof.length, "filled": list(filled)}

@@ -6,7 +6,6 @@ from fractions import Fraction
 import click
 
 from playproof.ceptre.analysis import exploration, proving
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.screen import show_state
 from playproof.cli.ceptre.options import (
     never_option,
@@ -26,6 +25,7 @@ from playproof.cli.common import (
     proof_option,
 )
 from playproof.logic.files import write_file
+from playproof.logic.words import counted
 
 _SHOWN = 8  # linear invariants of one proof, and moves to one dead end
 
@@ -110,7 +110,7 @@ def explore(
 
 def _tell(found: exploration.Exploration, goal: str | None) -> Iterator[str]:
     so_far = "" if found.complete else " so far"
-    yield f"{plural(found.states, 'state')}{so_far}, with {plural(found.dead_ends, 'dead end')}."
+    yield f"{counted(found.states, 'state')}{so_far}, with {counted(found.dead_ends, 'dead end')}."
     if found.limit:
         yield f"Incomplete: {found.limit}."
     if found.unfired:
@@ -127,7 +127,7 @@ def _tell(found: exploration.Exploration, goal: str | None) -> Iterator[str]:
     elif goal is None:
         for moves, state in found.endings:
             last = ", ".join(["…"] * (len(moves) > _SHOWN) + moves[-_SHOWN:])
-            yield f"\nA dead end after {plural(len(moves), 'move')}: {last}"
+            yield f"\nA dead end after {counted(len(moves), 'move')}: {last}"
             yield show_state(state, most=24)
 
 

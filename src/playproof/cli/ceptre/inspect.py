@@ -4,10 +4,10 @@ import click
 
 from playproof.ceptre.kernel.check import check_program
 from playproof.ceptre.kernel.loading import example_names, example_source, read_source
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.cli.ceptre.options import open_world, trace_option
 from playproof.cli.common import finish, json_option, note
 from playproof.logic.files import write_file
+from playproof.logic.words import counted
 
 
 @click.command()
@@ -31,7 +31,7 @@ def check(file: str, plan: bool, as_json: bool) -> None:
         "warning": len(program.warnings),
     }
     text = f"{program.source.name} is well formed: "
-    text += ", ".join(plural(count, noun) for noun, count in counts.items())
+    text += ", ".join(counted(count, noun) for noun, count in counts.items())
     if plan:
         from playproof.ceptre.engine.compiler import Engine
         from playproof.ceptre.kernel.position import Setting

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.world import World, load
 from playproof.cli.common import note
+from playproof.logic.words import counted
 from playproof.play.history import Play
 
 trace_option = click.option(
@@ -31,7 +31,7 @@ def open_world(file: str, trace: int, never: Sequence[str] = ()) -> World:
         note(warning.render())
     if others := len(world.warnings) - len(serious):
         more = "more " * bool(serious)
-        note(f"note: `playproof check {file}` lists {plural(others, f'{more}warning')}")
+        note(f"note: `playproof check {file}` lists {counted(others, f'{more}warning')}")
     return world
 
 

@@ -11,7 +11,6 @@ from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Action, Narration, all_conclusions
 from playproof.ceptre.kernel.sensing import parse_reading, reading_move
-from playproof.ceptre.kernel.typecheck import plural
 from playproof.ceptre.screen import CeptreScreen, show_state
 from playproof.ceptre.session import Session
 from playproof.cli.ceptre.options import never_option, open_world, steps_option, trace_option
@@ -26,6 +25,7 @@ from playproof.cli.common import (
     seed_option,
 )
 from playproof.logic.errors import IllegalMove
+from playproof.logic.words import counted
 from playproof.play.chance import Chance
 from playproof.play.terminal import Terminal
 
@@ -136,7 +136,7 @@ def _report(
             headline += " by " + ", ".join(signature.show_fact(use.fact) for use in match.uses)
     if narration:
         result["narration"] = narration
-    text = f"\n{headline}: {plural(steps, 'step')}, stage {end.stage}, seed {seed}."
+    text = f"\n{headline}: {counted(steps, 'step')}, stage {end.stage}, seed {seed}."
     if view != "story" and not as_json:
         text += "\n" + show_state(state)
     finish(as_json, result, text, REFUTED if ended == "violated" else DONE)

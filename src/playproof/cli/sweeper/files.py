@@ -9,7 +9,8 @@ from playproof.cli.common import finish, json_option
 from playproof.cli.sweeper import options
 from playproof.logic.files import write_file
 from playproof.logic.source import Source
-from playproof.sweeper.kernel.grid import Cell, counted
+from playproof.logic.words import counted
+from playproof.sweeper.kernel.grid import Cell
 
 _FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")
 

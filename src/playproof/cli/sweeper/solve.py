@@ -11,7 +11,8 @@ from playproof.cli.common import DONE, REFUTED, finish, json_option, note, proof
 from playproof.cli.sweeper import options
 from playproof.logic.errors import LimitReached
 from playproof.logic.stored import Json
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell, counted, listed
+from playproof.logic.words import counted, listed
+from playproof.sweeper.kernel.grid import IS_OPEN, Cell
 
 if TYPE_CHECKING:
     from fractions import Fraction

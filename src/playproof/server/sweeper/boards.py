@@ -10,10 +10,11 @@ from typing import NamedTuple
 from playproof import sweeper
 from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.stored import Field, Json
+from playproof.logic.words import counted
 from playproof.sweeper.game import State, Sweeper
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.formats.text import format_text
-from playproof.sweeper.kernel.grid import MINE, Grid, counted
+from playproof.sweeper.kernel.grid import MINE, Grid
 from playproof.sweeper.review import Guess, guesses
 
 SECONDS = 10.0

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from playproof.batch.workers import Workers
 from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.logic.words import counted, listed
 from playproof.play.chance import Chance, fresh_seed
 from playproof.solvers.refutation import Deadline
 from playproof.sweeper.generator.classic import classic_board
 from playproof.sweeper.generator.variants import variant_board
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.clue import Rule
-from playproof.sweeper.kernel.grid import Cell, Grid, counted, listed
+from playproof.sweeper.kernel.grid import Cell, Grid
 from playproof.sweeper.kernel.rules import extra_rules, rule_named
 from playproof.sweeper.tiers import within
 

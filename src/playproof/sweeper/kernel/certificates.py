@@ -12,6 +12,7 @@ from playproof.logic.errors import InvalidCertificate, PlayproofError
 from playproof.logic.files import StrPath
 from playproof.logic.source import Source
 from playproof.logic.stored import Field
+from playproof.logic.words import counted, listed
 from playproof.proof.certificate import Certificate
 from playproof.proof.resolution import Derivation, Step
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
@@ -19,7 +20,7 @@ from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.formats import read
 from playproof.sweeper.kernel.formats.text import parse_text
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Grid, counted, listed
+from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Grid
 from playproof.sweeper.kernel.sums import Inequality, Term
 
 DEDUCTION = "sweeper-deduction"

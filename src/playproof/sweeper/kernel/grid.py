@@ -4,11 +4,11 @@ A tile is `row * width + column`. A colour is a small number, and a tile's candi
 set of colours. Classic minesweeper has two colours, safe and mine.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from playproof.logic.errors import PlayproofError
+from playproof.logic.words import listed
 
 Cell = tuple[int, int]
 
@@ -138,13 +138,3 @@ class Grid:
 @lru_cache(maxsize=2)
 def _neighbourhoods(grid: Grid) -> tuple[tuple[int, ...], ...]:
     return tuple(map(grid.around, range(grid.size)))
-
-
-def listed(words: Iterable[str], joint: str = "and") -> str:
-    """Words as a sentence lists them: a, b and c."""
-    *most, last = list(words) or [""]
-    return f"{', '.join(most)} {joint} {last}" if most else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

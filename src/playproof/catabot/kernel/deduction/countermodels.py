@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.proofs import stated
-from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import InvalidCertificate
 from playproof.logic.formulas import And, Atom, Formula, Implies, Or, Quantified
 from playproof.logic.stored import Field, Json
 from playproof.logic.terms import Symbol
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 COUNTERMODEL = "catabot-deduction-countermodel"

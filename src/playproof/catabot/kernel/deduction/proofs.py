@@ -6,9 +6,9 @@ from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.fitch import Fitch
 from playproof.catabot.kernel.deduction.notation import Tray
 from playproof.catabot.kernel.deduction.rules import OPENERS, Line, Rules, Step
-from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.formulas import canonical
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
 

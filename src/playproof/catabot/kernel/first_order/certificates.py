@@ -6,12 +6,12 @@ from playproof.catabot.kernel.first_order.equality import expand_swap
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.catabot.kernel.first_order.refutation import KIND as REFUTATION
-from playproof.catabot.kernel.words import counted
 from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.files import StrPath
 from playproof.logic.formulas import Formula, canonical
 from playproof.logic.problems import Problem
 from playproof.logic.reading import read_problem
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 MODEL = "catabot-first-order-model"

@@ -6,6 +6,7 @@ import re
 from playproof.logic.errors import PlayproofError
 from playproof.logic.files import StrPath, decode, read_bytes
 from playproof.logic.source import Source
+from playproof.logic.words import listed
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.formats import exchange
 from playproof.sweeper.kernel.formats.code import format_code, parse_code
@@ -13,7 +14,6 @@ from playproof.sweeper.kernel.formats.plain import format_plain, parse_plain
 from playproof.sweeper.kernel.formats.table import lines_of, pointing_at
 from playproof.sweeper.kernel.formats.tatham import format_tatham, parse_tatham
 from playproof.sweeper.kernel.formats.text import format_text, parse_text
-from playproof.sweeper.kernel.grid import listed
 
 FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from playproof.logic.errors import PlayproofError
 from playproof.logic.source import Source
+from playproof.logic.words import counted
 from playproof.sweeper.kernel.board import Board, Position, mine_total
 from playproof.sweeper.kernel.formats.plain import classic_tiles, numbers_in
 from playproof.sweeper.kernel.formats.table import (
@@ -17,7 +18,7 @@ from playproof.sweeper.kernel.formats.table import (
     pointing_at,
     whole_number,
 )
-from playproof.sweeper.kernel.grid import MINE, SAFE, Cell, Grid, counted
+from playproof.sweeper.kernel.grid import MINE, SAFE, Cell, Grid
 
 MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
 

@@ -9,7 +9,8 @@ from unicodedata import normalize
 
 from playproof.logic.errors import InputError, PlayproofError
 from playproof.logic.source import Source
-from playproof.sweeper.kernel.grid import MAX_TILES, Grid, counted
+from playproof.logic.words import counted
+from playproof.sweeper.kernel.grid import MAX_TILES, Grid
 
 _MAX_CHARACTERS = 16 * MAX_TILES
 _MAX_WORDS = MAX_TILES + 100_000  # the others are headers, clues and comments

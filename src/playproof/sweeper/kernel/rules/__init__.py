@@ -3,8 +3,8 @@
 import re
 
 from playproof.logic.errors import PlayproofError
+from playproof.logic.words import listed
 from playproof.sweeper.kernel.clue import Rule
-from playproof.sweeper.kernel.grid import listed
 from playproof.sweeper.kernel.rules.blocks import Blocks
 from playproof.sweeper.kernel.rules.chains import Chains
 from playproof.sweeper.kernel.rules.counts import COUNT, NUMBER, TOTAL

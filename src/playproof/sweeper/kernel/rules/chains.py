@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from playproof.logic.words import counted
 from playproof.sweeper.kernel.clue import Clue, Rule
-from playproof.sweeper.kernel.grid import Grid, counted
+from playproof.sweeper.kernel.grid import Grid
 
 _State = tuple[int, int, int]  # the last colour; its run, up to 3; the chains before that run
 

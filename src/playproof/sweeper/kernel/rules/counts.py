@@ -1,7 +1,8 @@
 """Counts: of a tile's neighbours, of a line, and of the whole board."""
 
+from playproof.logic.words import counted
 from playproof.sweeper.kernel.clue import Clue, CountRule
-from playproof.sweeper.kernel.grid import MINE, Grid, counted
+from playproof.sweeper.kernel.grid import MINE, Grid
 
 
 def tiles_of(count: int, colour: int, grid: Grid) -> str:
