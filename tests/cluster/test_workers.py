@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from itertools import count, islice
 
 import pytest
@@ -29,3 +31,16 @@ def test_fewer_jobs_than_workers(amount):
 def test_a_dead_process_is_an_error():
     with pytest.raises(PlayproofError, match="a worker process died"):
         list(Workers(2).map(os._exit, range(5)))
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = """
+import itertools, time
+from playproof.batch.workers import Workers
+for _ in Workers(3).map(time.sleep, itertools.repeat(0.1)):
+    print(flush=True)
+"""
+    parent = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE)
+    assert parent.stdout.readline()
+    parent.kill()
+    parent.communicate(timeout=60)  # each worker holds the pipe open for as long as it lives

@@ -18,7 +18,7 @@ try:
     import cloudpickle
     import distributed
 except ImportError:
-    raise PlayproofError("a cluster needs Dask: pip install 'playproof[cluster]'") from None
+    raise PlayproofError("a cluster needs Dask: pip install distributed") from None
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 60.0  # a cluster may start workers only once it has jobs

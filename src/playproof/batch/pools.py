@@ -1,5 +1,6 @@
 """What a pool of workers offers, and the pool of this machine's processes."""
 
+import os
 import signal
 import time
 from collections.abc import Callable
@@ -50,7 +51,7 @@ class Processes:
         from concurrent.futures import ProcessPoolExecutor
 
         self._count = count
-        self._executor = ProcessPoolExecutor(count, initializer=_ignore_interrupts)
+        self._executor = ProcessPoolExecutor(count, initializer=_follow_parent)
 
     def size(self) -> int:
         return self._count
@@ -75,6 +76,15 @@ def _unless_broken(call: Callable[[], T]) -> T:
         raise PlayproofError("a worker process died, perhaps for lack of memory") from None
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches the whole process group; the parent alone should act on it."""
+def _follow_parent() -> None:
+    """The parent alone acts on Ctrl-C. If it is killed, its workers must not wait for ever."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=exit_with_parent, daemon=True).start()
