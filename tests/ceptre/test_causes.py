@@ -106,6 +106,7 @@ def test_led_to_counts_over_many_plays(cli):
 
     knife = share("take_knife")
     assert knife["led"] == knife["effect"] > 0
+    assert knife["seed"] == 1
     assert share("survive")["led"] == 0
 
 

@@ -12,6 +12,10 @@ from math import lcm
 from time import monotonic
 from typing import Any
 
+import numpy
+from scipy.optimize import linprog
+from scipy.sparse import csr_array, hstack, vstack
+
 from playproof.ceptre.kernel.abstraction import Box, Net
 from playproof.ceptre.kernel.boxes import Inequality, Predecessors, holds_state, includes
 from playproof.ceptre.kernel.invariants import Counts
@@ -24,8 +28,6 @@ MAX_BOXES = 2000
 
 class Coverer:
     def __init__(self, net: Net) -> None:
-        from scipy.sparse import csr_array, hstack
-
         self._net = net
         self._predecessors = Predecessors(net.transitions)
         self._columns = {place: column for column, place in enumerate(net.places)}
@@ -61,10 +63,6 @@ class Coverer:
 
     def _separate(self, box: Box) -> Inequality | None:
         """The solver works in floating point, so its answer is rounded and then checked."""
-        import numpy
-        from scipy.optimize import linprog
-        from scipy.sparse import csr_array, vstack
-
         net, size = self._net, len(self._net.places)
         gap, upper = numpy.zeros(2 * size), numpy.repeat([numpy.inf, 0], size)
         for place, column in self._columns.items():

@@ -10,7 +10,6 @@ from functools import cached_property
 from time import monotonic
 from typing import Literal
 
-from playproof.ceptre.analysis.covering import Coverer, show_inequalities
 from playproof.ceptre.analysis.exploration import walk_states
 from playproof.ceptre.analysis.fuzzing import find_failure
 from playproof.ceptre.analysis.general import GeneralSpace
@@ -133,12 +132,12 @@ class _Prover:
             self._search(min(_FIRST_STATES, self._states), self._until(0.1), last=False)
         waiting = list(self._open())
         for done, claim in enumerate(waiting):
-            deadline = self._until(0.4 / (len(waiting) - done))
+            share = 0.4 / (len(waiting) - done)
             try:
                 if isinstance(claim, Grammar):
-                    self._preserve(claim, deadline)
+                    self._preserve(claim, share)
                 else:
-                    self._count(claim, deadline)
+                    self._count(claim, share)
             except LimitReached as limit:
                 self._findings[claim.name].reasons.append(str(limit))
         if searchable:
@@ -187,13 +186,16 @@ class _Prover:
             finding.certificate = invariants.certify(self._setting, {name: proof})
 
     @cached_property
-    def _coverer(self) -> Coverer:
-        return Coverer(Net(self._setting))
+    def _net(self) -> Net:
+        return Net(self._setting)
 
-    def _count(self, claim: Invariant, deadline: float) -> None:
+    def _count(self, claim: Invariant, share: float) -> None:
+        from playproof.ceptre.analysis.covering import Coverer, show_inequalities
+
         finding = self._findings[claim.name]
         try:
-            counts = self._coverer.prove(claim.pattern, deadline)
+            coverer = Coverer(self._net)  # before the share is timed, as SciPy is slow to load
+            counts = coverer.prove(claim.pattern, self._until(share))
         except InputError:
             raise LimitReached("a call in the pattern fails for some values of its types") from None
         if counts is None:
@@ -210,12 +212,12 @@ class _Prover:
         trivial = "because no rule can make the facts that it needs"
         self._proved(claim.name, counts, reason if counts.inequalities or counts.boxes else trivial)
 
-    def _preserve(self, grammar: Grammar, deadline: float) -> None:
+    def _preserve(self, grammar: Grammar, share: float) -> None:
         finding, start = self._findings[grammar.name], self._setting.start()
         if not derives(grammar, start.facts):
             self._violated(grammar.name, [], start, "at the start")
             return
-        escape, vacuous = check_preservation(self._setting, grammar, deadline)
+        escape, vacuous = check_preservation(self._setting, grammar, self._until(share))
         finding.inductive = escape is None
         finding.warnings = [f"no derivable state lets `{rule}` fire" for rule in vacuous]
         if escape is None:

@@ -11,6 +11,7 @@ from playproof.ceptre.analysis.causes import Causes, Likeness, random_plays
 from playproof.cli.ceptre.options import open_world
 from playproof.cli.common import DONE, REFUTED, finish, json_option, progress, seed_option
 from playproof.logic.files import write_file
+from playproof.logic.stored import Json
 from playproof.play.chance import fresh_seed
 
 loose_option = click.option(
@@ -133,7 +134,10 @@ def led_to(
             f"{share.share:.1%} (95% interval {share.low:.1%} to {share.high:.1%}).\n"
             f"`{cause}` happened in {tally['cause']:,}, and `{effect}` in {tally['effect']:,}."
         )
-    finish(as_json, {"runs": total, **tally, "interval": share[2:]}, text)
+    result: dict[str, Json] = {"runs": total, **tally, "interval": share[2:]}
+    if runs is not None:
+        result["seed"], text = seed, f"{text}\nSeed {seed}."
+    finish(as_json, result, text)
 
 
 @click.command()
