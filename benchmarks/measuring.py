@@ -1,4 +1,4 @@
-"""What the Ceptre benchmarks share: the CPU time and peak memory of a whole process."""
+"""What the benchmarks share: the CPU time and peak memory of a whole process."""
 
 import os
 import subprocess
@@ -17,7 +17,8 @@ class Usage(NamedTuple):
     peak: int  # bytes
 
 
-def measure(*command: object) -> Usage:
+def measure(*command: object, check: bool = True) -> Usage:
+    """With `check`, a status other than 0 ends the benchmark."""
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         silent = subprocess.DEVNULL
@@ -27,7 +28,7 @@ def measure(*command: object) -> Usage:
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if check and process.returncode:
             sys.exit(f"{command} ended with status {process.returncode}")
         output.seek(0)
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)

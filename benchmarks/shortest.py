@@ -7,12 +7,13 @@ optima and Prover9's recorded lengths. DIMACS problems are set beside E, which i
 import argparse
 import json
 import re
-import resource
 import shutil
-import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+
+from measuring import measure
 
 from playproof import catabot
 
@@ -52,12 +53,11 @@ def run_e(problem, seconds):
         return "absent", 0.0
     clauses = (" | ".join("~" * (n < 0) + f"p{abs(n)}" for n in each) for each in problem.clauses)
     text = "".join(f"cnf(c{n}, axiom, {clause}).\n" for n, clause in enumerate(clauses))
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    command = ["eprover", "--satauto", "--silent", f"--cpu-limit={seconds}"]
-    done = subprocess.run(command, input=text, capture_output=True, text=True)
-    status = re.search(r"SZS status (\w+)", done.stdout)
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return status[1] if status else "no answer", cpu
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "problem.p")).write_text(text)
+        run = measure("eprover", "--satauto", "-s", f"--cpu-limit={seconds}", path, check=False)
+    status = re.search(r"SZS status (\w+)", run.output)
+    return status[1] if status else "no answer", run.cpu
 
 
 def problems(data, seconds):

@@ -9,12 +9,12 @@ import argparse
 import json
 import os
 import re
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import PLAYPROOF, measure
 
 from playproof.verify import verify
 
@@ -23,28 +23,21 @@ SATISFIABLE = ("Satisfiable", "CounterSatisfiable")
 E_STEP = re.compile(r"inference\((?:spm|pm|rw|sr|csr|er|ef|condense)\b")
 
 
-def timed(command, **options):
-    """A command's output and its CPU time."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    return done.stdout, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
 def run_ours(path, seconds):
     with tempfile.TemporaryDirectory() as folder:
         proof = Path(folder, "proof.json")
-        options = ["--json", "--seconds", str(seconds), "--proof", proof]
-        output, cpu = timed([sys.executable, "-m", "playproof", "catabot", "solve", path, *options])
+        options = ["--json", "--seconds", seconds, "--proof", proof]
+        run = measure(*PLAYPROOF, "catabot", "solve", path, *options, check=False)
         if proof.exists() and not verify(proof, against=path).valid:
             sys.exit(f"the certificate for {path.name} is not valid")
-    answer = json.loads(output)
-    return answer["status"], answer["steps"], cpu
+    answer = json.loads(run.output)
+    return answer["status"], answer["steps"], run.cpu
 
 
 def run_e(path, seconds):
     command = ["eprover", "--auto", "--silent", "--proof-object", f"--cpu-limit={seconds}", path]
-    output, cpu = timed(command, env={**os.environ, "TPTP": str(path.parent)})
-    return len(E_STEP.findall(output)) if "Proof found" in output else None, cpu
+    run = measure(*command, check=False)
+    return len(E_STEP.findall(run.output)) if "Proof found" in run.output else None, run.cpu
 
 
 def main():
@@ -54,6 +47,7 @@ def main():
     arguments = parser.parse_args()
     if shutil.which("eprover") is None:
         sys.exit("eprover is not installed")
+    os.environ["TPTP"] = str((arguments.data / "tptp").resolve())  # where E seeks includes
     entries = json.loads((arguments.data / "problems.json").read_text())
     provable, rows, wrong = 0, [], []
     print("problem         answer       steps  E steps  Prover9  CPU s  E CPU s")

@@ -78,10 +78,10 @@ def test_any_winning_plays_join(splits, which, assisted, random):
 
 def test_missing_and_losing_plays_are_named(splits):
     whole, plays = splits[1], solutions(splits[1])
-    with pytest.raises(InvalidCertificate, match="the play of level-002 does not reach"):
+    with pytest.raises(InvalidCertificate, match="the play of level-002 stops before it has won"):
         join(whole, {**plays, "level-002": plays["level-002"][:-1]})
     del plays["level-002"]
-    with pytest.raises(PlayproofError, match=r"plays are missing for level-002$"):
+    with pytest.raises(PlayproofError, match=r"no play yet for 1 level: level-002$"):
         join(whole, plays)
 
 

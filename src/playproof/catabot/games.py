@@ -57,15 +57,19 @@ def replay(game: ProofGame[S], moves: Iterable[str]) -> S:
     return state
 
 
-def proof_of(game: AnyGame, moves: Iterable[str], name: str) -> Proof:
-    """The proof in a play that claims to win. Raises InvalidCertificate, naming it, if not."""
+def won_state(game: ProofGame[S], moves: Iterable[str], name: str) -> S:
+    """The end of a play that claims to win. Raises InvalidCertificate, naming it, if not."""
     try:
         state = replay(game, moves)
     except IllegalMove as error:
         raise InvalidCertificate(f"{name}: {error}") from None
     if game.outcome(state) is None:
         raise InvalidCertificate(f"{name} stops before it has won")
-    return game.proof(state)
+    return state
+
+
+def proof_of(game: AnyGame, moves: Iterable[str], name: str) -> Proof:
+    return game.proof(won_state(game, moves, name))
 
 
 def score(level: int, steps: int) -> float:

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from playproof.catabot.first_order.following import Start, follow, renaming, thawed
 from playproof.catabot.first_order.lifting import Copy, Lifter
 from playproof.catabot.first_order.recipes import Fact, Recipe, Task
+from playproof.catabot.games import won_state
 from playproof.catabot.kernel.first_order.refutation import Refutation
-from playproof.catabot.records import Split
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.catabot.records import Split, require_plays
+from playproof.logic.errors import PlayproofError
 from playproof.logic.stored import Field
-
-_MOST_NAMED = 20
 
 
 def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Refutation, Counter[str]]:
@@ -31,7 +30,9 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Refutation, 
                 makers += [task.level or ""] * (len(lifter.state.catabots) - len(makers))
                 break
     if len(facts) - 1 not in proved or lifter.state.winner is None:
-        raise PlayproofError(_missing(whole, plays))
+        missing = [level for level in whole.levels if level.name not in plays]
+        require_plays([each.name + " (unconfirmed)" * (not each.confirmed) for each in missing], ())
+        raise PlayproofError("the split is damaged: its levels do not add up to a proof")
     scored = filter(lifter.state.is_scored, lifter.state.ancestry(lifter.state.winner))
     return game.proof(lifter.state), Counter(makers[number] for number in scored)
 
@@ -40,28 +41,10 @@ def _replay(
     task: Task, moves: Sequence[str], facts: list[Fact], proved: dict[int, Start], lifter: Lifter
 ) -> Copy:
     level, name = task.game(facts), task.level or "the machine's part"
-    state = level.start()
-    for count, move in enumerate(moves, 1):
-        try:
-            state = level.apply(state, move)
-        except IllegalMove as error:
-            raise InvalidCertificate(f"{name}: move {count} is illegal: {error}") from None
-    if state.winner is None:
-        raise InvalidCertificate(f"the play of {name} does not reach a bare head")
+    state = won_state(level, moves, f"the play of {name}")
+    assert state.winner is not None
     starts = {}
     for place, clause in enumerate(task.clauses(facts)):
         copy = proved[task.catabots[place][0]]
         starts[place] = copy and copy.under(renaming(clause, level.board.givens[place]))
     return follow(lifter, level.board, state, state.winner, starts)
-
-
-def _missing(whole: Split, plays: Mapping[str, Sequence[str]]) -> str:
-    names = [
-        level.name + ("" if level.confirmed else " (unconfirmed)")
-        for level in whole.levels
-        if level.name not in plays
-    ]
-    if not names:
-        return "the recipe of this split is damaged: its levels do not add up to a proof"
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return f"plays are missing for {', '.join(names[:_MOST_NAMED])}{more}"

@@ -56,7 +56,6 @@ def split(
     """
     from playproof.catabot import splitting
     from playproof.catabot.folders import write_levels
-    from playproof.catabot.kernel.words import counted
     from playproof.catabot.records import Solution
     from playproof.logic.dimacs import parse_dimacs
     from playproof.logic.source import Source
