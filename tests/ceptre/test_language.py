@@ -138,6 +138,30 @@ def test_names_of_the_reference_keep_their_meaning():
     assert played(text).state == ["strategy", "weight (/ - mod)", "weight x-o"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stage t = { a -o b. } #trace_ t {a}.",
+        "stage t = { a -o b. } #trace5 t {a}.",
+        "context - = {a}. stage mod = { a -o b. } #trace _ mod -.",
+        "p : bwd. q : bwd. q. p <- $q. stage t = { a * p -o b. } #trace _ t {a}.",
+        "p who : bwd. stage t = { p bo -o b. } #trace _ t {p bo}.",
+        "stage t = { a -o b. } #trace _ old {c}. #trace _ t {a}. #trace _ older {d}.",
+        "stage t = { here _ -o b. } #trace _ t {here bo}. #trace _ t {here bo bo}.",
+        "Room : type. hall : Room. In Room : pred. stage T {G : In _ -o b.} #trace _ T {In hall}.",
+    ],
+)
+def test_odd_programs_that_the_reference_runs_end_as_they_do_there(text):
+    session = played(WORDS + text)
+    assert session.state == ["b"]
+    assert verify(session.certificate()).valid
+
+
+def test_a_type_named_number_is_no_number():
+    text = "number : type. p number : pred. stage s = { p N -o p (N + 1). } #trace _ s {}."
+    assert errors(text)[0].message == "this works on numbers, but here it meets a `number`"
+
+
 def test_a_term_100_000_deep_is_read_built_matched_printed_and_verified():
     deep = "(cons " * 100_000 + "nil" + ")" * 100_000
     text = f"""

@@ -131,6 +131,15 @@ def test_the_stand_in_has_the_references_menu_report_and_files(cli, shop, tmp_pa
     assert "x4 -> t0;" in (tmp_path / "trace.dot").read_text()
 
 
+def test_the_stand_in_numbers_facts_backwards_before_a_closing_unit(cli, tmp_path):
+    rules = "stage s = { r : a -o b * c * (). t : b * $c -o d. }  #trace _ s {a}."
+    (tmp_path / "p.cep").write_text(WORDS + rules)
+    assert cli("p.cep", module="playproof.cli.reference").stdout.endswith(
+        "{qui, d, c, (stage s)}\n\nTrace: \n"
+        "let [x3, x2] = r  [x1, []];\nlet [x5, x4] = t  [x3, [x2, []]];\n"
+    )
+
+
 def test_the_stand_in_reads_the_references_input_predicates(cli, tmp_path):
     (tmp_path / "p.cep").write_text("""
         word : type. north : word. take word : word. lamp : word.

@@ -1,7 +1,7 @@
 """The compiled engine and the explorers against the kernel, on random programs."""
 
 from collections import Counter
-from itertools import islice
+from itertools import islice, product
 from math import inf
 
 import pytest
@@ -10,6 +10,7 @@ from scipy.stats import chisquare
 from playproof.ceptre import Session, explore, parse, prove, simulate
 from playproof.ceptre.analysis.general import GeneralSpace
 from playproof.ceptre.analysis.packed import walk_packed
+from playproof.ceptre.analysis.refining import finer_nets
 from playproof.ceptre.analysis.walks import Request
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
@@ -156,12 +157,15 @@ def enabled(position):
 
 
 @pytest.mark.parametrize("seeds", batches(300, 100))
-def test_the_net_allows_every_real_state(seeds):
+def test_each_net_allows_every_real_state(seeds):
+    finer = 0
     for seed in seeds:
         setting = parse(random_program(seed)).setting
-        pattern, net = check_pattern(setting.program, random_pattern(seed)), Net(setting)
-        boxes = net.boxes(pattern)
-        for position, _ in islice(reachable(setting, quiesce=True), 30):
+        pattern = check_pattern(setting.program, random_pattern(seed))
+        nets = [Net(setting), *finer_nets(setting, pattern, inf)]
+        finer += len(nets) - 1
+        found = islice(reachable(setting, quiesce=True), 30)
+        for (net, boxes), (position, _) in product(((n, n.boxes(pattern)) for n in nets), found):
             counts = Counter(
                 {stage_fact(position.stage, position.phase.replace("quiet", "playing")): 1}
             )
@@ -170,6 +174,7 @@ def test_the_net_allows_every_real_state(seeds):
             assert counts.keys() <= set(net.places), seed
             if position.witness(pattern):
                 assert any(holds_state(box, counts) for box in boxes), seed
+    assert finer > 10
 
 
 @pytest.mark.parametrize("seeds", batches(240, 60))

@@ -155,6 +155,8 @@ class _Export:
         what = f"a clause of `{clause.predicate}`"
         reads = [g for g in clause.body if isinstance(g, Atom) and g.mark == "$"]
         foreign = [*self._foreign(clause.body), *((g.place, "`$` in a clause") for g in reads)]
+        if any(isinstance(g, Atom) and g.predicate == clause.predicate for g in clause.body):
+            foreign.append((clause.place, "a `bwd` fact in the state"))
         if foreign:
             return self._refuse(what, foreign)
         return self._attempt(clause.place, what, partial(self._write_clause, clause))

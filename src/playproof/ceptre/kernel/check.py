@@ -6,6 +6,7 @@ from playproof.ceptre.kernel.contexts import check_context, check_fact, check_gr
 from playproof.ceptre.kernel.declarations import declare_all
 from playproof.ceptre.kernel.lints import lint
 from playproof.ceptre.kernel.parser import parse, parse_phrase, parse_rules
+from playproof.ceptre.kernel.patterns import Var
 from playproof.ceptre.kernel.program import (
     Atom,
     Clause,
@@ -17,9 +18,11 @@ from playproof.ceptre.kernel.program import (
     Restriction,
     Rule,
     Trace,
+    Variable,
     all_premises,
 )
 from playproof.ceptre.kernel.rules import RuleChecker, is_qui, sides
+from playproof.ceptre.kernel.sensing import is_sensor
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Node, Place, Report
 from playproof.ceptre.kernel.terms import Fact
@@ -81,6 +84,8 @@ class _Checker:
         for item in items:
             if item.kind == "stage block":
                 self._name_once(item, self._stages, "stage")
+        starts = (i.children[1:2] for i in items if (i.kind, i.text) == ("directive", "#trace"))
+        self._can_start = any(stage.text in self._stages for start in starts for stage in start)
         self._checker = RuleChecker(typer, self._stages)
         self._rules: list[Rule] = []
         self._clauses: dict[str, list[Clause]] = {}
@@ -101,6 +106,7 @@ class _Checker:
                 self._name_once(item, self._names.setdefault("strategy", {}), "strategy")
                 strategies[item.text] = self.restriction(item.children, self._rules)
         self._check_loose_facts()
+        self._prove_from_facts()
         return Program(
             self._report.source,
             self._typer.signature,
@@ -238,12 +244,13 @@ class _Checker:
             hint = did_you_mean(item.text, _DIRECTIVES) or "a comment starts with `%`"
             self._report.error(item, f"unknown directive `{item.text}`", hint)
 
-    def _stage_name(self, node: Node) -> str:
+    def _stage_name(self, node: Node, *, needed: bool = True) -> str:
         if node.text not in self._stages and node.text not in self._report.spoilt:
             hint = did_you_mean(node.text, self._stages)
             if self._stages and not hint:
                 hint = "the stages are " + ", ".join(f"`{name}`" for name in self._stages)
-            self._report.error(node, f"unknown stage `{node.text}`", hint)
+            tell = self._report.error if needed else self._report.warn
+            tell(node, f"unknown stage `{node.text}`", hint)
         return node.text
 
     def _never(self, node: Node) -> None:
@@ -267,18 +274,30 @@ class _Checker:
         facts = check_context(body, self._contexts, self._typer)
         self._typer.lenient = False
         steps = int(limit.text) if limit.kind == "number" else None
-        self._traces.append(
-            Trace(steps, self._stage_name(stage), facts, self._report.place(context))
-        )
+        # The reference passes over a trace of an unknown stage, and runs another if there is one.
+        if self._stage_name(stage, needed=not self._can_start) in self._stages:
+            self._traces.append(Trace(steps, stage.text, facts, self._report.place(context)))
 
     def _check_loose_facts(self) -> None:
         """A fact of the wrong length stops the reference only if a premise looks at it."""
         premises = [premise for rule in self._rules for premise in all_premises(rule)]
         arity = {p.predicate: len(p.arguments) for p in premises if isinstance(p, Atom)}
-        for trace in self._traces:
+        for trace in self._traces[:1]:
             for fact in trace.facts:
                 wanted = arity.get(fact.predicate, len(fact.arguments))
                 if wanted != len(fact.arguments) and not self._report.errors:
                     shown = self._typer.signature.show_fact(fact)
                     message = f"`{fact.predicate}` takes {counted(wanted, 'argument')}"
                     self._report.error(trace.place, f"{message}, which `{shown}` has not")
+
+    def _prove_from_facts(self) -> None:
+        """In the reference, a `bwd` atom written inside `#trace` is a fact that proves itself."""
+        signature = self._typer.signature
+        places = {fact.predicate: trace.place for trace in self._traces for fact in trace.facts}
+        for name, place in places.items():
+            declaration = signature.predicates.get(name)
+            if declaration and declaration.kind == "bwd" and not is_sensor(signature, name):
+                variables = tuple(Variable("_", kind) for kind in declaration.arguments)
+                head = tuple(map(Var, range(len(variables))))
+                clause = Clause(name, name, head, (Atom(name, head, "", place),), variables, place)
+                self._clauses.setdefault(name, []).append(clause)

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     | (?P<name>{_NAME})
     | (?P<number>0|[1-9][0-9]*)
     | (?P<string>"(?:[^"\\\n]|\\.)*+"|“[^”\n]*”)
-    | (?P<directive>\#{_NAME})
+    | (?P<directive>\#(?:[A-Za-z/\\-]|{_LETTER})+)
     | (?P<unclosed>["“][^\n]*)
     | (?P<stray>.)
     | (?P<end>\Z))""",

@@ -176,6 +176,7 @@ class _Parser:
     def _block(self) -> Node:
         word = self._take()
         name = self._expect("name", f"a name for the {word.text}")
+        self._declared.add(name.text)
         self._accept("=")
         if word.text == "context":
             if self._peek().kind != "{":

@@ -59,6 +59,7 @@ class RuleChecker:
         self._signature = typer.signature
         self._stages = set(stages)
         self._in_pattern = False
+        self._in_clause = False
 
     def rule(
         self,
@@ -96,7 +97,9 @@ class RuleChecker:
             hint = "a rule is written with `-o`, and a starting fact goes in a context"
             self._report.error(head, f"`{head.text}` is not `bwd`, so it has no clauses", hint)
         patterns = self._arguments(declaration, head, arguments, scope)
+        self._in_clause = True
         premises, _ = self._premises([f for goal in reversed(goals) for f in factors(goal)], scope)
+        self._in_clause = False
         if goals:  # in a bare head, a variable used once plainly means "anything"
             self._warn_of_singletons(scope, errors)
         place = self._report.place(node)
@@ -172,7 +175,8 @@ class RuleChecker:
         if kind == "action":
             self._report.error(node, f"`{head.text}` is an action, so it can only be a conclusion")
         if kind in ("bwd", "sense") and node.kind == "$":
-            self._report.error(node, f"`$` is for facts, and `{head.text}` is `{kind}`", "drop it")
+            tell = self._report.warn if self._in_clause else self._report.error  # as the reference
+            tell(node, f"`$` is for facts, and `{head.text}` is `{kind}`", "drop it")
         if kind == "bwd" or is_sensor(self._signature, head.text):
             return Call(head.text, patterns, place, _MARKS.get(node.kind, ""))
         return Atom(head.text, patterns, _MARKS.get(node.kind, ""), place)

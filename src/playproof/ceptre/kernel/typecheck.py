@@ -20,7 +20,7 @@ from playproof.logic.source import did_you_mean
 from playproof.logic.words import counted
 
 MAX_NESTING = 100  # of negations, and of terms with variables; ground terms have no limit
-NUMBER = "number"  # the type of a calculation that meets no declared type
+NUMBER = "natural number"  # the type of a calculation that meets none; no name can spell it
 _FAULTY = "?"
 
 

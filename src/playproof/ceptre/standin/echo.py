@@ -29,8 +29,7 @@ def echo(program: Program) -> Iterator[str]:
     def describe(item: Node) -> Iterator[str]:
         if item.kind == "stage block":
             yield f"stage {item.text} {{"
-            for member in item.children:
-                yield from describe(member)
+            yield "\n".join(line for member in item.children for line in describe(member))
             yield "}"
         elif item.kind == "context block":
             facts = ", ".join(show_fact(fact, signature) for fact in program.contexts[item.text])
@@ -48,6 +47,19 @@ def echo(program: Program) -> Iterator[str]:
 
     for item in parse(Report(program.source)):
         yield from describe(item)
+
+
+def ending_in_unit(program: Program) -> set[int]:
+    """The offsets of the rules whose last conclusion is `()`. The reference makes their facts in
+    the opposite order."""
+    found = set()
+    for block in parse(Report(program.source)):
+        for item in block.children if block.kind == "stage block" else (block,):
+            rule = item.children[1] if item.kind == ":" else item
+            if rule.kind in ("-o", "o-"):
+                *_, last = rule.children[rule.kind == "-o"].flatten("*")
+                found.update([item.at] * (last.kind == "()"))
+    return found
 
 
 def _rule(direction: str, name: str, variables: int) -> str:

@@ -9,7 +9,7 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.search import Derivation, Match
 from playproof.ceptre.kernel.terms import Fact
-from playproof.ceptre.standin.echo import show_fact
+from playproof.ceptre.standin.echo import ending_in_unit, show_fact
 from playproof.proof.graph import quote
 
 _QUI = Fact("qui")
@@ -46,6 +46,7 @@ class Entry(NamedTuple):
 class Ledger:
     def __init__(self, setting: Setting) -> None:
         self._signature = setting.program.signature
+        self._backwards = ending_in_unit(setting.program)
         self._facts: list[Fact] = []
         self._alive: dict[Fact, list[int]] = {}
         self._stage = self._add(Fact("stage", (setting.trace.stage,)))
@@ -92,6 +93,8 @@ class Ledger:
         linear = [(n, u) for n, u in zip(copies, match.uses, strict=True) if not u.fact.persistent]
         removed = [number for number, _ in linear]
         made = [use.fact for _, use in linear if not use.consumed] + effect.produced
+        if rule.place.at in self._backwards:
+            made.reverse()
         if rule.link:
             removed += (self._stage, self.quiesce())
             if rule.link.qui_after is not None:
@@ -123,9 +126,9 @@ class Ledger:
         )
 
     def report(self) -> str:
-        lines = "".join(
+        lines = "\n".join(
             f"let [{', '.join(f'x{n}' for n in e.added)}] = "
-            f"{e.rule} {' '.join(e.values)} {e.proof};\n"
+            f"{e.rule} {' '.join(e.values)} {e.proof};"
             for e in self.entries
         )
         return f"\n\nFinal state:\n{{{', '.join(self.state())}}}\n\nTrace: \n{lines}\n"
