@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,6 @@ from playproof import sweeper
 from playproof.logic.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline, decide
-from playproof.sweeper.bridge import refutation_level
 from playproof.verify import verify
 from tests.sweeper import naive
 from tests.sweeper.test_tiers import FIRST, PARITY, SECOND
@@ -97,12 +96,43 @@ def test_against_a_file(tmp_path):
     assert not verify(certificate, against=tmp_path / "other.txt").valid
 
 
-def test_any_refutation_of_a_level_certifies_its_cell():
-    position = sweeper.parse(PARITY)
-    assert refutation_level(position, (1, 1)) is None
-    level = refutation_level(position, (1, 3))
-    certificate = level.certificate(decide(level.clauses, Deadline(None)).steps)
-    assert verify(certificate).claim.endswith("(1,3) is a mine")
+@pytest.mark.parametrize(
+    ("totals", "valid"),
+    [("mines 1", True), ("board: total safe 2", False), ("mines 1\nmines 2", False)],
+)
+def test_a_problem_adds_nothing_to_its_file_but_the_total_that_it_names(tmp_path, totals, valid):
+    (tmp_path / "board.txt").write_text("1 ? ?")
+    position = sweeper.parse(f"sweeper 1\nclassic\nposition\n1 ? ?\n{totals}")
+    certificate = sweeper.solve(position).certificate()
+    assert verify(certificate).valid
+    assert verify(certificate, against=tmp_path / "board.txt").valid == valid
+
+
+@pytest.mark.parametrize("form", ["plain", "mbf"])
+def test_a_problem_gives_a_layout_one_start_and_no_more(tmp_path, form):
+    board, file = sweeper.Board.classic(5, 2, [(0, 2), (0, 4)], start=(1, 0)), tmp_path / "layout"
+    file.write_bytes(sweeper.dumps(board, to=form))
+    guess = sweeper.grade(board).certificate()
+    assert "is not forced" in verify(guess).claim
+    assert verify(guess, against=file).valid
+    assert verify(sweeper.solve(board).certificate(), against=file).valid
+    helped = replace(board, given=board.given | {7, 9})
+    assert "board with 3 given tiles" in verify(sweeper.grade(helped).certificate()).claim
+    for made in (sweeper.grade(helped), sweeper.solve(helped)):
+        assert not verify(made.certificate(), against=file).valid
+
+
+@pytest.mark.parametrize("colours", [None, 2, 3])
+def test_a_grade_is_certified_against_its_own_file(tmp_path, colours):
+    file, stuck = tmp_path / "puzzle.txt", 0
+    for seed in range(25):
+        board = naive.random_board(seed, colours, ["symmetry"], hidden=11)
+        for puzzle in (board, board.position()):
+            file.write_bytes(sweeper.dumps(puzzle))
+            graded = sweeper.grade(puzzle)
+            stuck += graded.stuck is not None
+            assert verify(graded.certificate(), against=file).valid
+    assert stuck > 10
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from playproof import sweeper
 from playproof.logic.errors import IllegalMove
 from playproof.play.chance import Chance
 from playproof.play.history import Play, SavedPlay
+from playproof.sweeper.tiles import Tiles
 from tests.sweeper import naive
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -95,6 +97,31 @@ def test_a_guess_has_a_counter_board():
 def test_illegal_moves_say_why(move, message):
     with pytest.raises(IllegalMove, match=message):
         classic().move(move)
+
+
+@pytest.mark.parametrize("size", [1, 32, 33, 1024, 1500])
+def test_tiles_behave_as_bytes_and_never_change(size):
+    chance, plain = Chance(size), bytearray(size)
+    kept = [(Tiles.of(bytes(plain)), bytes(plain))]
+    for _ in range(20):
+        changes = {chance.below(size): chance.below(16) for _ in range(chance.below(6))}
+        for tile, value in changes.items():
+            plain[tile] = value
+        kept.append((kept[-1][0].changed(changes), bytes(plain)))
+    for tiles, expected in kept:
+        assert bytes(tiles) == bytes(tiles[tile] for tile in range(size)) == expected
+        assert tiles == Tiles.of(expected)
+
+
+def test_a_move_does_not_copy_the_board():
+    mines = [(row, column) for row in range(0, 150, 2) for column in range(150)]
+    play = Play(sweeper.Sweeper(sweeper.Board.classic(150, 150, mines, start=(149, 0))))
+    tracemalloc.start()
+    for move in ("paint 148 0 mine", "paint 148 1 mine", "chord 149 0"):
+        play.move(move)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 150 * 150
 
 
 def test_a_stored_play_resumes():

@@ -8,14 +8,13 @@ from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.catabot.propositional.player import renumbered
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
 from playproof.logic.source import Source
 from playproof.logic.stored import Field, Json, check_format
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Deadline, Subsets
-from playproof.sweeper.bridge import refutation_level
-from playproof.sweeper.deductions import solve
+from playproof.sweeper.deductions import colours_left, scene_of
 from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.shorten import shortened
 from playproof.sweeper.evidence import certify_refutation
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.cnf import encode
@@ -26,12 +25,6 @@ FORMAT = "playproof-sweeper-level"
 VERSION = 1
 
 _IRREDUCIBLE = 2000  # clauses; each costs a call of the solver
-
-
-class Contradictory(PlayproofError):
-    """The position has no solution, so no cell has a forced colour."""
-
-    status = 1
 
 
 class SweeperLevel:
@@ -113,15 +106,18 @@ def from_sweeper(
     Raises PlayproofError if the cell is known or the position has no solution, and LimitReached
     if the time runs out.
     """
-    deadline = Deadline(seconds)
-    is_open = IS_OPEN[position.candidates[position.grid.tile(cell)]]
-    if is_open and solve(position, seconds=seconds).contradictory:
-        raise Contradictory("the position has no solution, so no cell has a forced colour")
-    found = refutation_level(position, cell, seconds=seconds)
-    if found is None:
+    grid, deadline = position.grid, Deadline(seconds)
+    left = colours_left(position, cell, seconds=seconds)
+    if IS_OPEN[left]:
         return None
-    with Subsets(found.clauses, deadline) as subsets:
-        chosen = subsets.rough_core(range(len(found.clauses)))
+    tile, scene = grid.tile(cell), scene_of(position, deadline)
+    others = position.candidates[tile] & ~left
+    clues = shortened(
+        scene, Step("complete", {tile: others}, tuple(scene.clues)), tile, others
+    ).clues
+    clauses = encode((position.clues[n] for n in clues), position.candidates, tile, others).clauses
+    with Subsets(clauses, deadline) as subsets:
+        chosen = subsets.rough_core(range(len(clauses)))
         if len(chosen) <= _IRREDUCIBLE:
             chosen = subsets.core(chosen)
-    return SweeperLevel(position, cell, found.colour, found.step.clues, chosen)
+    return SweeperLevel(position, cell, grid.names(left)[0], clues, chosen)

@@ -29,6 +29,12 @@ _COMPLETE = {
 METHODS = tuple(_COMPLETE)
 
 
+class Contradictory(PlayproofError):
+    """The position has no solution, so nothing can be asked about one of its cells."""
+
+    status = 1
+
+
 class Deductions:
     """All that one tier concludes from the visible clues. The reasons are found on request."""
 
@@ -113,6 +119,15 @@ def solve(
     changes = enumerate(zip(position.candidates, reasoner.candidates, strict=True))
     left = {tile: after for tile, (before, after) in changes if after != before}
     return Deductions(position, tier, None if reasoner.contradictory else left, seconds)
+
+
+def colours_left(position: Position, cell: Cell, *, seconds: float | None = None) -> int:
+    """The candidates that some solution gives an unknown cell. Raises Contradictory if none."""
+    tile = position.open_tile(cell)
+    found = solve(position, seconds=seconds)
+    if found.contradictory:
+        raise Contradictory("the position has no solution, so no cell has a forced colour")
+    return found.candidates[tile]
 
 
 def analyse(puzzle: Puzzle, *, seconds: float | None = None) -> dict[str, Deductions]:

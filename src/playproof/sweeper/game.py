@@ -11,6 +11,7 @@ painting a mine also makes, and the game is won once every safe tile is open.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -23,11 +24,11 @@ from playproof.sweeper.kernel.board import Board, Position
 from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.formats.text import format_text, parse_text
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, MINE, SAFE
+from playproof.sweeper.tiles import Tiles
 from playproof.sweeper.view import view_of
 
 _TILE_MOVE = re.compile(r"(paint|exclude|unmark|chord) ([0-9]{1,6}) ([0-9]{1,6})(?: (\S{1,20}))?")
 _LINE_MOVE = re.compile(r"chord (row|column) ([0-9]{1,6})")
-_WHILE_OPEN = bytes(0xFF * is_open for is_open in IS_OPEN).ljust(256)
 _FORMS = (
     "a move is paint, exclude or unmark with a row, a column and a colour, or chord with a place"
 )
@@ -36,15 +37,20 @@ _FORMS = (
 class State(NamedTuple):
     """A play so far. It holds nothing that the player has not seen."""
 
-    painted: bytes  # the candidates that the board has confirmed
-    marks: bytes  # for each tile, the colours that the player has excluded
+    painted: Tiles  # the candidates that the board has confirmed
+    believed: Tiles  # those that are left if the player's marks are right
+    remaining: int  # the tiles that must still be painted to win
     mistake: tuple[int, int] | None = None  # the tile and the wrong colour that lost the game
 
-    def believed(self) -> bytes:
-        """The candidates, if the marks are right."""
-        return bytes(
-            known & ~marked for known, marked in zip(self.painted, self.marks, strict=True)
-        )
+    def marks_on(self, tile: int) -> int:
+        """The colours that the player has excluded from a tile. A painted one keeps none."""
+        return int(self.painted[tile] & ~self.believed[tile])
+
+    @property
+    def marks(self) -> bytes:
+        """`marks_on` for every tile."""
+        marks = int.from_bytes(bytes(self.painted)) ^ int.from_bytes(bytes(self.believed))
+        return marks.to_bytes(len(self.painted))
 
 
 class Sweeper:
@@ -55,6 +61,9 @@ class Sweeper:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.grid = board.grid
+        self._clues_at: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for index, clue in enumerate(board.clues):
+            self._clues_at[clue.on, clue.at].append(index)
 
     @classmethod
     def from_setup(cls, setup: Field) -> Self:
@@ -68,20 +77,20 @@ class Sweeper:
         return {"text": format_text(self.board)}
 
     def start(self) -> State:
-        return State(self.board.candidates, bytes(self.grid.size))
+        known = Tiles.of(self.board.candidates)
+        covered = (tile for tile, mask in enumerate(known) if IS_OPEN[mask])
+        if self.grid.classic:
+            covered = (tile for tile in covered if self.board.solution[tile] == SAFE)
+        return State(known, known, sum(1 for _ in covered))
 
     def position(self, state: State) -> Position:
         """What the board shows, without the player's marks."""
-        return self.board.position(candidates=state.painted)
+        return self.board.position(candidates=bytes(state.painted))
 
     def outcome(self, state: State) -> str | None:
         if state.mistake:
             return "lost"
-        if self.grid.classic:
-            done = state.painted.count(1 << SAFE) == self.board.solution.count(SAFE)
-        else:
-            done = not any(IS_OPEN[mask] for mask in set(state.painted))
-        return "won" if done else None
+        return None if state.remaining else "won"
 
     def view(self, state: State) -> dict[str, Json]:
         view = view_of(self.position(state), marks=state.marks)
@@ -94,7 +103,7 @@ class Sweeper:
     def moves(self, state: State) -> Sequence[str]:
         if self.outcome(state):
             return []
-        moves, believed = [], state.believed()
+        moves, believed = [], bytes(state.believed)
         for tile, mask in enumerate(state.painted):
             if IS_OPEN[mask]:
                 place = "{} {}".format(*self.grid.cell(tile))
@@ -103,14 +112,15 @@ class Sweeper:
                         moves.append(f"paint {place} {name}")
                     if IS_OPEN[believed[tile]]:
                         moves.append(f"exclude {place} {name}")
-                moves += [f"unmark {place} {name}" for name in self.grid.names(state.marks[tile])]
+                marks = self.grid.names(state.marks_on(tile))
+                moves += [f"unmark {place} {name}" for name in marks]
         return moves + self.chords(state)
 
     def chords(self, state: State) -> list[str]:
         """The chords that would do something."""
-        moves, believed = [], state.believed()
-        for clue in self.position(state).clues:
-            if clue.on != "board" and self._plain(clue, believed, state.painted):
+        moves, believed, position = [], bytes(state.believed), self.position(state)
+        for clue in position.clues:
+            if clue.on != "board" and self._plain(clue, believed, position.candidates):
                 place = "{} {}".format(*self.grid.cell(clue.at))
                 moves.append(f"chord {place if clue.on == 'tile' else clue.where(self.grid)}")
         return list(dict.fromkeys(moves))
@@ -138,21 +148,21 @@ class Sweeper:
         if chorded := self._chorded(state, move):
             return self._narrowed(state, chorded)
         verb, tile, colour = self.read_move(move)
-        name, marks = self.grid.name(tile), state.marks[tile]
+        name, marks = self.grid.name(tile), state.marks_on(tile)
         if not IS_OPEN[state.painted[tile]]:
             raise IllegalMove(f"{name} is already painted")
         mask = self.grid.anything if colour is None else 1 << colour
         if verb == "unmark":
             if not marks & mask:
                 raise IllegalMove(f"{name} has no such mark")
-            return _marked(state, {tile: marks & ~mask})
+            return _believing(state, {tile: state.believed[tile] | mask})
         if marks & mask:
             raise IllegalMove(f"{name} is marked not {self.grid.phrase(mask)}; unmark it first")
         if verb == "paint":
             return self._narrowed(state, {tile: mask})
         if marks | mask == self.grid.anything:
             raise IllegalMove(f"that would leave {name} no colour; unmark it first")
-        return _marked(state, {tile: marks | mask})
+        return _believing(state, {tile: state.believed[tile] & ~mask})
 
     def claims(self, state: State, move: str) -> dict[int, int]:
         """The candidates that a move says some tiles have. Taking a mark off claims nothing."""
@@ -165,17 +175,19 @@ class Sweeper:
 
     def _narrowed(self, state: State, left: Mapping[int, int]) -> State:
         """Paint the tiles that have one colour left, and mark the others."""
-        painted, marks = bytearray(state.painted), {}
+        marked, chosen = {}, []
         for tile, mask in left.items():
             if IS_OPEN[mask] or (self.grid.classic and mask == 1 << MINE):
-                marks[tile] = self.grid.anything & ~mask
+                marked[tile] = mask
             elif mask == self.board.painted[tile]:
-                self.board.uncover(painted, [tile])
+                chosen.append(tile)
             else:
                 return state._replace(mistake=(tile, MEMBERS[mask][0]))
-        return _marked(state._replace(painted=bytes(painted)), marks)
+        shown = {t: self.board.painted[t] for t in self.board.uncovered(state.painted, chosen)}
+        painted, believed = state.painted.changed(shown), state.believed.changed(marked | shown)
+        return State(painted, believed, state.remaining - len(shown))
 
-    def _plain(self, clue: Clue, believed: bytes, painted: bytes) -> dict[int, int]:
+    def _plain(self, clue: Clue, believed: Sequence[int], painted: Sequence[int]) -> dict[int, int]:
         """The candidates that a clue's basic operation leaves, where that is something to do."""
         if isinstance(clue.rule, CountRule):
             step = basic.count_step(Equation.of(0, clue, believed), clue, believed)
@@ -197,19 +209,15 @@ class Sweeper:
             on, (verb, at, _) = "tile", self.read_move(move)
             if verb != "chord":
                 return None
-        clues = [clue for clue in self.position(state).clues if (clue.on, clue.at) == (on, at)]
+        there = self._clues_at.get((on, at), ())
+        clues = [clue for index in there if (clue := self.board.visible(index, state.painted))]
         if not clues:
             raise IllegalMove("no clue shows there")
         for clue in clues:
-            if left := self._plain(clue, state.believed(), state.painted):
+            if left := self._plain(clue, state.believed, state.painted):
                 return left
         raise IllegalMove("nothing follows from that clue alone and your marks")
 
 
-def _marked(state: State, changes: Mapping[int, int]) -> State:
-    """New marks on some tiles. A painted tile keeps none."""
-    marks = bytearray(state.marks)
-    for tile, mask in changes.items():
-        marks[tile] = mask
-    kept = int.from_bytes(marks) & int.from_bytes(state.painted.translate(_WHILE_OPEN))
-    return state._replace(marks=kept.to_bytes(len(marks)))
+def _believing(state: State, left: Mapping[int, int]) -> State:
+    return state._replace(believed=state.believed.changed(left))

@@ -43,7 +43,9 @@ class Grade:
         """The whole play. If it gets stuck, two solutions of the position where it does."""
         if self.stuck is not None:
             tile = next(t for t, mask in enumerate(self.stuck.candidates) if IS_OPEN[mask])
-            found = ambiguity(self.stuck, self.stuck.grid.cell(tile), seconds=self._seconds)
+            # A tile that was only deduced may still hide an arrow, which a file cannot say.
+            seen = self.stuck if isinstance(self.puzzle, Board) else self.puzzle
+            found = ambiguity(seen, seen.grid.cell(tile), seconds=self._seconds)
             if found is None:
                 raise PlayproofError("two solvers disagree about a guess; this is a bug")
             return found.certificate()

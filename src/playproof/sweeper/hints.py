@@ -55,7 +55,7 @@ def _moves(game: Sweeper, state: State, left: dict[int, int]) -> tuple[str, ...]
     """The moves that bring the tiles to these candidates, mending any mark in the way."""
     grid, moves = game.grid, []
     for tile, mask in sorted(left.items()):
-        place, marks = "{} {}".format(*grid.cell(tile)), state.marks[tile]
+        place, marks = "{} {}".format(*grid.cell(tile)), state.marks_on(tile)
         if marks & mask == mask:
             wanted, marks = [f"unmark {place}"], 0
         else:

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.logic.errors import LimitReached
 from playproof.logic.stored import Json
 from playproof.solvers.refutation import Deadline
-from playproof.sweeper.deductions import ambiguity, clash, solve
+from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import IS_OPEN, Cell
 from playproof.sweeper.odds import colour_odds, probabilities
@@ -69,18 +69,12 @@ def _chance(chance: Fraction) -> dict[str, Json]:
 
 def cell_report(position: Position, cell: Cell, *, seconds: float) -> dict[str, Json]:
     """The steps that narrow a cell, and two solutions that differ on it if it stays open."""
-    grid = position.grid
-    tile = grid.tile(cell)
-    if not IS_OPEN[position.candidates[tile]]:
-        raise PlayproofError(f"{grid.name(tile)} is already known")
-    whole = solve(position, seconds=seconds)
-    if whole.contradictory:
-        raise PlayproofError("the position has no solution")
-    steps = []
-    if whole.candidates[tile] != position.candidates[tile]:
+    grid, left = position.grid, colours_left(position, cell, seconds=seconds)
+    tile, steps = grid.tile(cell), []
+    if left != position.candidates[tile]:
         # A higher tier may reach the cell by a harder step than it needs.
         each = (solve(position, tier=tier, seconds=seconds) for tier in TIERS)
-        steps = next(f for f in each if f.candidates[tile] == whole.candidates[tile]).reasons(cell)
+        steps = next(f for f in each if f.candidates[tile] == left).reasons(cell)
     two = ambiguity(position, cell, seconds=seconds)
     return {
         "steps": [step.figure(grid) for step in steps],

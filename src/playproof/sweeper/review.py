@@ -61,7 +61,7 @@ def guesses(game: Sweeper, moves: Sequence[str], *, seconds: float | None = None
     """The moves that were not forced. Each is judged only by what showed when it was made."""
     grid, deadline, state = game.grid, Deadline(seconds), game.start()
     # What is forced stays forced, so the solver is asked again only when its last answer fails.
-    possible, solved_for = state.painted, None
+    possible, solved_for = bytes(state.painted), None
     found = []
     for number, move in enumerate(moves, 1):
         claims = game.claims(state, move)
@@ -70,7 +70,7 @@ def guesses(game: Sweeper, moves: Sequence[str], *, seconds: float | None = None
             position, solved_for = game.position(state), state.painted
             possible = solve(position, seconds=seconds).candidates
         if unforced := [tile for tile, mask in claims.items() if possible[tile] & ~mask]:
-            tile, believed = unforced[0], state.believed()
+            tile, believed = unforced[0], state.believed
             avoidable = any(
                 not IS_OPEN[left] and IS_OPEN[before]
                 for left, before in zip(possible, believed, strict=True)

@@ -41,8 +41,6 @@ def _check_wishes(out: str | None, answer: str | None, solve: bool, *files: str 
 
 def _publish(cnf: Cnf, claim: str, out: str | None) -> tuple[dict[str, Json], list[str]]:
     """Write the problem, and describe it for scripts and for people."""
-    from playproof.catabot.kernel.words import counted
-
     atoms = max(abs(literal) for clause in cnf.clauses for literal in clause)
     result = {"claim": claim, "atoms": atoms, "clauses": len(cnf.clauses)}
     if not out:

@@ -12,7 +12,7 @@ from playproof.cli.sweeper import options
 from playproof.logic.errors import LimitReached
 from playproof.logic.stored import Json
 from playproof.logic.words import counted, listed
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell
+from playproof.sweeper.kernel.grid import Cell
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -169,9 +169,7 @@ def why(
     """
     position = options.load_position(file, mines, start)
     grid = position.grid
-    name = grid.name(tile := grid.tile(cell))
-    if not IS_OPEN[position.candidates[tile]]:
-        raise click.UsageError(f"{name} is already known")
+    name = grid.name(tile := position.open_tile(cell))
     if open_cell := sweeper.ambiguity(position, cell, seconds=seconds):
         if proof:
             open_cell.certificate().write(proof)

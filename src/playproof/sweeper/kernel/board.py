@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
+from itertools import filterfalse, product
 from typing import Self
 
 from playproof.logic.errors import PlayproofError
@@ -47,8 +47,8 @@ def _by_tile(grid: Grid, clues: Sequence[Clue], candidates: bytes) -> dict[int, 
     return found
 
 
-def _mine_total(clues: Sequence[Clue]) -> int | None:
-    return next((c.number for c in reversed(clues) if c.rule == TOTAL and c.colour == MINE), None)
+def _is_mine_total(clue: Clue) -> bool:
+    return clue.rule == TOTAL and clue.colour == MINE
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,22 @@ class Position:
     @property
     def mines(self) -> int | None:
         """The mine total of a classic position, known mines included, if it has one."""
-        return _mine_total(self.clues) if self.grid.classic else None
+        totals = (clue.number for clue in reversed(self.clues) if _is_mine_total(clue))
+        return next(totals, None) if self.grid.classic else None
 
     def with_mines(self, mines: int | None) -> Self:
         """The same position with another mine total, or with none."""
         if not self.grid.classic:
             raise PlayproofError("only a classic board has a mine total")
         total = [] if mines is None else [mine_total(self.grid, mines)]
-        return replace(self, clues=(*(c for c in self.clues if c.rule != TOTAL), *total))
+        return replace(self, clues=(*filterfalse(_is_mine_total, self.clues), *total))
+
+    def open_tile(self, cell: Cell) -> int:
+        """The tile of a cell that is asked about, which must still be unknown."""
+        tile = self.grid.tile(cell)
+        if not IS_OPEN[self.candidates[tile]]:
+            raise PlayproofError(f"{self.grid.name(tile)} is already known")
+        return tile
 
     def painted_as(self, candidates: bytes) -> Self:
         """The same clues with fewer candidates. Nothing is uncovered, so no arrow learns more."""
@@ -203,19 +211,21 @@ class Board:
     def candidates(self) -> bytes:
         """What is known before the first move."""
         known = bytearray([self.grid.anything]) * self.grid.size
-        self.uncover(known, self.given)
+        for tile in self.uncovered(known, self.given):
+            known[tile] = self.painted[tile]
         return bytes(known)
 
-    def uncover(self, candidates: bytearray, tiles: Iterable[int]) -> None:
-        """Paint tiles in their true colours. On a classic board a 0 opens its neighbours."""
-        waiting = list(tiles)
+    def uncovered(self, candidates: Sequence[int], tiles: Iterable[int]) -> set[int]:
+        """The covered tiles that painting these shows. A classic 0 opens its neighbours."""
+        waiting, found = list(tiles), set()
         while waiting:
             tile = waiting.pop()
-            if IS_OPEN[candidates[tile]]:
-                candidates[tile] = self.painted[tile]
+            if tile not in found and IS_OPEN[candidates[tile]]:
+                found.add(tile)
                 clue = self.tile_clues.get(tile)
                 if self.grid.classic and clue and clue.number == 0 and clue.rule == NUMBER:
                     waiting += clue.scope
+        return found
 
     def visible(self, index: int, candidates: Sequence[int]) -> Clue | None:
         """A clue as read when this much is known, or None while its tile is covered."""

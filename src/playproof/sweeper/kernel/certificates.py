@@ -7,6 +7,7 @@ left with no candidate is a contradiction. `sweeper-ambiguity` is two solutions 
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain, islice
 
 from playproof.logic.errors import InvalidCertificate, PlayproofError
 from playproof.logic.files import StrPath
@@ -21,6 +22,7 @@ from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.formats import read
 from playproof.sweeper.kernel.formats.text import parse_text
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Grid
+from playproof.sweeper.kernel.rules.counts import NUMBER
 from playproof.sweeper.kernel.sums import Inequality, Term
 
 DEDUCTION = "sweeper-deduction"
@@ -38,30 +40,41 @@ def check(certificate: Certificate) -> str:
 
 
 def concerns(certificate: Certificate, path: StrPath) -> bool:
-    """Whether the problem is the file's. The claim names a total or start that the file lacks."""
+    """Whether the problem is the file's. It may add a mine total, or one start, to a file that
+    has none: the claim names those, and the position shows them.
+    """
     ours, theirs = _puzzle(certificate), read(path)
     if ours.grid != theirs.grid:
         return False
     if isinstance(theirs, Position):
-        if isinstance(ours, Board):
-            return not any(IS_OPEN[m] for m in theirs.candidates) and _lays_out(theirs, ours)
-        bare = ours.with_mines(None) if ours.grid.classic and theirs.mines is None else ours
-        return bare == theirs
+        may_add_total = ours.grid.classic and theirs.mines is None
+        total = ours.mines if isinstance(ours, Position) else None
+        if ours == (theirs.with_mines(total) if may_add_total else theirs):
+            return True
+        try:
+            theirs = Board.from_layout(theirs)
+        except PlayproofError:
+            return False
     if isinstance(ours, Board):
-        return ours == (theirs if theirs.given else replace(theirs, given=ours.given))
-    if not theirs.given:
-        theirs = replace(theirs, given=frozenset(_painted(ours)))
-    return ours == theirs.position()
+        start = ours.given if len(ours.given) == 1 else frozenset()
+        return ours == replace(theirs, given=theirs.given or start)
+    if certificate.kind == AMBIGUITY:  # what is open late in a play was open at its start
+        return _arises(ours, theirs)
+    return ours == replace(theirs, given=theirs.given or _first_click(ours)).position()
 
 
-def _painted(position: Position) -> list[int]:
-    return [tile for tile, mask in enumerate(position.candidates) if not IS_OPEN[mask]]
+def _arises(position: Position, board: Board) -> bool:
+    """Whether a player who has made no mistake may see this position."""
+    masks = zip(board.painted, position.candidates, board.candidates, strict=True)
+    sound = all(true & now and not now & ~at_first for true, now, at_first in masks)
+    return sound and position == board.position(candidates=position.candidates)
 
 
-def _lays_out(layout: Position, board: Board) -> bool:
-    return layout.candidates == board.painted and replace(board, given=frozenset()) == (
-        Board.from_layout(layout)
-    )
+def _first_click(position: Position) -> frozenset[int]:
+    """The one tile that can have opened a position: any of its zeros, or else its only tile."""
+    zeros = (c.at for c in position.clues if c.rule == NUMBER and c.number == 0)
+    painted = (tile for tile, mask in enumerate(position.candidates) if not IS_OPEN[mask])
+    return frozenset(islice(chain(zeros, painted), 1))
 
 
 def _puzzle(certificate: Certificate) -> Puzzle:
@@ -73,8 +86,9 @@ def _named(puzzle: Puzzle) -> str:
     grid = puzzle.grid
     name = f"this {grid} " + ("" if grid.classic else f"{grid.colours}-colour ")
     if isinstance(puzzle, Board):
-        start = f" started at {grid.name(min(puzzle.given))}" if puzzle.start else ""
-        return f"{name}board{start}"
+        if puzzle.start:
+            return f"{name}board started at {grid.name(min(puzzle.given))}"
+        return f"{name}board with {counted(len(puzzle.given), 'given tile')}"
     total = "" if puzzle.mines is None else f" with {counted(puzzle.mines, 'mine')} in all"
     return f"{name}position{total}"
 
