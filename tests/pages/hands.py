@@ -11,7 +11,7 @@ WORLDS = {"rescue": "propositional", "fuel": "first-order", "workshop": "deducti
 
 
 def is_play(response):
-    return response.ok and re.search(r"/api/plays(/\d+(/moves)?)?$", response.url)
+    return response.ok and re.search(r"/api/plays(/\d+(/moves|/use)?)?$", response.url)
 
 
 def button(page, name):
@@ -80,16 +80,23 @@ class Hands:
     def open(self, route):
         return self.through(lambda: self.page.goto(f"/catabot#/{route}"))
 
+    def operate(self, control, key="Tab"):
+        if self.how != "keys":
+            return control.tap() if self.how == "tap" else control.click()
+        for _ in range(60):
+            if control.evaluate("control => control === document.activeElement"):
+                return self.page.keyboard.press("Enter")
+            self.page.keyboard.press(key)
+        raise AssertionError(f"the keyboard does not reach {control}")
+
+    def press(self, *names):
+        for name in names:
+            self.operate(button(self.page, name))
+
     def pick(self, key):
         if key.startswith("do ") and not self.spot(key).count():
-            button(self.page, "More…").click()
-        if self.how != "keys":
-            return self.spot(key).tap() if self.how == "tap" else self.spot(key).click()
-        for _ in range(60):
-            if self.page.evaluate("document.activeElement.dataset.spot") == key:
-                return self.page.keyboard.press("Enter")
-            self.page.keyboard.press("ArrowRight" if self.page.locator(".lit").count() else "Tab")
-        raise AssertionError(f"the keyboard does not reach {key}")
+            self.press("More…")
+        self.operate(self.spot(key), "ArrowRight" if self.page.locator(".lit").count() else "Tab")
 
     def move(self, move):
         first, second = spots_of(self.play["view"], move)

@@ -170,6 +170,67 @@ def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
     assert_no_logic(page)
 
 
+def test_a_shape_is_invented_by_touch_and_keys(open_page, audit):
+    page = open_page(BLANK, phone=True)
+    hands = Hands(page, "tap").open("workshop/7")
+    hands.pick("1")
+    hands.press("More…", "Invite any guest…", "fork", "Take one off", "couple")
+    audit(page, "bench-shape")
+    assert_no_logic(page)
+    hands.how = "keys"
+    hands.press("plain round block with 1 foot")
+    hands.operate(page.get_by_role("button", name=re.compile("^Copy of mouth")).last)
+    hands.through(lambda: hands.press("Use it"))
+    _, goal, guest = hands.play["view"]["pieces"]
+    parts = [{"kind": "block", "look": 0, "parts": []}, goal["shape"]]
+    assert (guest["role"], guest["shape"]) == ("guest", {"kind": "couple", "parts": parts})
+
+
+def test_a_level_is_won_by_working_forward(open_page):
+    page = open_page(BLANK)
+    hands = Hands(page).open("workshop/8")
+    hands.pick("2")
+    hands.press("More…", "Add a blueprint…", "open frame", "mouth", "bare head")
+    hands.operate(page.get_by_role("dialog").get_by_role("button", name="carrying a gap").first)
+    hands.press("tank 1")
+    hands.through(lambda: hands.press("Use it"))
+    wished = re.compile("^To build: open frame .* eats bare head, .* carrying tank 1$")
+    expect(page.get_by_role("button", name=wished)).to_be_visible()
+    for move in ("drop 0 brick0", "break 1 left", "feed 4 5"):
+        hands.move(move)
+    won = hands.win(["seal 6 brick0"])
+    expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+
+
+def test_a_trick_is_saved_and_used_by_touch_pointer_and_keys(open_page, audit):
+    page = open_page(BLANK, phone=True, refusals=[422])
+    hands = Hands(page, "tap").open("rescue/3")
+    for move in ("mate 0 1 1", "mate 4 2 2"):
+        hands.move(move)
+    hands.press("Tricks")
+    page.get_by_label("By the name").fill("<b>Chain</b>")
+    hands.press("Save")
+    expect(page.get_by_role("article", name="<b>Chain</b>")).to_contain_text("2 moves")
+    audit(page, "tricks")
+    assert_no_logic(page)
+
+    hands = Hands(page, "click").open("rescue/2")
+    hands.press("Tricks", "Use")
+    for piece in "012":
+        hands.pick(piece)
+    expect(page.get_by_role("status")).to_contain_text("That trick does not fit")
+    hands.how = "keys"
+    page.keyboard.press("t")
+    hands.press("Use")
+    for piece in "01":
+        hands.pick(piece)
+    expect(page.get_by_role("status")).to_contain_text("pick piece 3 of 3")
+    audit(page, "trick-in-use")
+    assert_no_logic(page)
+    won = hands.through(lambda: hands.pick("3")).win([])
+    expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+
+
 def test_a_move_whose_reply_is_lost_is_made_once(open_page):
     page = open_page(BLANK, refusals=["ERR_FAILED"])
     hands = Hands(page).open("rescue/7")

@@ -18,6 +18,7 @@ ROUTERS = (
     "routes.plays",
     "routes.players",
     "routes.progress",
+    "routes.derived",
     "routes.problems",
     "routes.contests",
     "routes.reports",

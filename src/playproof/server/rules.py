@@ -72,9 +72,10 @@ class CatabotRules(Rules):
         return move in (made[-1:] if session.row.kind == "catabot-deduction" else made)
 
     def admit(self, session: "Session", verb: str, text: str) -> None:
-        if verb == "move" and session.play.outcome is not None:
+        moves = text.count("\n") if verb == "use" else int(verb == "move")
+        if moves and session.play.outcome is not None:
             raise IllegalMove("this level is won; undo or reset to play on")
-        if verb == "move" and len(session.play) >= MAX_STEPS:
+        if moves and len(session.play) + moves > MAX_STEPS:
             raise IllegalMove(_CROWDED)
         if verb == "hide" and int(text) >= proof_game(session).pieces(session.play.state):
             raise IllegalMove(f"there is no piece {text}")

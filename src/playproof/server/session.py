@@ -13,7 +13,8 @@ from playproof.store.plays import Win
 
 MAX_ACTIONS = 20_000
 
-Deed = tuple[str, str]  # a verb, and its text
+# A verb, and its text. That of `use` is a heading, and then a derived rule's moves, line by line.
+Deed = tuple[str, str]
 
 
 class Session:
@@ -73,7 +74,7 @@ class Session:
         self.rules.admit(self, verb, text)
         self._do(verb, text)
         try:
-            if verb == "move":
+            if verb in ("move", "use"):
                 self.view = self.rules.view_after_move(self)
             self.look()
         except BaseException:
@@ -92,6 +93,8 @@ class Session:
         if verb == "move":
             play.move(text)
             self._furthest = len(play)
+        elif verb == "use":
+            self._use(text.split("\n")[1:])
         elif verb == "redo":
             if not play.redo():
                 raise IllegalMove("there is nothing to redo")
@@ -109,6 +112,17 @@ class Session:
             self.hidden = set(filter(self._exists, self.hidden))
         self.log.append((verb, text))
         self.view = self.win = None
+
+    def _use(self, moves: Sequence[str]) -> None:
+        if not moves:
+            raise IllegalMove("the play has not reached that version")
+        try:
+            for index, move in enumerate(moves):
+                self.play.move(move, automatic=index > 0)  # so that one undo takes them all back
+        except IllegalMove:
+            self.forget()
+            raise
+        self._furthest = len(self.play)
 
     def _exists(self, piece: int) -> bool:
         try:

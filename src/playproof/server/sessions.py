@@ -161,7 +161,7 @@ class Sessions:
             raise
         try:
             action = Action(session.id, session.version, *deed, time.time())
-            if session.win is not None and deed[0] in ("move", "redo"):
+            if session.win is not None and deed[0] in ("move", "use", "redo"):
                 write = self._database.write
                 session.stakes = await write(plays.append_win, session.player, action, session.win)
                 stored = session.stakes is not None
@@ -232,6 +232,7 @@ class Sessions:
             "opening": row.solution[0] if session.teaches else None,
             "confirmed": row.confirmed,
             "hidden": sorted(session.hidden),
+            "moves_made": len(session.play),
             "can_undo": len(session.play) > 0,
             "can_redo": session.can_redo,
             "hints": session.hints_allowed,

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -19,12 +20,14 @@ from playproof.logic.reading import problem_in
 from playproof.logic.source import Source
 from playproof.logic.stored import Json
 from playproof.logic.tptp import Library
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.store.outcome import LATER, READY, SPLIT, Outcome
 from playproof.verify import verify
 
 MAX_LEVELS = 50_000
 _DAILY_STEPS = (5, 9)
+_MAX_EXAMPLE_BYTES = 256 * 2**10
 
 
 class Upload(NamedTuple):
@@ -179,6 +182,37 @@ def hint(
     kind: str, setup: Json, played: Sequence[str], known: Sequence[str], seconds: float
 ) -> catabot.Hint:
     return catabot.hint(catabot.build_game(kind, setup), played, known=known, seconds=seconds)
+
+
+def record_rule(kind: str, setup: Json, played: Sequence[str], count: int) -> tuple[Json, Json]:
+    """The derived rule of the last `count` moves, and an example of it that a page can draw."""
+    if count > len(played):
+        raise PlayproofError(f"this play has {counted(len(played), 'move')}")
+    game, moves = catabot.build_game(kind, setup), played[-count:]
+    before = catabot.replay(game, played[:-count])
+    rule = catabot.DerivedRule.record("rule", game, before, moves)
+    named = dict.fromkeys(piece for move in moves for piece in game.pattern(move)[1])
+    example = {
+        "pieces": [piece for piece in named if piece < game.pieces(before)],
+        "before": game.view(before) | {"moves": []},
+        "after": game.view(reduce(game.apply, moves, before)) | {"moves": []},
+    }
+    if len(json.dumps(example)) > _MAX_EXAMPLE_BYTES:
+        raise LimitReached("this room is too crowded to save moves from")
+    return rule.to_json(), example
+
+
+def expand_rule(
+    kind: str, setup: Json, played: Sequence[str], rule: Json, pieces: Sequence[int]
+) -> list[str]:
+    """The moves that apply a derived rule, up to the first that wins."""
+    game = catabot.build_game(kind, setup)
+    state = catabot.replay(game, played)
+    moves = catabot.DerivedRule.from_json(rule).expand(game, state, pieces)
+    for count, move in enumerate(moves, 1):
+        if game.outcome(state := game.apply(state, move)) is not None:
+            return moves[:count]
+    return moves
 
 
 def show_proof(kind: str, setup: Json, moves: Sequence[str]) -> dict[str, Json]:

@@ -230,6 +230,4 @@ def _postgresql(url: URL) -> Engine:
             hide_parameters=True,
         )
     except ImportError:
-        raise PlayproofError(
-            "PostgreSQL needs a driver: pip install 'playproof[postgres]'"
-        ) from None
+        raise PlayproofError("PostgreSQL needs a driver: pip install 'psycopg[binary]'") from None

@@ -190,6 +190,15 @@ actions = Table(
     sqlite_with_rowid=False,
 )
 
+# A player's derived rule, and the views in which it was first made, for a page to draw.
+derived_rules = _numbered(
+    "derived_rules",
+    _part_of("player", index=True),
+    _required("name", Text),
+    _required("rule", JsonText),
+    _required("example", JsonText),
+)
+
 bests = Table(
     "bests",
     metadata,

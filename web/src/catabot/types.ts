@@ -37,6 +37,8 @@ export interface Part {
   look?: number;
   network?: number;
   room?: number;
+  /** Of a gap on the bench: whether it is the one to fill now. */
+  next?: boolean;
   parts: Part[];
 }
 
@@ -52,6 +54,8 @@ export interface BuildingView extends Common {
   goal: number;
   pieces: Piece[];
   plans: [number, number[]][];
+  /** How many stacks each block, and each brick, carries. */
+  blocks: number[];
   bricks: number[];
 }
 
@@ -76,11 +80,22 @@ export interface Play {
   opening: string | null;
   confirmed: boolean;
   hidden: number[];
+  moves_made: number;
   can_undo: boolean;
   can_redo: boolean;
   hints: boolean;
   hinted: boolean;
   result: Result | null;
+}
+
+export interface Trick {
+  id: number;
+  name: string;
+  kind: Kind;
+  moves: number;
+  pieces: number[];
+  before: View;
+  after: View;
 }
 
 export interface Hint {

@@ -19,9 +19,10 @@ from playproof.store import contests, plays, scores
 
 router = APIRouter(prefix="/api/plays", tags=["plays"])
 
+WORKER_SECONDS = 15.0
+
 _SMALL_ID = re.compile(r"[0-9]{1,9}")
 _HINT_SECONDS = 2.0
-_WORKER_SECONDS = 15.0
 
 
 class NewPlay(Body):
@@ -76,6 +77,7 @@ class PlayReply(BaseModel):
     opening: str | None
     confirmed: bool
     hidden: list[int]
+    moves_made: int
     can_undo: bool
     can_redo: bool
     hints: bool
@@ -205,7 +207,8 @@ async def abandon(site: Site, player: Player, id: Id) -> None:
     await site.database.write(plays.abandon, id, player)
 
 
-async def _catabot_session(site: Site, player: int, play: int) -> tuple[Session, list[str]]:
+async def catabot_session(site: Site, player: int, play: int) -> tuple[Session, list[str]]:
+    """A player's own play, and the moves that stand in it at its present version."""
     session = await site.sessions.open(play, player)
     if not session.row.kind.startswith("catabot-"):
         raise HTTPException(404, "this is not a catabot play")
@@ -218,14 +221,14 @@ async def hint(site: Site, player: Player, id: Id, body: HintWanted | None = Non
 
     From grade 2 on, the play can earn two stars at most, unless the level teaches a lesson.
     """
-    session, played = await _catabot_session(site, player, id)
+    session, played = await catabot_session(site, player, id)
     if not (session.hints_allowed and session.in_time):
         raise HTTPException(403, "this contest gives no hints" + " now" * session.hints_allowed)
     row, grade = session.row, (body or HintWanted()).grade
     try:
         advice = await site.runner.run(
             tasks.hint, row.kind, row.setup, played, session.line, _HINT_SECONDS,
-            seconds=_WORKER_SECONDS,
+            seconds=WORKER_SECONDS,
         )  # fmt: skip
     except LimitReached:
         raise LimitReached("no way to win from here was found in time") from None
@@ -244,11 +247,11 @@ async def hint(site: Site, player: Player, id: Id, body: HintWanted | None = Non
 @router.get("/{id}/proof", dependencies=[rate(*limits.HINTS)])
 async def proof(site: Site, player: Player, id: Id) -> Response:
     """The proof that a won campaign or daily level is: `text`, `graph` and `certificate`."""
-    session, played = await _catabot_session(site, player, id)
+    session, played = await catabot_session(site, player, id)
     row = session.row
     if row.source not in ("campaign", "daily"):
         raise HTTPException(403, "only campaign and daily levels show their proof")
     if session.play.outcome != "won":
         raise HTTPException(409, "there is no proof until the level is won")
-    run = site.runner.run(tasks.show_proof, row.kind, row.setup, played, seconds=_WORKER_SECONDS)
+    run = site.runner.run(tasks.show_proof, row.kind, row.setup, played, seconds=WORKER_SECONDS)
     return json_reply(await run)

@@ -25,6 +25,20 @@ export function inRow(parts: Drawing[], gap: number): Drawing & { lefts: number[
   return { width: Math.max(0, end), height, lefts, art };
 }
 
+/** A place on the bench that is still to be filled. The `next` one glows. */
+export function gapDrawing(size: number, next: boolean): Drawing {
+  const fill = next ? "#ffe27a" : "#ffffff99";
+  const art = (
+    <>
+      <rect width={size} height={size} rx={8} fill={fill} stroke-dasharray="4 5" />
+      {next && <path d={`M${size / 2} ${size / 2 - 7}v14m-7-7h14`} stroke-width={3} />}
+    </>
+  );
+  return { width: size, height: size, art };
+}
+
+export const gapName = (next: boolean) => (next ? "the next gap" : "a gap");
+
 export const MARGIN = 4;
 
 interface Props {

@@ -1,11 +1,16 @@
 /** Bricks and tanks, stacked on top of a block. */
-import { at, type Drawing, inRow } from "./drawing";
+import { at, type Drawing, gapDrawing, gapName, inRow } from "./drawing";
 import { COLOURS, cycle, EMBLEMS, emblemsOf, INK } from "./looks";
 import { Spot } from "./spot";
 
-/** A `fresh` brick is a room's brand-new one. A tank that is `marked` shows its network's beads. */
+/**
+ * A tank, a brick or a gap. A tank that is `marked` shows its network's beads, and a `fresh` brick
+ * is a room's brand-new one.
+ */
 export type Stack =
-  { tank: number; marked?: boolean } | { brick: number; on: Stack[]; fresh?: boolean };
+  | { tank: number; marked?: boolean }
+  | { brick: number; on: Stack[]; fresh?: boolean }
+  | { next: boolean };
 
 /** Says which places of a stack can be picked, by giving their spots. */
 export type SpotAt = (path: number[]) => string | undefined;
@@ -25,6 +30,7 @@ export function waterOf(network: number): string {
 }
 
 export function stackName(stack: Stack): string {
+  if ("next" in stack) return gapName(stack.next);
   if ("tank" in stack) return `tank ${stack.tank + 1}`;
   const name = `${stack.fresh ? "new " : ""}${emblemsOf(stack.brick).join("-")} brick`;
   return stack.on.length ? `${name} under ${stack.on.map(stackName).join(" and ")}` : name;
@@ -113,6 +119,7 @@ export function stacksDrawing(stacks: Stack[], gap: number, spotAt?: SpotAt, pat
 }
 
 export function stackDrawing(stack: Stack, spotAt?: SpotAt, path: number[] = []): Fuel {
+  if ("next" in stack) return { ...gapDrawing(TANK, stack.next), tanks: [] };
   const spot = spotAt?.(path);
   const name = spot ? stackName(stack) : "";
   if ("tank" in stack) {

@@ -1,6 +1,6 @@
 /** The bodies of the building game. Each part encloses its own parts, so nesting can be seen. */
 import { type Block, blockDrawing, headDrawing, nameOf } from "./block";
-import { at, type Drawing } from "./drawing";
+import { at, type Drawing, gapDrawing, gapName } from "./drawing";
 import { beads, type Stack, waterOf } from "./fuel";
 import { INK } from "./looks";
 
@@ -9,7 +9,8 @@ export type Shape =
   | { kind: "open" | "sealed"; network: number; parts: [Shape] }
   | { kind: "block"; look: number; parts: Stack[] }
   | { kind: "same"; parts: Stack[] }
-  | { kind: "head"; parts: [] };
+  | { kind: "head"; parts: [] }
+  | { kind: "gap"; next: boolean; parts: [] };
 
 const PAD = 8;
 
@@ -22,6 +23,8 @@ export function shapeName(shape: Shape): string {
   switch (shape.kind) {
     case "head":
       return "bare head";
+    case "gap":
+      return gapName(shape.next);
     case "block":
     case "same":
       return nameOf(blockOf(shape));
@@ -153,6 +156,8 @@ export function shapeDrawing(shape: Shape): Drawing {
   switch (shape.kind) {
     case "head":
       return headDrawing("calm");
+    case "gap":
+      return gapDrawing(44, shape.next);
     case "block":
     case "same":
       return blockDrawing(blockOf(shape));

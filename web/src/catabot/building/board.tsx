@@ -6,8 +6,9 @@ import { type Board, numbersIn, type Setting } from "../play/board";
 import { centreOf } from "../play/hand";
 import type { BuildingView } from "../types";
 import { choicesFor } from "./choices";
-import { alike, isDoor, roomNumber } from "./parts";
-import { Choices, choiceSpot, depict } from "./tray";
+import { unlistedChoices } from "./inventions";
+import { alike, depict, isDoor, roomNumber } from "./parts";
+import { Choices, choiceSpot } from "./tray";
 import "./building.css";
 
 const TAGS = { body: "", guest: "Guest", brick: "New brick", blueprint: "To build" };
@@ -97,10 +98,13 @@ export function buildingBoard(view: BuildingView, setting: Setting): Board {
   const moves = [...new Set([...view.moves, ...(hinted ? [hinted] : [])])].filter((move) =>
     numbersIn(move).every((number) => shown.has(number)),
   );
-  const choices = (spot: string) =>
-    choicesFor(view, moves, pieceOf(spot), level).map((choice) =>
+  function choices(spot: string) {
+    const listed = choicesFor(view, moves, pieceOf(spot), level);
+    const unlisted = unlistedChoices(view, pieceOf(spot)).filter(({ move }) => move !== hinted);
+    return [...listed, ...unlisted].map((choice) =>
       choice.move === hinted ? { ...choice, rare: false } : choice,
     );
+  }
   const isBlueprint = (spot: string) => view.pieces[pieceOf(spot)]?.role === "blueprint";
   const newest = view.pieces.at(-1);
 
@@ -143,6 +147,7 @@ export function buildingBoard(view: BuildingView, setting: Setting): Board {
             key={held}
             view={view}
             held={pieceOf(held)}
+            shown={shown}
             choices={choices(held)}
             move={move}
           />

@@ -1,7 +1,8 @@
 /** What can be done with a piece, in words and pictures. */
 import { numbersIn, verbOf } from "../play/board";
 import type { BuildingView, Part } from "../types";
-import { alike, holds, roomNumber, spelledStack, swapped } from "./parts";
+import { alike, holds, roomNumber, swapped } from "./parts";
+import { spelled } from "./spelling";
 
 export interface Choice {
   move: string;
@@ -44,15 +45,16 @@ const FOR: Record<string, [string, string]> = {
 function alone(view: BuildingView, move: string, shape: Part, level: number | null): Wording {
   const [verb = "", , ...rest] = move.match(/[^\s(),]+/g) ?? [];
   const half = shape.parts[rest[0] === "left" ? 0 : 1];
+  const stack = () => spelled(view, rest, "stack").part;
   switch (verb) {
     case "build":
       if (shape.kind === "fork") return { words: "Plan this prong", picture: half };
-      if (shape.kind === "sealed") return { words: "Seal in", picture: spelledStack(view, rest) };
+      if (shape.kind === "sealed") return { words: "Seal in", picture: stack() };
       return { words: BUILD[shape.kind] ?? "Build it" };
     case "break":
       return { words: "Break off", picture: half };
     case "drop":
-      return { words: "Drop in", picture: spelledStack(view, rest) };
+      return { words: "Drop in", picture: stack() };
     case "grow": {
       const rare = !view.pieces.some((piece) => holds(piece.shape, "head"));
       return { words: "Grow it from", picture: HEAD, rare };

@@ -1,6 +1,6 @@
 /** The shapes and stacks of a building view, as the art takes them. */
-import type { Stack } from "../art/fuel";
-import type { Shape } from "../art/shape";
+import { type Stack, stackDrawing, stackName } from "../art/fuel";
+import { type Shape, shapeDrawing, shapeName } from "../art/shape";
 import type { BuildingView, Part, Piece } from "../types";
 
 export function alike(one: Part | undefined, other: Part | undefined): boolean {
@@ -9,6 +9,19 @@ export function alike(one: Part | undefined, other: Part | undefined): boolean {
 
 export function holds(part: Part, kind: string): boolean {
   return part.kind === kind || part.parts.some((inner) => holds(inner, kind));
+}
+
+/** A shape and all that is in it, in reading order. */
+export function partsOf(part: Part): Part[] {
+  return [part, ...part.parts.flatMap(partsOf)];
+}
+
+export function hasBalances(view: BuildingView): boolean {
+  return view.pieces.some((piece) => holds(piece.shape, "same"));
+}
+
+export function hasStacks(view: BuildingView): boolean {
+  return view.blocks.some(Boolean) || hasBalances(view);
 }
 
 export function isDoor(piece: Piece): boolean {
@@ -27,7 +40,8 @@ export function brickRooms(view: BuildingView): number[] {
   );
 }
 
-export function stackOf(view: BuildingView, part: Part): Stack {
+function stackOf(view: BuildingView, part: Part): Stack {
+  if (part.kind === "gap") return { next: part.next ?? false };
   if (part.kind === "tank") return { tank: part.network ?? 0, marked: true };
   if (part.kind === "new") {
     const brick = view.bricks.length + brickRooms(view).indexOf(part.room ?? -1);
@@ -36,22 +50,18 @@ export function stackOf(view: BuildingView, part: Part): Stack {
   return { brick: part.look ?? 0, on: part.parts.map((inner) => stackOf(view, inner)) };
 }
 
-export function shapeOf(view: BuildingView, part: Part): Shape {
+function shapeOf(view: BuildingView, part: Part): Shape {
   const convert = part.kind === "block" || part.kind === "same" ? stackOf : shapeOf;
   return { ...part, parts: part.parts.map((inner) => convert(view, inner)) } as Shape;
 }
 
-/** A stack as a move spells it, bottom brick first. What the words leave open is a tank. */
-export function spelledStack(view: BuildingView, words: string[]): Part {
-  const rest = [...words];
-  function next(): Part {
-    const word = rest.shift();
-    if (word === undefined) return { kind: "tank", network: 0, parts: [] };
-    if (word.startsWith("@")) return { kind: "new", room: Number(word.slice(1)), parts: [] };
-    const look = Number(word.replace("brick", ""));
-    return { kind: "brick", look, parts: Array.from({ length: view.bricks[look] ?? 0 }, next) };
+export function depict(view: BuildingView, part: Part) {
+  if (["brick", "new", "tank"].includes(part.kind)) {
+    const stack = stackOf(view, part);
+    return { drawing: stackDrawing(stack), name: stackName(stack) };
   }
-  return next();
+  const shape = shapeOf(view, part);
+  return { drawing: shapeDrawing(shape), name: shapeName(shape) };
 }
 
 /** A preview of a swap: these copies of a stack, or all if none is named, become another. */

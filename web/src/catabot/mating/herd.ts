@@ -26,7 +26,7 @@ export interface Herd {
 
 export const traySpot = (brick: number) => `tray.${brick}`;
 
-export function plainHerd(view: PlainView): Herd {
+function plainHerd(view: PlainView): Herd {
   // Looks go by rank, so that a level with few kinds of block gets the simplest.
   const atoms = [...new Set(view.catabots.flat().map(Math.abs))].sort((a, b) => a - b);
   const kinds = new Map(atoms.map((atom, rank) => [atom, rank]));
@@ -69,7 +69,7 @@ function tanksOf(blocks: Block[], piece: number): { spot: string; network: numbe
     stacks.flatMap((stack, place) =>
       "tank" in stack
         ? { spot: stackSpot(piece, block, [...path, place]), network: stack.tank }
-        : visit(stack.on, block, [...path, place]),
+        : visit("on" in stack ? stack.on : [], block, [...path, place]),
     );
   return blocks.flatMap((block, index) => visit(block.fuel, index, []));
 }
@@ -95,7 +95,7 @@ function plumbing(catabots: Herd["catabots"], bricks: number): Gesture[] {
   });
 }
 
-export function fuelHerd(view: FuelView): Herd {
+function fuelHerd(view: FuelView): Herd {
   const drawn = (blocks: FuelBlock[]): Block[] =>
     blocks.map(({ look, plug, fuel }) => ({
       kind: look,
@@ -155,4 +155,8 @@ export function fuelHerd(view: FuelView): Herd {
     lastMove: view.catabots.at(-1)?.move ?? null,
     frames: view.frames.map(({ side, blocks }) => ({ side, blocks: drawn(blocks) })),
   };
+}
+
+export function herdOf(view: PlainView | FuelView): Herd {
+  return view.game === "first-order" ? fuelHerd(view) : plainHerd(view);
 }

@@ -53,12 +53,16 @@ export function steer(key: string): boolean {
   return true;
 }
 
-/** `version` is the play's: whatever is held is let go when that changes. */
+/**
+ * `version` is the play's: whatever is held is let go when that changes. With `collect`, nothing is
+ * held, and each piece that is picked goes there.
+ */
 export function useHand(
   board: Board,
   version: number,
   frozen: boolean,
   move: (move: string) => void,
+  collect?: (piece: number) => void,
 ) {
   const [grip, setGrip] = useState<{ spot: string; version: number; objection?: string }>();
   const [tether, setTether] = useState<[Point, Point]>();
@@ -89,6 +93,7 @@ export function useHand(
   }
 
   function pick(spot: string) {
+    if (collect) return collect(pieceOf(spot));
     if (frozen || put(lit.get(spot))) return;
     if (spot === held) return release();
     if (/^\d+$/.test(spot) && put(onlyMoveWith(Number(spot)))) return;
@@ -111,7 +116,8 @@ export function useHand(
     },
     onPointerDown(event: PointerEvent) {
       const spot = spotOf(event.target);
-      const loose = spot !== undefined && !frozen && event.button === 0 && !lit.has(spot);
+      const loose =
+        spot !== undefined && !frozen && !collect && event.button === 0 && !lit.has(spot);
       const start = { x: event.clientX, y: event.clientY };
       drag.current = loose ? { spot, start, moved: false } : null;
     },

@@ -101,6 +101,7 @@ const KEYS = [
   ["Y", "redo"],
   ["R", "reset"],
   ["H", "hint"],
+  ["T", "tricks"],
   ["X", "hide"],
   ["S", "show"],
 ];
@@ -116,7 +117,7 @@ export function Help({ kind, onClose }: { kind: Kind; onClose: () => void }) {
       ))}
       <p>
         Tap one thing and then another, or drag. Win within par for three stars. Undo gives the step
-        back, and hiding only clears the view.
+        back, and hiding only clears the view. Moves that you make often can be saved as a trick.
       </p>
       <p class="row keys">
         {KEYS.map(([key, use]) => (

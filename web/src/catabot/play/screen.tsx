@@ -6,26 +6,28 @@ import { Icon, type IconName } from "../../shared/icons";
 import { MarksContext, pieceOf } from "../art/spot";
 import { buildingBoard } from "../building/board";
 import { matingBoard } from "../mating/board";
-import { fuelHerd, plainHerd } from "../mating/herd";
-import type { Play, View } from "../types";
+import { herdOf } from "../mating/herd";
+import type { Play, Trick, View } from "../types";
 import type { Board, Setting } from "./board";
 import { Finger } from "./finger";
 import { fit } from "./fit";
 import { spotElement, steer, useHand } from "./hand";
 import { Help } from "./help";
 import { nudge, useHints } from "./hints";
-import { useSession } from "./session";
+import { isMove, useSession } from "./session";
 import { sound } from "./sound";
 import { pieceElement, Stage } from "./stage";
+import { type Casting, castingAdvice, Example, Tricks } from "./tricks";
 import { Wall } from "./wall";
 import { type Surroundings, Won } from "./won";
 import "./dialogs.css";
 import "./play.css";
 import "./spots.css";
+import "./tricks.css";
 
 function boardOf(view: View, setting: Setting): Board {
   if (view.game === "deduction") return buildingBoard(view, setting);
-  return matingBoard(view.game === "first-order" ? fuelHerd(view) : plainHerd(view), setting);
+  return matingBoard(herdOf(view), setting);
 }
 
 interface ToolProps {
@@ -49,7 +51,8 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
   const { play, after, act, error, setError } = useSession(first);
   const { view } = play;
   const { hint, ask, canAsk, thinking } = useHints(play, setError);
-  const [dialog, setDialog] = useState<"help" | "won">();
+  const [dialog, setDialog] = useState<"help" | "tricks" | "won">();
+  const [casting, setCasting] = useState<Casting>();
   const [audible, setAudible] = useStored("sound", true);
   const layer = useRef<HTMLDivElement>(null);
   const acting = useRef<Stage>(null);
@@ -63,19 +66,35 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
     return boardOf(view, { hidden, hinted: shownMove, needed: hint?.pieces ?? [], level });
   }, [play, hint]);
   const move = (made: string) => act("moves", { move: made });
-  const hand = useHand(board, play.version, view.won, move);
-  const guide = shownMove ? board.pointing(shownMove) : undefined;
+  const hand = useHand(board, play.version, view.won, move, casting && collect);
+  const guide = shownMove && !casting ? board.pointing(shownMove) : undefined;
   const pointed = guide?.spots[hand.held === guide.spots[0] ? 1 : 0];
-  const marks = { ...hand, hinted: (!guide && hint?.pieces.map(String)) || [] };
+  const ringed = casting?.picked ?? (guide ? undefined : hint?.pieces);
+  const marks = { ...hand, hinted: ringed?.map(String) ?? [] };
+
+  function cast(trick: Trick, picked: number[] = []) {
+    const ready = picked.length === trick.pieces.length;
+    hand.release();
+    setDialog(undefined);
+    setError(undefined);
+    setCasting(ready ? undefined : { trick, picked });
+    if (ready) act("use", { rule: trick.id, pieces: picked });
+  }
+
+  function collect(piece: number) {
+    if (!casting || Number.isNaN(piece)) return;
+    sound("pick");
+    cast(casting.trick, [...casting.picked, piece]);
+  }
 
   const refit = () => fit(floor.current as HTMLElement);
-  useLayoutEffect(refit, [board]);
+  useLayoutEffect(refit, [board, casting?.trick]);
   useWindowEvent("resize", refit);
 
   useLayoutEffect(() => {
     const stage = new Stage(layer.current as HTMLElement);
     acting.current = stage;
-    const moved = after === "moves" || after === "redo";
+    const moved = isMove(after) || after === "redo";
     const newest = (view.game === "deduction" ? view.pieces : view.catabots).length - 1;
     if (moved) pieceElement(newest)?.scrollIntoView({ block: "nearest" });
     // Keep the keyboard's place, if what it was on has gone.
@@ -83,6 +102,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
       (spotElement(newest) ?? floor.current)?.focus({ preventScroll: true });
     }
     setDialog(undefined);
+    setCasting(undefined);
     (async () => {
       const acted = moved && !reducedMotion();
       if (moved && !view.won) sound("move");
@@ -114,7 +134,8 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
     h: ask,
     x: hide,
     s: () => play.hidden.length && act("show"),
-    escape: hand.release,
+    t: () => setDialog("tricks"),
+    escape: () => (casting ? setCasting(undefined) : hand.release()),
     "?": () => setDialog("help"),
   };
   useWindowEvent("keydown", (event) => {
@@ -128,6 +149,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
 
   function advice(): string {
     if (view.won) return view.game === "deduction" ? "It is built!" : "A bare head!";
+    if (casting) return castingAdvice(casting);
     if (thinking) return "Thinking…";
     if (hand.objection) return hand.objection;
     if (hand.held === null && guide) return guide.words;
@@ -169,12 +191,15 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
         <div class="dock">
           <div class={`advice${error || hand.objection ? " objection" : ""}`}>
             <p role="status">
-              <span class="unseen">
-                {after === "moves" && hand.held === null ? board.news : ""}
-              </span>{" "}
+              <span class="unseen">{isMove(after) && hand.held === null ? board.news : ""}</span>{" "}
               {error?.message ?? advice()}
             </p>
-            {hint?.move && (
+            {casting && (
+              <button type="button" onClick={() => setCasting(undefined)}>
+                Cancel
+              </button>
+            )}
+            {hint?.move && !casting && (
               <button type="button" onClick={() => move(hint.move as string)}>
                 Do it for me
               </button>
@@ -185,7 +210,13 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
               </button>
             )}
           </div>
-          {board.tray(hand.held, move)}
+          {casting ? (
+            <div class="casting">
+              <Example trick={casting.trick} picked={casting.picked.length} />
+            </div>
+          ) : (
+            board.tray(hand.held, move)
+          )}
           <div class="tools">
             <Tool
               icon="undo"
@@ -218,6 +249,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
             ) : (
               <Tool icon="hide" name="Hide" keys="X" disabled={!canHide} onClick={hide} />
             )}
+            <Tool icon="spark" name="Tricks" keys="T" onClick={() => setDialog("tricks")} />
             {play.hints && (
               <Tool icon="hint" name="Hint" keys="H" disabled={!canAsk} onClick={ask} />
             )}
@@ -236,6 +268,9 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
         {pointed && !dialog && <Finger at={pointed} />}
       </div>
       {dialog === "help" && <Help kind={view.game} onClose={() => setDialog(undefined)} />}
+      {dialog === "tricks" && (
+        <Tricks play={play} onUse={cast} onClose={() => setDialog(undefined)} />
+      )}
       {dialog === "won" && play.result && (
         <Won
           play={play}

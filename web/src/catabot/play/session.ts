@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { ApiError, player } from "../../shared/api";
 import type { Play } from "../types";
 
-export type Verb = "moves" | "undo" | "redo" | "reset" | "hide" | "show";
+export type Verb = "moves" | "use" | "undo" | "redo" | "reset" | "hide" | "show";
 
 const RETRY_DELAYS = [300, 1000, 3000];
 
@@ -20,9 +20,17 @@ async function persist(path: string, body: object): Promise<Play> {
   return player.post<Play>(path, body);
 }
 
+export const isMove = (verb?: Verb) => verb === "moves" || verb === "use";
+
+/** Why a trick does not fit is told in the words of moves, which are not a player's. */
+function inPlayersWords(failure: ApiError, verb: Verb): Error {
+  const misfit = verb === "use" && failure.status === 422;
+  return misfit ? new Error("That trick does not fit those pieces, in that order.") : failure;
+}
+
 function possible(play: Play, verb: Verb): boolean {
   if (verb === "undo" || verb === "reset") return play.can_undo;
-  return verb === "redo" ? play.can_redo : verb !== "moves" || !play.view.won;
+  return verb === "redo" ? play.can_redo : !(isMove(verb) && play.view.won);
 }
 
 export function useSession(first: Play) {
@@ -50,7 +58,7 @@ export function useSession(first: Play) {
         setError(
           current
             ? new Error("This level went on in another window. Here it is as it stands.")
-            : (failure as Error),
+            : inPlayersWords(failure as ApiError, verb),
         );
       }
     });

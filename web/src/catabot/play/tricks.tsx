@@ -1,0 +1,151 @@
+/** Derived rules, which players know as tricks: a run of moves, made again on other pieces. */
+import { useState } from "preact/hooks";
+import { player } from "../../shared/api";
+import { useAction, useLoad } from "../../shared/hooks";
+import { Icon } from "../../shared/icons";
+import { Await, Dialog, Failure, plural } from "../../shared/widgets";
+import { catabotDrawing, catabotName } from "../art/catabot";
+import { Picture } from "../art/drawing";
+import { depict } from "../building/parts";
+import { herdOf } from "../mating/herd";
+import type { Part, Play, Trick, View } from "../types";
+
+const MOST_MOVES = 200;
+
+/** A trick that is waiting for its pieces. */
+export interface Casting {
+  trick: Trick;
+  picked: number[];
+}
+
+function PieceOf({ view, number, mark }: { view: View; number: number; mark?: string }) {
+  const piece = view.game === "deduction" ? view.pieces.at(number) : undefined;
+  const blocks = (view.game !== "deduction" && herdOf(view).catabots.at(number)) || [];
+  const { drawing, name } =
+    view.game === "deduction"
+      ? depict(view, piece?.shape as Part)
+      : { drawing: catabotDrawing(blocks), name: catabotName(blocks) };
+  const wanted = piece?.role === "blueprint";
+  return (
+    <span
+      class={`sample${wanted ? " wanted" : ""} ${mark ?? ""}`}
+      role="img"
+      aria-label={wanted ? `To build: ${name}` : name}
+    >
+      <Picture of={drawing} />
+    </span>
+  );
+}
+
+/** The pieces that a trick took when it was saved, and the last that it made. */
+export function Example({ trick, picked }: { trick: Trick; picked?: number }) {
+  const mark = (place: number) =>
+    picked === undefined || place > picked ? undefined : place < picked ? "done" : "next";
+  return (
+    <div class="example">
+      {trick.pieces.map((number, place) => (
+        <PieceOf key={number} view={trick.before} number={number} mark={mark(place)} />
+      ))}
+      <span role="img" aria-label="makes">
+        <Icon name="next" />
+      </span>
+      <PieceOf view={trick.after} number={-1} />
+    </div>
+  );
+}
+
+export function castingAdvice({ trick, picked }: Casting): string {
+  const place = `${picked.length + 1} of ${trick.pieces.length}`;
+  return `${trick.name}: pick piece ${place}, to play the part of the glowing one.`;
+}
+
+function Saving({ play, onSaved }: { play: Play; onSaved: () => void }) {
+  const most = Math.min(play.moves_made, MOST_MOVES);
+  const [name, setName] = useState("");
+  const [moves, setMoves] = useState(Math.min(most, 2));
+  const { run, busy, error } = useAction();
+  async function save() {
+    const body = { name: name.trim() || `Trick of ${plural(moves, "move")}`, moves };
+    await player.post(`/api/plays/${play.id}/rules`, body);
+    setName("");
+    onSaved();
+  }
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(save);
+      }}
+    >
+      <div class="row saving">
+        <label class="field">
+          Save my last
+          <select value={moves} onChange={(event) => setMoves(Number(event.currentTarget.value))}>
+            {Array.from({ length: most }, (_, index) => (
+              <option key={index} value={index + 1}>
+                {plural(index + 1, "move")}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label class="field">
+          By the name
+          <input
+            maxLength={80}
+            autocomplete="off"
+            value={name}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+        </label>
+        <button type="submit" class="primary" disabled={busy}>
+          Save
+        </button>
+      </div>
+      <Failure error={error} />
+    </form>
+  );
+}
+
+interface Props {
+  play: Play;
+  onUse: (trick: Trick) => void;
+  onClose: () => void;
+}
+
+export function Tricks({ play, onUse, onClose }: Props) {
+  const tricks = useLoad(async () => {
+    const { rules } = await player.get<{ rules: Trick[] }>("/api/rules");
+    return rules.filter((rule) => rule.kind === play.view.game);
+  }, []);
+  const { run, error } = useAction();
+  const forget = ({ id }: Trick) => player.json("DELETE", `/api/rules/${id}`).then(tricks.reload);
+  const card = (trick: Trick) => (
+    <article key={trick.id} aria-label={trick.name}>
+      <div class="row">
+        <h3>
+          <bdi>{trick.name}</bdi> <span class="badge">{plural(trick.moves, "move")}</span>
+        </h3>
+        <button type="button" disabled={play.view.won} onClick={() => onUse(trick)}>
+          Use
+        </button>
+        <button type="button" class="quiet" onClick={() => run(() => forget(trick))}>
+          Forget
+        </button>
+      </div>
+      <Example trick={trick} />
+    </article>
+  );
+  return (
+    <Dialog title="Your tricks" class="tricks" onClose={onClose}>
+      <p>
+        A trick makes a run of your moves again, on other pieces and in any level of this game. Its
+        steps count as usual.
+        {play.moves_made ? "" : " Make some moves, and you can save them here."}
+      </p>
+      {play.moves_made > 0 && <Saving play={play} onSaved={tricks.reload} />}
+      <Failure error={error} />
+      <Await of={tricks}>{(all) => all.map(card)}</Await>
+    </Dialog>
+  );
+}
