@@ -74,7 +74,8 @@ def settled_by_basic_clues(board):
                 for tile, mask in enumerate(known)
                 if mask != board.grid.anything
             }
-        board.uncover(known, [board.grid.tile(cell[:2]) for cell in forced])
+        for tile in board.uncovered(known, [board.grid.tile(cell[:2]) for cell in forced]):
+            known[tile] = board.painted[tile]
 
 
 def test_sweeper_settles_the_tiles_that_the_basic_tier_does():

@@ -105,6 +105,40 @@ def test_a_failing_call_counts_only_in_a_real_play():
         from_rules(world_of(rules, "a, a, a"), "c", 4)
 
 
+@pytest.mark.parametrize(
+    ("clauses", "rules", "start"),
+    [
+        # Together, all the places where the token may be absent have no end.
+        (
+            "at nat nat : bwd. at N N <- $n N. at N M <- ~n N <- at (N + 1) M.",
+            "up : n N -o n (N + 1).  r : at 0 2 -o c.",
+            "n 0",
+        ),
+        # The call leads back to itself where neither `a` nor `b` is there, which is nowhere.
+        ("g : bwd. g <- $b. g <- ~a <- ~b <- g.", "q : a -o b.  r : g -o c.", "a"),
+        (
+            "g : bwd. loop : bwd. loop <- loop. g <- $b. g <- ~a <- ~b <- loop.",
+            "q : a -o b.  r : ~g * ~c -o n 0.  s : g * n 0 -o c.",
+            "a",
+        ),
+    ],
+)
+def test_a_call_that_ends_in_each_real_state_is_grounded(clauses, rules, start):
+    world = world_of(f"{clauses} stage s = {{ {rules} }}", start)
+    assert compare(world, list(layers(world, 4, 100)), "c") >= 2
+
+
+def test_a_negation_may_decide_which_proof_takes_a_fact_first():
+    world = world_of(
+        "g : bwd. g <- ~b <- a. g <- $a. g <- a. go : pred."
+        "stage s = { q : $go * ~b -o b.  w : $go * ~n 0 -o n 0.  r : go -o every { g -o c }. }",
+        "a, go",
+    )
+    found = list(layers(world, 3, 100))
+    patterns = ("c * c * b * n 0", "c * c * ~b", "c * n 0 * ~b", "b * c * ~(c * c)")
+    assert [compare(world, found, pattern) for pattern in patterns] == [3, None, 2, None]
+
+
 def test_a_sensor_is_refused_where_it_is_read():
     rules = "bell : sense. heard : bwd. heard <- bell. stage s = { r : a * %s -o b. }"
     assert reaches(world_of(rules % "()"), "b", 1)

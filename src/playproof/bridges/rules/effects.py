@@ -1,12 +1,13 @@
 """What a move leaves of each fact that it touches, given that it is the move made."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from playproof.bridges.rules.company import Company
+from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
-from playproof.bridges.rules.matching import Fault, Matcher, State, real_uses
+from playproof.bridges.rules.matching import Matcher, State, negations, real_uses
 from playproof.bridges.rules.tallies import ZERO, Tally
 from playproof.ceptre.kernel.grounding import stage_change
 from playproof.ceptre.kernel.moves import turn_of
@@ -14,21 +15,36 @@ from playproof.ceptre.kernel.patterns import Values, build_all
 from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import InputError, LimitReached
+from playproof.logic.errors import InputError
+
+
+class Undecided(Exception):
+    """Which of two proofs takes a fact first turns on a literal. Assume it, or its negation."""
+
+    def __init__(self, literal: int) -> None:
+        self.literal = literal
 
 
 class Effect:
-    """`guard` is true of the state, and its facts are `among` those of that mask."""
+    """`guard` and all that is `assumed` are true of the state, and its facts are `among` these."""
 
     def __init__(
-        self, clauses: Clauses, gates: Gates, company: Company, state: State, guard: int, among: int
+        self,
+        clauses: Clauses,
+        gates: Gates,
+        company: Company,
+        state: State,
+        guard: int,
+        among: int,
+        assumed: frozenset[int],
     ) -> None:
         self._clauses = clauses
         self._gates = gates
         self._company = company
         self._state = state
         self._known = gates.conjuncts(guard)
-        self.guard = guard
+        self._assumed = assumed
+        self.guard = gates.all_of((guard, *assumed))
         self.among = among
         #: The new count of each fact that the move may change.
         self.counts: dict[Fact, Tally] = {}
@@ -45,7 +61,7 @@ class Effect:
     def _add(self, fact: Fact, copies: int, when: int = TRUE) -> None:
         self.counts[fact] = self._count(fact).plus(self._gates, copies, when)
 
-    def fire(self, rule: Rule, match: Match, fail: Callable[[Fault], None]) -> None:
+    def fire(self, rule: Rule, match: Match, faults: Faults) -> None:
         """As `kernel.moves.fire`: comprehensions see what is left, and none of the products."""
         before, after = stage_change(rule)
         consumed = Counter(use.fact for use in match.uses if use.consumed)
@@ -58,25 +74,25 @@ class Effect:
             self._add(fact, -copies)
         made = [(fact, copies, TRUE) for fact, copies in products.items()]
         for every in comprehensions:
-            made += self._comprehend(rule, every, match.values, fail)
+            made += self._comprehend(rule, every, match.values, faults)
         for fact, copies, when in made:
             self._add(fact, copies, when)
         self.made = list(dict.fromkeys(fact for fact, _, _ in made))
 
     def _comprehend(
-        self, rule: Rule, every: Every, values: Values, fail: Callable[[Fault], None]
+        self, rule: Rule, every: Every, values: Values, faults: Faults
     ) -> Iterator[tuple[Fact, int, int]]:
         """Each copy that the comprehension may make, and when it does."""
         gates = self._gates
         gates.budget.spend(len(self._state))
         left = {fact: self._count(fact) for fact in self._state}
-        matcher = Matcher(self._clauses, gates, left, self._company)
-        found = matcher.find(every.premises, Match(values), fail, self.among)
+        matcher = Matcher(self._clauses, gates, left, self._company, assumed=self._assumed)
+        found = matcher.find(every.premises, Match(values), faults, self.among)
         for match in self._in_turn(rule, every, found):
             try:
                 products = Counter(_facts(every.conclusions, match.values))
             except InputError as error:
-                fail(Fault(matcher.holds(match), error))
+                faults.given(matcher.holds(match)).add(error)
                 continue
             claims = Counter(use.fact for use in match.uses if use.claimed)
             weight = matcher.weight(match)
@@ -92,17 +108,17 @@ class Effect:
 
     def _in_turn(self, rule: Rule, every: Every, found: list[Match]) -> list[Match]:
         signature = self._clauses.program.signature
-        plain = [match._replace(uses=real_uses(match)) for match in found]
-        keys = [turn_of(rule, every, match, signature) for match in plain]
-        order = sorted(range(len(found)), key=keys.__getitem__)
-        for one, next_one in pairwise(order):
-            tied = keys[one] == keys[next_one] and plain[one].uses != plain[next_one].uses
-            if tied and (plain[one] != found[one] or plain[next_one] != found[next_one]):
-                raise LimitReached(
-                    f"`every` in `{rule.name}` cannot be grounded: which of two proofs takes "
-                    "a fact first depends on a negation"
-                )
-        return [found[index] for index in order]
+
+        def turn(match: Match) -> tuple[list[str], ...]:
+            return turn_of(rule, every, match._replace(uses=real_uses(match)), signature)
+
+        ordered = sorted(found, key=turn)
+        for tied in (list(group) for _, group in groupby(ordered, turn)):
+            # The kernel merges equal proofs into the first that holds, so a tie depends on which.
+            if len(set(map(real_uses, tied))) > 1:
+                for literal in (literal for match in tied for literal in negations(match)):
+                    raise Undecided(literal)
+        return ordered
 
 
 def _facts(conclusions: Sequence[Conclusion], values: Values) -> Iterator[Fact]:

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import LimitReached
-from playproof.solvers.refutation import Deadline
+from playproof.solvers.refutation import Deadline, find_model
 
 TRUE, FALSE = 1, -1
 # The two constants as problems. Not every solver takes an empty clause, or none at all.
@@ -46,6 +46,7 @@ class Gates:
         self._inputs: dict[int, frozenset[int]] = {}
         self._guards: dict[int, int] = {}
         self._rivals: dict[int, list[int]] = {}
+        self._satisfiable = {TRUE: True, FALSE: False}
 
     def atom(self) -> int:
         self._count += 1
@@ -79,6 +80,12 @@ class Gates:
     def conjuncts(self, literal: int) -> frozenset[int]:
         """Some of what must be true if this is."""
         return self._inputs.get(literal) or frozenset((literal,))
+
+    def satisfiable(self, literal: int) -> bool:
+        if literal not in self._satisfiable:
+            model = find_model(self.cnf(literal).clauses, self.budget.deadline)
+            self._satisfiable[literal] = model is not None
+        return self._satisfiable[literal]
 
     def cnf(self, root: int) -> Cnf:
         """Clauses that have a model exactly if the root can be true."""

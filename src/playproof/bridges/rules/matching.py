@@ -7,37 +7,59 @@ condition, in the guise of one more fact that the match reads.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from playproof.bridges.rules.company import ANYTHING, Company
-from playproof.bridges.rules.gates import FALSE, TRUE, Gates
+from playproof.bridges.rules.faults import Faults
+from playproof.bridges.rules.gates import FALSE, TRUE, Budget, Gates
 from playproof.bridges.rules.tallies import ZERO, Tally
 from playproof.ceptre.kernel.grounding import needs
 from playproof.ceptre.kernel.program import Absent, AtStage, Call, Premise
-from playproof.ceptre.kernel.search import Clauses, Match, Search, Use
+from playproof.ceptre.kernel.search import Answer, Clauses, Goal, Match, Search, Use
 from playproof.ceptre.kernel.terms import Fact, Facts
 from playproof.ceptre.kernel.trampoline import Deep
-from playproof.logic.errors import InputError, LimitReached, PlayproofError
+from playproof.logic.errors import InputError
 
 State = Mapping[Fact, Tally]
 
 _CONDITION = ""  # the predicate of a fact whose one argument is a literal
 _MATCH_WORK = 4  # a partial match takes about as long as this many inputs of gates
-
-
-class Fault(NamedTuple):
-    """An error that a play runs into if the literal is true."""
-
-    when: int
-    error: PlayproofError
+_DEEP = 256  # calls; from here on, at each doubling, a solver is asked if any play goes so deep
 
 
 def real_uses(match: Match) -> tuple[Use, ...]:
     return tuple(use for use in match.uses if use.fact.predicate != _CONDITION)
 
 
+def negations(match: Match) -> Iterator[int]:
+    """The literals that a match rests on, beside its facts."""
+    return (_literal(use.fact) for use in match.uses if use.fact.predicate == _CONDITION)
+
+
+def _literal(condition: Fact) -> int:
+    [literal] = condition.arguments
+    assert isinstance(literal, int)
+    return literal
+
+
+class _Metered(Search):
+    """A search of clauses that look at no fact, which is therefore the same in every play."""
+
+    def __init__(self, clauses: Clauses, budget: Budget) -> None:
+        super().__init__(clauses, Facts(()))
+        self._budget = budget
+
+    def conjunction(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
+        self._budget.spend(_MATCH_WORK * len(premises))
+        found = yield from super().conjunction(premises, start)
+        self._budget.spend(_MATCH_WORK * len(found))
+        return found
+
+
 class Matcher(Search):
-    """With a `company`, matches on facts that exclude each other are left out."""
+    """With a `company`, matches on facts that exclude each other are left out.
+
+    The literals in `assumed` are taken to be true where a negation turns on them.
+    """
 
     def __init__(
         self,
@@ -45,7 +67,9 @@ class Matcher(Search):
         gates: Gates,
         state: State,
         company: Company | None,
+        *,
         at_stage: Callable[[str | None], int] = lambda _: FALSE,
+        assumed: frozenset[int] = frozenset(),
     ) -> None:
         super().__init__(clauses, Facts.counted((f, n.most) for f, n in state.items() if n.most))
         gates.budget.spend(len(state) >> 1)
@@ -53,49 +77,75 @@ class Matcher(Search):
         self._state = state
         self._company = company
         self._stage_literal = at_stage
+        self._assumed = assumed
+        self._pure = _Metered(clauses, gates.budget)
         self._among = ANYTHING
+        self._faults = Faults(gates)
 
     def find(
-        self,
-        premises: Sequence[Premise],
-        start: Match,
-        fail: Callable[[Fault], None],
-        among: int = ANYTHING,
+        self, premises: Sequence[Premise], start: Match, faults: Faults, among: int = ANYTHING
     ) -> list[Match]:
         """The matches that may hold in a state whose facts are `among` these."""
         found, self._among = [start], among
         for premise in premises:
             so_far, found = found, []
             for partial in so_far:
+                self._faults = faults
                 try:
                     found += self.extend((premise,), partial)
                 except InputError as error:
-                    fail(Fault(self.holds(partial), self._blame(premise, error)))
+                    faults.given(*self.conditions(partial)).add(error)
         return found
-
-    def _blame(self, premise: Premise, error: InputError) -> PlayproofError:
-        """A search among facts that are never there at once can fail where no real one does."""
-        stateful = isinstance(premise, Call) and premise.predicate in self._clauses.stateful
-        if stateful or isinstance(premise, Absent):
-            reason = error.diagnostics[0].message
-            return LimitReached(f"`{premise.place.text}` cannot be grounded, because {reason}")
-        return error
 
     def conjunction(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
         found = [start]
         for premise in premises:
             so_far, found = found, []
             for partial in so_far:
-                if isinstance(premise, Absent):
-                    against = yield self.conjunction(premise.premises, Match(partial.values))
-                    more = _provided(partial, -self._gates.any_of(map(self.holds, against)))
-                elif isinstance(premise, AtStage):
-                    more = _provided(partial, self._stage_literal(premise.name))
-                else:
-                    more = yield from super().conjunction((premise,), partial)
+                more = yield from self._premise(premise, partial)
                 self._gates.budget.spend(_MATCH_WORK * (1 + len(more)))
                 found += filter(self._possible, more)
         return found
+
+    def _premise(self, premise: Premise, partial: Match) -> Deep[list[Match]]:
+        """An error ends only the search from this partial match, which may hold in no play."""
+        faults = self._faults
+        if isinstance(premise, Absent):
+            self._faults = faults.given(*self.conditions(partial))
+            against = yield self.conjunction(premise.premises, Match(partial.values))
+            self._faults = faults
+            return self._provided(partial, -self._gates.any_of(map(self.holds, against)))
+        if isinstance(premise, AtStage):
+            return self._provided(partial, self._stage_literal(premise.name))
+        try:
+            if isinstance(premise, Call) and premise.predicate not in self._clauses.stateful:
+                return self._pure.extend((premise,), partial)
+            return (yield from super().conjunction((premise,), partial))
+        except InputError as error:
+            faults.given(*self.conditions(partial)).add(error)
+            return []
+
+    def _solve(self, call: Call, goal: Goal, uses: tuple[Use, ...]) -> Deep[list[Answer]]:
+        """A call can be endless on all possible facts together, and yet end in each real state."""
+        depth, so_far = len(self._open), Match([], 1, uses)
+        looking = depth >= _DEEP and depth.bit_count() == 1
+        if looking and not self._faults.given(*self.conditions(so_far)).can_occur():
+            return []
+        try:
+            return (yield from super()._solve(call, goal, uses))
+        except InputError as error:
+            if len(self._open) > depth:  # a clause itself is at fault, and not this call
+                raise
+            self._faults.given(*self.conditions(so_far)).add(error)
+            return []
+
+    def _provided(self, match: Match, literal: int) -> list[Match]:
+        if literal == TRUE or literal in self._assumed:
+            return [match]
+        if literal == FALSE or -literal in self._assumed:
+            return []
+        condition = Use(Fact(_CONDITION, (literal,)), consumed=False, claimed=False)
+        return [match._replace(uses=(*match.uses, condition))]
 
     def _possible(self, match: Match) -> bool:
         if self._company is None:
@@ -105,9 +155,7 @@ class Matcher(Search):
     def _count(self, fact: Fact) -> Tally:
         if fact.predicate != _CONDITION:
             return self._state.get(fact, ZERO)
-        [literal] = fact.arguments
-        assert isinstance(literal, int)
-        return Tally(0, (literal,))
+        return Tally(0, (_literal(fact),))
 
     def conditions(self, match: Match) -> Iterator[int]:
         return (self._count(fact).at_least(copies) for fact, copies in needs(match).items())
@@ -124,10 +172,3 @@ class Matcher(Search):
             choices = choices.times(self._gates, count.plus(self._gates, -taken))
             claimed[use.fact] += use.claimed
         return Tally(proofs).times(self._gates, choices)
-
-
-def _provided(match: Match, literal: int) -> list[Match]:
-    if literal in (TRUE, FALSE):
-        return [match] * (literal == TRUE)
-    condition = Use(Fact(_CONDITION, (literal,)), consumed=False, claimed=False)
-    return [match._replace(uses=(*match.uses, condition))]

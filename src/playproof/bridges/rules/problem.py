@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
-from playproof.bridges.rules.gates import ALWAYS, FALSE, NEVER, TRUE, Budget, Gates
+from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Budget, Gates
 from playproof.bridges.rules.unrolling import Unrolling
 from playproof.catabot.kernel.refutations import check_model, model_certificate
 from playproof.ceptre.kernel.exhaustion import identity
@@ -16,9 +16,8 @@ from playproof.ceptre.world import World
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.logic.stored import Field, Json, check_format
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline, find_model
+from playproof.solvers.refutation import Deadline
 
 FORMAT = "playproof-rules-problem"
 VERSION = 1
@@ -52,7 +51,8 @@ class RulesProblem:
 
     @property
     def claim(self) -> str:
-        name, steps = self._setting.program.source.name, counted(self._depth, "step")
+        name, steps = self._setting.program.source.name, f"{self._depth:,} step"
+        steps += "s" * (self._depth != 1)
         return f"no play of up to {steps} of {name} reaches `{self._never.name}`"
 
     @property
@@ -143,7 +143,7 @@ def from_rules(
     except LimitReached as limit:
         fits = f"; a depth of {len(reached) - 1} would fit" if reached else ""
         raise LimitReached(f"{limit}{fits}") from None
-    _raise_real_faults(unrolling)
+    unrolling.faults.raise_real()
     return RulesProblem(setting, depth, gates.cnf(gates.any_of(reached)))
 
 
@@ -160,15 +160,3 @@ def _refuse_sensors(setting: Setting) -> None:
             seen.add(call.predicate)
             for clause in program.clauses.get(call.predicate, ()):
                 waiting += within(clause.body)
-
-
-def _raise_real_faults(unrolling: Unrolling) -> None:
-    """Grounding tries values that no play may reach, so an error counts only if one does."""
-    gates = unrolling.gates
-    by_message: dict[str, tuple[PlayproofError, list[int]]] = {}
-    for when, error in unrolling.faults:
-        by_message.setdefault(str(error), (error, []))[1].append(when)
-    for error, occasions in by_message.values():
-        ever = gates.any_of(occasions)
-        if ever != FALSE and find_model(gates.cnf(ever).clauses, gates.budget.deadline) is not None:
-            raise error

@@ -5,14 +5,15 @@ chosen at every step; where it is false the state is meaningless, and nothing re
 is one more fact. `(quiesce)` changes no fact, so it is folded into the link that follows it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from playproof.bridges.rules.company import Company
-from playproof.bridges.rules.effects import Effect
+from playproof.bridges.rules.effects import Effect, Undecided
+from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
-from playproof.bridges.rules.matching import Fault, Matcher, State
+from playproof.bridges.rules.matching import Matcher, State
 from playproof.bridges.rules.tallies import ZERO, Tally, tally
 from playproof.ceptre.kernel.grounding import stage_fact
 from playproof.ceptre.kernel.moves import label_of, weight_of
@@ -41,7 +42,7 @@ class Unrolling:
         self.setting = setting
         self.gates = gates
         self.clauses = Clauses(setting.program)  # its memory of answers must not outlive a budget
-        self.faults: list[Fault] = []
+        self.faults = Faults(gates)
         start = Facts((*setting.trace.facts, stage_fact(setting.trace.stage)))
         self._state = {fact: Tally(copies) for fact, copies in start}
         taken = {"stage", *_consumable(setting.program)}
@@ -70,13 +71,7 @@ class Moment:
         self._gates = whole.gates
         self._state = state
         self._alive = alive
-
-    def _failing(self, *conditions: int) -> Callable[[Fault], None]:
-        def fail(fault: Fault) -> None:
-            when = self._gates.all_of((self._alive, *conditions, fault.when))
-            self._whole.faults.append(fault._replace(when=when))
-
-        return fail
+        self._faults = whole.faults.given(alive)
 
     def _playing(self, stage: str, phase: str = "playing") -> int:
         return self._state.get(stage_fact(stage, phase), ZERO).at_least(1)
@@ -85,10 +80,10 @@ class Moment:
         """True if the play comes this far, and the state matches."""
         # Exclusions are not used here: they would do the players' reasoning for them.
         matcher = Matcher(
-            self._whole.clauses, self._gates, self._state, None, cache(self._at_stage)
+            self._whole.clauses, self._gates, self._state, None, at_stage=cache(self._at_stage)
         )
         start = Match([None] * len(pattern.variables))
-        found = matcher.find(pattern.premises, start, self._failing())
+        found = matcher.find(pattern.premises, start, self._faults)
         return self._gates.all_of((self._alive, self._gates.any_of(map(matcher.holds, found))))
 
     def _at_stage(self, name: str | None) -> int:
@@ -121,7 +116,7 @@ class Moment:
                 held_back, may_quiesce = FALSE, False
             enabled, turn = [held_back], (self._playing(stage), -held_back)
             for rule in tier if held_back != TRUE else ():
-                for match in self._matches(rule, matcher, here, self._failing(*turn)):
+                for match in self._matches(rule, matcher, here, self._faults.given(*turn)):
                     enabled.append(matcher.holds(match))
                     guard = gates.all_of((*turn, *matcher.conditions(match)))
                     among = company.beside((use.fact for use in match.uses), here)
@@ -129,33 +124,45 @@ class Moment:
                         yield _Option(rule, match, guard, among)
             held_back = gates.any_of(enabled)
 
-    def _matches(
-        self, rule: Rule, matcher: Matcher, among: int, fail: Callable[[Fault], None]
-    ) -> Iterator[Match]:
+    def _matches(self, rule: Rule, matcher: Matcher, among: int, faults: Faults) -> Iterator[Match]:
         start = Match([None] * len(rule.query.variables))
-        for match in matcher.find(rule.query.premises, start, fail, among):
+        for match in matcher.find(rule.query.premises, start, faults, among):
             try:
                 if weight_of(rule, match):
                     yield match
             except InputError as error:
-                fail(Fault(matcher.holds(match), error))
+                faults.given(matcher.holds(match)).add(error)
 
     def _effects(self) -> Iterator[tuple[str, Effect]]:
         """The moves that change something, each with its label. Of equal ones, the first."""
-        whole, seen = self._whole, set()
-        for rule, match, guard, among in self._options:
-            effect = Effect(whole.clauses, self._gates, whole.company, self._state, guard, among)
+        signature, seen = self._whole.setting.program.signature, set()
+        for option in self._options:
+            for effect in self._cases(option):
+                key = effect.guard, frozenset(effect.counts.items())
+                if effect.counts and key not in seen:
+                    seen.add(key)
+                    label = label_of(option.rule, option.match.values, signature)
+                    self._gates.budget.spend(len(label) >> 1)
+                    yield label, effect
+
+    def _cases(self, option: _Option) -> Iterator[Effect]:
+        """The option's effect: mostly one, or one for each way that some negations turn out."""
+        whole, gates = self._whole, self._gates
+        rule, match, guard, among = option
+        waiting = [frozenset[int]()]
+        while waiting:
+            assumed = waiting.pop()
+            gates.budget.spend(_MOVE_WORK)
+            effect = Effect(whole.clauses, gates, whole.company, self._state, guard, among, assumed)
+            faults = self._faults.given(effect.guard)
             try:
-                effect.fire(rule, match, self._failing(guard))
+                if effect.guard != FALSE:
+                    effect.fire(rule, match, faults)
+                    yield effect
+            except Undecided as split:
+                waiting += (assumed | {split.literal}, assumed | {-split.literal})
             except InputError as error:
-                self._failing(guard)(Fault(TRUE, error))
-                continue
-            self._gates.budget.spend(_MOVE_WORK)
-            if effect.counts and (key := (guard, frozenset(effect.counts.items()))) not in seen:
-                seen.add(key)
-                label = label_of(rule, match.values, whole.setting.program.signature)
-                self._gates.budget.spend(len(label) >> 1)
-                yield label, effect
+                faults.add(error)
 
     def next(self) -> "Moment | None":
         """The moment after one more step, or None if no play gets there."""
