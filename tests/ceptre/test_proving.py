@@ -2,11 +2,14 @@
 
 import json
 from fractions import Fraction
+from math import inf
 
 import pytest
 
 from benchmarks import workloads
 from playproof.ceptre import Session, explore, load, parse, prove
+from playproof.ceptre.analysis.covering import Coverer
+from playproof.ceptre.analysis.refining import finer_nets
 from playproof.ceptre.kernel.loading import example_source
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
@@ -126,6 +129,47 @@ def test_an_abstraction_never_passes_off_a_counterexample_of_its_own():
     assert prove(parse(program(rules, "a, n 0"), never="b"), seconds=1).verdict != "violated"
 
 
+def with_numbers(rules, start, never):
+    """A program in which `n` grows without end."""
+    stage = f"stage main = {{ tick : n N -o n (N + 1). {rules} }} #trace _ main {{n 0, {start}}}."
+    return parse(f"{WORDS} m nat : pred.  top nat : pred.  {stage}", never=never)
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "never"),
+    [
+        ("up : m M * M < 5 -o m (M + 1).", "m 0", "m M * M > 5"),
+        ("up : m M * M < 5 -o m (M + 2).", "m 0", "m 3"),
+        ("hit : m M * $n N -o m (M - N).", "m 9", "m M * M > 9"),
+        ("wrap : m _ * $n N -o m (N mod 7).", "m 0", "m 7"),
+        ("heal : m M * $top T * M < T -o m (M + 1).", "m 0, top 4", "m M * M > 4"),
+        ("up : m M * M < 5 -o m (M + 1). win : m 6 -o b.", "m 0", "b"),
+        ("up : m 0 -o m 1. down : m 1 -o m 0.", "m 0", "m 0 * m 1"),
+    ],
+)
+def test_small_numbers_are_kept_beside_one_that_grows(rules, start, never):
+    proof = prove(with_numbers(rules, start, never), max_states=50)
+    assert proof.verdict == "proved"
+    assert verify(proof.certificate).valid
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "never"),
+    [
+        ("hit : m M * $n N * N > 9 -o m (M - (N - 9)).", "m 9", "m 2"),
+        ("wrap : m _ * $n N * N > 40 -o m (N mod 7).", "m 0", "m 6"),
+        ("copy : m _ * $n N * N > 40 -o m (N mod 0).", "m 0", "m M * M > 0"),
+        ("up : m M -o m (M + 1).", "m 0", "m M * M > (7 * 7)"),
+    ],
+)
+def test_keeping_numbers_hides_no_violation(rules, start, never):
+    world = with_numbers(rules, start, never)
+    assert explore(world, goal=never, max_states=2000).moves
+    pattern = world.setting.invariants[0].pattern
+    nets = finer_nets(world.setting, pattern, inf)
+    assert not any(Coverer(net).prove(pattern, inf) for net in nets)
+
+
 def altered(certificate, tmp_path, change):
     path = tmp_path / "c.json"
     certificate.write(path)
@@ -167,8 +211,24 @@ def test_a_linear_invariant_is_refused_for_a_changed_program(tmp_path, old, new,
     assert reason in altered(proof.certificate, tmp_path, change)
 
 
+@pytest.mark.parametrize(
+    ("numbers", "reason"),
+    [
+        ({"largest": 8}, "argument 1 of `m` has no known bound"),
+        ({"arguments": []}, "nothing rules"),
+    ],
+)
+def test_a_proof_is_refused_without_the_numbers_that_it_kept(tmp_path, numbers, reason):
+    proof = prove(with_numbers("hit : m M * $n N -o m (M - N).", "m 9", "m 10"), max_states=50)
+
+    def change(document):
+        document["evidence"]["proofs"][0]["numbers"].update(numbers)
+
+    assert reason in altered(proof.certificate, tmp_path, change)
+
+
 def test_a_claim_of_too_many_states_is_not_checked_for_ever(cli, tmp_path):
-    text = program("r : n N * N < 4 -o n (N + 2).", "n 0", "#never n 1.")
+    text = program("r : n N * N < 4 -o n (N + 2). t [priority -1] : n 0 -o a.", "n 0", "#never a.")
     stored = prove(parse(text)).certificate.dumps()
     assert '"positions": 3' in stored
     endless = stored.replace('"positions": 3', '"positions": 1000000000').replace(" * N < 4", "")

@@ -43,7 +43,6 @@ def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkey
     for seed in seeds:
         monkeypatch.setattr("playproof.ceptre.plan.joins._PILE", [1, 2, 6][seed % 3])
         monkeypatch.setattr("playproof.ceptre.plan.joins._EVIDENCE", [0, 3][seed % 2])
-        monkeypatch.setattr("playproof.ceptre.engine.codegen._MAX_CLOSURES", 250 * (seed % 5))
         setting = parse(random_program(seed)).setting
         pattern = check_pattern(setting.program, random_pattern(seed))
         machine = Machine(Engine(setting, patterns=[pattern], record=True), Chance(seed))

@@ -59,7 +59,7 @@ class Coverer:
             if len(boxes) > MAX_BOXES:
                 raise LimitReached(f"the search for invariants needs over {MAX_BOXES:,} cases")
             waiting += (before for _, before in self._predecessors.of(box))
-        return Counts(inequalities, boxes)
+        return Counts(inequalities, boxes, self._net.numbers)
 
     def _separate(self, box: Box) -> Inequality | None:
         """The solver works in floating point, so its answer is rounded and then checked."""

@@ -13,6 +13,7 @@ from typing import Literal
 from playproof.ceptre.analysis.exploration import walk_states
 from playproof.ceptre.analysis.fuzzing import find_failure
 from playproof.ceptre.analysis.general import GeneralSpace
+from playproof.ceptre.analysis.refining import finer_nets
 from playproof.ceptre.analysis.signatures import check_preservation
 from playproof.ceptre.analysis.walks import Request, Walk
 from playproof.ceptre.kernel import invariants, runs
@@ -194,16 +195,21 @@ class _Prover:
 
         finding = self._findings[claim.name]
         try:
-            coverer = Coverer(self._net)  # before the share is timed, as SciPy is slow to load
-            counts = coverer.prove(claim.pattern, self._until(share))
+            coverer = Coverer(self._net)
+            deadline = self._until(share)  # only now, as SciPy is slow to load
+            counts = coverer.prove(claim.pattern, deadline)
+            if counts is None:
+                finding.inductive = False
+                finer = map(Coverer, finer_nets(self._setting, claim.pattern, deadline))
+                counts = next(filter(None, (c.prove(claim.pattern, deadline) for c in finer)), None)
         except InputError:
             raise LimitReached("a call in the pattern fails for some values of its types") from None
         if counts is None:
-            finding.inductive = False
-            finding.reasons.append(
-                "counting facts cannot rule it out: that forgets numbers, priorities and `qui`"
+            raise LimitReached(
+                "counting facts cannot rule it out: that forgets growing numbers, priorities "
+                "and `qui`"
             )
-            return
+        finding.inductive = None
         finding.inequalities = show_inequalities(
             counts.inequalities, self._setting.program.signature
         )

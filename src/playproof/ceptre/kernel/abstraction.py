@@ -5,11 +5,15 @@ Arguments of finite types are ground, and all others are forgotten, so a place s
 forgotten value is dropped, and so are priorities and the wait for quiescence. A comprehension, and
 a clause that consumes facts, may fire any number of times at any moment. The only negation kept is
 that of one fact, which is a test for zero.
+
+A finer net also keeps some numbers. Where such a number is made by taking away a forgotten one, as
+in `H - A`, it may be anything up to `H`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.grounding import (
@@ -21,7 +25,15 @@ from playproof.ceptre.kernel.grounding import (
     stage_fact,
 )
 from playproof.ceptre.kernel.modes import binds
-from playproof.ceptre.kernel.patterns import Pattern, Values, Var, match_all, variables
+from playproof.ceptre.kernel.patterns import (
+    Arithmetic,
+    Pattern,
+    Values,
+    Var,
+    match_all,
+    needed,
+    variables,
+)
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
     Absent,
@@ -40,11 +52,12 @@ from playproof.ceptre.kernel.program import (
 )
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Fact, Term
-from playproof.logic.errors import InputError
+from playproof.logic.errors import InputError, LimitReached
 
 MAX_VALUES = 5000  # of a type that is ground
 MAX_PLACES = 20_000
 _MAX_WORK = 1_500_000
+_MAX_WORK_WITH_NUMBERS = 300_000  # less, as several such nets may be tried
 _FORGOTTEN = "_"
 
 
@@ -61,20 +74,46 @@ class Transition(NamedTuple):
     change: Mapping[Fact, int]
 
 
+#: A predicate, and the place of one of its arguments, from 0.
+Argument = tuple[str, int]
+
+
+class Numbers(NamedTuple):
+    """The arguments that a net keeps although they are numbers. None may exceed `largest`."""
+
+    arguments: frozenset[Argument] = frozenset()
+    largest: int = 0
+
+
+class Unbounded(LimitReached):
+    """A number cannot be kept: it grows too large, or depends on what was forgotten."""
+
+    def __init__(self, argument: Argument) -> None:
+        super().__init__(f"argument {argument[1] + 1} of `{argument[0]}` has no known bound")
+        self.argument = argument
+
+
 class _Relaxed(NamedTuple):
     premises: tuple[Premise, ...]
     absent: tuple[Atom, ...]
+    made: tuple[Atom, ...]
+    slots: int
 
 
 class Net:
     """`anywhere` makes it hold every instance that fits its types, reachable or not."""
 
-    def __init__(self, setting: Setting, anywhere: Sequence[Fact] = ()) -> None:
+    def __init__(
+        self, setting: Setting, anywhere: Sequence[Fact] = (), numbers: Numbers | None = None
+    ) -> None:
         self._setting = setting
+        self.numbers = numbers or Numbers()
         self._signature = setting.program.signature
         self._with_calls = True
         self.start = Counter(map(self.place, setting.trace.facts))
         self.start[stage_fact(setting.trace.stage)] = 1
+        for place in self.start:
+            self._admit(place)
         with suppress(InputError):
             self._ground(anywhere)
             return
@@ -89,7 +128,8 @@ class Net:
             [schematic for schematic, _ in parts],
             (*self.start, *anywhere),
             most_facts=MAX_PLACES,
-            most_work=_MAX_WORK,
+            most_work=_MAX_WORK_WITH_NUMBERS if self.numbers.arguments else _MAX_WORK,
+            admit=self._admit,
         )
         self.places = list(self._grounding.facts)
         self._by_predicate: dict[str, list[Fact]] = {}
@@ -101,9 +141,14 @@ class Net:
             for schematic, absent in [parts[each.schematic]]
         ]
 
+    def _admit(self, place: Fact) -> None:
+        for index, value in enumerate(place.arguments):
+            if isinstance(value, int) and value > self.numbers.largest:
+                raise Unbounded((place.predicate, index))
+
     def boxes(self, pattern: Query) -> list[Box]:
         """They hold every reachable state that matches the pattern, and perhaps others."""
-        relaxed = self._relax(pattern.premises, pattern.variables, set())
+        relaxed = self._relax(pattern.premises, pattern.variables, ())
         stages = [p for p in pattern.premises if isinstance(p, AtStage) and p.name][:1]
         slots = len(pattern.variables)
         control = [stage_atom(p.name or "", Var(slots), p.place) for p in stages]
@@ -135,7 +180,10 @@ class Net:
 
     def kept(self, predicate: str, arity: int) -> list[bool]:
         kinds = self._signature.argument_types(predicate, arity, predicate=True)
-        return [self.domain(kind) is not None for kind in kinds]
+        return [
+            self.domain(kind) is not None or (predicate, index) in self.numbers.arguments
+            for index, kind in enumerate(kinds)
+        ]
 
     def place(self, fact: Fact) -> Fact:
         pairs = zip(fact.arguments, self.kept(fact.predicate, len(fact.arguments)), strict=True)
@@ -150,15 +198,13 @@ class Net:
         bodies = [(rule.query.premises, rule.conclusions)]
         bodies += ((e.premises, e.conclusions) for e in rule.conclusions if isinstance(e, Every))
         for index, (premises, conclusions) in enumerate(bodies):
-            made = [self._project(atom) for atom in conclusions if isinstance(atom, Atom)]
-            wanted = variables(argument for atom in made for argument in atom.arguments)
-            relaxed = self._relax(premises, names, wanted)
+            atoms = [atom for atom in conclusions if isinstance(atom, Atom)]
+            kept, absent, made, slots = self._relax(premises, names, atoms)
             if index == 0:
-                whole = Schematic(rule, (before, *relaxed.premises), (after, *made), len(names))
-                yield whole, relaxed.absent
+                yield Schematic(rule, (before, *kept), (after, *made), slots), absent
             else:
                 # The step's own products are not there yet, so its negations cannot be trusted.
-                yield Schematic(rule, relaxed.premises, tuple(made), len(names)), ()
+                yield Schematic(rule, kept, made, slots), ()
         for predicate, arity in self._consumed_by_calls(rule):
             atom = Atom(predicate, tuple(map(Var, range(arity))), "", rule.place)
             yield Schematic(rule, (atom,), (), arity), ()
@@ -176,33 +222,60 @@ class Net:
                     yield goal.predicate, len(goal.arguments)
 
     def _relax(
-        self, premises: Sequence[Premise], names: Sequence[Variable], wanted: set[int]
+        self, premises: Sequence[Premise], names: Sequence[Variable], conclusions: Sequence[Atom]
     ) -> _Relaxed:
         """The facts come first. Then each other premise that can be judged has its inputs."""
-        kept: list[Premise] = [self._project(p) for p in premises if isinstance(p, Atom)]
-        known = {slot for premise in kept for slot in binds(premise)}
-        absent = []
+        kept: list[Premise] = []
+        known: set[int] = set()
+        for atom in (self._project(p) for p in premises if isinstance(p, Atom)):
+            for index, argument in enumerate(atom.arguments):
+                if not needed((argument,)) <= known:
+                    raise Unbounded((atom.predicate, index))
+            kept.append(atom)
+            known |= binds(atom)
+        finite = {slot for slot, name in enumerate(names) if self.domain(name.type) is not None}
+        absent, slots = [], len(names)
 
-        def give_values(slots: set[int] | frozenset[int], place: Place) -> None:
-            for slot in sorted(slots - known):
+        def give_values(wanted: Set[int], place: Place) -> None:
+            for slot in sorted(wanted - known):
                 kept.append(Range((Var(slot),), self.domain(names[slot].type) or (), place))
                 known.add(slot)
+
+        def estimate(atom: Atom, index: int) -> Pattern:
+            nonlocal slots
+            argument = atom.arguments[index]
+            if (wanted := variables((argument,))) <= known | finite:
+                give_values(wanted, atom.place)
+                return argument
+            if (ceiling := _ceiling(argument, known)) is None:
+                raise Unbounded((atom.predicate, index))
+            # The range goes one too far, so that a ceiling beyond it is refused and not cut off.
+            value, slots = Var(slots), slots + 1
+            kept.append(Range((value,), tuple(range(self.numbers.largest + 2)), atom.place))
+            kept.append(Test("<=", (value, ceiling), atom.place))
+            return value
 
         for premise in premises:
             if isinstance(premise, Atom | AtStage):
                 continue
-            if self._can_judge(premise, names):
+            # A call may give numbers only to a net that keeps some.
+            wanted = _inputs(premise) | (set() if self.numbers.arguments else binds(premise))
+            if not wanted <= known | finite:
+                continue
+            if self._ignores_state(premise):
                 give_values(_inputs(premise), premise.place)
                 kept.append(premise)
                 known |= binds(premise)
-            elif isinstance(premise, Absent) and (atom := self._zero_test(premise)):
+            elif isinstance(premise, Absent) and (empty := self._zero_test(premise)):
                 give_values(premise.shared, premise.place)
-                absent.append(atom)
-        give_values(wanted, self._setting.trace.place)
-        return _Relaxed(tuple(kept), tuple(absent))
+                absent.append(empty)
+        made = [
+            atom._replace(arguments=tuple(estimate(atom, i) for i in range(len(atom.arguments))))
+            for atom in map(self._project, conclusions)
+        ]
+        return _Relaxed(tuple(kept), tuple(absent), tuple(made), slots)
 
-    def _can_judge(self, premise: Premise, names: Sequence[Variable]) -> bool:
-        """Whether a premise ignores the state, and needs or gives only values that are ground."""
+    def _ignores_state(self, premise: Premise) -> bool:
         for part in within((premise,)):
             if isinstance(part, Atom | AtStage):
                 return False
@@ -210,8 +283,7 @@ class Net:
                 not self._with_calls or part.predicate in self._setting.clauses.stateful
             ):
                 return False
-        slots = premise.shared if isinstance(premise, Absent) else binds(premise)
-        return all(self.domain(names[slot].type) is not None for slot in slots)
+        return True
 
     def _zero_test(self, negation: Absent) -> Atom | None:
         """The fact under a negation, if every value will do in each forgotten argument."""
@@ -224,13 +296,21 @@ class Net:
         return self._project(atom) if len(free) == len(forgotten) else None
 
 
-def _inputs(premise: Premise) -> set[int] | frozenset[int]:
+def _inputs(premise: Absent | Call | Test | Range) -> Set[int]:
     if isinstance(premise, Absent):
         return premise.shared
-    if isinstance(premise, Call):
-        return variables(
-            a for a, given in zip(premise.arguments, premise.inputs, strict=True) if given
-        )
-    if isinstance(premise, Test):
-        return variables(premise.arguments[premise.operator == "==" :])
-    return set()
+    if isinstance(premise, Range):
+        return set()
+    given = premise.inputs if isinstance(premise, Call) else (premise.operator != "==", True)
+    return variables(compress(premise.arguments, given)) | needed(premise.arguments)
+
+
+def _ceiling(number: Pattern, known: set[int]) -> Pattern | None:
+    """A calculation from known values that is never below this one."""
+    if variables((number,)) <= known:
+        return number
+    if not isinstance(number, Arithmetic) or number.operator not in ("-", "/", "mod"):
+        return None
+    if number.operator == "mod" and isinstance(number.right, int) and number.right:
+        return number.right - 1
+    return _ceiling(number.left, known)

@@ -5,7 +5,7 @@ all reachable states. The stage is one more fact, `stage NAME PHASE`.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.patterns import Pattern, Values, build_all
@@ -58,7 +58,10 @@ def needs(match: Match) -> Counter[Fact]:
 
 
 class Grounding:
-    """Raises LimitReached beyond `most_facts`, or after `most_work` partial matches."""
+    """Raises LimitReached beyond `most_facts`, or after `most_work` partial matches.
+
+    `admit` sees each fact that a rule adds, and may raise to stop.
+    """
 
     def __init__(
         self,
@@ -68,6 +71,7 @@ class Grounding:
         *,
         most_facts: int,
         most_work: int,
+        admit: Callable[[Fact], None] = lambda _: None,
     ) -> None:
         self._clauses = clauses
         self._work = most_work
@@ -86,6 +90,7 @@ class Grounding:
                     made = (f for each in found[number] for f, n in each.change.items() if n > 0)
                     for fact in made:
                         if fact not in self.facts:
+                            admit(fact)
                             self.facts[fact] = None
                             fresh.add(fact.predicate)
         self.instances = [instance for instances in found.values() for instance in instances]

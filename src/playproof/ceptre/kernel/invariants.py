@@ -7,10 +7,9 @@ A proof by exhaustion gives only a number of states, and the checker visits them
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from playproof.ceptre.kernel.abstraction import Box, Net
+from playproof.ceptre.kernel.abstraction import MAX_VALUES, Box, Net, Numbers, Unbounded
 from playproof.ceptre.kernel.boxes import Inequality, Predecessors, holds_state, includes, is_empty
 from playproof.ceptre.kernel.exhaustion import reachable
 from playproof.ceptre.kernel.grammars import derives
@@ -29,6 +28,7 @@ MAX_POSITIONS = 2_000_000
 class Counts(NamedTuple):
     inequalities: Sequence[Inequality]
     boxes: Sequence[Box]
+    numbers: Numbers = Numbers()
 
     def rules_out(self, box: Box) -> bool:
         return (
@@ -44,18 +44,20 @@ def certify(setting: Setting, proofs: Mapping[str, Counts | int]) -> Certificate
     def named(counts: Mapping[Fact, int]) -> dict[str, int]:
         return {setting.program.signature.show_fact(place): n for place, n in counts.items()}
 
-    entries: list[Json] = [
-        {"name": name, "positions": proof}
-        if isinstance(proof, int)
-        else {
-            "name": name,
+    def stored(proof: Counts | int) -> dict[str, Json]:
+        if isinstance(proof, int):
+            return {"positions": proof}
+        entry: dict[str, Json] = {
             "inequalities": [
                 {"weights": named(i.weights), "bound": i.bound} for i in proof.inequalities
             ],
             "boxes": [{"least": named(box.least), "most": named(box.most)} for box in proof.boxes],
         }
-        for name, proof in proofs.items()
-    ]
+        if arguments := [list(argument) for argument in sorted(proof.numbers.arguments)]:
+            entry["numbers"] = {"arguments": arguments, "largest": proof.numbers.largest}
+        return entry
+
+    entries = [{"name": name, **stored(proof)} for name, proof in proofs.items()]
     return Certificate.make(KIND, store_setting(setting), {"proofs": entries})
 
 
@@ -76,14 +78,7 @@ def check_invariants(certificate: Certificate) -> str:
 class _Checker:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-
-    @cached_property
-    def _net(self) -> Net:
-        return Net(self.setting)
-
-    @cached_property
-    def _places(self) -> dict[str, Fact]:
-        return {self.setting.program.signature.show_fact(p): p for p in self._net.places}
+        self._nets: dict[Numbers, Net] = {}
 
     def check(self, proof: Field) -> str:
         name, setting = proof["name"].text(), self.setting
@@ -94,7 +89,10 @@ class _Checker:
         if isinstance(claim, Grammar) or proof.get("positions"):
             self._exhaust(claim, proof["positions"].integer())
         else:
-            self._count(claim, proof)
+            try:
+                self._count(claim, proof)
+            except Unbounded as error:
+                raise InvalidCertificate(f"`{name}`: {error}") from None
         if isinstance(claim, Grammar):
             return f"the signature `{name}` does not derive"
         return f"matches `{claim.pattern.text}`"
@@ -117,17 +115,31 @@ class _Checker:
         if seen != positions:
             raise InvalidCertificate(f"`{claim.name}`: there are not exactly {positions} positions")
 
-    def _read(self, counts: Field, where: str) -> dict[Fact, int]:
-        members = counts.members()
-        for name in members.keys() - self._places.keys():
-            raise InvalidCertificate(f"{where} counts `{name}`, which the program never has")
-        return {self._places[name]: count.integer() for name, count in members.items()}
+    def _net(self, stored: Field | None) -> Net:
+        numbers = Numbers()
+        if stored is not None:
+            pairs = (item.items(2) for item in stored["arguments"].items())
+            arguments = frozenset((name.text(), index.integer()) for name, index in pairs)
+            numbers = Numbers(arguments, stored["largest"].integer())
+            if not 0 <= numbers.largest <= MAX_VALUES:
+                raise stored["largest"].error(f"must be from 0 to {MAX_VALUES:,}")
+        if numbers not in self._nets:
+            self._nets[numbers] = Net(self.setting, numbers=numbers)
+        return self._nets[numbers]
 
     def _count(self, invariant: Invariant, proof: Field) -> None:
-        net, inequalities, boxes = self._net, [], []
+        net, inequalities, boxes = self._net(proof.get("numbers")), [], []
+        places = {self.setting.program.signature.show_fact(place): place for place in net.places}
+
+        def read(counts: Field, where: str) -> dict[Fact, int]:
+            members = counts.members()
+            for name in members.keys() - places.keys():
+                raise InvalidCertificate(f"{where} counts `{name}`, which the program never has")
+            return {places[name]: count.integer() for name, count in members.items()}
+
         for number, item in enumerate(proof["inequalities"].items(), 1):
             where = f"inequality {number} of `{invariant.name}`"
-            inequality = Inequality(self._read(item["weights"], where), item["bound"].integer())
+            inequality = Inequality(read(item["weights"], where), item["bound"].integer())
             if inequality.of(net.start) > inequality.bound:
                 raise InvalidCertificate(f"{where} fails at the start")
             for transition in net.transitions:
@@ -136,7 +148,7 @@ class _Checker:
             inequalities.append(inequality)
         for number, item in enumerate(proof["boxes"].items(), 1):
             where = f"box {number} of `{invariant.name}`"
-            boxes.append(Box(self._read(item["least"], where), self._read(item["most"], where)))
+            boxes.append(Box(read(item["least"], where), read(item["most"], where)))
             if holds_state(boxes[-1], net.start):
                 raise InvalidCertificate(f"{where} holds the start")
         counts, predecessors = Counts(inequalities, boxes), Predecessors(net.transitions)
