@@ -76,6 +76,7 @@ CERTIFICATES = [
     "ceptre-exhaustion-v1.json",
     "formats/run.json",
     "formats/counts.json",
+    "formats/numbers.json",
     "formats/sums.json",
     "formats/cell.json",
 ]
