@@ -15,13 +15,17 @@ from playproof.logic.terms import App, Term, subterms, variables
 from playproof.solvers.refutation import Deadline, decide
 
 _MOST_SYMBOLS = 600_000
+_SHARE_WITH_FUNCTIONS = 0.15  # of that room, since a refutation then mostly needs other terms
 _SYMBOLS_A_SECOND = 200_000  # roughly, that can be written out
 _STEPS_A_SECOND = 4000  # roughly, that can be turned into moves
 
 
 def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
     """Whether the lifter was led to a win."""
-    copies = _instances(lifter.game.board, min(_MOST_SYMBOLS, _SYMBOLS_A_SECOND * deadline.seconds))
+    board, room = lifter.game.board, min(_MOST_SYMBOLS, _SYMBOLS_A_SECOND * deadline.seconds)
+    if any(symbol.arity for symbol in board.tray):
+        room *= _SHARE_WITH_FUNCTIONS
+    copies = _instances(board, room)
     atoms: dict[Literal, int] = {}
 
     def numbered(literal: Literal) -> int:

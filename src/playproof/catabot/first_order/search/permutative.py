@@ -1,48 +1,44 @@
-"""Equations that only regroup and reorder the operands of associative, commutative symbols.
+"""Equations that only reorder the operands of commutative symbols, and regroup associative ones.
 
-Saturation would derive no end of them, and the three smallest do the work of all.
+Saturation would derive no end of them, and three laws do the work of all (Martin and Nipkow):
+
+    x + y = y + x      (x + y) + z = x + (y + z)      x + (y + z) = y + (x + z)
 """
 
 from playproof.catabot.first_order.search.nodes import VARIABLE, Head, Node, make
 
-_LARGEST_NEEDED = 5  # symbols on each side of x + (y + z) = y + (x + z)
-
 
 class Permutations:
     def __init__(self) -> None:
-        self._commutative: set[Head] = set()
+        self.commutative: set[Head] = set()
         self._associative: set[Head] = set()
-        self.symbols: set[Head] = set()
 
     def notice(self, equation: Node) -> None:
         """Learn from a positive unit equation."""
         for left, right in (equation.args, equation.args[::-1]):
-            if len(left.args) != 2:
-                continue
-            head, (first, last) = left.head, left.args
-            if _are_different_variables(first, last) and right is make(head, (last, first)):
-                self._commutative.add(head)
-            if first.head is head and _are_different_variables(*first.args, last):
-                x, y = first.args
-                if right is make(head, (x, make(head, (y, last)))):
-                    self._associative.add(head)
-        self.symbols = self._commutative & self._associative
+            if _commutes(left, right):
+                self.commutative.add(left.head)
+            if _associates(left, right):
+                self._associative.add(left.head)
 
     def explain(self, literal: Node) -> bool:
-        """Whether this is such an equation, and not one of those that are needed."""
+        """Whether this is such an equation, and not one of the laws."""
         if not (literal.head.is_equation and literal.head.positive):
             return False
         left, right = literal.args
-        alike = left.size == right.size > _LARGEST_NEEDED and left.counts == right.counts
-        return alike and self._sorted(left) is self._sorted(right)
+        if left.size != right.size or left.counts != right.counts:
+            return False
+        laws = _commutes, _associates, _exchanges
+        is_law = any(law(left, right) or law(right, left) for law in laws)
+        return not is_law and self._sorted(left) is self._sorted(right)
 
     def _sorted(self, term: Node) -> Node:
-        if term.head not in self.symbols:
+        if term.head not in self.commutative:
             return make(term.head, tuple(map(self._sorted, term.args))) if term.args else term
-        operands, stack = [], [term]
+        operands, stack = [], list(term.args)
         while stack:
             part = stack.pop()
-            if part.head is term.head:
+            if part.head is term.head and part.head in self._associative:
                 stack += part.args
             else:
                 operands.append(self._sorted(part))
@@ -50,6 +46,27 @@ class Permutations:
         for operand in rest:
             result = make(term.head, (operand, result))
         return result
+
+
+def _commutes(left: Node, right: Node) -> bool:
+    match left.args:
+        case x, y if _are_different_variables(x, y):
+            return right is make(left.head, (y, x))
+    return False
+
+
+def _associates(left: Node, right: Node) -> bool:
+    match left.args:
+        case Node(head=left.head, args=(x, y)), z if _are_different_variables(x, y, z):
+            return right is make(left.head, (x, make(left.head, (y, z))))
+    return False
+
+
+def _exchanges(left: Node, right: Node) -> bool:
+    match left.args:
+        case x, Node(head=left.head, args=(y, z)) if _are_different_variables(x, y, z):
+            return right is make(left.head, (y, make(left.head, (x, z))))
+    return False
 
 
 def _are_different_variables(*terms: Node) -> bool:

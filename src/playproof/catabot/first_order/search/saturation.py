@@ -85,6 +85,8 @@ class Saturation:
         signature = Signature(
             clauses, goals, goal_cost=strategy.goal_cost, by_arity=strategy.by_arity
         )
+        for clause in goals if strategy.goal_terms else ():
+            _abbreviate(signature.encode(clause), strategy.goal_cost)
         for number, clause, goal in self._inputs:
             self._offer(Derived(signature.encode(clause), Start(number), 0, goal), ())
             yield 1
@@ -128,8 +130,10 @@ class Saturation:
         literals = _tidy(clause.literals)
         if literals is None:
             return None
-        if self._permutations.symbols and any(map(self._permutations.explain, literals)):
+        if self._permutations.commutative and any(map(self._permutations.explain, literals)):
             self.complete = False
+            return None
+        if self._equality and any(map(self._subsumers.in_context, literals)):
             return None
         clause.literals = literals
         for literal in literals:
@@ -216,6 +220,14 @@ class Saturation:
         clause.retired = True
         for holder in (self._subsumers, self._calculus, self._rewriter, self._subterms):
             holder.remove(clause)
+
+
+def _abbreviate(literals: Literals, cost: int) -> None:
+    """Let each ground term weigh as a name for it would (Smallbone's goal transformation)."""
+    for side in (arg for literal in literals for arg in literal.args):
+        for _, term in places(side, ()):
+            if not term.counts:
+                term.cost = cost
 
 
 def _cut(clause: Derived, found: Subsumption) -> Derived:

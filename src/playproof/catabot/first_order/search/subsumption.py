@@ -9,6 +9,7 @@ from playproof.catabot.first_order.search.nodes import (
     Bindings,
     Head,
     Node,
+    make,
     match,
     negated,
     readings,
@@ -109,6 +110,21 @@ class Subsumers:
             del self._verdicts[literal]
             return self.by_unit(literal)
         return Subsumption(unit, bindings, literal if cuts else None)
+
+    def in_context(self, literal: Node) -> bool:
+        """Whether this is `f(s) = f(t)`, at any depth, for an instance `s = t` of a unit clause."""
+        if not (literal.head.is_equation and literal.head.positive):
+            return False
+        left, right = literal.args
+        while left.head is right.head:
+            pairs = zip(left.args, right.args, strict=True)
+            differing = [pair for pair in pairs if pair[0] is not pair[1]]
+            if len(differing) != 1:
+                break
+            left, right = differing[0]
+            if (found := self.by_unit(make(literal.head, (left, right)))) and found.cut is None:
+                return True
+        return False
 
     def forward(self, clause: Derived) -> Subsumption | None:
         """A longer active clause that subsumes this one, or failing that, cuts it."""
