@@ -43,6 +43,12 @@ def test_a_refutation_must_be_whole():
     assert "in its refutation, the empty clause" in check(altered).reason
 
 
+def test_a_refutation_cannot_multiply_its_clauses():
+    altered = document(PARITY)
+    altered["evidence"]["steps"][0]["clues"] *= 2
+    assert check(altered).reason == "step 1: its refutation names a clue twice"
+
+
 def test_a_play_may_not_use_a_covered_clue():
     board = sweeper.parse("sweeper 1\nclassic\nboard\n1! 1 0\nx 1 0")
     step = {"remove": [[1, 2, "mine"]], "sum": [{"clue": 2, "times": 1}]}

@@ -1,3 +1,7 @@
+import pytest
+
+from playproof import sweeper
+from playproof.logic.errors import PlayproofError
 from tests.sweeper.test_tiers import FIRST, SECOND
 
 
@@ -42,6 +46,19 @@ def test_grade_a_layout_typed_by_a_maker(cli):
 def test_a_spent_budget_is_status_3(cli):
     request = ["--size", "3x3", "--mines", 1, "--tier", "complete", "--seconds", 0.1, "--json"]
     assert cli("sweeper", "generate", *request, status=3).json["boards"] == []
+
+
+def test_a_list_of_codes_is_not_taken_for_a_damaged_one():
+    codes = b"".join(
+        sweeper.dumps(b, to="code") for b in sweeper.generate(4, 4, mines=2, seed=1, count=2)
+    )
+    with pytest.raises(PlayproofError, match="2:1: error: a file holds one share code"):
+        sweeper.parse(codes)
+
+
+def test_settings_beside_a_board_are_refused(cli):
+    failed = cli("sweeper", "play", "-", "--size", "5x5", stdin=". x", status=2)
+    assert "describe a new board" in failed.stderr
 
 
 def test_play_save_and_resume(cli, tmp_path):

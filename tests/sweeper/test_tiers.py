@@ -192,3 +192,9 @@ def test_what_holds_for_every_partner_is_just_above_basic():
 def test_a_time_limit_gives_unknown():
     with pytest.raises(LimitReached, match="time limit"):
         sweeper.solve(sweeper.parse(PARITY), tier="rounding", seconds=1e-9)
+
+
+def test_the_time_limit_also_holds_while_many_small_parts_are_weighed():
+    position = sweeper.parse("? 1 ? 1 ? .\n. . . . . .\n" * 3).with_mines(4)
+    with pytest.raises(LimitReached, match="time limit"):
+        sweeper.probabilities(position, seconds=-1)

@@ -196,7 +196,7 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
       </aside>
       <section class="card stack source">
         <label class="field">
-          Paste a position, a share code or a Mines ID
+          Paste a position, share code or Mines ID
           <textarea
             rows={Math.min(12, Math.max(4, text.split("\n").length))}
             wrap="off"
@@ -207,8 +207,8 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
           />
         </label>
         <p class="muted small">
-          A digit is a number, <code>x</code> a mine, <code>.</code> a safe tile, and <code>?</code>{" "}
-          or a letter a covered one.
+          A digit is a number, <kbd>x</kbd> a mine, <kbd>.</kbd> a safe tile, and <kbd>?</kbd> or a
+          letter a covered one.
         </p>
         <div class="row">
           <label class="button">

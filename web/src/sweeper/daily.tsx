@@ -27,6 +27,9 @@ interface Row {
 const SCORING =
   "Three stars for a clean win, two after a hint, one after a mistake. Then the quickest leads.";
 
+const inWords = (date: string) =>
+  new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
 export function Daily({ catalogue, playing }: { catalogue: Catalogue; playing: boolean }) {
   const loaded = useLoad(async () => {
     const today = await player.get<Today>("/api/sweeper/daily");
@@ -43,7 +46,7 @@ export function Daily({ catalogue, playing }: { catalogue: Catalogue; playing: b
         ) : (
           <div class="columns">
             <section class="card stack">
-              <h1>The board of {today.date}</h1>
+              <h1>The board of {inWords(today.date)}</h1>
               <p class="reasoning">{today.title}</p>
               <p>Everyone gets the same board, once. The clock starts when you see it.</p>
               <p>{SCORING}</p>

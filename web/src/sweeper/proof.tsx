@@ -61,8 +61,8 @@ export function ProofScreen({ id }: { id: string }) {
                 {proof ? (
                   <>
                     <p>
-                      Your {plural(proof.matings, "mating")} are now a certificate, and the checker
-                      accepts it: <b>{proof.verdict}</b>.
+                      Your win in {plural(proof.matings, "mating")} is now a certificate, and the
+                      checker accepts it: <b>{proof.verdict}</b>.
                     </p>
                     <button
                       type="button"

@@ -3,11 +3,14 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from playproof import sweeper
 from playproof.cli.common import save_option
 from playproof.cli.sweeper import options
 from playproof.cli.sweeper.generate import library_settings, settings_options
+
+_OF_A_NEW_BOARD = ("size", "mines", "colours", "rules", "tier", "paper")
 
 
 @click.command()
@@ -28,6 +31,12 @@ def play(file: str | None, save: str | None, resume: str | None, **settings: Any
 
     if file and resume:
         raise click.UsageError("give a BOARD or --resume, not both")
+    context = click.get_current_context()
+    if (file or resume) and any(
+        context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        for name in _OF_A_NEW_BOARD
+    ):
+        raise click.UsageError("options such as --size describe a new board, and one is given")
     if resume:
         current = Play.resume(SavedPlay.read(resume), "sweeper", sweeper.Sweeper.from_setup)
     elif file:

@@ -1,5 +1,6 @@
 """`playproof sweeper solve`, `why` and `grade`."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -73,6 +74,7 @@ def solve(
         "steps": [step.to_json(position.grid) for step in steps],
     }
     if probabilities:
+        sys.set_int_max_str_digits(0)  # exact odds on a large board run to thousands of digits
         result["probabilities"] = [[*cell, str(chance)] for cell, chance in (odds or {}).items()]
     lines = _numbered(steps, position)
     if found.contradictory:
@@ -105,7 +107,7 @@ def _clash(position: "Position", seconds: float, result: dict[str, Json]) -> lis
     try:
         clues = sweeper.clash(position, seconds=seconds)
     except LimitReached as error:
-        return [f"There is no solution. A smallest set of clashing clues is not known: {error}."]
+        return [f"There is no solution. A minimal set of clashing clues is not known: {error}."]
     result["clash"] = [clue.to_json(position.grid) for clue in clues]
     facts = [f"  {clue['text']}" for clue in result["clash"]]
     return ["There is no solution. These clues clash, and none of them can be left out:", *facts]

@@ -188,6 +188,7 @@ class Layouts:
         tallies = [_Tally(part, by_mines=self._total is not None) for part in self._components]
         prefixes = [[1]]
         for tally in tallies:
+            self._deadline.check()
             prefixes.append(_convolve(prefixes[-1], tally.layouts))
         weights, free_odds = self._outside(prefixes[-1], sum(tally.fewest for tally in tallies))
         everything = sum(map(mul, prefixes.pop(), weights))
@@ -197,6 +198,7 @@ class Layouts:
         odds = {tile: certain[value] for tile, value in self._known.items()}
         # `weights[k]` is the weight of all that lies beyond, given k more mines up to here.
         for tally, prefix in zip(reversed(tallies), reversed(prefixes), strict=True):
+            self._deadline.check()
             own = [sum(map(mul, prefix, weights[k:])) for k in range(len(tally.layouts))]
             for tiles, weight in tally.mine_weights(own):
                 odds.update(dict.fromkeys(tiles, Fraction(weight, everything * len(tiles))))

@@ -66,9 +66,10 @@ def _make(settings: Settings, seed: int, number: int) -> Board:
             return classic_board(grid, mines, tier, start, chance, deadline)
         return variant_board(grid, mines, rules, tier, paper, chance, deadline)
     except LimitReached as error:
-        raise LimitReached(
-            f"no {settings} that needs exactly the {tier} tier was found: {error}"
-        ) from None
+        message = f"no {settings} that needs exactly the {tier} tier was found: {error}"
+        if settings.one_click and tier == "complete":
+            message += "; this tier takes 14 mines or more, on a board of about 9x9 or more"
+        raise LimitReached(message) from None
 
 
 def generate(

@@ -141,7 +141,10 @@ class _Replay:
         if len(removed) != 1:
             raise InvalidCertificate("a refutation must concern exactly one tile")
         [(tile, mask)] = removed.items()
-        cnf = encode(map(self._clue, step["clues"].items()), self.candidates, tile, mask)
+        named = step["clues"].items()
+        if len({index.integer() for index in named}) < len(named):  # each may be 2,000,000 clauses
+            raise InvalidCertificate("its refutation names a clue twice")
+        cnf = encode(map(self._clue, named), self.candidates, tile, mask)
         cuts = (Step(*(n.integer() for n in cut.items(3))) for cut in step["resolution"].items())
         try:
             Derivation(cnf.clauses, cuts).root()

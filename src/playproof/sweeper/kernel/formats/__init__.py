@@ -11,7 +11,7 @@ from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.formats import exchange
 from playproof.sweeper.kernel.formats.code import format_code, parse_code
 from playproof.sweeper.kernel.formats.plain import format_plain, parse_plain
-from playproof.sweeper.kernel.formats.table import lines_of, pointing_at
+from playproof.sweeper.kernel.formats.table import fault, lines_of, pointing_at
 from playproof.sweeper.kernel.formats.tatham import format_tatham, parse_tatham
 from playproof.sweeper.kernel.formats.text import format_text, parse_text
 
@@ -39,8 +39,12 @@ def parse(text: str | bytes, *, name: str = "<text>") -> Puzzle:
     if first.rstrip(":") == "sweeper":
         return parse_text(source)
     if line and _CODE.match(first):
+        words = [word for row in lines_of(source) for word in row]
+        if second := next((word for word in words[1:] if _CODE.match(word.text)), None):
+            hint = "give a code itself in place of the file, or all of them with $(cat FILE)"
+            raise fault(source, second, "a file holds one share code", hint=hint)
         with pointing_at(source, line[0]):
-            return parse_code("".join(word.text for row in lines_of(source) for word in row))
+            return parse_code("".join(word.text for word in words))
     if line and _TATHAM.match(first):
         return parse_tatham(source, line[0].offset)
     if exchange.MINE_HEADER.fullmatch(first):
