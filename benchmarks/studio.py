@@ -73,7 +73,8 @@ def studio():
         try:
             words = (word for line in server.stderr for word in line.split())
             address = next(word for word in words if word.startswith("http://")).rstrip(",.")
-            path = os.environ.get("PLAYPROOF_CHROMIUM") or shutil.which("chromium")
+            found = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+            path = os.environ.get("PLAYPROOF_CHROMIUM") or found
             browser = playwright.chromium.launch(executable_path=path)
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.goto(f"{address}/studio")

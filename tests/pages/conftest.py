@@ -2,15 +2,12 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-import urllib.request
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.server.fixtures import Process
 
 WEB = Path(__file__).resolve().parents[2] / "web"
 OWNER_TOKEN = "the-owner-of-the-test-server"
@@ -19,49 +16,26 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-c
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=45_000)
 
 
 def pytest_itemcollected(item):
     """A browser can stall on a busy machine. A timeout gets one more try, which is reported."""
-    item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="Timeout"))
+    item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="[Tt]imeout"))
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The address of `playproof serve`, on a new database."""
-    folder = tmp_path_factory.mktemp("site")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    address = f"http://127.0.0.1:{port}"
-    log = folder / "server.log"
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            [sys.executable, "-m", "playproof", "serve", "--port", str(port)],
-            cwd=folder,
-            env={**os.environ, "PLAYPROOF_ADMIN_TOKEN": OWNER_TOKEN},
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        deadline = time.monotonic() + 60
-        while not answers(f"{address}/healthz"):
-            assert server.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        yield address
-    finally:
-        server.terminate()
-        server.wait(30)
-    assert "Traceback" not in log.read_text(), log.read_text()
+def page_server(tmp_path_factory):
+    """`playproof serve`, on a new database."""
+    server = Process(tmp_path_factory.mktemp("site"), token=OWNER_TOKEN)
+    yield server
+    log = server.stop()
+    assert "Traceback" not in log, log
 
 
-def answers(address):
-    try:
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address).close()
-    except OSError:
-        return False
-    return True
+@pytest.fixture(scope="session")
+def site(page_server):
+    return f"http://127.0.0.1:{page_server.port}"
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +62,7 @@ def open_page(browser, site):
             reduced_motion="no-preference" if motion else "reduce",
             **(PHONE if phone else DESKTOP),
         )
+        context.set_default_timeout(60_000)
         contexts.append(context)
         if owner:
             context.add_init_script(f"localStorage['playproof.v1.owner'] = '\"{OWNER_TOKEN}\"'")

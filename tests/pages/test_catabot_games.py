@@ -6,6 +6,16 @@ from playwright.sync_api import expect
 
 from tests.pages.hands import BLANK, Hands, assert_no_logic, button, solution
 
+# Looking now and then could miss a scene, which lasts under a second.
+WATCH_THE_STAGE = """() => {
+    const stage = document.querySelector('.stage');
+    window.seen = {};
+    new MutationObserver(() => {
+        seen.parents ||= stage.querySelectorAll('.actor .spine').length === 2;
+        seen.bubbles ||= stage.querySelector('.bubble') !== null;
+    }).observe(stage, {childList: true, subtree: true});
+}"""
+
 
 def stars(count):
     return f"{count} of 3 stars"
@@ -18,15 +28,15 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
     expect(page.get_by_role("link", name=f"Level 50, {stars(0)}")).to_be_visible()
     hands = Hands(page).through(page.get_by_role("link", name="Play", exact=True).click)
     expect(page.locator(".sign")).to_contain_text("A plug fits a socket")
+    page.evaluate(WATCH_THE_STAGE)
     for _ in range(2):
         hands.spot(page.locator(".finger").get_attribute("data-at")).click()
 
     # The parents meet, the blocks dissolve and the door opens before the result is shown.
-    expect(page.locator(".stage .actor .spine")).to_have_count(2)
-    expect(page.locator(".stage .bubble").first).to_be_attached()
-    expect(page.locator(".door.open")).to_be_visible()
     won = page.get_by_role("dialog", name="Escaped!")
     expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+    assert page.evaluate("seen") == {"parents": True, "bubbles": True}
+    expect(page.locator(".door.open")).to_be_visible()
     assert_no_logic(page)
 
     button(page, "See your proof").click()

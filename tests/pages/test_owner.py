@@ -1,8 +1,10 @@
 import csv
 import gzip
 import json
+import secrets
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.hands import Hands, assert_no_logic, button
@@ -10,9 +12,18 @@ from tests.pages.hands import Hands, assert_no_logic, button
 WEATHER = "c var 1 rainfall\nc var 2 gale\np cnf 2 4\n1 2 0\n-1 2 0\n1 -2 0\n-1 -2 0\n"
 
 
-def upload(page, name, text, includes=()):
+@pytest.fixture(autouse=True)
+def _no_problems(page_server, owner_token):
+    """The server is shared, and these tests count on the crowd having only their own levels."""
+    owner = page_server.caller(owner_token)
+    for problem in owner.get("/api/problems")["problems"]:
+        owner.delete(f"/api/problems/{problem['id']}")
+
+
+def upload(page, name, text, includes=(), encoding="utf-8"):
     button(page, "Upload a problem").click()
-    packed = {"name": f"{name}.gz", "mimeType": "", "buffer": gzip.compress(text.encode())}
+    data = gzip.compress(text.encode(encoding))
+    packed = {"name": f"{name}.gz", "mimeType": "", "buffer": data}
     page.get_by_label("File", exact=True).set_input_files(packed)
     expect(page.get_by_label("Problem, in")).to_have_value(text)
     if includes:
@@ -44,7 +55,12 @@ def test_an_upload_is_played_by_the_crowd_and_ends_as_a_verified_proof(
     upload(desk, "storms.cnf", WEATHER)
     expect(figure(desk, "Levels won")).to_have_text("0 of 1")
 
-    page = open_page("/catabot", phone=True)
+    page, name = open_page("/catabot", phone=True), f"Chaser {secrets.token_hex(4)}"
+    page.get_by_role("button", name="You:").tap()  # a made-up name may be another player's too
+    page.get_by_label("Your name on leaderboards").fill(name)
+    button(page, "Rename").tap()
+    expect(page.get_by_role("heading", name=f"Hello, {name}")).to_be_visible()
+    button(page, "Close").tap()
     hands = Hands(page, "tap").through(page.get_by_role("link", name="Crowd rescue").tap)
     skipped = hands.play["id"]
     assert hands.through(button(page, "Skip").tap).play["id"] != skipped
@@ -57,7 +73,6 @@ def test_an_upload_is_played_by_the_crowd_and_ends_as_a_verified_proof(
     expect(desk.get_by_text("Verified against your file")).to_be_visible()
     expect(desk.get_by_text("Players: 1 level, 3 steps")).to_be_visible()
     expect(desk.get_by_text("The machine: 0 levels")).to_be_visible()
-    name = page.locator(".me bdi").text_content()
     expect(desk.get_by_label("Levels", exact=True)).to_contain_text(name)
     expect(desk.locator(".graph .node")).to_have_count(7)
     audit(desk, "proved")
@@ -103,7 +118,7 @@ def test_a_malformed_and_a_satisfiable_problem_say_so(open_page, audit):
     expect(desk.get_by_label("Why it failed")).to_contain_text("1 <b>two</b> 0")
     desk.once("dialog", lambda question: question.accept())
     button(desk, "Delete").click()
-    upload(desk, "easy.cnf", "p cnf 2 2\n1 0\n-1 -2 0\n")
+    upload(desk, "easy.cnf", "c café\np cnf 2 2\n1 0\n-1 -2 0\n", encoding="utf-16")
     assert json.loads(download(desk, "Model").read_text()) == [1, -2]
     desk.get_by_role("link", name="Problems").click()
     expect(desk.get_by_role("row", name="easy")).to_contain_text("satisfiable")
@@ -117,8 +132,9 @@ def test_a_form_outlasts_a_restart_of_the_server(open_page):
     expect(desk.get_by_label("Loading")).to_have_count(0)
     button(desk, "Upload a problem").click()
     button(desk, "Use an example").click()
-    desk.route("**/api/problems", lambda route: route.abort(), times=1)
+    desk.route("**/api/problems", lambda route: route.abort())
     expect(desk.get_by_text("The server does not answer")).to_be_attached()
+    desk.unroute("**/api/problems")
     button(desk, "Upload").click()
     button(desk, "Let the machine finish").click()
     expect(desk.get_by_text("22 clauses is unsatisfiable")).to_be_visible()

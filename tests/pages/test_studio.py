@@ -183,7 +183,7 @@ def test_a_counterexample_loads_into_the_timeline(open_page, audit):
     open_file(page, MARKET)
     button(page, "Invariants").click()
     glut, spendthrift = (page.get_by_role("article", name=n) for n in ("glut", "spendthrift"))
-    expect(glut.get_by_role("status")).to_have_text("proved", timeout=60_000)
+    expect(glut.get_by_role("status")).to_have_text("proved")
     expect(spendthrift.get_by_role("status")).to_have_text("violated")
     assert verify(Certificate.parse(downloaded(page, button(glut, "Certificate"))[1])).valid
     button(spendthrift, "Replay 2 moves").click()
@@ -195,7 +195,7 @@ def test_a_counterexample_loads_into_the_timeline(open_page, audit):
     button(page, "Ask").click()
     button(page.get_by_role("article", name="bun * sold_out"), "Ask the crowd").click()
     replay = button(region(page, "Questions for the crowd"), "Replay the counterexample")
-    expect(replay).to_be_visible(timeout=60_000)
+    expect(replay).to_be_visible()
     audit(page, "studio-invariants")
     page.set_viewport_size({"width": 375, "height": 720})
     audit(page, "studio-invariants")
@@ -226,7 +226,9 @@ def test_a_playtester_plays_by_a_link_and_the_designer_sees_it(open_page, audit)
     audit(tester, "playtest")
 
     # The play opens under the rules that it was made in, and the edit is kept too.
-    write(page, GUESS)
+    with page.expect_response(lambda reply: reply.url.endswith("/check")) as checked:
+        write(page, GUESS)
+    checked.value.finished()
     row = page.get_by_role("row", name="<b>Too short</b>")
     expect(row).to_contain_text("3 moves, finished")
     for size in ({"width": 375, "height": 720}, {"width": 1280, "height": 800}):

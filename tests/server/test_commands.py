@@ -101,6 +101,7 @@ def test_a_backup_of_a_running_server_can_be_restored(api, database_url, request
     with serving(new) as restored:
         assert restored.caller(player.token).get(f"/api/plays/{play['id']}") == play
         win_all(restored.player())
+        restored.settled(problem["id"])
         check_lrat(pigeons(2), restored.owner.get("/api/problems/1/proof?format=lrat"))
 
 

@@ -171,6 +171,7 @@ def test_an_include_reads_only_what_came_with_the_upload(sqlite_api, tmp_path):
         for includes in ({}, {"other.ax": "fof(a, axiom, p)."}):
             problem = upload(sqlite_api, f"include('{path}').", "tptp", includes=includes)
             assert problem["status"] == "failed"
+            assert "playproof-" not in problem["detail"]  # the server's folder for includes
             assert "on_the_server" not in problem["detail"]
 
     text = "include('Axioms/A.ax'). fof(goal, conjecture, p)."

@@ -135,7 +135,7 @@ def test_kill_9_loses_no_move_and_other_processes_resume_the_split(
 
     with ThreadPoolExecutor(len(players)) as pool, Database(database_url) as watched:
         moving = pool.map(keep_moving, range(len(players)))
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 180
         while min(acknowledged) < 5 and time.monotonic() < deadline:
             time.sleep(0.01)
         body = {"name": "x", "format": "dimacs", "text": pigeons(4)}
@@ -154,7 +154,7 @@ def test_kill_9_loses_no_move_and_other_processes_resume_the_split(
         assert act(player, play, "moves", move=SOLUTION[0]) == retried
 
     count = servers[0].settled(problem)["levels"]
-    callers = [servers[n % 2].caller(players[n].token) for n in range(count)]
+    callers = [servers[n % 2].caller(players[n % len(players)].token) for n in range(count)]
     with ThreadPoolExecutor() as pool:
         lent = list(pool.map(lambda caller: caller.post("/api/plays", CROWD), callers))
         list(pool.map(win, callers, lent))

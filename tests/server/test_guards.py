@@ -5,6 +5,7 @@ import math
 import os
 import re
 import time
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -27,7 +28,8 @@ def test_each_route_wants_the_right_token(sqlite_api):
     assert play["id"] == problem["id"] == contest["id"] == 1
     strangers = {"plays": (bo, teacher, api.owner), "problems": (ada,), "contests": (ada,)}
     strangers["report"] = (ada, teacher)
-    body, tried = {"move": play["view"]["moves"][0], "piece": 0}, 0
+    body, tried = {"move": play["view"]["moves"][0], "piece": 0, "version": 0}, 0
+    body |= {"name": "x", "moves": 1, "rule": 1, "pieces": []}
     for path, methods in api.anyone.get("/openapi.json")["paths"].items():
         group = re.match(r"/api/(plays(?=/)|problems|contests|report)", path)
         for method in methods if group else ():
@@ -74,6 +76,10 @@ def test_bad_input_gets_a_sentence_and_changes_nothing(api):
         assert words in player.post(path, body, 422)["detail"], body
     for body in (b"\xff\xfe{", "[" * 50_000, '{"move": NaN}'):
         assert player.send("POST", moves, body)[0] in (400, 422)
+    form = {"Content-Type": "application/x-www-form-urlencoded"}  # as `curl -d` sends JSON
+    assert api.anyone.send("POST", "/api/players", {"name": "Bo"}, form)[1]["name"] == "Bo"
+    page = {**form, "Origin": "http://other.example"}
+    assert api.anyone.send("POST", "/api/players", {"name": "Bo"}, page)[0] == 422
     for id in ("0", "-1", "x", "9" * 30, "2147483648", "%00"):
         player.get(f"/api/plays/{id}", status=404)
         api.owner.get(f"/api/problems/{id}", status=404)
@@ -85,22 +91,21 @@ def test_bad_input_gets_a_sentence_and_changes_nothing(api):
     assert player.get("/api/me")["name"] == "Robert'); DROP TABLE players;--"
 
 
-def test_bodies_and_rates_are_limited(sqlite_api):
+def test_bodies_and_rates_are_limited(sqlite_api, monkeypatch):
     api, padding = sqlite_api, "c\n" * 2**20
     assert "64 KiB" in api.anyone.post("/api/players", {"name": padding}, 413)["detail"]
     api.anyone.post("/api/players", iter([padding.encode()]), 413)  # in chunks, of no known length
     api.anyone.post("/api/problems", {"text": padding}, 401)
     assert "32 MiB" in api.owner.post("/api/problems", {"text": padding * 11}, 413)["detail"]
 
-    def use_up():
-        for _ in range(limits.CODES.burst):
-            api.site.rates.spend(limits.CODES, {"client": ("127.0.0.1", 0)})
-
-    use_up()
-    replies = (api.anyone.send("POST", "/api/transfers", {"code": "x"}) for _ in range(500))
-    assert next(headers for status, _, headers in replies if status == 429)["Retry-After"] == "1"
+    now = time.monotonic()
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now))
+    for _ in range(limits.CODES.burst):
+        api.site.rates.spend(limits.CODES, {"client": ("127.0.0.1", 0)})
+    status, _, headers = api.anyone.send("POST", "/api/transfers", {"code": "x"})
+    assert (status, headers["Retry-After"]) == (429, "1")
     api.site.rates.spend(limits.CODES, {"client": ("another address", 0)})
-    time.sleep(1.5 / limits.CODES.per_second)
+    now += 1.5 / limits.CODES.per_second
     api.anyone.post("/api/transfers", {"code": "x"}, 404)
 
 
@@ -128,7 +133,7 @@ def test_a_worker_is_replaced_after_any_failure_and_kept_otherwise():
         first = await worker.call(os.getpid, seconds=30)
         with pytest.raises(InputError, match="<text>:1:3"):
             await worker.call(catabot.parse_problem, "1 x 0", format="dimacs", seconds=30)
-        with pytest.raises(RuntimeError, match="math domain error"):
+        with pytest.raises(RuntimeError, match="ValueError"):
             await worker.call(math.sqrt, -1, seconds=30)
         await worker.call(print, "this must not reach the pipe", flush=True, seconds=30)
         await worker.call(report_progress, 7, seconds=30, on_progress=heard.append)

@@ -65,7 +65,8 @@ def test_undo_redo_reset_and_hide(api):
     assert campaign(player, LEVEL, resume=True)["id"] != won["id"]
 
 
-def test_hints_are_graded_and_a_telling_one_costs_a_star(api):
+def test_hints_are_graded_and_a_telling_one_costs_a_star(api, monkeypatch):
+    monkeypatch.setattr(play_routes, "_HINT_SECONDS", 12.0)  # so that no search is cut short
     player = api.player()
     play = campaign(player, LEVEL)
     nudge = act(player, play, "hint", grade=1)

@@ -1,5 +1,6 @@
 """What the workers say of a program and its plays. These tests need no server."""
 
+import math
 from collections import Counter
 
 import pytest
@@ -13,6 +14,13 @@ from playproof.server.studio.work import answers, graphs, playing, replay
 from playproof.server.studio.work.programs import Draft, check
 from playproof.verify import verify
 from tests.studio.programs import COUNTER, ECHO, GUESS, MARKET, SECRET_FAULT
+
+
+@pytest.fixture(autouse=True)
+def _unhurried(monkeypatch):
+    """A pause to collect garbage must not cut chance's moves short."""
+    for name in ("_BURST_SECONDS", "_BURST_PATIENCE"):
+        monkeypatch.setattr(replay, name, math.inf)
 
 
 def play(source, moves=(), **request):

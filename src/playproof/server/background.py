@@ -71,8 +71,10 @@ class Background:
                     last_fault = str(error)
                 if time.monotonic() > last_used + _IDLE_SECONDS:
                     await worker.kill()
+                # Not `wait_for`, which in Python 3.11 loses a cancellation that meets the bell.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(bell.wait(), _POLL_SECONDS)
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await bell.wait()
         finally:
             await worker.kill()
 

@@ -15,6 +15,7 @@ BODY_LIMIT = 64 * 2**10
 UPLOADS = "/api/problems"
 BODY_LIMITS = {UPLOADS: 32 * 2**20, "/api/studio": 2 * 2**20, "/api/sweeper": 2 * 2**20}
 
+_JSON = b"application/json"
 _ADDRESSES = 100_000
 _DISCARDED = 256 * 2**20
 
@@ -75,7 +76,19 @@ class Limits:
             await body.discard()
             refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
             return await refusal(scope, receive, send)
-        return await self._app(scope, body.receive, send)
+        return await self._app(_labelled(scope), body.receive, send)
+
+
+def _labelled(scope: Scope) -> Scope:
+    """Every body is JSON, but `curl -d` and urllib call theirs a form unless they are told.
+
+    A browser, which shows by its Origin, must say so itself: another site's form cannot.
+    """
+    headers = dict(scope["headers"])
+    if b"origin" in headers or headers.get(b"content-type") == _JSON:
+        return scope
+    others = [pair for pair in scope["headers"] if pair[0] != b"content-type"]
+    return {**scope, "headers": [*others, (b"content-type", _JSON)]}
 
 
 class _Body:

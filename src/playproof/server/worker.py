@@ -4,6 +4,7 @@ Messages are pickles, each after its length. A request is answered by `started`,
 `progress`, and then one of `result`, `error`, `memory` or `fault`.
 """
 
+import ctypes
 import os
 import pickle
 import queue
@@ -19,6 +20,7 @@ from playproof.logic.errors import LimitReached, PlayproofError
 HEADER = 8
 _GRACE = 5  # seconds that a call may outlive its limit, should the server not be there to end it
 _NICENESS = 5
+_PR_SET_PDEATHSIG = 1
 
 _replies: IO[bytes] | None = None
 
@@ -55,6 +57,8 @@ def _alarm(seconds: int) -> None:
 
 
 def _limit(memory: int) -> None:
+    if sys.platform == "linux":  # where a solver can be made to die with the server, at once
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     if sys.platform != "win32":
         import resource
 

@@ -143,7 +143,7 @@ class Database:
     def _log_ahead(self) -> None:
         """Let readers go on during a write. The file remembers this."""
         # SQLite does not wait for other connections here, as it does elsewhere.
-        for _ in range(100):
+        for _ in range(600):
             with suppress(StorageError), self.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 return

@@ -46,6 +46,7 @@ const COUNTS: Series = [
 ];
 const SYMBOLS = ["square", "circle", "triangle"];
 const TICK_ROOM = 34;
+const DAY = 86_400_000;
 
 function groupOf({ source, kind, problem }: Row): string {
   if (source === "campaign") return WORLDS[kind].name;
@@ -122,10 +123,10 @@ function ByLevel({ rows, series, unit }: { rows: Row[]; series: Series; unit: st
 
 function ByDay({ days }: { days: Summary["days"] }) {
   const plot = (library: typeof Plot, width: number): Plot.PlotOptions => {
-    const first = Date.parse(days[0]?.date ?? "");
-    const span = (Date.parse(days.at(-1)?.date ?? "") - first) / 86_400_000 + 1;
-    const dates = Array.from({ length: Math.max(7, span) }, (_, day) =>
-      new Date(first + day * 86_400_000).toISOString().slice(0, 10),
+    const last = Date.parse(days.at(-1)?.date ?? "");
+    const first = Math.min(last - 6 * DAY, Date.parse(days[0]?.date ?? ""));
+    const dates = Array.from({ length: (last - first) / DAY + 1 }, (_, day) =>
+      new Date(first + day * DAY).toISOString().slice(0, 10),
     );
     const every = Math.ceil((dates.length * 90) / width);
     return {
@@ -149,6 +150,9 @@ const COLUMNS: Column<Row>[] = [
   ...[...COUNTS, ...LENGTHS].map(([name, value]): Column<Row> => [name, value, "number"]),
   ["Best without hints", (row) => row.unaided_best, "number"],
 ];
+
+/** A contest mixes the games' levels with those of its own problems. */
+const ORIGIN: Column<Row> = ["From", (row) => row.problem ?? WORLDS[row.kind].name];
 
 function comparison(rows: Row[]): string {
   const gaps = rows.flatMap(({ machine, human_best: best }) =>
@@ -179,7 +183,11 @@ function Levels({ levels, contest }: { levels: Row[]; contest: boolean }) {
       <ByLevel rows={rows} series={LENGTHS} unit="Steps" />
       <h3>Who tried, and who finished</h3>
       <ByLevel rows={rows} series={COUNTS} unit="Count" />
-      <Table label="The report by level" columns={COLUMNS} rows={rows} />
+      <Table
+        label="The report by level"
+        columns={contest ? COLUMNS.toSpliced(1, 0, ORIGIN) : COLUMNS}
+        rows={rows}
+      />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { decodeFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Dialog, Failure } from "../shared/widgets";
 import { Form } from "./parts";
@@ -25,10 +26,13 @@ async function textOf(file: File): Promise<string> {
   const stream = packed
     ? file.stream().pipeThrough(new DecompressionStream("gzip"))
     : file.stream();
-  const text = await new Response(stream).text().catch(() => "\0");
-  if (text.includes("\0"))
-    throw new Error(`${file.name} is neither text nor text packed with gzip.`);
-  return text;
+  const content = await new Response(stream).blob().catch(() => {
+    throw new Error(`${file.name} cannot be read${packed ? " as gzip" : ""}.`);
+  });
+  const text = await content.text();
+  // A stray byte in a comment must not stop a large file, which the server would not decode.
+  const foreign = text.includes("\0") || (text.includes("\ufffd") && content.size <= 2 ** 20);
+  return foreign ? decodeFile(file.name.slice(-100), content) : text;
 }
 
 function Choice({ label, name, options }: { label: string; name: string; options: string[][] }) {

@@ -38,7 +38,7 @@ function Story({ steps }: { steps: Step[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys scroll it once it has focus
     <section class="story" ref={box} role="log" aria-label="The story" tabIndex={0}>
-      {!told.length && <p class="muted">The game begins.</p>}
+      {!told.length && <p class="muted">The game begins, and its story will be told here.</p>}
       {told.slice(-STEPS_SHOWN).map(({ index, named, player, lines }) => (
         <div key={index}>
           {named && <p class={player ? "choice" : "muted"}>{spoken(named)}</p>}
@@ -114,16 +114,19 @@ function Game({ plays, opening }: { plays: string; opening: Play }) {
   return (
     <>
       <div class="row spread">
-        <h1>{name.replace(/\.cep$/i, "")}</h1>
+        <div>
+          <h1>{name.replace(/\.cep$/i, "")}</h1>
+          <p class="muted">A playtest. Your place is kept.</p>
+        </div>
         <button type="button" class={view.ended ? "primary" : ""} disabled={busy} onClick={again}>
-          Play again
+          {view.ended ? "Play again" : "Start over"}
         </button>
       </div>
       <div class="table">
         <div class="stack card">
           <Story steps={steps} />
           <Failure error={error} />
-          {view.ended && <h2>The end</h2>}
+          {(view.ended || view.player) && <h2>{view.ended ? "The end" : "Your move"}</h2>}
           {view.sensor && <Reading sensor={view.sensor} onRead={(reading) => act({ reading })} />}
           {(view.unlisted > 0 || words) && (
             <input

@@ -1,6 +1,6 @@
 /** Opening and saving: files, examples, and the drafts in this browser. */
 import { useState } from "preact/hooks";
-import { anyone, saveFile } from "../shared/api";
+import { decodeFile, saveFile } from "../shared/api";
 import { useAction, useWindowEvent } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Dialog } from "../shared/widgets";
@@ -52,14 +52,9 @@ export function FileBar(props: Props) {
   );
 }
 
-/** The server decodes, so that a file reads here as it does on the command line. */
 async function readFile(file: File): Promise<Draft> {
-  if (file.size > 2 ** 20) throw new Error(`${file.name} is larger than the limit of 1 MiB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const name = file.name.slice(-100);
-  const { text } = await anyone.post<{ text: string }>("/api/studio/decode", { name, data });
-  return draftOf(name, text);
+  return draftOf(name, await decodeFile(name, file));
 }
 
 function Opener({ draft, examples, onOpen, onClose }: Props & { onClose: () => void }) {

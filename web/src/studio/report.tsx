@@ -84,10 +84,11 @@ function Outcomes({ pair }: { pair: Pair }) {
             ];
           };
           const marginLeft = Math.min(width / 3, 16 + 7 * longest);
+          const ticks = Math.min(6, (width - marginLeft) / 70);
           return {
             height: 40 + 38 * patterns.length,
             marginLeft,
-            x: { zero: true, nice: true, grid: true, label: null, ticks: 6, tickFormat: percent },
+            x: { zero: true, nice: true, grid: true, label: null, ticks, tickFormat: percent },
             y: { type: "band", domain: patterns, label: null, grid: true },
             marks: [
               Plot.axisY({ lineWidth: marginLeft / 12 - 1, textOverflow: "ellipsis", tickSize: 0 }),

@@ -101,7 +101,7 @@ export function buildingBoard(view: BuildingView, setting: Setting): Board {
   function choices(spot: string) {
     const listed = choicesFor(view, moves, pieceOf(spot), level);
     const unlisted = unlistedChoices(view, pieceOf(spot)).filter(({ move }) => move !== hinted);
-    return [...listed, ...unlisted].map((choice) =>
+    return [...unlisted, ...listed].map((choice) =>
       choice.move === hinted ? { ...choice, rare: false } : choice,
     );
   }

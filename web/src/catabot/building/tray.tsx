@@ -35,18 +35,18 @@ export function Choices({ view, held, shown, choices, move }: Props) {
   const [invention, setInvention] = useState<Invention>();
   const offered = (rare: boolean) => {
     const wanted = (each: { rare?: boolean }) => Boolean(each.rare) === rare;
-    return [
-      ...choices
-        .filter(wanted)
-        .map((choice) => <ChoiceButton key={choice.move} view={view} choice={choice} />),
-      ...inventionsFor(view, held)
-        .filter(wanted)
-        .map((each) => (
-          <button type="button" key={each.words} onClick={() => setInvention(each)}>
-            <span>{each.words}…</span>
-          </button>
-        )),
-    ];
+    const listed = choices
+      .filter(wanted)
+      .map((choice) => <ChoiceButton key={choice.move} view={view} choice={choice} />);
+    const invented = inventionsFor(view, held)
+      .filter(wanted)
+      .map((each) => (
+        <button type="button" key={each.words} onClick={() => setInvention(each)}>
+          <span>{each.words}…</span>
+        </button>
+      ));
+    // The rare choices hold a coupling with every body, which would bury whatever came after.
+    return rare ? [...invented, ...listed] : [...listed, ...invented];
   };
   return (
     <>

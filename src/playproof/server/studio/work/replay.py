@@ -6,7 +6,7 @@ replays only the moves that differ, and a move costs the same however long the p
 
 from collections.abc import Sequence
 from functools import lru_cache
-from time import monotonic
+from time import monotonic, thread_time
 
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.sensing import reading_move
@@ -18,7 +18,8 @@ from playproof.server.studio.work.programs import Draft
 MAX_MOVES = 10_000
 
 _SETTLED = 500  # steps that chance takes between two of the player's moves, in one request
-_BURST_SECONDS = 0.5
+# Of processor time, so that a busy machine draws the same moves; and of the clock, at the worst.
+_BURST_SECONDS, _BURST_PATIENCE = 0.5, 3.0
 
 
 class Replay:
@@ -86,12 +87,12 @@ class Replay:
     def draw(self, seed: int, count: int, *, for_player: bool = True) -> None:
         """Let chance make up to `count` moves. It makes fewer if they are slow to come."""
         self.session.seed = seed
-        deadline = monotonic() + _BURST_SECONDS
+        spent, late = thread_time() + _BURST_SECONDS, monotonic() + _BURST_PATIENCE
         for _ in range(count):
             if not self.options() or (self.players_turn and not for_player):
                 return
             self.moves.append(self.session.step().label)
-            if monotonic() > deadline:
+            if thread_time() > spent or monotonic() > late:
                 return
 
     def settle(self, seed: int) -> None:
