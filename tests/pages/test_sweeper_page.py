@@ -15,7 +15,7 @@ from tests.server.fixtures import Caller
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
-CORNER = "sweeper 1\nboard\nn! n! n!\nn! x n!\nn n n\nmines 1"
+CORNER = "sweeper 1\nboard\nn! n! n!\nn! x n!\nn n n\nmines 1\nrow 0: count mine 0"
 ZEROS = "sweeper 1\ncolours 3\nboard\nrn! yn bn!\nbn yn rn\nrow 1: count red 1"
 
 

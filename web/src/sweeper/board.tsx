@@ -139,6 +139,8 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
 
   function chip(clue: Clue, index: number) {
     const used = (drawing?.clues ?? []).findIndex((other) => other.text === clue.text);
+    // Someone who steers by voice says the digit that the button shows.
+    const name = capital(clue.text).replace(" has no ", " has 0 ");
     return (
       <button
         type="button"
@@ -146,7 +148,7 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
         class={used < 0 ? "chip" : "chip used"}
         style={used < 0 ? undefined : { borderColor: inkOf(used) }}
         title={capital(clue.text)}
-        aria-label={capital(clue.text)}
+        aria-label={name}
         onClick={() => on.onLine?.(clue)}
       >
         <LineClue clue={clue} />
