@@ -5,7 +5,7 @@ from itertools import islice, product
 from math import inf
 
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import binomtest, chisquare
 
 from playproof.ceptre import Session, explore, parse, prove, simulate
 from playproof.ceptre.analysis.general import GeneralSpace
@@ -76,6 +76,7 @@ def test_sampling_passes_a_chi_square_test(seeds):
             machine = Machine(engine, chance)
             machine.play(1)
             drawn[identity(machine.position())] += 1
+            machine.close()
         assert drawn.keys() <= expected.keys(), seed
         shares = [draws * weight / expected.total() for weight in expected.values()]
         assert chisquare([drawn[state] for state in expected], shares).pvalue > 1e-4, seed
@@ -106,6 +107,23 @@ def test_sampling_stays_uniform_while_groups_grow_and_shrink():
         machine.play(6)
         drawn[identity(machine.position())] += 1
     assert chisquare([drawn[s] for s in exact], [20_000 * p for p in exact.values()]).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("weight", [0, 3])
+def test_a_rule_that_seldom_matches_is_listed_and_keeps_its_odds(weight):
+    """Six of the 1,000 candidates of `rare` are matches, beside `weight` of `plain`."""
+    world = parse(f"""
+        nat : type.  #builtin NAT nat.  n nat : pred.  left nat : pred.
+        stage s = {{
+          rare : left (N + 1) * $n X * $n Y * $n Z * X + Y + Z == 3 -o left N.
+          plain [weight {weight}] : left (N + 1) -o left N.
+          never : left (N + 1) * $n X * $n Y * $n Z * X + Y + Z == 2 -o left N.
+        }}
+        #trace _ s {{left 1000, {", ".join(f"n {value}" for value in range(10))}}}.""")
+    machine = Machine(Engine(world.setting), Chance(weight))
+    assert (machine.play(None), machine.steps, machine.fired[2]) == ("quiescent", 1000, 0)
+    assert set(machine._hard[0][0]) == {0, 2}
+    assert binomtest(machine.fired[0], 1000, 6 / (6 + weight)).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("seeds", batches(200, 100))

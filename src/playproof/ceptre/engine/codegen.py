@@ -1,14 +1,13 @@
-"""A join plan as a Python module.
+"""A join plan as Python functions, each written when it is first needed.
 
-The module has one function, `build`, whose local variables are a state and whose inner functions
-play on it. One step draws an integer that names a rule and one candidate for it, and draws again
-if the candidate is no match, so each match has exactly the same odds. After as many failures as
-listing the matches would have cost, it lists them; that is also the exact test for quiescence.
+One step draws an integer that names a rule and one candidate for it, and draws again if the
+candidate is no match, so each match has exactly the same odds. After as many failures as listing
+the matches would have cost, the machine lists them; that is also the exact test for quiescence.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from playproof.ceptre.engine.matching import JoinWriter
 from playproof.ceptre.engine.storage import Storage
@@ -29,152 +28,160 @@ from playproof.ceptre.plan.schema import (
 #: Why a stage's function stopped early. It is left in `at[1]`, beside the stage in `at[0]`.
 PLAYING, QUIESCENT, HALTED, BROKEN = range(4)
 
+#: A kind of function, and the number of its stage, rule, pattern, negation or relation.
+Name = tuple[str, int]
 
-BUILD = "def build(rows, host):"
-_MAX_CLOSURES = 250  # Python takes their square to compile the inner functions of one function
+# What generated code takes from its machine, beside the `host` itself.
+_HOST = ("at", "bits", "cap", "fired", "hard", "log", "mirror")
+
+_WORD = re.compile(r"(?<![\w.])([a-z]+)([0-9]*)")
 
 
-def is_flat(schema: Schema) -> bool:
-    """Whether the body of `build` is to run as a module, and so sets `functions`."""
-    return len(schema.rules) + len(schema.relations) + len(schema.stages) > _MAX_CLOSURES
-
-
-def generate(schema: Schema, plan: Plan, *, guards: int, record: bool) -> Writer:
+class Generator:
     """The first `guards` patterns of the schema are invariants, checked after each step."""
-    return _Module(schema, plan, guards, record).write()
 
-
-class _Module:
-    def __init__(self, schema: Schema, plan: Plan, guards: int, record: bool) -> None:
+    def __init__(self, schema: Schema, plan: Plan, *, guards: int, record: bool) -> None:
         self._schema = schema
         self._plan = plan
         self._guards = guards
         self._record = record
         self._out = Writer()
         self._storage = Storage(schema, plan, self._out)
-        self._variables = set(self._storage.variables())
-        self._negations: list[tuple[Unless, Join]] = []
+        self._relations = schema.all_relations()
+        self._negations: dict[tuple[Unless, Join], int] = {}
+        #: For each kind of function, what writes its body and gives its parameters.
+        self._writers: dict[str, Callable[[int], Sequence[str]]] = {
+            "load": self._load,
+            "tokens": self._tokens,
+            "stage": self._stage,
+            "list": self._lister,
+            "fire": self._firer,
+            "holds": self._holds,
+            "matches": self._matches,
+            "find": self._finder,
+            "add": self._adder,
+            "remove": self._remover,
+        }
+        #: The values that the source names. It grows as functions are written.
+        self.constants = self._out.constants
+        self._variables = {*_HOST, *self._storage.variables()}
 
-    def write(self) -> Writer:
-        out, schema, storage = self._out, self._schema, self._storage
-        for relation in storage.relations:
+    def preamble(self) -> str:
+        """What all states share: the classes of tokens, and the relations that never change."""
+        for relation in self._storage.relations:
             if relation.fixed is not None:
-                storage.load(relation, f"fixed[{relation.id}]")
+                self._storage.load(relation, f"fixed[{relation.id}]")
             elif relation.width:
-                storage.declare(relation)
-        changing = [r for r in schema.relations.values() if r.fixed is None]
-        with out.block(BUILD):
-            out.line(
-                "at, bits, cap, fired, log = host.at, host.bits, host.cap, host.fired, host.log"
-            )
-            out.line("mirror, has_move, choose = host.mirror.add, host.has_move, host.choose")
-            for relation in changing:
-                if relation.scanned:
-                    storage.load(relation, f"rows[{relation.id}]")
-            for rule in schema.program.rules:
-                self._lister(rule)
-                self._firer(rule)
-            for number in range(len(schema.patterns)):
-                self._pattern(number)
-            for name, number in schema.stages.items():
-                self._stage(number, schema.setting.tiers[name])
-            for number, (negation, join) in enumerate(self._negations):  # the list grows meanwhile
-                self._finder(f"find{number}", negation.conditions, join, sorted(negation.shared))
-            for relation in changing:
-                columns = [f"c{column}" for column in range(relation.width)]
-                with self._function(f"add{relation.id}", columns):
-                    storage.add(relation, columns)
-                with self._function(f"remove{relation.id}", columns):
-                    storage.remove_row(relation, columns)
-            kept = (r for r in changing if not r.mirrored)
-            tokens = ", ".join(f"{r.id}: {storage.tokens(r)}" for r in kept)
-            editors = ", ".join(f"{r.id}: (add{r.id}, remove{r.id})" for r in changing)
-            out.line(
-                "functions = Functions(" if is_flat(schema) else "return Functions(",
-                as_tuple(f"stage{number}" for number in schema.stages.values()) + ",",
-                as_tuple(f"list{rule.id}" for rule in schema.program.rules) + ",",
-                as_tuple(f"fire{rule.id}" for rule in schema.program.rules) + ",",
-                as_tuple(f"holds{number}" for number in range(len(schema.patterns))) + ",",
-                as_tuple(f"matches{number}" for number in range(len(schema.patterns))) + ",",
-                f"lambda: {{{editors}}}, lambda: {{{tokens}}})",
-            )
-        return out
+                self._storage.declare(relation)
+        return self._out.take()
 
-    @contextmanager
-    def _function(self, name: str, parameters: Sequence[str]) -> Iterator[None]:
-        out = self._out
-        with out.block(f"def {name}({', '.join(parameters)}):"):
-            start, depth = len(out.lines), out.depth
-            yield
-            words = " ".join(out.lines[start:]).split()
-            if assigned := sorted(self._variables.intersection(words)):
-                scope = "global" if is_flat(self._schema) else "nonlocal"
-                out.lines.insert(start, " " * depth + f"{scope} {', '.join(assigned)}")
+    def function(self, name: Name) -> tuple[str, dict[str, Name]]:
+        """A function's source, inside one that declares what it shares, and those that it calls."""
+        kind, number = name
+        self._out.depth = 2
+        parameters = ", ".join(self._writers[kind](number))
+        body = self._out.take()
+        words = {stem + suffix: (stem, suffix) for stem, suffix in _WORD.findall(body)}
+        callees = {
+            w: (stem, int(n)) for w, (stem, n) in words.items() if n and stem in self._writers
+        }
+        shared = ", ".join(["host", *(w for w in words if w in self._variables or w in callees)])
+        header = f"def outer({shared}):\n def {kind}{number}({parameters}):\n  nonlocal {shared}\n"
+        return header + body, callees
+
+    def _changing(self) -> list[Relation]:
+        return [relation for relation in self._storage.relations if relation.fixed is None]
+
+    def _load(self, _: int) -> Sequence[str]:
+        for relation in self._changing():
+            self._storage.load(relation, f"rows[{relation.id}]")
+        return ["rows"]
+
+    def _tokens(self, _: int) -> Sequence[str]:
+        rows = (f"{r.id}: {self._storage.tokens(r)}" for r in self._changing() if not r.mirrored)
+        self._out.line(f"return {{{', '.join(rows)}}}")
+        return ()
+
+    def _adder(self, number: int) -> Sequence[str]:
+        columns = [f"c{column}" for column in range(self._relations[number].width)]
+        self._storage.add(self._relations[number], columns)
+        return columns
+
+    def _remover(self, number: int) -> Sequence[str]:
+        columns = [f"c{column}" for column in range(self._relations[number].width)]
+        self._storage.remove_row(self._relations[number], columns)
+        return columns
 
     def _joiner(self, conditions: Sequence[Condition], join: Join) -> JoinWriter:
         return JoinWriter(self._out, self._schema, self._storage, conditions, join, self._negation)
 
     def _negation(self, negation: Unless, join: Join) -> str:
-        if (negation, join) not in self._negations:
-            self._negations.append((negation, join))
-        return f"find{self._negations.index((negation, join))}"
+        return f"find{self._negations.setdefault((negation, join), len(self._negations))}"
 
     def _compiled(self, rule: Rule) -> tuple[Conjunction, Join] | None:
         conjunction, join = self._schema.rules[rule.id], self._plan.rules[rule.id]
         return None if conjunction is None or join is None else (conjunction, join)
 
-    def _finder(
-        self, name: str, conditions: Sequence[Condition], join: Join, given: list[int]
-    ) -> None:
-        with self._function(name, [f"v{slot}" for slot in given]):
-            self._joiner(conditions, join).each(set(given), "return False")
-            self._out.line("return True")
+    def _finder(self, number: int) -> Sequence[str]:
+        negation, join = list(self._negations)[number]
+        self._joiner(negation.conditions, join).each(set(negation.shared), "return False")
+        self._out.line("return True")
+        return [f"v{slot}" for slot in sorted(negation.shared)]
 
-    def _pattern(self, number: int) -> None:
+    def _holds(self, number: int) -> Sequence[str]:
         conjunction, join = self._schema.patterns[number], self._plan.patterns[number]
         if conjunction is None or join is None:
-            self._out.line(f"def holds{number}(): return host.interpret_pattern({number})")
-            self._out.line(f"matches{number} = holds{number}")
-        else:
-            self._finder(f"holds{number}", conjunction.conditions, join, [])
-            self._list(f"matches{number}", conjunction, join, 1)
+            return self._matches(number)
+        self._joiner(conjunction.conditions, join).each(set(), "return False")
+        self._out.line("return True")
+        return ()
 
-    def _lister(self, rule: Rule) -> None:
+    def _matches(self, number: int) -> Sequence[str]:
+        conjunction, join = self._schema.patterns[number], self._plan.patterns[number]
+        if conjunction is None or join is None:
+            self._out.line(f"return host.interpret_pattern({number})")
+        else:
+            self._list(conjunction, join, 1)
+        return ()
+
+    def _lister(self, number: int) -> Sequence[str]:
+        rule = self._schema.program.rules[number]
         if compiled := self._compiled(rule):
-            self._list(f"list{rule.id}", *compiled, rule.weight)
+            self._list(*compiled, rule.weight)
         else:
-            self._out.line(f"def list{rule.id}(): return host.interpret({rule.id})")
+            self._out.line(f"return host.interpret({number})")
+        return ()
 
-    def _list(self, name: str, conjunction: Conjunction, join: Join, factor: Pattern) -> None:
-        """A function that gives the weight and the values of each match."""
+    def _list(self, conjunction: Conjunction, join: Join, factor: Pattern) -> None:
+        """A body that gives the weight and the values of each match."""
         out = self._out
-        with self._function(name, ()):
-            out.line("found = []")
-            depth = out.depth
-            weight = self._joiner(conjunction.conditions, join).each(set(), "return found")
-            if factor != 1:
-                out.open(f"if w := {weight} * {out.term(factor)}:")
-                weight = "w"
-            out.line(f"found.append(({weight}, {_values(conjunction)}))")
-            out.depth = depth
-            out.line("return found")
+        out.line("found = []")
+        depth = out.depth
+        weight = self._joiner(conjunction.conditions, join).each(set(), "return found")
+        if factor != 1:
+            out.open(f"if w := {weight} * {out.term(factor)}:")
+            weight = "w"
+        out.line(f"found.append(({weight}, {_values(conjunction)}))")
+        out.depth = depth
+        out.line("return found")
 
-    def _firer(self, rule: Rule) -> None:
-        """A function that fires a listed match."""
-        out, compiled = self._out, self._compiled(rule)
-        with self._function(f"fire{rule.id}", ["values"]):
-            if compiled is None or rule.comprehensions:
-                out.line(f"host.fire_interpreted({rule.id}, values)")
-            else:
-                out.line(f"{_values(compiled[0]).replace('None', '_')} = values")
-                for _, scan in _consumed(compiled[0]):
-                    columns = [out.term(argument) for argument in scan.arguments]
-                    call = f"remove{scan.relation.id}({', '.join(columns)})"
-                    out.line(f"if not {columns[-1]}: {call}" if scan.relation.mixed else call)
-                for atom in _produced(rule):
-                    columns = [out.term(argument) for argument in self._columns(atom)]
-                    out.line(f"add{self._schema.relation_of(atom).id}({', '.join(columns)})")
-            self._finish(rule, "values")
+    def _firer(self, number: int) -> Sequence[str]:
+        """Fires a listed match."""
+        out, rule = self._out, self._schema.program.rules[number]
+        compiled = self._compiled(rule)
+        if compiled is None or rule.comprehensions:
+            out.line(f"host.fire_interpreted({rule.id}, values)")
+        else:
+            out.line(f"{_values(compiled[0]).replace('None', '_')} = values")
+            for _, scan in _consumed(compiled[0]):
+                columns = [out.term(argument) for argument in scan.arguments]
+                call = f"remove{scan.relation.id}({', '.join(columns)})"
+                out.line(f"if not {columns[-1]}: {call}" if scan.relation.mixed else call)
+            for atom in _produced(rule):
+                columns = [out.term(argument) for argument in self._columns(atom)]
+                out.line(f"add{self._schema.relation_of(atom).id}({', '.join(columns)})")
+        self._finish(rule, "values")
+        return ["values"]
 
     def _columns(self, atom: Atom) -> tuple[Pattern, ...]:
         mixed = self._schema.relation_of(atom).mixed
@@ -189,17 +196,18 @@ class _Module:
         elif rule.link:
             self._out.line(f"at[1] = {HALTED}")
 
-    def _stage(self, number: int, tiers: Sequence[tuple[Rule, ...]]) -> None:
-        """A function that takes up to `left` steps in one stage, and returns how many remain."""
+    def _stage(self, number: int) -> Sequence[str]:
+        """Takes up to `left` steps in one stage, and returns how many remain."""
         out = self._out
-        with self._function(f"stage{number}", ["left"]):
-            with out.block("while left:"):
-                for tier in tiers:
-                    self._tier(tier)
-                out.line(f"at[1] = {QUIESCENT}", "break")
-            out.line("return left")
+        with out.block("while left:"):
+            for tier in self._schema.setting.tiers[list(self._schema.stages)[number]]:
+                self._tier(tier)
+            out.line(f"at[1] = {QUIESCENT}", "break")
+        out.line("return left")
+        return ["left"]
 
     def _tier(self, tier: tuple[Rule, ...]) -> None:
+        """`u3` is the number of candidates of the rules up to rule 3."""
         out, before = self._out, ""
         for rule in tier:
             if self._is_drawn(rule):
@@ -209,21 +217,47 @@ class _Module:
                 count = f"sum(map(weight, m{rule.id}))"
             out.line(f"u{rule.id} = {before}{count}")
             before = f"u{rule.id} + "
-        total = f"u{tier[-1].id}"
-        with out.block(f"if {total}:"):
+        with out.block(f"if u{tier[-1].id}:"):
+            if self._is_certain(tier):
+                self._dispatch(tier, 0, 1)
+            else:
+                out.open(f"if {self._draw(tier)}:")
+            out.line("left -= 1")
+            if watched := self._watched(tier):
+                out.line(f"if {' or '.join(watched)}: at[1] = {BROKEN}; break")
+            out.line("break" if tier[0].link else "continue")
+
+    def _is_certain(self, tier: tuple[Rule, ...]) -> bool:
+        """Whether there is nothing to draw, as with most links: one rule, which only counts."""
+        compiled = self._compiled(tier[0]) if len(tier) == 1 and self._is_drawn(tier[0]) else None
+        return compiled is not None and all(
+            isinstance(c, Scan) and not c.relation.width for c in compiled[0].conditions
+        )
+
+    def _draw(self, tier: tuple[Rule, ...]) -> str:
+        """Write the loop of draws. Gives a test of whether a rule fired, then or by listing."""
+        out, several = self._out, len(tier) > 1
+        numbers, ends = (as_tuple(f"{letter}{r.id}" for r in tier) for letter in ("", "u"))
+        drawn = f"u{tier[-1].id}"
+        total = "total" if several else drawn
+        if several:
             out.line(
-                f"width = ({total} - 1).bit_length()",
-                f"tries = 2 * {total} + 2 if {total} < cap else 2 * cap",
+                f"if {tier[0].id} in hard: {ends}, total = host.thin({numbers}, {ends})",
+                f"else: total = {drawn}",
             )
-            with out.block("while tries := tries - 1:"):
-                out.line("x = bits(width)", f"if x >= {total}: continue")
-                self._dispatch(tier, 0, len(tier))
-                out.line("break")
-            with out.block(f"if tries or choose({as_tuple(str(r.id) for r in tier)}, {total}):"):
-                out.line("left -= 1")
-                if watched := self._watched(tier):
-                    out.line(f"if {' or '.join(watched)}: at[1] = {BROKEN}; break")
-                out.line("break" if tier[0].link else "continue")
+        out.line(
+            f"width = ({total} - 1).bit_length()",
+            f"tries = 2 * {total} + 1 if {total} < cap else 2 * cap",
+        )
+        with out.block("while tries := tries - 1:"):
+            out.line("x = bits(width)")
+            with out.block(f"if x >= {drawn}:"):
+                if several:
+                    out.line(f"if x < total: host.take(x - {drawn}); break")
+                out.line("continue")
+            self._dispatch(tier, 0, len(tier))
+            out.line("break")
+        return f"tries or host.choose({numbers}, {ends})"
 
     def _is_drawn(self, rule: Rule) -> bool:
         compiled = self._compiled(rule)

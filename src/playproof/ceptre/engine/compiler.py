@@ -1,16 +1,17 @@
 """From a setting to running code: plan, generate, and remember the result for each plan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from playproof.ceptre.engine.codegen import BUILD, generate, is_flat
+from playproof.ceptre.engine.codegen import Generator
+from playproof.ceptre.engine.linking import Code, Functions
 from playproof.ceptre.kernel.patterns import Var, calculate
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Invariant, Query
 from playproof.ceptre.kernel.search import Clauses, Search
-from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
+from playproof.ceptre.kernel.terms import Compound, Fact, Facts, compound
 from playproof.ceptre.plan.joins import Plan, make_plan, piled
 from playproof.ceptre.plan.schema import Row, Schema, Solve
 
@@ -19,23 +20,6 @@ _MAX_PLANS = 64
 
 #: A match's weight, and what its rule's `fire` function takes.
 Listed = tuple[int, Any]
-#: For each relation, functions that add and remove a row.
-Editors = Mapping[int, tuple[Callable[..., None], Callable[..., None]]]
-
-
-class Functions(NamedTuple):
-    """What generated code offers for one state. All but the last two are by number."""
-
-    stages: Sequence[Callable[[int], int]]
-    listers: Sequence[Callable[[], list[Listed]]]
-    firers: Sequence[Callable[[Any], None]]
-    patterns: Sequence[Callable[[], bool]]
-    matches: Sequence[Callable[[], list[Listed]]]
-    editors: Callable[[], Editors]
-    tokens: Callable[[], Mapping[int, Sequence[Sequence[Term]]]]
-
-
-Build = Callable[[Mapping[int, Sequence[Row]], object], Functions]
 
 
 class Layout(NamedTuple):
@@ -45,7 +29,7 @@ class Layout(NamedTuple):
     mirror: Facts
     size: int  # distinct facts
     plan: Plan
-    build: Build
+    code: Code
 
 
 class Engine:
@@ -64,8 +48,10 @@ class Engine:
         self.schema = Schema(setting, [*(each.pattern for each in invariants), *patterns])
         self.stage_names = list(self.schema.stages)
         self.records = record
-        self._builds: dict[Plan, Build] = {}
+        self._codes: dict[Plan, Code] = {}
         self._answers: dict[Solve, _Answers] = {}
+        #: What the last machine to close has left.
+        self.spare: Functions | None = None
         self.start = self.lay_out(Facts(setting.trace.facts))
 
     def lay_out(self, facts: Facts, like: Layout | None = None) -> Layout:
@@ -85,38 +71,24 @@ class Engine:
             plan = like.plan._replace(piled=piled(self.schema, rows))
         return Layout(rows, mirror, size, plan, self._compile(plan))
 
-    def _compile(self, plan: Plan) -> Build:
-        if plan not in self._builds:
-            if len(self._builds) == _MAX_PLANS:
-                self._builds.clear()
-            out = generate(self.schema, plan, guards=len(self.invariants), record=self.records)
-            names: dict[str, Any] = {
-                **_RUNTIME,
-                **{name: self._resolve(value) for name, value in out.constants.items()},
-                "fixed": {relation.id: relation.fixed for relation in self.schema.all_relations()},
-            }
-            self._builds[plan] = _load(out.lines, names, flat=is_flat(self.schema))
-        return self._builds[plan]
+    def functions(self, layout: Layout) -> Functions:
+        spare, self.spare = self.spare, None
+        return spare if spare is not None and spare.code is layout.code else Functions(layout.code)
+
+    def _compile(self, plan: Plan) -> Code:
+        if plan not in self._codes:
+            if len(self._codes) == _MAX_PLANS:
+                self._codes.clear()
+            schema = self.schema
+            generator = Generator(schema, plan, guards=len(self.invariants), record=self.records)
+            names = {**_RUNTIME, "fixed": [relation.fixed for relation in schema.all_relations()]}
+            self._codes[plan] = Code(generator, names, self._resolve)
+        return self._codes[plan]
 
     def _resolve(self, constant: object) -> object:
         if not isinstance(constant, Solve):
             return constant
         return self._answers.setdefault(constant, _Answers(self.setting.clauses, constant))
-
-
-def _load(lines: list[str], names: dict[str, Any], *, flat: bool) -> Build:
-    end = lines.index(BUILD) if flat else len(lines)
-    exec(compile("\n".join(lines[:end]), "<compiled rules>", "exec"), names)
-    if not flat:
-        return cast(Build, names["build"])
-    body = compile("\n".join(line[1:] for line in lines[end + 1 :]), "<compiled rules>", "exec")
-
-    def build(rows: Mapping[int, Sequence[Row]], host: object) -> Functions:
-        exec(body, state := {**names, "rows": rows, "host": host})
-        functions: Functions = state["functions"]
-        return functions
-
-    return build
 
 
 class _Answers(dict[Any, list[Row]]):
@@ -169,7 +141,6 @@ def without(group: tuple[object, ...], token: object) -> tuple[object, ...]:
 _RUNTIME = {
     "Compound": Compound,
     "Fact": Fact,
-    "Functions": Functions,
     "calculate": calculate,
     "compound": compound,
     "defaultdict": defaultdict,

@@ -1,10 +1,12 @@
 """One state on compiled code. It changes in place, and keeps no history."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import accumulate, compress
+from operator import sub
 from typing import Any, Literal
 
 from playproof.ceptre.engine.codegen import BROKEN, HALTED, PLAYING, QUIESCENT
-from playproof.ceptre.engine.compiler import Editors, Engine, Layout, Listed, locate
+from playproof.ceptre.engine.compiler import Engine, Layout, Listed, locate
 from playproof.ceptre.kernel.moves import Firing, fire, label_of, merge, outcome, weight_of
 from playproof.ceptre.kernel.patterns import build_all
 from playproof.ceptre.kernel.position import QUIESCE, Phase, Position
@@ -24,6 +26,11 @@ _STRIDE = 256
 _SHORT_RUN = 1024
 _FIRST_REVIEW = 8192
 _FIRST_WASTE = 50_000
+
+# A rule is hard if it wastes more draws in a step than listing its matches would cost. For a spell
+# of steps it is then listed, while the other rules of its tier are still drawn.
+_TOLERANCE = 24
+_SPELL = 64
 
 
 class Machine:
@@ -45,10 +52,11 @@ class Machine:
         self.record: list[tuple[int, Any]] = []
         self._chance = chance
         self._rules = engine.setting.program.rules
-        # Generated code uses these, and the methods from `has_move` on.
         self.at: list[int] = []
         self.go_to(stage or engine.setting.trace.stage, phase)
-        self.bits, self.log = chance.bits, self.record.append
+        #: By a tier's first rule: its hard rules, and what is left of their spell.
+        self._hard: dict[int, tuple[tuple[int, ...], int]] = {}
+        self._found: list[Listed] = []
         self._load(layout or engine.start)
         self._review = _FIRST_REVIEW + 50 * self.cap
         self._waste, self._patience = 0, _FIRST_WASTE + 50 * self.cap
@@ -57,12 +65,23 @@ class Machine:
         self._layout = layout
         self.cap = 8 + layout.size
         self.mirror = layout.mirror.copy()
-        self._code = layout.build(layout.rows, self)
-        self._editors: Editors = {}
+        self._code = self.engine.functions(layout)
+        self._code.load(
+            layout.rows,
+            at=self.at,
+            bits=self._chance.bits,
+            cap=self.cap,
+            fired=self.fired,
+            hard=self._hard,
+            log=self.record.append,
+            mirror=self.mirror.add,
+            host=self,  # for the methods from `has_move` on
+        )
 
     def close(self) -> None:
-        """Free the state now, which is in a cycle with the machine and would await collection."""
-        del self._code, self._editors
+        """Hand the functions on to the next machine, and with them the memory of this state."""
+        self.engine.spare = self._code
+        del self._code
 
     @property
     def stage(self) -> str:
@@ -84,16 +103,18 @@ class Machine:
             if stride == _STRIDE and (self.steps >= self._review or self._waste > self._patience):
                 self._plan_again()
             left = stride = stride if limit is None else min(stride, limit - self.steps)
-            stages = self._code.stages
+            code = self._code
             while left and not at[1] and at[0] not in stops:
-                left = stages[at[0]](left)
+                left = code["stage", at[0]](left)
             self.steps += stride - left
             if left and not at[1]:
                 return "stage"
         return "violated" if at[1] == BROKEN else "limit" if self.steps == limit else "quiescent"
 
     def _leave_quiet_stage(self) -> None:
-        if any(self.choose(tuple(rule.id for rule in tier), 0) for tier in self._tiers()):
+        totals = (self._list(rule.id for rule in tier) for tier in self._tiers())
+        if total := next(filter(None, totals), 0):
+            self.take(self._chance.below(total))
             self.quiet = False
             self.steps += 1
             self.at[1] = self.at[1] if self.broken() is None else BROKEN
@@ -108,7 +129,7 @@ class Machine:
         self._waste, self._patience = 0, 2 * self._patience
 
     def facts(self) -> Facts:
-        facts, tokens = self.mirror.copy(), self._code.tokens()
+        facts, tokens = self.mirror.copy(), self._code["tokens", 0]()
         for relation in self.engine.schema.relations.values():
             if not relation.mirrored:
                 for row in tokens[relation.id] if relation.fixed is None else relation.fixed:
@@ -120,15 +141,18 @@ class Machine:
 
     def holds(self, pattern: int) -> bool:
         """Whether the engine's pattern with this number matches."""
-        return bool(self._code.patterns[len(self.engine.invariants) + pattern]())
+        return bool(self._code["holds", len(self.engine.invariants) + pattern]())
 
     def matches(self, pattern: int) -> list[Listed]:
         """The weight and the values of each of its matches."""
-        return self._code.matches[len(self.engine.invariants) + pattern]()
+        found: list[Listed] = self._code["matches", len(self.engine.invariants) + pattern]()
+        return found
 
     def broken(self) -> Invariant | None:
-        pairs = zip(self.engine.invariants, self._code.patterns, strict=False)
-        return next((invariant for invariant, holds in pairs if holds()), None)
+        for number, invariant in enumerate(self.engine.invariants):
+            if self._code["holds", number]():
+                return invariant
+        return None
 
     def _tiers(self) -> Iterator[tuple[Rule, ...]]:
         if self.at[1] != HALTED:
@@ -137,9 +161,9 @@ class Machine:
 
     def listed(self) -> list[tuple[Rule, Listed]]:
         """The matches of the stage, or if it has none those of its links."""
-        listers = self._code.listers
+        code = self._code
         for tier in self._tiers():
-            if found := [(rule, match) for rule in tier for match in listers[rule.id]()]:
+            if found := [(rule, match) for rule in tier for match in code["list", rule.id]()]:
                 return found
         return []
 
@@ -215,26 +239,65 @@ class Machine:
         self.quiet = phase == "quiet"
 
     def change(self, removed: Iterable[Fact], added: Iterable[Fact]) -> None:
-        editors = self._editors = self._editors or self._code.editors()
         schema = self.engine.schema
-        for facts, removing in ((removed, True), (added, False)):
+        for facts, kind in ((removed, "remove"), (added, "add")):
             for fact in facts:
                 relation = schema.relation_of(fact)
-                editors[relation.id][removing](*relation.row(fact))
+                self._code[kind, relation.id](*relation.row(fact))
 
     def has_move(self) -> bool:
         rules = (rule for tier in self._tiers() for rule in tier if not rule.link)
-        return any(self._code.listers[rule.id]() for rule in rules)
+        return any(self._code["list", rule.id]() for rule in rules)
 
-    def choose(self, rules: tuple[int, ...], candidates: int) -> bool:
-        """List the matches of these rules, and fire one. False if there is none."""
-        self._waste += min(candidates, 100 * self.cap)
-        listers = self._code.listers
-        found = [(weight, (rule, match)) for rule in rules for weight, match in listers[rule]()]
-        if found:
-            rule, match = locate(found, self._chance.below(sum([each[0] for each in found])))
-            self._code.firers[rule](match)
-        return bool(found)
+    def choose(self, rules: tuple[int, ...], ends: tuple[int, ...]) -> bool:
+        """Drawing has failed: list a tier's matches, and fire one. False if there is none.
+
+        `ends` are the running totals of the candidates of its rules.
+        """
+        self._waste += min(ends[-1], 100 * self.cap)
+        hard = self._hard[rules[0]][0] if rules[0] in self._hard else ()
+        total = self._list(rules if hard or len(rules) < 8 else compress(rules, _parts(ends)))
+        if not total:
+            return False
+        if ends[-1] > (tolerated := total * (_TOLERANCE + self.cap // 2)):
+            wasted = dict(zip(rules, _parts(ends), strict=True))
+            for weight, (rule, _) in self._found:
+                wasted[rule] -= weight + total  # each match listed costs about one draw more
+            if more := [rule for rule in rules if wasted[rule] > tolerated]:
+                self._hard[rules[0]] = (*hard, *more), _SPELL
+        self.take(self._chance.below(total))
+        return True
+
+    def thin(self, rules: tuple[int, ...], ends: tuple[int, ...]) -> tuple[Sequence[int], int]:
+        """Put the matches of the hard rules in place of their candidates, after all the others.
+
+        Gives the new running totals of the candidates, and the total with those matches.
+        """
+        hard, spell = self._hard.pop(rules[0])
+        if not spell:
+            return ends, ends[-1]
+        self._hard[rules[0]] = hard, spell - 1
+        candidates = _parts(ends)
+        for rule in hard:
+            candidates[rules.index(rule)] = 0
+        kept = [*accumulate(candidates)]
+        self._waste += min(ends[-1] - kept[-1], 100 * self.cap)
+        return kept, kept[-1] + self._list(hard)
+
+    def _list(self, rules: Iterable[int]) -> int:
+        """Keep the matches of these rules for `take`, and give their total weight."""
+        found, total = [], 0
+        for rule in rules:
+            for weight, match in self._code["list", rule]():
+                found.append((weight, (rule, match)))
+                total += weight
+        self._found = found
+        return total
+
+    def take(self, drawn: int) -> None:
+        """Fire the listed match that this number names."""
+        rule, match = locate(self._found, drawn)
+        self._code["fire", rule](match)
 
     def interpret(self, number: int) -> list[Listed]:
         rule, search = self._rules[number], Search(self.engine.setting.clauses, self.mirror)
@@ -254,3 +317,7 @@ class Machine:
         search = Search(self.engine.setting.clauses, self.mirror, None, at_stage)
         found = search.matches(query.premises, [None] * len(query.variables))
         return [(match.weight, match.values) for match in found]
+
+
+def _parts(totals: tuple[int, ...]) -> list[int]:
+    return [*map(sub, totals, (0, *totals))]

@@ -207,7 +207,9 @@ class JoinWriter:
             out.line(f"if {self._present(condition, step.inner)}: {self._fail}")
         elif not isinstance(condition, Scan | Solve):
             stage = self._schema.stages.get(condition.name or "")
-            out.line(f"if {'has_move()' if stage is None else f'at[0] != {stage}'}: {self._fail}")
+            out.line(
+                f"if {'host.has_move()' if stage is None else f'at[0] != {stage}'}: {self._fail}"
+            )
 
     def _present(self, negation: Unless, join: Join) -> str:
         only = negation.conditions[0] if len(join) == 1 else None

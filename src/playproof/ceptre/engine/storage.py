@@ -62,10 +62,10 @@ class Storage:
         return self._indexes.get(relation.id, {}).values()
 
     def variables(self) -> list[str]:
-        """The names that firing assigns to."""
+        """The names that may hold the relations that change."""
         changing = [relation for relation in self.relations if relation.fixed is None]
-        highs = [f"h{index.id}" for r in changing for index in self.indexes(r) if index.key]
-        return highs + [f"n{relation.id}" for relation in changing if not relation.width]
+        names = [f"{v}{index.id}" for r in changing for index in self.indexes(r) for v in "ihp"]
+        return names + [f"n{relation.id}" for relation in changing]
 
     def group(self, relation: Relation, key: tuple[int, ...], terms: Iterable[str]) -> str:
         """An expression for the tokens that have these terms in the key's columns."""

@@ -31,6 +31,11 @@ class Writer:
             self.line("pass")
         self.depth = depth
 
+    def take(self) -> str:
+        """The source so far. What follows starts afresh, with the same constants."""
+        text, self.lines, self.depth = "\n".join(self.lines), [], 0
+        return text
+
     def temporary(self) -> str:
         self._temporaries += 1
         return f"e{self._temporaries}"

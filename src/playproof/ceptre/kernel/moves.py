@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
@@ -52,7 +53,9 @@ def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Rea
         left.change(effect.consumed, ())
         for every in comprehensions:
             found = Search(clauses, left, readings).matches(every.premises, match.values)
-            for inner in sorted(found, key=lambda m, e=every: turn_of(rule, e, m, signature)):  # type: ignore[misc]
+            if len(found) > 1:
+                found.sort(key=partial(turn_of, rule, every, signature=signature))
+            for inner in found:
                 _repeat(rule, every, inner, left, signature, effect)
     return effect
 

@@ -102,6 +102,8 @@ class Signature:
         """A term as it is written as an argument."""
         if type(term) is str:
             return term
+        if type(term) is int:
+            return self._number(term, kind)
         pieces: list[str] = []
         size = 0
         stack: list[tuple[Term, str]] = [(term, kind)]
