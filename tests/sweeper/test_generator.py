@@ -131,8 +131,8 @@ def test_annealing_finds_a_corner():
     assert annealing.hardness(found, "pairs", Minefield(5, 5, Deadline(None))) == 1
 
 
-@pytest.mark.parametrize(("tier", "below"), [("rounding", "lp"), ("complete", "rounding")])
-def test_each_stored_knot_needs_its_tier(tier, below):
+@pytest.mark.parametrize("tier", ["lp", "rounding", "complete"])
+def test_each_stored_knot_needs_its_tier(tier):
     assert pictures(f"{tier}-knot")
     for text in pictures(f"{tier}-knot"):
         signs = text.replace("/", "")
@@ -144,7 +144,7 @@ def test_each_stored_knot_needs_its_tier(tier, below):
         rows = (" ".join(tiles[t] for t in grid.row(row)) for row in range(grid.height))
         position = sweeper.parse("\n".join(rows))
         assert sweeper.solve(position, tier=tier).forced
-        assert not sweeper.solve(position, tier=below).forced
+        assert not any(sweeper.solve(position, tier=t).forced for t in within(tier)[-3:-1])
 
 
 def test_a_board_that_needs_a_guess_has_no_grade():

@@ -1,8 +1,8 @@
-"""Knots: a few numbers that need one of the top two tiers, for boards that may withhold clues.
+"""Knots: a few numbers that need one of the top three tiers, for boards that may withhold clues.
 
 Let every hidden tile touch an even count of the numbers, but for one. Adding up the numbers then
 settles that tile by parity, which fractions do not respect. It is a knot of a tier if that
-tier learns something and the one below nothing. To print more lines for `patterns.txt`:
+tier learns something and those below nothing. To print more lines for `patterns.txt`:
 
     python -m playproof.sweeper.generator.knots TIER SEED TRIES
 """
@@ -24,7 +24,7 @@ from playproof.sweeper.tiers import within
 
 #: A number; a hidden tile that the numbers count, as they do the odd one; one that they do not.
 SHOWN, COUNTED, UNCOUNTED = "n", "+", "-"
-_NUMBERS = {"rounding": (3, 4, 5), "complete": (5, 5, 5, 6)}
+_NUMBERS = {"lp": (3, 4), "rounding": (3, 4, 5), "complete": (5, 5, 5, 6)}
 
 
 @cache
@@ -67,8 +67,9 @@ def try_for_knot(tier: str, chance: Chance) -> str | None:
     numbers = chance.sample(inner, chance.choice(_NUMBERS[tier]))
     touches = Counter(t for number in numbers for t in grid.around(number) if t not in numbers)
     odd = [tile for tile, count in touches.items() if count % 2]
-    even = [tile for tile, count in touches.items() if count % 2 == 0 and chance.below(5)]
-    signs = {tile: chance.choice((COUNTED, UNCOUNTED)) for tile in even}
+    # The lp tier needs no parity, so there any tile may be hidden.
+    hidden = [t for t in touches if (t not in odd or tier == "lp") and chance.below(5)]
+    signs = {tile: chance.choice((COUNTED, UNCOUNTED)) for tile in hidden}
     if not odd:
         return None
     signs[chance.choice(odd)] = COUNTED

@@ -2,8 +2,8 @@
 
 First a small window is made hard. With everything outside it known, its given tiles and then
 its clues are dropped for as long as the tier still solves it, until a step needs that tier.
-That seldom reaches the top two tiers, which can start from a planted knot and put clues back.
-Nothing outside can make the window easier. Then tiles outside are given until cheap logic
+That is slow to reach the top three tiers, which can start from a planted knot and put clues
+back. Nothing outside can make the window easier. Then tiles outside are given until cheap logic
 reaches them all.
 """
 
@@ -39,7 +39,8 @@ def variant_board(
     """Raises LimitReached when the time runs out."""
     for attempt in count():
         deadline.check()
-        planted = tier == "complete" or attempt % 6 < 5
+        # At lp a plain window often succeeds, and varies more, so it goes first.
+        planted = tier == "complete" or attempt % 6 != (0 if tier == "lp" else 5)
         knot = place_knot(tier, grid, chance) if planted else {}
         solution = _colouring(grid, mines, knot, chance)
         if solution is None:
