@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 OWNER = "the-owner's-token-in-tests"
+MEMORY = "/dev/shm"
 
 
 class Caller:
@@ -190,8 +191,13 @@ class Postgres:
 def postgres(program_on_path):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     initdb = debian[-1] if debian else Path(program_on_path("initdb")).resolve()
+    # Each database is hundreds of files, which a slow disk takes a second to delete.
+    roomy = os.path.isdir(MEMORY) and shutil.disk_usage(MEMORY).free > 4 * 2**30
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="playproof-pg-"))
+        temporary = tempfile.TemporaryDirectory(
+            prefix="playproof-pg-", dir=MEMORY if roomy else None
+        )
+        folder = stack.enter_context(temporary)
         server = Postgres(initdb.parent, folder)
         stack.callback(server.stop)
         yield server

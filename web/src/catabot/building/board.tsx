@@ -127,7 +127,7 @@ export function buildingBoard(view: BuildingView, setting: Setting): Board {
     advice(held) {
       if (held === null) return "Pick a body to use it, or a blueprint to plan it.";
       if (choices(held).some((choice) => !choice.rare)) return "Choose what to do with it.";
-      return isBlueprint(held) ? "This must come from a body." : "There is no use for this yet.";
+      return isBlueprint(held) ? "This must come from a body." : "This has no ready use yet.";
     },
     objection(held, other) {
       const [mouth, food] = [view.pieces[pieceOf(held)], view.pieces[pieceOf(other)]];

@@ -59,14 +59,16 @@ export function castingAdvice({ trick, picked }: Casting): string {
   return `${trick.name}: pick piece ${place}, to play the part of the glowing one.`;
 }
 
-function Saving({ play, onSaved }: { play: Play; onSaved: () => void }) {
+function Saving({ play, nth, onSaved }: { play: Play; nth: number; onSaved: () => void }) {
   const most = Math.min(play.moves_made, MOST_MOVES);
   const [name, setName] = useState("");
   const [moves, setMoves] = useState(Math.min(most, 2));
   const { run, busy, error } = useAction();
   async function save() {
-    const body = { name: name.trim() || `Trick of ${plural(moves, "move")}`, moves };
-    await player.post(`/api/plays/${play.id}/rules`, body);
+    await player.post(`/api/plays/${play.id}/rules`, {
+      name: name.trim() || `Trick ${nth}`,
+      moves,
+    });
     setName("");
     onSaved();
   }
@@ -94,6 +96,7 @@ function Saving({ play, onSaved }: { play: Play; onSaved: () => void }) {
           <input
             maxLength={80}
             autocomplete="off"
+            placeholder={`Trick ${nth}`}
             value={name}
             onInput={(event) => setName(event.currentTarget.value)}
           />
@@ -143,7 +146,9 @@ export function Tricks({ play, onUse, onClose }: Props) {
         steps count as usual.
         {play.moves_made ? "" : " Make some moves, and you can save them here."}
       </p>
-      {play.moves_made > 0 && <Saving play={play} onSaved={tricks.reload} />}
+      {play.moves_made > 0 && (
+        <Saving play={play} nth={(tricks.data?.length ?? 0) + 1} onSaved={tricks.reload} />
+      )}
       <Failure error={error} />
       <Await of={tricks}>{(all) => all.map(card)}</Await>
     </Dialog>
