@@ -157,6 +157,12 @@ def test_odd_programs_that_the_reference_runs_end_as_they_do_there(text):
     assert verify(session.certificate()).valid
 
 
+def test_only_the_first_of_many_unknown_names_cost_a_search_for_a_hint():
+    facts = ", ".join(f"here ann{number}" for number in range(50))
+    hints = [warning.hint for warning in parse(program("", facts)).warnings]
+    assert (len(hints), hints.count("did you mean `ann`?")) == (50, 30)
+
+
 def test_a_type_named_number_is_no_number():
     text = "number : type. p number : pred. stage s = { p N -o p (N + 1). } #trace _ s {}."
     assert errors(text)[0].message == "this works on numbers, but here it meets a `number`"

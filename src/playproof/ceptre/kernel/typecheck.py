@@ -22,6 +22,7 @@ from playproof.logic.words import counted
 MAX_NESTING = 100  # of negations, and of terms with variables; ground terms have no limit
 NUMBER = "natural number"  # the type of a calculation that meets none; no name can spell it
 _FAULTY = "?"
+_MAX_GUESSES = 30  # at what unknown names mean; each compares with every known name
 
 
 class Scope:
@@ -60,29 +61,34 @@ class Typer:
         self._ordered = ordered
         #: The reference runs facts written inside `#trace` unchecked, so their faults only warn.
         self.lenient = False
+        self._unknowns = 0
 
     def fault(self, node: Node, message: str, hint: str = "") -> None:
         (self.report.warn if self.lenient else self.report.error)(node, message, hint)
 
-    def find(self, node: Node, table: Mapping[str, Declaration], what: str) -> Declaration | None:
-        """A name's declaration. Reports it if there is none."""
+    def find(
+        self, node: Node, table: Mapping[str, Declaration], what: str, kind: str = ""
+    ) -> Declaration | None:
+        """A name's declaration. Reports it if there is none, with a hint from the type `kind`."""
         declaration = table.get(node.text)
         if declaration is None:
             if node.text not in self.report.spoilt:
-                self._unknown(node, table, what)
+                self._unknown(node, table, what, kind)
         elif self._ordered and declaration.at > node.at and not self.lenient:
             hint = f"move its declaration up from line {self.line(declaration.at)}"
             self.report.error(node, f"`{node.text}` is used before it is declared", hint)
         return declaration
 
-    def _unknown(self, node: Node, table: Mapping[str, Declaration], what: str) -> None:
+    def _unknown(self, node: Node, table: Mapping[str, Declaration], what: str, kind: str) -> None:
         name, signature = node.text, self.signature
         other = signature.types.get(name) or signature.constructors.get(name)
         if other := other or signature.predicates.get(name):
             actual = other.kind if other.kind in ("type", "constructor") else "predicate"
             self.fault(node, f"`{name}` is a {actual}, but a {what} is needed here")
             return
-        hint = did_you_mean(name, table)
+        self._unknowns += 1
+        known = (each.name for each in signature.members(kind) or table.values())
+        hint = did_you_mean(name, known) if self._unknowns <= _MAX_GUESSES else ""
         if name.endswith("-o") or name.startswith("-o"):
             hint = "`-o` needs a space on each side"
         elif name[0] in "-/" and name[1:].isdigit():
@@ -187,15 +193,10 @@ class Typer:
         return Var(slot)
 
     def _constructor(self, head: Node, arguments: Sequence[Node], kind: str) -> tuple[str, ...]:
-        declaration = self.signature.constructors.get(head.text)
-        if declaration is None:
-            likely = {member.name: member for member in self.signature.members(kind)}
-            self.find(head, likely or self.signature.constructors, "constructor")
-        else:
-            self.find(head, self.signature.constructors, "constructor")
-            if kind not in ("", declaration.result):
-                message = f"`{head.text}` is a `{declaration.result}`, but a `{kind}` is needed"
-                self.fault(head, message, "check the order of the arguments")
+        declaration = self.find(head, self.signature.constructors, "constructor", kind)
+        if declaration and kind not in ("", declaration.result):
+            message = f"`{head.text}` is a `{declaration.result}`, but a `{kind}` is needed"
+            self.fault(head, message, "check the order of the arguments")
         if self.lenient and (
             declaration is None
             or declaration.result != kind

@@ -1,5 +1,6 @@
 """The reference's way to write facts, and its echo of each declaration."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from playproof.ceptre.kernel.parser import parse
@@ -24,7 +25,9 @@ def echo(program: Program) -> Iterator[str]:
     }
     for rule in program.rules:
         lines[rule.place.at] = _rule("forward", rule.name, rule.query.shown)
-    clauses = [clause for group in program.clauses.values() for clause in group]
+    for clause in (clause for group in program.clauses.values() for clause in group):
+        lines[clause.place.at] = _rule("backward", clause.name, len(clause.variables))
+    offsets = sorted(lines)
 
     def describe(item: Node) -> Iterator[str]:
         if item.kind == "stage block":
@@ -39,11 +42,9 @@ def echo(program: Program) -> Iterator[str]:
             yield {"#interactive": f"{words}.", "#builtin": words}.get(
                 item.text, f"{item.text} ..."
             )
-        elif item.at in lines:
-            yield lines[item.at]
         else:
-            inside = (clause for clause in clauses if item.at <= clause.place.at < item.end)
-            yield from (_rule("backward", clause.name, len(clause.variables)) for clause in inside)
+            inside = offsets[bisect_left(offsets, item.at) : bisect_left(offsets, item.end)]
+            yield from (lines[at] for at in inside)
 
     for item in parse(Report(program.source)):
         yield from describe(item)

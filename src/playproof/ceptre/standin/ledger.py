@@ -68,17 +68,20 @@ class Ledger:
 
     def instances(self, rule: Rule, match: Match) -> Iterator[Instance]:
         """Each way to pick copies for a match, oldest first."""
-        stack: list[tuple[int, ...]] = [()]
+
+        def longer(copies: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            use, earlier = match.uses[len(copies)], zip(copies, match.uses, strict=False)
+            taken = {n for n, other in earlier if other.claimed and use.claimed}
+            return ((*copies, n) for n in self._alive[use.fact] if n not in taken)
+
+        stack: list[Iterator[tuple[int, ...]]] = [iter([()])]
         while stack:
-            copies = stack.pop()
-            if len(copies) == len(match.uses):
+            if (copies := next(stack[-1], None)) is None:
+                stack.pop()
+            elif len(copies) == len(match.uses):
                 yield Instance(rule, match, copies)
-                continue
-            use = match.uses[len(copies)]
-            taken = {
-                n for n, u in zip(copies, match.uses, strict=False) if u.claimed and use.claimed
-            }
-            stack += ((*copies, n) for n in reversed(self._alive[use.fact]) if n not in taken)
+            else:
+                stack.append(longer(copies))
 
     def values(self, instance: Instance) -> list[str]:
         query = instance.rule.query

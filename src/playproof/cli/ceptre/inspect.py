@@ -32,19 +32,20 @@ def check(file: str, plan: bool, as_json: bool) -> None:
     }
     text = f"{program.source.name} is well formed: "
     text += ", ".join(counted(count, noun) for noun, count in counts.items())
+    keys = ("line", "column", "message", "hint")
+    result: dict[str, object] = {
+        "stages": list(program.stages),
+        "rules": counts["rule"],
+        "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
+    }
     if plan:
         from playproof.ceptre.engine.compiler import Engine
         from playproof.ceptre.kernel.position import Setting
         from playproof.ceptre.plan.joins import show_plan
 
         engine = Engine(Setting(program))
-        text += "\n" + show_plan(engine.schema, engine.start.plan)
-    keys = ("line", "column", "message", "hint")
-    result = {
-        "stages": list(program.stages),
-        "rules": counts["rule"],
-        "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
-    }
+        result["plan"] = shown = show_plan(engine.schema, engine.start.plan)
+        text += "\n" + shown
     finish(as_json, result, text)
 
 
