@@ -1,10 +1,16 @@
 import json
+from functools import reduce
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot
+from playproof.catabot.deduction.builder import Builder
+from playproof.catabot.deduction.equalities import Equalities
+from playproof.catabot.deduction.goals import Room, Shapes
+from playproof.catabot.deduction.tableau import Tableau
+from playproof.catabot.deduction.worlds import Worlds
 from playproof.logic.formulas import (
     FALSE,
     And,
@@ -18,7 +24,8 @@ from playproof.logic.formulas import (
     free_variables,
     quantify,
 )
-from playproof.logic.terms import App, Var
+from playproof.logic.terms import App, Var, replace_at, term_at
+from playproof.solvers.refutation import Deadline
 from playproof.verify import verify
 from tests.catabot.naive import building_game
 
@@ -87,10 +94,51 @@ def test_exercises_get_short_proofs(text, steps, needs_flip):
     assert without.status == ("satisfiable" if needs_flip else "proved")
 
 
-def test_the_shared_theorems_without_equality(shared):
+@pytest.mark.parametrize("lazy", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a = b | c = d; a = c | b = d |- a = d | b = c",
+        "f(f(f(a))) = a; f(f(f(f(f(a))))) = a; R(a, g(a)) |- R(f(a), g(f(f(a))))",
+        "forall x y z. x = y | y = z | x = z; P(a) & P(b) & a != b |- forall x. P(x)",
+    ],
+)
+def test_the_tableau_reasons_with_equations(text, lazy):
+    game, endless = building_game(text), Deadline(None)
+    builder, shapes = Builder(game, game.start()), Shapes(Worlds(1, endless))
+    *premises, goal = map(shapes.of, game.problem.bodies())
+    tableau = Tableau(shapes, game.tray.constants[0], endless, lazy=lazy)
+    sketch = tableau.run(reduce(Room.plus, premises, Room()), goal, 3000)
+    builder.follow(sketch, game.goal, endless)
+    assert verify(game.proof(builder.state).certificate()).valid
+
+
+STACKS = st.recursive(
+    st.sampled_from([A, App("b"), App("c")]),
+    lambda inner: st.builds(App, st.sampled_from("fg"), st.tuples(inner)),
+    max_leaves=2,
+)
+
+
+@settings(max_examples=50)
+@given(st.lists(st.tuples(STACKS, STACKS), max_size=5), STACKS)
+def test_equal_stacks_get_one_normal_form_by_swaps_that_fit(pairs, stack):
+    shapes = Shapes(Worlds(1, Deadline(None)))
+    equalities = Equalities(shapes.of(Atom("=", pair)) for pair in pairs)
+    for left, right in pairs:
+        assert equalities.normal(App("f", (left,)))[0] == equalities.normal(App("f", (right,)))[0]
+    (least, swaps), stacks = equalities.normal_all([stack]), (stack,)
+    for equation, forward, place in swaps:
+        old, new = equation.formula.args[:: 1 if forward else -1]
+        assert term_at(stacks, place) == old
+        stacks = replace_at(stacks, place, new)
+    assert stacks == least
+
+
+def test_the_shared_theorems(shared):
     folder, tried = shared / "data/catabot", 0
     for entry in json.loads((folder / "problems.json").read_text()):
-        if "/SYN" in entry["path"] and "+1.p" in entry["path"] and not entry["uses_equality"]:
+        if "+1.p" in entry["path"]:
             sequent = catabot.as_sequent(catabot.read_problem(folder / entry["path"]))
             expected = "satisfiable" if entry["status"] == "CounterSatisfiable" else "proved"
             assert checked(sequent).status == expected, entry["path"]
@@ -115,5 +163,5 @@ def test_hints_win_after_any_opening(level, random):
 
 def test_a_hint_carries_on_with_a_plan_unless_it_is_hopeless():
     game = building_game("p & q |- q | r | p")
-    assert catabot.hint(game, ["build 1 left"]).move == "build 2 left"
-    assert catabot.hint(game, ["build 1 left", "build 2 right"]).move == "build 2 left"
+    assert catabot.hint(game, ["build 1 left"], seconds=60).move == "build 2 left"
+    assert catabot.hint(game, ["build 1 left", "build 2 right"], seconds=60).move == "build 2 left"

@@ -95,12 +95,3 @@ def test_rules_are_kept_and_undone_whole(run, tmp_path):
     assert "move 1 of `chain` does not fit: a catabot cannot mate with itself" in shown
     assert "and 1 out of sight" in shown
     assert json.loads((tmp_path / "game.json").read_text())["moves"] == ["mate 2 3 1", "mate 4 1 2"]
-
-
-def test_a_parity_problem_is_shortened(run, shared, tmp_path):
-    """Its bound takes many repeated assumptions, which not every solver survives."""
-    (tmp_path / "parity.cnf").write_bytes(
-        (shared / "data/catabot/dimacs/dubois20.cnf").read_bytes()
-    )
-    result = run("solve parity.cnf --shortest --seconds 2 --json").json
-    assert 1 < result["lower_bound"] < result["steps"]

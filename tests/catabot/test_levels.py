@@ -88,6 +88,23 @@ def test_a_rule_works_on_other_atoms_in_another_level():
         rule.expand(game, game.start(), [1])
 
 
+def test_a_rule_that_fits_as_recorded_lists_no_moves(monkeypatch):
+    game = catabot.game_of(catabot.Cnf.of([[1], [-1, 2], [-2]]))
+    moves = ["mate 0 1 1", "mate 3 2 2"]
+    monkeypatch.setattr(game, "moves", None)
+    assert recorded(game, moves).expand(game, game.start(), [0, 1, 2]) == moves
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"patterns": []}, "1 to 200 moves"), ({"arity": 10**9}, "pieces that the moves name")],
+)
+def test_a_damaged_rule_is_refused(change, message):
+    rule = recorded(catabot.game_of(catabot.Cnf.of([[1], [-1]])), ["mate 0 1 1"])
+    with pytest.raises(PlayproofError, match=message):
+        catabot.DerivedRule.from_json({**rule.to_json(), **change})
+
+
 def test_a_rule_of_the_building_game_opens_its_own_rooms():
     tollens = recorded(naive.building_game("p -> q, ~q |- ~p"), ["build 2", "feed 0 3", "feed 1 5"])
     game = naive.building_game("r, ~(s | t), (forall x. P(x)) -> s | t |- ~forall y. P(y)")

@@ -147,6 +147,13 @@ def test_a_larger_proof_is_shortened_and_bounded():
     assert not solution.optimal
 
 
+def test_a_parity_problem_is_shortened(shared):
+    """Its bound takes many repeated assumptions, which not every solver survives."""
+    problem = catabot.read_problem(shared / "data/catabot/dimacs/dubois20.cnf")
+    solution = catabot.solve(problem, shortest=True, seconds=2)
+    assert 1 < solution.lower_bound < solution.steps
+
+
 @pytest.mark.parametrize("form", ["lrat", "tstp", "drup", "certificate"])
 def test_a_proof_becomes_a_play(tmp_path, form):
     problem = catabot.Cnf.of(naive.pigeons(3))

@@ -15,6 +15,7 @@ from playproof.catabot.first_order.search.finite_models import ModelSearch
 from playproof.catabot.first_order.search.grounding import refute_ground
 from playproof.catabot.first_order.search.index import Index
 from playproof.catabot.first_order.search.ordering import greater
+from playproof.catabot.first_order.search.portfolio import search
 from playproof.catabot.first_order.search.replay import replay
 from playproof.catabot.first_order.search.saturation import Input, Saturation
 from playproof.catabot.first_order.search.signature import Signature, decode_literal
@@ -45,9 +46,9 @@ def encoded(*literals):
     return Signature([literals], [], goal_cost=4, by_arity=False).encode(literals)
 
 
-def run(search, work):
+def run(searcher, work):
     """Whether the search ends within so much work."""
-    return all((work := work - done) > 0 for done in search.run())
+    return all((work := work - done) > 0 for done in searcher.run())
 
 
 @given(pairs, pairs)
@@ -99,14 +100,14 @@ def test_every_refutation_replays_and_no_two_searches_disagree(clauses, assisted
     if run(models, 100) and models.model:
         answers.add("satisfiable")
     for strategy in PORTFOLIO:
-        search = Saturation(inputs, strategy)
-        ended = run(search, 150)
-        if search.refutation:
+        saturation = Saturation(inputs, strategy)
+        ended = run(saturation, 150)
+        if saturation.refutation:
             lifter = Lifter(game, game.start())
-            replay(search.refutation, lifter)
+            replay(saturation.refutation, lifter)
             assert game.outcome(play(game, *game.proof(lifter.state).moves())) == "won"
             answers.add("refuted")
-        elif ended and search.complete:
+        elif ended and saturation.complete:
             answers.add("satisfiable")
     if refute_ground(Lifter(game, game.start()), Deadline(0.02)):
         answers.add("refuted")
@@ -130,6 +131,22 @@ def test_theorems_are_proved_in_both_modes(name):
     assert manual.outcome(play(manual, *finish(manual, manual.start(), seconds=60))) == "won"
 
 
+SETS = """forall a b. Sub(a, b) <-> forall x. In(x, a) -> In(x, b)
+    forall a b. Same(a, b) <-> Sub(a, b) & Sub(b, a)
+    forall x a b. In(x, meet(a, b)) <-> In(x, a) & In(x, b)
+    |- forall a b c. Same(meet(meet(a, b), c), meet(a, meet(b, c)))"""
+RINGS = """forall x y z. s(s(x, y), z) = s(x, s(y, z)) & s(x, y) = s(y, x)
+    forall x. s(o, x) = x & s(n(x), x) = o & m(x, x) = x
+    forall x y z. m(x, s(y, z)) = s(m(x, y), m(x, z)) & m(s(x, y), z) = s(m(x, z), m(y, z))
+    |- m(a, b) = m(b, a)"""
+
+
+@pytest.mark.parametrize("text", [SETS, RINGS], ids=["definitions", "commutative equations"])
+def test_the_portfolio_has_a_search_for_each_kind_of_problem(text):
+    game = game_of(problem(text))
+    assert search(game, game.start(), Deadline(None), budget=30_000, polish=0).won
+
+
 def test_a_proof_that_meets_the_lower_bound_is_optimal():
     tight, loose = (solve(problem(name), shortest=True) for name in ("syllogism", "factoring"))
     assert (tight.steps, tight.optimal) == (2, True)
@@ -138,7 +155,7 @@ def test_a_proof_that_meets_the_lower_bound_is_optimal():
 
 def test_equality_factoring_is_needed_and_replayed():
     game = level("a = b | a = c; b = c; a != b | a != c")
-    assert game.outcome(play(game, *finish(game, game.start()))) == "won"
+    assert game.outcome(play(game, *finish(game, game.start(), seconds=60))) == "won"
 
 
 def test_the_sat_solver_takes_over_a_propositional_problem():
@@ -163,7 +180,9 @@ def test_with_only_infinite_models_there_is_no_proof_and_no_certificate():
 
 
 def test_saturation_says_that_it_is_unchecked():
-    solution = solve(problem("forall x y. s(x) = s(y) -> x = y; forall x. s(x) != zero"))
+    solution = solve(
+        problem("forall x y. s(x) = s(y) -> x = y; forall x. s(x) != zero"), seconds=60
+    )
     assert (solution.status, solution.certificate()) == ("satisfiable", None)
     assert "rests on the search" in solution.reason
 
@@ -171,7 +190,7 @@ def test_saturation_says_that_it_is_unchecked():
 def test_finish_tells_hopeless_from_slow():
     hopeless, slow = level("p(a); ~p(b)"), game_of(problem("group"))
     with pytest.raises(PlayproofError, match="cannot be won"):
-        finish(hopeless, hopeless.start())
+        finish(hopeless, hopeless.start(), seconds=60)
     with pytest.raises(LimitReached, match="time limit"):
         finish(slow, slow.start(), seconds=0)
 

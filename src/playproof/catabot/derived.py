@@ -21,6 +21,8 @@ MAX_MOVES = 200
 _MAX_TRIES = 2000
 _NAME = re.compile(r"[^\W\d][\w-]{0,39}")
 
+_Partial = tuple[S, tuple[int, ...], list[str]]  # a state, its piece in each slot, and the moves
+
 
 class Pattern(NamedTuple):
     """A move with `{}` for each piece. Slots count the rule's inputs, and then what it makes."""
@@ -73,15 +75,12 @@ class DerivedRule(NamedTuple):
             raise IllegalMove(f"`{self.name}` is a rule of another game")
         if len(pieces) != self.arity:
             raise IllegalMove(f"`{self.name}` takes {counted(self.arity, 'number')}")
-        waiting = [(state, tuple(pieces), list[str]())]
         furthest, reason = 0, "it makes other pieces here"
-        for _ in range(_MAX_TRIES):
-            if not waiting:
-                raise IllegalMove(f"move {furthest + 1} of `{self.name}` does not fit: {reason}")
-            state, slots, moves = waiting.pop()
-            if len(moves) == len(self.patterns):
-                return moves
-            pattern, count, fitting = self.patterns[len(moves)], game.pieces(state), []
+
+        def longer(state: S, slots: tuple[int, ...], moves: list[str]) -> Iterator[_Partial[S]]:
+            """One at a time, since the legal moves need listing only if the first leads nowhere."""
+            nonlocal furthest, reason
+            pattern, count = self.patterns[len(moves)], game.pieces(state)
             made = range(count, count + pattern.makes)
             for move in _candidates(game, state, pattern, slots):
                 try:
@@ -91,8 +90,18 @@ class DerivedRule(NamedTuple):
                         furthest, reason = len(moves), str(error)
                     continue
                 if game.pieces(after) == made.stop:
-                    fitting.append((after, (*slots, *made), [*moves, move]))
-            waiting += reversed(fitting)
+                    yield after, (*slots, *made), [*moves, move]
+
+        waiting = [longer(state, tuple(pieces), [])]
+        for _ in range(_MAX_TRIES):
+            if not waiting:
+                raise IllegalMove(f"move {furthest + 1} of `{self.name}` does not fit: {reason}")
+            if (found := next(waiting[-1], None)) is None:
+                waiting.pop()
+            elif len(found[2]) == len(self.patterns):
+                return found[2]
+            else:
+                waiting.append(longer(*found))
         raise IllegalMove(f"`{self.name}` found no fit in {_MAX_TRIES} tries")
 
     def to_json(self) -> dict[str, Json]:
@@ -112,6 +121,10 @@ class DerivedRule(NamedTuple):
                 raise item.error("names pieces that the rule does not have")
             count += pattern.makes
             patterns.append(pattern)
+        if not 1 <= len(patterns) <= MAX_MOVES:
+            raise field["patterns"].error(f"must have 1 to {MAX_MOVES} moves")
+        if not 0 <= arity <= sum(len(pattern.slots) for pattern in patterns):
+            raise field["arity"].error("must count pieces that the moves name")
         return cls(field["name"].text(), field["game"].text(), arity, tuple(patterns))
 
 

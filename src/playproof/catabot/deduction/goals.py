@@ -65,6 +65,12 @@ class Body:
         return self._shapes.of(Implies(self.formula, FALSE))
 
     @cached_property
+    def denied(self) -> "Body | None":
+        """What this is the denial of."""
+        is_denial = self.kind is Implies and self.parts[1] is self._shapes.head
+        return self.parts[0] if is_denial else None
+
+    @cached_property
     def stacks(self) -> list[Term]:
         return [term for term in terms_in(self.formula) if not variables([term])]
 
@@ -139,6 +145,12 @@ class Sketch:
     place: tuple[int, ...] = ()  #: of the stack to swap
     absurd: bool = False  #: it builds a bare head, and so will do for any blueprint
     bindings: Bindings | None = None  #: where it was found apart from the rest, its own choices
+
+    @classmethod
+    def using(cls, move: str, body: Body) -> "Sketch":
+        """A move with a usable body, as it is."""
+        use, absurd = Use(body, (), (), 0, body), body.formula == FALSE
+        return cls(move, (), frozenset({body}), use, absurd=absurd)
 
     def plus(self, part: "Sketch", guests: frozenset[Body]) -> "Sketch":
         rests_on = self.rests_on | (part.rests_on - guests)

@@ -108,8 +108,9 @@ def _search_for(builder: Builder, goal: int, deadline: Deadline, *, shortest: bo
     if shapes.worlds.separates([body.outline for body in room.bodies], blueprint.outline):
         return False
     short, far = (Search(shapes, classical, price, deadline).run for price in (1, 0))
-    tableau = Tableau(shapes, builder.game.tray.constants[0], deadline).run
-    rough: list[_Strategy] = [tableau, far] if classical else [far]
+    constant = builder.game.tray.constants[0]
+    lazy, eager = (Tableau(shapes, constant, deadline, lazy=lazy).run for lazy in (True, False))
+    rough: list[_Strategy] = [lazy, eager, far] if classical else [far]
     try:
         if (sketch := _in_turns(short, rough, room, blueprint, shortest)) is None:
             return False

@@ -40,7 +40,7 @@ Forward moves: couple, fit, grow, seal, same, swap, assume, enter, fold, flip, m
             shape = str(readable(body)) if named else spelled(piece["shape"])
             lines.append(f"{number:>4}  {'│ ' * len(piece['rooms'])}{piece['role']:9}  {shape}")
         steps = counted(state.steps, "step")
-        lines.append(f"Won in {steps}." if view["won"] else f"{steps} so far.")
+        lines.append(f"Won in {steps}." if view["won"] else f"{steps.capitalize()} so far.")
         return printable("\n".join(lines))
 
     def commands(self) -> Mapping[str, Command]:

@@ -2,13 +2,17 @@
 
 It is a ground tableau, written down as a natural deduction: `flip` puts a goal's denial into the
 room, and the room is then shown to be absurd. No choice is taken back. It is enough to choose
-fairly, and to drop each move whose guest turns out to be unused. Equality means nothing to it.
+fairly, and to drop each move whose guest turns out to be unused.
+
+A lazy tableau acts only where the branch's atoms, taken as all that is true, break a body. That is
+model generation, as in Manthey and Bry's SATCHMO, and suits puzzles with many rules.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from playproof.catabot.deduction.branches import Branch, Classes, LeastModel
 from playproof.catabot.deduction.goals import (
     MAX_NESTING,
     Body,
@@ -21,7 +25,7 @@ from playproof.catabot.deduction.goals import (
     Use,
 )
 from playproof.catabot.deduction.unknowns import brick, depth_of, unknown
-from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or, Truth
+from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
 from playproof.logic.terms import Term, height, subterms
 from playproof.solvers.refutation import Deadline
 
@@ -43,11 +47,13 @@ class _Action(NamedTuple):
 
 
 class Tableau:
-    def __init__(self, shapes: Shapes, constant: Term, deadline: Deadline) -> None:
+    def __init__(self, shapes: Shapes, constant: Term, deadline: Deadline, *, lazy: bool) -> None:
+        self._lazy = lazy
         self._head = shapes.head
         self._constant = constant
         self._deadline = deadline
         self._actions: dict[tuple[Body, tuple[Term, ...]], list[_Action]] = {}
+        self._classes: dict[tuple[Body, ...], Classes] = {}
         self._looks_left = 0
 
     def run(self, room: Room, goal: Body, goals: int) -> Sketch:
@@ -58,9 +64,8 @@ class Tableau:
     def _prove(self, room: Room, goal: Body, nesting: int) -> Sketch:
         if nesting > MAX_NESTING:
             raise Stuck
-        if goal in room.known:
-            use = Use(goal, (), (), 0, goal)
-            return Sketch("use", (), frozenset({goal}), use, absurd=goal is self._head)
+        if (branch := self._branch(room)).has(goal):
+            return branch.recall(goal)
         if goal.kind is And:
             return self._fill(Sketch("build"), room, [(room, p) for p in goal.parts], nesting)
         if goal.kind is Implies:
@@ -71,11 +76,17 @@ class Tableau:
             task = room.opening(goal), goal.filled(new)
             return self._fill(Sketch("melt", stack=new), room, [task], nesting)
         for side, prong in _prongs(goal):
-            if not _to_build(room, prong):
+            if not branch.to_build(prong):
                 return self._fill(Sketch(side), room, [(room, prong)], nesting)
         if goal is self._head or goal.denial in room.known:
-            return self._act(room, self._choose(room), nesting)
+            return self._act(room, self._choose(branch), nesting)
         return self._fill(Sketch("flip"), room, [(room.plus(goal.denial), self._head)], nesting)
+
+    def _branch(self, room: Room) -> Branch:
+        equations = tuple(body for body in room.bodies if body.is_equation)
+        if equations not in self._classes:
+            self._classes[equations] = Classes(equations)
+        return Branch(room, self._classes[equations])
 
     def _fill(self, sketch: Sketch, room: Room, tasks: Sequence[Task], nesting: int) -> Sketch:
         for inner, goal in tasks:
@@ -104,24 +115,29 @@ class Tableau:
         food = self._fill(action.choice, room, tasks, nesting)
         return food if food.absurd else sketch.plus(food, frozenset())
 
-    def _choose(self, room: Room) -> _Action:
+    def _choose(self, branch: Branch) -> _Action:
         """One that closes the branch, or else a simple one that adds something new to it."""
+        room = branch.room
         found = (stack for body in reversed(room.bodies) for stack in body.stacks)
         bricks = map(brick, range(1, room.depth + 1))
-        stacks = tuple(dict.fromkeys([*found, *bricks])) or (self._constant,)
+        stacks = branch.least(dict.fromkeys([*found, *bricks])) or (self._constant,)
         best: tuple[int, _Action] | None = None
+        model = LeastModel(branch, stacks, self._look)
         for body in room.bodies:
+            if self._lazy and model.satisfies(body):
+                continue
             for action in self._actions_of(body, stacks):
                 self._look()
+                if self._lazy and not _is_broken(model, action):
+                    continue
                 result = action.use.result
-                branches = sum(_to_build(room, need) for need in action.needs)
-                branches += _to_refute(room, result)
-                if not branches and (result is self._head or not _is_done(room, action)):
+                branches = sum(map(branch.to_build, action.needs)) + branch.to_refute(result)
+                if not branches and (result is self._head or not _is_done(branch, action)):
                     return action
                 plain = branches == 1 and result.kind is not Exists
                 plain &= all(need.kind is not ForAll for need in action.needs)
                 weight = 4 * action.height + (0 if plain else action.age + 2 * branches)
-                if (best is None or weight < best[0]) and not _is_done(room, action):
+                if (best is None or weight < best[0]) and not _is_done(branch, action):
                     best = weight, action
         if best is None:
             raise Stuck
@@ -139,8 +155,7 @@ class Tableau:
         return self._actions[body, stacks]
 
     def _instances(self, body: Body, stacks: tuple[Term, ...]) -> Iterator[_Action]:
-        denied = body.parts[0] if body.kind is Implies and body.parts[1] is self._head else None
-        if denied is not None and denied.kind in (Or, Exists):
+        if (denied := body.denied) and denied.kind in (Or, Exists):
             use = Use(body, (denied,), (denied,), 0, self._head)
             for side, prong in _prongs(denied):
                 yield _action(use, Sketch(side), (prong,), ())
@@ -167,55 +182,15 @@ def _action(
     return _Action(use, choice, needs, max(1, height(stacks)), age)
 
 
-def _to_build(room: Room, body: Body) -> int:
-    """How many branches stay open if one sets out to build a body."""
-    if body in room.known:
-        return 0
-    if body.kind is And:
-        return sum(_to_build(room, part) for part in body.parts)
-    if body.kind is Or:
-        return min(1, *(_to_build(room, part) for part in body.parts))
-    if body.kind is Implies:
-        return _to_build(room, body.parts[1]) if body.parts[0].denial not in room.known else 0
-    return 1
+def _is_broken(model: LeastModel, action: _Action) -> bool:
+    return all(map(model.satisfies, action.needs)) and not model.satisfies(action.use.result)
 
 
-def _to_refute(room: Room, body: Body) -> int:
-    """How many branches stay open once a body is in the room."""
-    if body.kind is Or:
-        return sum(_to_refute(room, part) for part in body.parts)
-    if body.kind is And:
-        return min(1, *(_to_refute(room, part) for part in body.parts))
-    if body.kind is Implies:
-        return min(1, _to_build(room, body.parts[0]) + _to_refute(room, body.parts[1]))
-    return int(body.kind is not Truth and (body.kind is not Atom or body.denial not in room.known))
-
-
-def _is_done(room: Room, action: _Action) -> bool:
+def _is_done(branch: Branch, action: _Action) -> bool:
     """Whether one of the action's branches would add nothing."""
     result = action.use.result
-    if any(_fails(room, need) for need in action.needs):
+    if any(map(branch.fails, action.needs)):
         return True
     if result.kind is Or:
-        return any(_holds(room, prong) for prong in result.parts)
-    return result in (room.opened if result.kind is Exists else room.known)
-
-
-def _holds(room: Room, body: Body) -> bool:
-    if body in room.known:
-        return True
-    if body.kind is Implies:
-        return _fails(room, body.parts[0]) or _holds(room, body.parts[1])
-    if body.kind is And:
-        return all(_holds(room, part) for part in body.parts)
-    return any(_holds(room, prong) for _, prong in _prongs(body))
-
-
-def _fails(room: Room, body: Body) -> bool:
-    if body.kind is And:
-        return any(_fails(room, part) for part in body.parts)
-    if body.kind is Implies:
-        return _holds(room, body.parts[0]) and _fails(room, body.parts[1])
-    if body.kind is ForAll:
-        return body in room.opened
-    return body.kind is Truth or body.denial in room.known
+        return any(map(branch.holds, result.parts))
+    return result in branch.room.opened if result.kind is Exists else branch.has(result)

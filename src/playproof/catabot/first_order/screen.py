@@ -47,7 +47,9 @@ class FirstOrderScreen(Screen[State]):
             )
             lines.append("tray  " + "  ".join(bricks))
         steps = counted(game.steps(state), "step")
-        lines.append(f"{steps} so far." if state.winner is None else f"Won in {steps}.")
+        lines.append(
+            f"{steps.capitalize()} so far." if state.winner is None else f"Won in {steps}."
+        )
         return printable("\n".join(lines))
 
     def _row(self, number: int) -> str:

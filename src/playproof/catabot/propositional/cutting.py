@@ -17,6 +17,7 @@ MAX_CATABOTS = 12
 MAX_ATOMS = 8
 
 _PAR_TRIES = 8
+_PAR_TRIES_IN_ALL = 4000  # so that a split into thousands of levels ends in time
 
 #: Clauses by their part numbers, without the literals that are assumed false.
 Pool = Mapping[int, Clause]
@@ -92,7 +93,8 @@ class Cutter:
     def _level(self, name: str) -> Level:
         self.deadline.check()
         layout = self._layouts[name]
-        steps = polish(layout, decide(layout, self.deadline).steps, _PAR_TRIES, self.chance)
+        tries = min(_PAR_TRIES, _PAR_TRIES_IN_ALL // len(self._layouts))
+        steps = polish(layout, decide(layout, self.deadline).steps, tries, self.chance)
         return level_of(name, layout, steps)._replace(needs=self._needs[name])
 
 

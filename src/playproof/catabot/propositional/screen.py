@@ -32,7 +32,9 @@ class PropositionalScreen(Screen[Room]):
         if unseen := len(state.catabots) - len(shown):
             lines.append(f"      and {unseen} out of sight")
         steps = counted(len(state.matings), "step")
-        return "\n".join([*lines, f"Won in {steps}." if state.won else f"{steps} so far."])
+        return "\n".join(
+            [*lines, f"Won in {steps}." if state.won else f"{steps.capitalize()} so far."]
+        )
 
     def _row(self, number: int) -> str:
         catabots, matings, _ = self.play.state

@@ -11,6 +11,7 @@ from playproof.cli.common import DONE, UNKNOWN, finish, note, proof_option
 from playproof.logic.errors import PlayproofError
 from playproof.logic.files import write_file
 from playproof.logic.stored import Json
+from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.catabot.games import AnyGame
@@ -115,7 +116,7 @@ def _model_lines(model: Json) -> list[str]:
     if "worlds" not in model:
         values = [f"{_applied(name, args)} = {value}" for name, args, value in model["values"]]
         facts = ", ".join(_applied(name, args) for name, args in model["facts"]) or "nothing"
-        objects = f"Model with the objects 0 to {model['size'] - 1}"
+        objects = f"Model of {counted(model['size'], 'object')}, numbered from 0"
         return [f"{objects}: {', '.join(values)}" if values else objects, f"True in it: {facts}"]
     lines = []
     for number, world in enumerate(model["worlds"]):

@@ -105,6 +105,7 @@ class Strategy(NamedTuple):
 
 _BALANCED = (weight, weight, weight_near_goal, weight, weight_near_goal, weight, age)
 _DIRECTED = (weight_near_goal,) * 5 + (age,)
+_UNFOLDING = (weight_near_goal,) * 20 + (age,)
 _EQUATIONAL = (weight_of_claims,) * 12 + (age,)
 _RELATIONAL = (heaviest_literal, weight_of_claims) * 4 + (age,)
 
@@ -113,6 +114,6 @@ PORTFOLIO = (
     Strategy(unless_one_maximal, _EQUATIONAL, share=3, goal_cost=3, by_arity=True, goal_terms=True),
     Strategy(narrowest_negative, _RELATIONAL, share=3, goal_cost=1),
     Strategy(every, _DIRECTED, goal_cost=3, support=True),
-    Strategy(rarest_predicate, _DIRECTED, goal_cost=1, goal_terms=True),
+    Strategy(rarest_predicate, _UNFOLDING, goal_cost=1, goal_terms=True),
     Strategy(every, (proof_size,), cuts=False),
 )
