@@ -121,8 +121,9 @@ def test_a_rule_that_seldom_matches_is_listed_and_keeps_its_odds(weight):
         }}
         #trace _ s {{left 1000, {", ".join(f"n {value}" for value in range(10))}}}.""")
     machine = Machine(Engine(world.setting), Chance(weight))
-    assert (machine.play(None), machine.steps, machine.fired[2]) == ("quiescent", 1000, 0)
+    machine.play(20)
     assert set(machine._hard[0][0]) == {0, 2}
+    assert (machine.play(None), machine.steps, machine.fired[2]) == ("quiescent", 1000, 0)
     assert binomtest(machine.fired[0], 1000, 6 / (6 + weight)).pvalue > 1e-3
 
 

@@ -27,10 +27,10 @@ _SHORT_RUN = 1024
 _FIRST_REVIEW = 8192
 _FIRST_WASTE = 50_000
 
-# A rule is hard if it wastes more draws in a step than listing its matches would cost. For a spell
-# of steps it is then listed, while the other rules of its tier are still drawn.
-_TOLERANCE = 24
-_SPELL = 64
+# If a tier wastes more draws in a step than listing would cost, the rules that waste most are hard.
+# For a spell of steps they are listed, while the others are still drawn.
+_TOLERANCE = 64
+_SPELL = 32
 
 
 class Machine:
@@ -263,7 +263,7 @@ class Machine:
             wasted = dict(zip(rules, _parts(ends), strict=True))
             for weight, (rule, _) in self._found:
                 wasted[rule] -= weight + total  # each match listed costs about one draw more
-            if more := [rule for rule in rules if wasted[rule] > tolerated]:
+            if more := [rule for rule in rules if wasted[rule] > tolerated // 8]:
                 self._hard[rules[0]] = (*hard, *more), _SPELL
         self.take(self._chance.below(total))
         return True
@@ -281,7 +281,7 @@ class Machine:
         for rule in hard:
             candidates[rules.index(rule)] = 0
         kept = [*accumulate(candidates)]
-        self._waste += min(ends[-1] - kept[-1], 100 * self.cap)
+        self._waste += min(ends[-1] - kept[-1], 4 * self.cap)
         return kept, kept[-1] + self._list(hard)
 
     def _list(self, rules: Iterable[int]) -> int:

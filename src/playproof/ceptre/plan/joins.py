@@ -62,7 +62,7 @@ def _is_piled(relation: Relation, rows: Mapping[int, Sequence[Row]]) -> bool:
 
 def is_free(scan: Scan, key: tuple[int, ...]) -> bool:
     """Whether a scan's key has no variables, so that its exact size is known before drawing."""
-    return not variables(scan.arguments[column] for column in key)
+    return not any(scan.slots[column] for column in key)
 
 
 def bound_by(condition: Condition) -> set[int]:
@@ -149,14 +149,14 @@ class _Planner:
 def _key(condition: Condition, known: set[int]) -> tuple[int, ...]:
     if not isinstance(condition, Scan):
         return ()
-    return tuple(i for i, a in enumerate(condition.arguments) if variables((a,)) <= known)
+    return tuple([column for column, slots in enumerate(condition.slots) if slots <= known])
 
 
 def _ready(condition: Condition, known: set[int]) -> bool:
     if isinstance(condition, Unless):
         return condition.shared <= known
     if isinstance(condition, Scan):
-        return needed(condition.arguments) <= known
+        return condition.needs <= known
     if isinstance(condition, Test):
         sides = [variables((side,)) <= known for side in condition.arguments]
         enough = any(sides) if condition.operator == "==" else all(sides)

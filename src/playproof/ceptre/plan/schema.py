@@ -8,7 +8,7 @@ relations too, so that they can be joined in any order.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.ceptre.kernel.patterns import Pattern, Var, parts, variables
+from playproof.ceptre.kernel.patterns import Pattern, Var, needed, parts, variables
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
     Absent,
@@ -66,15 +66,23 @@ class Relation:
         return Fact(self.name, tuple(row[: self.arity]), persistent)
 
 
-class Scan(NamedTuple):
-    """One row of a relation. Claimed scans take different rows."""
+class Scan:
+    """One row of a relation. With no `mark` it stands for a clause or a range, and not a fact."""
 
-    relation: Relation
-    arguments: tuple[Pattern, ...]
-    claimed: bool
-    consumed: bool  # unless the row turns out to be persistent
-    text: str
-    is_fact: bool = True
+    def __init__(
+        self, relation: Relation, arguments: tuple[Pattern, ...], text: str, mark: str | None = None
+    ) -> None:
+        self.relation = relation
+        self.arguments = arguments
+        self.text = text
+        self.is_fact = mark is not None
+        #: Claimed scans take different rows.
+        self.claimed = mark in ("", "$")
+        #: Unless the row turns out to be persistent.
+        self.consumed = relation.linear and mark == ""
+        #: The variables of each argument, and those that must be known before the scan.
+        self.slots = [variables((argument,)) for argument in arguments]
+        self.needs = needed(arguments)
 
 
 class Solve(NamedTuple):
@@ -233,9 +241,7 @@ class Schema:
                 conditions += self._call(premise)
             elif isinstance(premise, Range):
                 table = self._table(premise.values, "range", [(v,) for v in premise.values], 1)
-                conditions.append(
-                    Scan(table, premise.arguments, False, False, premise.place.text, False)
-                )
+                conditions.append(Scan(table, premise.arguments, premise.place.text))
             elif isinstance(premise, Absent):
                 inner = self._conditions(premise.premises)
                 conditions.append(Unless(inner, premise.shared, premise.place.text))
@@ -251,8 +257,7 @@ class Schema:
         elif relation.mixed:
             arguments = (*arguments, Var(self._slots))
             self._slots += 1
-        consumed = relation.linear and not atom.mark
-        return Scan(relation, arguments, atom.mark != "!", consumed, atom.place.text)
+        return Scan(relation, arguments, atom.place.text, atom.mark)
 
     def _call(self, call: Call) -> list[Condition]:
         clauses = self.program.clauses.get(call.predicate, ())
@@ -261,7 +266,7 @@ class Schema:
             if not any(variables(head) for head in heads):
                 rows = [tuple(t for t in h if isinstance(t, str | int | Compound)) for h in heads]
                 table = self._table(call.predicate, call.predicate, rows, len(call.arguments))
-                return [Scan(table, call.arguments, False, False, call.place.text, False)]
+                return [Scan(table, call.arguments, call.place.text)]
             # `equal X X.` is how programs for the reference spell equality.
             if len(heads) == 1 and len(call.arguments) == 2 and any(call.inputs):
                 left, right = heads[0]
