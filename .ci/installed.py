@@ -62,8 +62,10 @@ def main(folder: Path) -> None:
         run("pip", "uninstall", "--quiet", "--yes", "playproof")
         print(f"Playproof works when installed from {source}")
 
-    use(f"git+{ROOT.as_uri()}")
-    run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
+    # Both builds use a clone, since the checkout is being linted meanwhile.
+    repository = f"git+{ROOT.as_uri()}"
+    use(repository)
+    run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, repository)
     use(next(folder.glob("playproof-*.whl")))
 
 

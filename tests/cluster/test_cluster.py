@@ -86,7 +86,7 @@ def test_a_malformed_address(address):
 def test_without_the_extra(monkeypatch):
     monkeypatch.delitem(sys.modules, "playproof.batch.cluster", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(PlayproofError, match=r"playproof\[cluster\]"):
+    with pytest.raises(PlayproofError, match="needs Dask: pip install distributed"):
         list(Workers(cluster="").map(abs, [1]))
 
 
