@@ -110,26 +110,27 @@ def generate(
     seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
     jobs = jobs or core_count()
     boards: list[Board] = []
-    result: dict[str, Json] = {"seed": seed, "tier": settings["tier"]}
+    entries: list[dict[str, Json]] = []
+    result: dict[str, Json] = {"seed": seed, "tier": settings["tier"], "boards": entries}
     with progress("Generating", count) as advance:
         try:
             for board in sweeper.generate(
                 **library_settings(**settings), count=count, jobs=jobs, cluster=cluster
             ):
                 boards.append(board)
+                entries.append(_entry(board))
                 advance(1)
         except LimitReached as error:
             result["error"] = str(error)
-    result["boards"] = [_entry(board) for board in boards]
     if "error" in result:
         note(f"error: {result['error']}")
         finish(as_json, result, "\n".join(map(code_of, boards)), UNKNOWN)
     if out:
-        codes = "".join(f"{entry['code']}\n" for entry in result["boards"])
+        codes = "".join(f"{entry['code']}\n" for entry in entries)
         write_file(out, sweeper.dumps(boards[0]) if count == 1 else codes)
     if sheet:
         write_file(sheet, sweeper.to_sheet(boards, title=f"Sweeper, {settings['tier']} tier"))
-    for board, entry in zip(boards, result["boards"], strict=True):
+    for board, entry in zip(boards, entries, strict=True):
         if not (as_json or out or sheet):
             options.show(board)
             print(f"{entry['code']}\n")

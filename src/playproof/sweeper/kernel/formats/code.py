@@ -8,7 +8,7 @@ take few bits (Elias gamma), and sets are stored as the gaps between their membe
 from base64 import b32decode, b32encode
 from binascii import crc_hqx
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product, zip_longest
 
 from playproof.logic.errors import PlayproofError
 from playproof.sweeper.kernel.board import Board
@@ -42,19 +42,25 @@ def _set(tiles: Iterable[int]) -> str:
 
 
 def _bearers(grid: Grid, solution: bytes) -> set[int]:
-    return {tile for tile, colour in enumerate(solution) if not grid.classic or colour != MINE}
+    bare = MINE if grid.classic else None
+    return {tile for tile, colour in enumerate(solution) if colour != bare}
+
+
+def _colours(grid: Grid, solution: bytes) -> str:
+    base = len(grid.palette)
+    group, width = _PACKING[base]
+    # The first tile of a pack is its lowest digit.
+    packs = enumerate(product(range(base), repeat=group))
+    bits = {pack[::-1]: f"{value:0{width}b}" for value, pack in packs}
+    return "".join(map(bits.__getitem__, zip_longest(*[iter(solution)] * group, fillvalue=0)))
 
 
 def format_code(board: Board) -> str:
     grid = board.grid
-    base = len(grid.palette)
-    group, width = _PACKING[base]
     bits = [_number(grid.width), _number(grid.height), _optional(grid.colours)]
-    for start in range(0, grid.size, group):
-        colours = board.solution[start : start + group]
-        bits.append(f"{sum(colour * base**i for i, colour in enumerate(colours)):0{width}b}")
-    numbered = {clue.at for clue in board.clues if clue.rule == NUMBER}
-    others = [clue for clue in board.clues if clue.rule != NUMBER]
+    bits.append(_colours(grid, board.solution))
+    numbered = {clue.at for clue in board.clues if clue.rule.name == NUMBER.name}
+    others = [clue for clue in board.clues if clue.rule.name != NUMBER.name]
     bits += [_set(board.given), _set(_bearers(grid, board.solution) - numbered)]
     bits += [_number(len(others)), *map(_clue_bits, others)]
     joined = "".join(bits)
