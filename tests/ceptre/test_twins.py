@@ -32,6 +32,16 @@ def batches(count, size):
     return [range(start, start + size) for start in range(0, count, size)]
 
 
+def some_hard(setting, seed):
+    """Rules for a machine to list, as it does those that waste its draws."""
+    chance, hardened = Chance(seed, "hard"), {}
+    for tiers in setting.tiers.values():
+        for tier in tiers:
+            if hard := tuple(rule.id for rule in tier if chance.below(2)):
+                hardened[tier[0].id] = hard, 5
+    return hardened
+
+
 def small_space(setting, quiesce, most=150):
     found = list(islice(reachable(setting, quiesce=quiesce), most + 1))
     return found if len(found) <= most else None
@@ -46,6 +56,8 @@ def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkey
         setting = parse(random_program(seed)).setting
         pattern = check_pattern(setting.program, random_pattern(seed))
         machine = Machine(Engine(setting, patterns=[pattern], record=True), Chance(seed))
+        if seed % 5 == 0:
+            machine._hard.update(some_hard(setting, seed))
         position = setting.start()
         for step in range(1, 13):
             assert menu(machine.moves()) == menu(position.moves()), seed
@@ -72,8 +84,10 @@ def test_sampling_passes_a_chi_square_test(seeds):
         if len(expected) < 2:
             continue
         engine, chance, drawn, draws = Engine(setting), Chance(seed), Counter(), 1500
+        hard = some_hard(setting, seed) if seed % 2 else {}
         for _ in range(draws):
             machine = Machine(engine, chance)
+            machine._hard.update(hard)
             machine.play(1)
             drawn[identity(machine.position())] += 1
             machine.close()
