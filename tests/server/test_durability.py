@@ -3,6 +3,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -234,3 +236,22 @@ def test_the_server_outlives_a_crash_of_postgresql(postgres):
         finally:
             postgres.start()
         assert make(player, play, SOLUTION[1:])["view"]["won"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it lasts until its time limit")
+def test_a_solver_that_is_stuck_in_c_dies_with_its_server():
+    script = """
+import asyncio, math, os, signal
+from playproof.server.runner import Worker
+
+async def main():
+    worker = Worker()
+    await worker.call(abs, 0, seconds=60)
+    asyncio.get_running_loop().call_later(0.5, os.kill, os.getpid(), signal.SIGKILL)
+    await worker.call(math.factorial, 10**8, seconds=90)
+
+asyncio.run(main())
+"""
+    # The solver holds this pipe open for as long as it lives.
+    server = subprocess.run([sys.executable, "-c", script], stderr=subprocess.PIPE, timeout=45)
+    assert server.returncode == -signal.SIGKILL, server.stderr
