@@ -57,6 +57,15 @@ def test_bad_input_is_status_2(run, tmp_path, line, message):
     assert message in run(line, status=2).stderr
 
 
+def test_generate_keeps_its_levels_when_there_are_no_more(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("playproof.catabot.propositional.generator._PATIENCE", 200)
+    only_one = "--atoms 1 --catabots 2 --blocks 1 --steps 1"
+    result = run(f"generate --count 2 {only_one} --seed 1 --jobs 1 --out few --json", status=3).json
+    assert [level["par"] for level in result["levels"]] == [1]
+    assert "no new level after 1" in result["error"]
+    assert [file.name for file in (tmp_path / "few").iterdir()] == ["level-001.cnf"]
+
+
 def test_split_play_and_join(run, tmp_path):
     names = run("split pigeons.cnf --out levels --method lemmas --json").json["levels"]
     folder = tmp_path / "levels"

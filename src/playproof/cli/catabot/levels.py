@@ -6,13 +6,17 @@ import click
 
 from playproof.cli.catabot.inputs import game_option
 from playproof.cli.common import (
+    DONE,
+    UNKNOWN,
     cluster_option,
     finish,
     jobs_option,
     json_option,
+    note,
     progress,
     seed_option,
 )
+from playproof.logic.errors import LimitReached
 
 
 @click.command()
@@ -79,14 +83,19 @@ def generate(
     seed = fresh_seed() if seed is None else seed
     settings, made = generator.Settings(atoms, catabots, blocks, steps), []
     jobs = jobs or core_count()
-    with progress("Levels", count) as advance:
-        for level in generator.generate(
-            count, seed=seed, settings=settings, jobs=jobs, cluster=cluster
-        ):
-            made.append(level)
-            advance(1)
+    failure: dict[str, str] = {}
+    try:
+        with progress("Levels", count) as advance:
+            for level in generator.generate(
+                count, seed=seed, settings=settings, jobs=jobs, cluster=cluster
+            ):
+                made.append(level)
+                advance(1)
+    except LimitReached as error:
+        failure["error"] = str(error)
+        note(f"error: {error}")
     if out:
         write_levels(out, made)
     rows = [f"{level.name}  par {level.par:<2}  {level.setup['clauses']}" for level in made]
-    result = {"seed": seed, "levels": [level.to_json() for level in made]}
-    finish(as_json, result, "\n".join([*rows, f"Seed {seed}."]))
+    result = {"seed": seed, "levels": [level.to_json() for level in made], **failure}
+    finish(as_json, result, "\n".join([*rows, f"Seed {seed}."]), UNKNOWN if failure else DONE)
