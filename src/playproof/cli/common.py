@@ -5,14 +5,16 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import click
 
-from playproof.logic.errors import PlayproofError, printable
+from playproof.logic.errors import LimitReached, PlayproofError, printable
 from playproof.logic.stored import Json
+
+T = TypeVar("T")
 
 DONE, REFUTED, BAD_INPUT, UNKNOWN = range(4)
 _INTERRUPTED = 130  # what shells report for Ctrl-C
@@ -59,6 +61,20 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(escape(description), total=total)
         yield lambda done: bar.advance(task, done)
+
+
+def gathered(description: str, total: int, items: Iterable[T]) -> tuple[list[T], dict[str, str]]:
+    """The items, made under a progress bar. If a limit cuts them short, also its JSON `error`."""
+    made: list[T] = []
+    try:
+        with progress(description, total) as advance:
+            for item in items:
+                made.append(item)
+                advance(1)
+    except LimitReached as error:
+        note(f"error: {error}")
+        return made, {"error": str(error)}
+    return made, {}
 
 
 def run_guarded(command: click.Command, name: str) -> NoReturn:

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { decodeFile } from "../shared/api";
+import { DECODE_LIMIT, decodeFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Dialog, Failure } from "../shared/widgets";
 import { Form } from "./parts";
@@ -31,7 +31,7 @@ async function textOf(file: File): Promise<string> {
   });
   const text = await content.text();
   // A stray byte in a comment must not stop a large file, which the server would not decode.
-  const foreign = text.includes("\0") || (text.includes("\ufffd") && content.size <= 2 ** 20);
+  const foreign = text.includes("\0") || (text.includes("\ufffd") && content.size <= DECODE_LIMIT);
   return foreign ? decodeFile(file.name.slice(-100), content) : text;
 }
 

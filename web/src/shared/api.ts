@@ -80,9 +80,11 @@ export function saveFile(name: string, content: Blob | string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+export const DECODE_LIMIT = 2 ** 20;
+
 /** The server decodes, so that a file reads here as it does on the command line. */
 export async function decodeFile(name: string, content: Blob): Promise<string> {
-  if (content.size > 2 ** 20) throw new Error(`${name} is larger than the limit of 1 MiB.`);
+  if (content.size > DECODE_LIMIT) throw new Error(`${name} is larger than the limit of 1 MiB.`);
   const bytes = new Uint8Array(await content.arrayBuffer());
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return (await anyone.post<{ text: string }>("/api/studio/decode", { name, data })).text;

@@ -16,6 +16,7 @@ from playproof.ceptre.world import World
 from playproof.logic.dimacs import Cnf
 from playproof.logic.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.logic.stored import Field, Json, check_format
+from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Deadline
 
@@ -51,8 +52,8 @@ class RulesProblem:
 
     @property
     def claim(self) -> str:
-        name, steps = self._setting.program.source.name, f"{self._depth:,} step"
-        steps += "s" * (self._depth != 1)
+        name = self._setting.program.source.name
+        steps = counted(self._depth, "step") if self._depth else "0 steps"
         return f"no play of up to {steps} of {name} reaches `{self._never.name}`"
 
     @property

@@ -6,6 +6,7 @@ from playproof.catabot.kernel.deduction.bodies import readable
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.deduction.notation import spelled
 from playproof.catabot.kernel.deduction.workshop import Workshop
+from playproof.catabot.kernel.words import standing
 from playproof.logic.errors import printable
 from playproof.logic.words import counted
 from playproof.play.history import Play
@@ -39,8 +40,7 @@ Forward moves: couple, fit, grow, seal, same, swap, assume, enter, fold, flip, m
             named = self._formulas and piece["role"] != "brick"
             shape = str(readable(body)) if named else spelled(piece["shape"])
             lines.append(f"{number:>4}  {'│ ' * len(piece['rooms'])}{piece['role']:9}  {shape}")
-        steps = counted(state.steps, "step")
-        lines.append(f"Won in {steps}." if view["won"] else f"{steps.capitalize()} so far.")
+        lines.append(standing(state.steps, won=view["won"]))
         return printable("\n".join(lines))
 
     def commands(self) -> Mapping[str, Command]:

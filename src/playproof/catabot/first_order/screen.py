@@ -6,10 +6,10 @@ from playproof.catabot.kernel.first_order.board import State
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.moves import USAGE
 from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.catabot.kernel.words import standing
 from playproof.logic.clauses import Clause, Literal
 from playproof.logic.errors import printable
 from playproof.logic.terms import Var
-from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 
@@ -46,10 +46,7 @@ class FirstOrderScreen(Screen[State]):
                 for number, (name, arity) in enumerate(game.board.tray)
             )
             lines.append("tray  " + "  ".join(bricks))
-        steps = counted(game.steps(state), "step")
-        lines.append(
-            f"{steps.capitalize()} so far." if state.winner is None else f"Won in {steps}."
-        )
+        lines.append(standing(game.steps(state), won=state.winner is not None))
         return printable("\n".join(lines))
 
     def _row(self, number: int) -> str:

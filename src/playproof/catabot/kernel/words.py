@@ -6,6 +6,7 @@ from itertools import islice
 
 from playproof.logic.errors import IllegalMove
 from playproof.logic.stored import Json
+from playproof.logic.words import counted
 
 MOVES_IN_VIEW = 2000
 
@@ -26,6 +27,12 @@ def piece(word: str, count: int, what: str) -> int:
             f"there is no {what} {found}" + (f"; the last is {count - 1}" if count else "")
         )
     return found
+
+
+def standing(steps: int, *, won: bool) -> str:
+    """How a play stands, as the last line of a screen."""
+    made = counted(steps, "step")
+    return f"Won in {made}." if won else f"{made.capitalize()} so far."
 
 
 def listed_moves(moves: Iterable[str]) -> dict[str, Json]:

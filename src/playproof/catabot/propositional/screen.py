@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from playproof.catabot.kernel.propositional import Room
-from playproof.catabot.kernel.words import piece
+from playproof.catabot.kernel.words import piece, standing
 from playproof.logic.errors import IllegalMove
-from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 from playproof.proof.resolution import in_order
@@ -31,10 +30,7 @@ class PropositionalScreen(Screen[Room]):
         lines = [self._row(number) for number in shown]
         if unseen := len(state.catabots) - len(shown):
             lines.append(f"      and {unseen} out of sight")
-        steps = counted(len(state.matings), "step")
-        return "\n".join(
-            [*lines, f"Won in {steps}." if state.won else f"{steps.capitalize()} so far."]
-        )
+        return "\n".join([*lines, standing(len(state.matings), won=state.won)])
 
     def _row(self, number: int) -> str:
         catabots, matings, _ = self.play.state

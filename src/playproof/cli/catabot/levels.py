@@ -10,13 +10,11 @@ from playproof.cli.common import (
     UNKNOWN,
     cluster_option,
     finish,
+    gathered,
     jobs_option,
     json_option,
-    note,
-    progress,
     seed_option,
 )
-from playproof.logic.errors import LimitReached
 
 
 @click.command()
@@ -81,19 +79,10 @@ def generate(
     from playproof.play.chance import fresh_seed
 
     seed = fresh_seed() if seed is None else seed
-    settings, made = generator.Settings(atoms, catabots, blocks, steps), []
+    settings = generator.Settings(atoms, catabots, blocks, steps)
     jobs = jobs or core_count()
-    failure: dict[str, str] = {}
-    try:
-        with progress("Levels", count) as advance:
-            for level in generator.generate(
-                count, seed=seed, settings=settings, jobs=jobs, cluster=cluster
-            ):
-                made.append(level)
-                advance(1)
-    except LimitReached as error:
-        failure["error"] = str(error)
-        note(f"error: {error}")
+    coming = generator.generate(count, seed=seed, settings=settings, jobs=jobs, cluster=cluster)
+    made, failure = gathered("Levels", count, coming)
     if out:
         write_levels(out, made)
     rows = [f"{level.name}  par {level.par:<2}  {level.setup['clauses']}" for level in made]

@@ -11,14 +11,12 @@ from playproof.cli.common import (
     UNKNOWN,
     cluster_option,
     finish,
+    gathered,
     jobs_option,
     json_option,
-    note,
-    progress,
     seed_option,
 )
 from playproof.cli.sweeper import options
-from playproof.logic.errors import LimitReached
 from playproof.logic.files import write_file
 from playproof.logic.stored import Json
 from playproof.play.chance import fresh_seed
@@ -109,28 +107,20 @@ def generate(
     """
     seed = settings["seed"] = fresh_seed() if settings["seed"] is None else settings["seed"]
     jobs = jobs or core_count()
-    boards: list[Board] = []
-    entries: list[dict[str, Json]] = []
-    result: dict[str, Json] = {"seed": seed, "tier": settings["tier"], "boards": entries}
-    with progress("Generating", count) as advance:
-        try:
-            for board in sweeper.generate(
-                **library_settings(**settings), count=count, jobs=jobs, cluster=cluster
-            ):
-                boards.append(board)
-                entries.append(_entry(board))
-                advance(1)
-        except LimitReached as error:
-            result["error"] = str(error)
-    if "error" in result:
-        note(f"error: {result['error']}")
-        finish(as_json, result, "\n".join(map(code_of, boards)), UNKNOWN)
+    coming = sweeper.generate(
+        **library_settings(**settings), count=count, jobs=jobs, cluster=cluster
+    )
+    made, failure = gathered("Generating", count, ((board, _entry(board)) for board in coming))
+    boards, entries = [board for board, _ in made], [entry for _, entry in made]
+    codes = "\n".join(entry["code"] for entry in entries)
+    result = {"seed": seed, "tier": settings["tier"], "boards": entries, **failure}
+    if failure:
+        finish(as_json, result, codes, UNKNOWN)
     if out:
-        codes = "".join(f"{entry['code']}\n" for entry in entries)
-        write_file(out, sweeper.dumps(boards[0]) if count == 1 else codes)
+        write_file(out, sweeper.dumps(boards[0]) if count == 1 else codes + "\n")
     if sheet:
         write_file(sheet, sweeper.to_sheet(boards, title=f"Sweeper, {settings['tier']} tier"))
-    for board, entry in zip(boards, entries, strict=True):
+    for board, entry in made:
         if not (as_json or out or sheet):
             options.show(board)
             print(f"{entry['code']}\n")

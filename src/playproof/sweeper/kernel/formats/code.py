@@ -8,6 +8,7 @@ take few bits (Elias gamma), and sets are stored as the gaps between their membe
 from base64 import b32decode, b32encode
 from binascii import crc_hqx
 from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate, pairwise, product, zip_longest
 
 from playproof.logic.errors import PlayproofError
@@ -46,21 +47,27 @@ def _bearers(grid: Grid, solution: bytes) -> set[int]:
     return {tile for tile, colour in enumerate(solution) if colour != bare}
 
 
+@cache
+def _packs(base: int) -> dict[tuple[int, ...], str]:
+    """The bits of each pack of colours. Its first tile is its lowest digit."""
+    group, width = _PACKING[base]
+    packs = enumerate(product(range(base), repeat=group))
+    return {pack[::-1]: f"{value:0{width}b}" for value, pack in packs}
+
+
 def _colours(grid: Grid, solution: bytes) -> str:
     base = len(grid.palette)
-    group, width = _PACKING[base]
-    # The first tile of a pack is its lowest digit.
-    packs = enumerate(product(range(base), repeat=group))
-    bits = {pack[::-1]: f"{value:0{width}b}" for value, pack in packs}
-    return "".join(map(bits.__getitem__, zip_longest(*[iter(solution)] * group, fillvalue=0)))
+    group, _ = _PACKING[base]
+    packs = zip_longest(*[iter(solution)] * group, fillvalue=0)
+    return "".join(map(_packs(base).__getitem__, packs))
 
 
 def format_code(board: Board) -> str:
     grid = board.grid
     bits = [_number(grid.width), _number(grid.height), _optional(grid.colours)]
     bits.append(_colours(grid, board.solution))
-    numbered = {clue.at for clue in board.clues if clue.rule.name == NUMBER.name}
-    others = [clue for clue in board.clues if clue.rule.name != NUMBER.name]
+    numbered = {clue.at for clue in board.clues if clue.rule == NUMBER}
+    others = [clue for clue in board.clues if clue.rule != NUMBER]
     bits += [_set(board.given), _set(_bearers(grid, board.solution) - numbered)]
     bits += [_number(len(others)), *map(_clue_bits, others)]
     joined = "".join(bits)
