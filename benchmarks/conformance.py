@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, World, load
-from playproof.logic.errors import PlayproofError
 
 
 def first_moves(world: World) -> tuple[int, int]:

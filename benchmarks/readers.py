@@ -14,10 +14,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from playproof import catabot, sweeper
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source
 from playproof.bridges.answers import read_answer
 from playproof.catabot.plays import open_play
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source
 from playproof.play.history import Play, SavedPlay
 from playproof.verify import verify
 

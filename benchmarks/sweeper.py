@@ -14,7 +14,7 @@ from itertools import combinations
 import ms_toollib
 
 from playproof import sweeper
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.tiers import within
 
@@ -63,7 +63,7 @@ def mid_game_positions(count):
         numbers = ms_toollib.laymine_op(HEIGHT, WIDTH, MINES, *START)
         mines = [(r, c) for r, row in enumerate(numbers) for c, n in enumerate(row) if n < 0]
         board = sweeper.Board.classic(WIDTH, HEIGHT, mines, start=START)
-        player = Reasoner(board, Deadline(None)).run(["basic"])
+        player = Reasoner(board, Budget(None)).run(["basic"])
         while steps := player.next_steps(within("pairs")):
             if 0.25 <= player.candidates.count(3) / board.grid.size <= 0.75:
                 found.append(board.position(candidates=bytes(player.candidates)))

@@ -4,8 +4,8 @@ import os
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
-from playproof.logic.errors import InvalidCertificate, PlayproofError
-from playproof.logic.files import StrPath
+from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.files import StrPath
 from playproof.proof.certificate import Certificate
 
 __all__ = ["Certificate", "Verdict", "verify"]

@@ -1,10 +1,11 @@
 """The specification of `from_rules`: the kernel's own search, one step at a time."""
 
+from playproof.base.budget import Budget
 from playproof.bridges import from_rules
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.exhaustion import identity, successors
 from playproof.ceptre.kernel.position import QUIESCE
-from playproof.solvers.refutation import Deadline, find_model
+from playproof.solvers.refutation import find_model
 from playproof.verify import verify
 
 
@@ -33,7 +34,7 @@ def distance(world, found, pattern):
 def reaches(world, pattern, depth):
     """What the clauses say. A counterexample is also replayed by the checker."""
     problem = from_rules(world, pattern, depth)
-    model = find_model(problem.cnf.clauses, Deadline(None))
+    model = find_model(problem.cnf.clauses, Budget(None))
     if model is not None:
         play = problem.counterexample(model)
         assert play.steps == sum(move != QUIESCE for move in play.moves) <= depth

@@ -1,8 +1,8 @@
 import pytest
 
 from playproof import catabot
+from playproof.base.errors import PlayproofError
 from playproof.bridges.answers import read_answer
-from playproof.logic.errors import PlayproofError
 
 BOARD = "? ? ?\n1 2 1\n"
 BARE_HEAD = ["catabot", "from-rules", "mating", "--never", "catabot I * ~block I _ _"]

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from playproof import catabot, sweeper
+from playproof.base.errors import InvalidCertificate, PlayproofError
 from playproof.bridges import SweeperLevel, from_sweeper
-from playproof.logic.errors import InvalidCertificate, PlayproofError
 from playproof.verify import verify
 from tests.sweeper.naive import random_board
 

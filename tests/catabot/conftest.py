@@ -1,12 +1,11 @@
 import time
-from types import SimpleNamespace
 
 import pytest
 
-from playproof.solvers import refutation
+from playproof.base import budget
 
 
 @pytest.fixture(autouse=True)
 def cpu_clock(monkeypatch):
     """Time limits count CPU time, so a busy machine does not change what a search finds."""
-    monkeypatch.setattr(refutation, "time", SimpleNamespace(monotonic=time.process_time))
+    monkeypatch.setattr(budget, "monotonic", time.process_time)

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot
+from playproof.base.errors import IllegalMove
 from playproof.catabot.kernel.deduction.bodies import terms_in
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
 from playproof.logic.terms import App
 from playproof.verify import verify

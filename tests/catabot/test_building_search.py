@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot
+from playproof.base.budget import Budget
 from playproof.catabot.deduction.builder import Builder
 from playproof.catabot.deduction.equalities import Equalities
 from playproof.catabot.deduction.goals import Room, Shapes
@@ -25,7 +26,6 @@ from playproof.logic.formulas import (
     quantify,
 )
 from playproof.logic.terms import App, Var, replace_at, term_at
-from playproof.solvers.refutation import Deadline
 from playproof.verify import verify
 from tests.catabot.naive import building_game
 
@@ -104,7 +104,7 @@ def test_exercises_get_short_proofs(text, steps, needs_flip):
     ],
 )
 def test_the_tableau_reasons_with_equations(text, lazy):
-    game, endless = building_game(text), Deadline(None)
+    game, endless = building_game(text), Budget(None)
     builder, shapes = Builder(game, game.start()), Shapes(Worlds(1, endless))
     *premises, goal = map(shapes.of, game.problem.bodies())
     tableau = Tableau(shapes, game.tray.constants[0], endless, lazy=lazy)
@@ -123,7 +123,7 @@ STACKS = st.recursive(
 @settings(max_examples=50)
 @given(st.lists(st.tuples(STACKS, STACKS), max_size=5), STACKS)
 def test_equal_stacks_get_one_normal_form_by_swaps_that_fit(pairs, stack):
-    shapes = Shapes(Worlds(1, Deadline(None)))
+    shapes = Shapes(Worlds(1, Budget(None)))
     equalities = Equalities(shapes.of(Atom("=", pair)) for pair in pairs)
     for left, right in pairs:
         assert equalities.normal(App("f", (left,)))[0] == equalities.normal(App("f", (right,)))[0]

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from playproof import catabot
+from playproof.base.stored import read_json
 from playproof.catabot.derived import load_rules
 from playproof.catabot.folders import read_plays, read_split
 from playproof.catabot.plays import open_play
 from playproof.catabot.records import load_levels
-from playproof.logic.stored import read_json
 from playproof.verify import Certificate, verify
 
 SAMPLES = Path(__file__).parents[1] / "samples/catabot"

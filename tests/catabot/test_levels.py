@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from playproof import catabot
-from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.verify import verify
 from tests.catabot import naive
 

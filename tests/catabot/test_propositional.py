@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot
-from playproof.logic.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
+from playproof.base.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
 from playproof.play.history import Play
 from playproof.proof.resolution import Derivation
 from playproof.proof.rup import UnprovedLemma, rebuild

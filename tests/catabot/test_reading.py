@@ -5,7 +5,7 @@ import lzma
 import pytest
 
 from playproof import catabot
-from playproof.logic.errors import InputError, PlayproofError
+from playproof.base.errors import InputError, PlayproofError
 from playproof.logic.problems import Problem
 
 CLAUSES = ((1, -2), (2,), (-1,))

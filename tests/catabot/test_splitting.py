@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot
+from playproof.base.errors import InvalidCertificate, LimitReached, PlayproofError
 from playproof.catabot.propositional.renaming import Catalogue
-from playproof.logic.errors import InvalidCertificate, LimitReached, PlayproofError
 from playproof.verify import verify
 from tests.catabot import naive
 

@@ -1,7 +1,7 @@
 import pytest
 
+from playproof.base.errors import InputError
 from playproof.ceptre import Session, parse
-from playproof.logic.errors import InputError
 
 WORDS = """
 nat : type.  z : nat.  s nat : nat.  #builtin NAT nat.  #builtin NAT_ZERO z.  #builtin NAT_SUCC s.

@@ -3,9 +3,9 @@ import csv
 import pytest
 from scipy.stats import binomtest
 
+from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, TreeSearch, fuzz, load, parse, simulate, vary
 from playproof.ceptre.analysis.balance import share_of
-from playproof.logic.errors import PlayproofError
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 

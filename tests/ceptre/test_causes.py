@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre import Causes, Session, load, parse, same_play
 from playproof.ceptre.analysis import drawing, ordering
-from playproof.logic.errors import IllegalMove, PlayproofError
 from tests.ceptre.helpers import program
 from tests.ceptre.programs import random_program
 

@@ -1,7 +1,7 @@
 import pytest
 
+from playproof.base.errors import InputError
 from playproof.ceptre import load, parse, to_celf
-from playproof.logic.errors import InputError
 from tests.ceptre.helpers import WORDS, program
 
 

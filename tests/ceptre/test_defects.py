@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from playproof.base.errors import InputError
 from playproof.ceptre import Causes, Session, load, parse
-from playproof.logic.errors import InputError
 from tests.ceptre.helpers import WORDS, ending, errors, menu, played, program, warnings
 
 STAND_IN = "playproof.cli.reference"

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from playproof.base.errors import InputError
 from playproof.ceptre import Session, load, parse
 from playproof.ceptre.kernel.loading import example_names, example_source
-from playproof.logic.errors import InputError
 from tests.ceptre.helpers import WORDS, errors, program, warnings
 
 

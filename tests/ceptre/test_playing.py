@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre import Session, load, parse
-from playproof.logic.errors import IllegalMove, PlayproofError
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 

@@ -11,8 +11,8 @@ import pytest
 
 from benchmarks.cluster import loopback_cluster
 from playproof import ceptre
+from playproof.base.errors import InputError, PlayproofError
 from playproof.batch.workers import Workers
-from playproof.logic.errors import InputError, PlayproofError
 
 LOOPING = "a : pred. loop : bwd. loop <- loop. stage s = { r : a * loop -o (). } #trace _ s {a}."
 

@@ -5,8 +5,8 @@ from itertools import count, islice
 
 import pytest
 
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.batch.workers import Workers
-from playproof.logic.errors import LimitReached, PlayproofError
 
 
 def square_below_500(number):

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import chisquare
 
 from playproof import IllegalMove, PlayproofError
-from playproof.logic.files import write_file
+from playproof.base.writing import write_file
 from playproof.play.chance import Chance
 from playproof.play.history import Play, SavedPlay
 

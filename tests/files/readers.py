@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from playproof import catabot, sweeper
+from playproof.base.source import Source
+from playproof.base.stored import read_json
 from playproof.bridges.answers import read_answer
 from playproof.catabot.derived import load_rules
 from playproof.catabot.plays import open_play
 from playproof.catabot.records import Split, load_levels
 from playproof.logic.dimacs import parse_dimacs
-from playproof.logic.source import Source
-from playproof.logic.stored import read_json
 from playproof.play.history import Play, SavedPlay
 from playproof.verify import verify
 

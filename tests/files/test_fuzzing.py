@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from playproof.logic.errors import InputError, PlayproofError
+from playproof.base.errors import InputError, PlayproofError
 from playproof.proof.certificate import Certificate
 from tests.files.mutations import mutant
 from tests.files.oracles import ORACLES

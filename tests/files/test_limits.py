@@ -6,7 +6,7 @@ import json
 import pytest
 
 from playproof import catabot, sweeper
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.logic.terms import MAX_DEPTH
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify
@@ -45,7 +45,7 @@ def test_nesting_in_a_certificate(depth, message):
 
 
 def test_a_small_archive_of_a_huge_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("playproof.logic.files.MAX_BYTES", 2**21)
+    monkeypatch.setattr("playproof.base.files.MAX_BYTES", 2**21)
     (tmp_path / "huge.cnf.gz").write_bytes(gzip.compress(b"1 0\n" * 2**18) * 1000)
     with pytest.raises(PlayproofError, match="larger than the limit of 2 MiB"):
         catabot.read_problem(tmp_path / "huge.cnf.gz")

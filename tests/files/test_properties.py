@@ -7,9 +7,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from playproof import catabot, sweeper
-from playproof.logic.files import decode
-from playproof.logic.source import Source
-from playproof.logic.stored import parse_json
+from playproof.base.files import decode
+from playproof.base.source import Source
+from playproof.base.stored import parse_json
 from playproof.proof.lrat import read_proof
 from tests.catabot.naive import clause_sets
 

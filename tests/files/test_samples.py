@@ -3,7 +3,7 @@
 import pytest
 
 from playproof import catabot, sweeper
-from playproof.logic.source import Source
+from playproof.base.source import Source
 from tests.files.readers import CERTIFICATES, CLAUSES, FORMULAS, READERS, SAMPLES
 
 

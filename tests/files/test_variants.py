@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import InputError, PlayproofError
-from playproof.logic.files import write_file
+from playproof.base.errors import InputError, PlayproofError
+from playproof.base.writing import write_file
 from tests.files.readers import BOARDS, READERS, SAMPLES, TEXTS, problem
 
 

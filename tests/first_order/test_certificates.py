@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import read_json
 from playproof.catabot import join
 from playproof.catabot.first_order.clausify import clausify, game_of
 from playproof.catabot.first_order.player import solve
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import read_json
 from playproof.play.history import Play, SavedPlay
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify

@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
+from playproof.base.errors import InputError
+from playproof.base.source import Source
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.player import finish, solve
 from playproof.catabot.first_order.tstp import play_of_tstp
-from playproof.logic.errors import InputError
 from playproof.logic.reading import read_problem
-from playproof.logic.source import Source
 from playproof.logic.tptp_output import tptp_formula
 from tests.first_order.helpers import THEOREMS, play, problem
 

@@ -4,12 +4,12 @@ import io
 
 import pytest
 
+from playproof.base.stored import Field, read_json
 from playproof.catabot.first_order.campaign import levels
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.machine import hint
 from playproof.catabot.records import Split
 from playproof.catabot.table import RuleBook, Table
-from playproof.logic.stored import Field, read_json
 from playproof.play.history import Play
 from playproof.play.terminal import Terminal
 from tests.first_order.helpers import claim, level, play

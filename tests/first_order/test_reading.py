@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playproof.logic.errors import InputError
+from playproof.base.errors import InputError
+from playproof.base.stored import Field
 from playproof.logic.formulas import alpha_equal, formula_from_json, formula_to_json, substitute
 from playproof.logic.infix import parse_formula
 from playproof.logic.reading import parse_problem, read_problem
-from playproof.logic.stored import Field
 from playproof.logic.terms import Var
 from playproof.logic.tptp_output import tptp_formula
 from tests.first_order.helpers import formulas

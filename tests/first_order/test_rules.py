@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Field
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.equality import expand_swap
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.logic.clauses import closure
-from playproof.logic.errors import IllegalMove
 from playproof.logic.problems import Problem, Statement
-from playproof.logic.stored import Field
 from tests.first_order.helpers import child, clause_sets, level, play, problem
 
 

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playproof.base.budget import Budget
+from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.player import finish, solve
@@ -24,9 +26,7 @@ from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.logic.clauses import Literal, normalized
-from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.logic.reading import parse_problem, read_problem
-from playproof.solvers.refutation import Deadline
 from playproof.verify import verify
 from tests.first_order.helpers import (
     THEOREMS,
@@ -109,7 +109,7 @@ def test_every_refutation_replays_and_no_two_searches_disagree(clauses, assisted
             answers.add("refuted")
         elif ended and saturation.complete:
             answers.add("satisfiable")
-    if refute_ground(Lifter(game, game.start()), Deadline(0.02)):
+    if refute_ground(Lifter(game, game.start()), Budget(0.02)):
         answers.add("refuted")
     assert len(answers) <= 1
 
@@ -144,7 +144,7 @@ RINGS = """forall x y z. s(s(x, y), z) = s(x, s(y, z)) & s(x, y) = s(y, x)
 @pytest.mark.parametrize("text", [SETS, RINGS], ids=["definitions", "commutative equations"])
 def test_the_portfolio_has_a_search_for_each_kind_of_problem(text):
     game = game_of(problem(text))
-    assert search(game, game.start(), Deadline(None), budget=30_000, polish=0).won
+    assert search(game, game.start(), Budget(None), budget=30_000, polish=0).won
 
 
 def test_a_proof_that_meets_the_lower_bound_is_optimal():
@@ -163,7 +163,7 @@ def test_the_sat_solver_takes_over_a_propositional_problem():
     text += [f"forall x. ~In(c{a}, x) | ~In(c{b}, x)" for a, b in combinations(range(6), 2)]
     game = game_of(problem("\n".join(text)))
     lifter = Lifter(game, game.start())
-    assert refute_ground(lifter, Deadline(60))
+    assert refute_ground(lifter, Budget(60))
     assert "unsatisfiable" in claim(game.proof(lifter.state))
 
 

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.stored import Field
 from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.player import finish
@@ -12,9 +14,7 @@ from playproof.catabot.first_order.splitting import split
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split
 from playproof.catabot.splitting import join, join_with_shares
-from playproof.logic.errors import InvalidCertificate, PlayproofError
 from playproof.logic.reading import read_problem
-from playproof.logic.stored import Field
 from tests.first_order.helpers import THEOREMS, claim, clause, play, problem
 
 

@@ -13,7 +13,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.server import limits
 from playproof.store import backup
 from playproof.store.database import Database

@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import select
 
 from playproof import catabot
-from playproof.logic.errors import InputError, LimitReached
+from playproof.base.errors import InputError, LimitReached
 from playproof.server import background, limits
 from playproof.server.runner import Busy, Runner, Worker
 from playproof.server.worker import report_progress

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify

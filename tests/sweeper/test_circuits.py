@@ -5,7 +5,7 @@ from operator import and_, or_, xor
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.verify import verify
 

@@ -1,7 +1,7 @@
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from tests.sweeper.test_tiers import FIRST, SECOND
 
 

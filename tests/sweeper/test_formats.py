@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.play.chance import Chance
 from tests.sweeper import naive
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import IllegalMove
+from playproof.base.errors import IllegalMove
 from playproof.play.chance import Chance
 from playproof.play.history import Play, SavedPlay
 from playproof.sweeper.tiles import Tiles

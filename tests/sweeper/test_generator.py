@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.generator import annealing, knots
 from playproof.sweeper.generator.minefield import Minefield
@@ -62,11 +62,11 @@ def test_a_paper_board_hides_no_clue(kind, tier):
 
 @pytest.mark.parametrize("tier", ["basic", "pairs", "linear", "rounding"])
 def test_bit_sets_stop_where_the_general_engine_does(tier):
-    field = Minefield(7, 6, Deadline(None))
+    field = Minefield(7, 6, Budget(None))
     for seed in range(80):
         start, *mines = Chance(seed).sample(list(product(range(6), range(7))), 5 + seed % 8)
         board = sweeper.Board.classic(7, 6, mines, start=start)
-        left = Reasoner(board, Deadline(None)).run(within(tier)).candidates
+        left = Reasoner(board, Budget(None)).run(within(tier)).candidates
         unknown = field.play(
             field.bits(mines), field.all ^ field.bits([start]), within(tier), set()
         )
@@ -121,14 +121,14 @@ def test_bad_settings_are_refused_at_once(settings, message):
 
 @pytest.mark.parametrize("tier", sweeper.TIERS[1:])
 def test_each_stored_corner_needs_its_tier(tier):
-    field = Minefield(10, 10, Deadline(None))
+    field = Minefield(10, 10, Budget(None))
     ranks = {annealing.hardness(Pattern.parse(text), tier, field) for text in pictures(tier)}
     assert ranks == {sweeper.TIERS.index(tier)}
 
 
 def test_annealing_finds_a_corner():
-    found = next(annealing.search("pairs", 4, Chance(1), Deadline(30)))
-    assert annealing.hardness(found, "pairs", Minefield(5, 5, Deadline(None))) == 1
+    found = next(annealing.search("pairs", 4, Chance(1), Budget(30)))
+    assert annealing.hardness(found, "pairs", Minefield(5, 5, Budget(None))) == 1
 
 
 @pytest.mark.parametrize("tier", ["lp", "rounding", "complete"])

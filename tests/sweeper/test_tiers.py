@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from playproof import sweeper
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.sweeper.kernel.grid import IS_OPEN
 from playproof.sweeper.odds import colour_odds

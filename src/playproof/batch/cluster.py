@@ -11,8 +11,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from playproof.base.errors import PlayproofError
 from playproof.batch.pools import Parcel, Receipt
-from playproof.logic.errors import PlayproofError
 
 try:
     import cloudpickle

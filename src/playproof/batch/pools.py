@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 
 T = TypeVar("T")
 

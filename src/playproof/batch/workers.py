@@ -11,8 +11,8 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from playproof.base.errors import PlayproofError
 from playproof.batch.pools import Parcel, Pool, Processes, Receipt
-from playproof.logic.errors import PlayproofError
 
 J = TypeVar("J")
 R = TypeVar("R")

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source
+from playproof.base.stored import parse_json
 from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.refutations import MODEL
 from playproof.catabot.plays import read_play
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source
-from playproof.logic.stored import parse_json
 from playproof.proof.certificate import Certificate
 
 _VERDICT = re.compile(r"^[ \t]*(?:s[ \t]+)?(UN)?SAT(?:ISFIABLE)?[ \t]*$", re.M | re.I)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self, cast
 
+from playproof.base.budget import Budget
+from playproof.base.source import Source
+from playproof.base.stored import Field, Json, check_format
 from playproof.catabot.games import proof_of
 from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.catabot.propositional.player import renumbered
 from playproof.logic.dimacs import Cnf
-from playproof.logic.source import Source
-from playproof.logic.stored import Field, Json, check_format
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline, Subsets
+from playproof.solvers.refutation import Subsets
 from playproof.sweeper.deductions import colours_left, scene_of
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.engine.shorten import shortened
@@ -106,17 +107,17 @@ def from_sweeper(
     Raises PlayproofError if the cell is known or the position has no solution, and LimitReached
     if the time runs out.
     """
-    grid, deadline = position.grid, Deadline(seconds)
+    grid, budget = position.grid, Budget(seconds)
     left = colours_left(position, cell, seconds=seconds)
     if IS_OPEN[left]:
         return None
-    tile, scene = grid.tile(cell), scene_of(position, deadline)
+    tile, scene = grid.tile(cell), scene_of(position, budget)
     others = position.candidates[tile] & ~left
     clues = shortened(
         scene, Step("complete", {tile: others}, tuple(scene.clues)), tile, others
     ).clues
     clauses = encode((position.clues[n] for n in clues), position.candidates, tile, others).clauses
-    with Subsets(clauses, deadline) as subsets:
+    with Subsets(clauses, budget) as subsets:
         chosen = subsets.rough_core(range(len(clauses)))
         if len(chosen) <= _IRREDUCIBLE:
             chosen = subsets.core(chosen)

@@ -2,9 +2,9 @@
 
 from importlib.resources import files
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import parse_json
 from playproof.catabot.records import Level, load_levels
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import parse_json
 
 GAMES = ("propositional", "first-order", "deduction")
 

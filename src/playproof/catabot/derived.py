@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.stored import Field, Json, check_format, dump
+from playproof.base.words import counted
 from playproof.catabot.kernel.protocols import ProofGame
 from playproof.catabot.records import as_field
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.stored import Field, Json, check_format, dump
-from playproof.logic.words import counted
 from playproof.play.game import S
 
 FORMAT = "playproof-derived-rules"

@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.stored import read_json
+from playproof.base.writing import write_file
 from playproof.catabot.games import build_game
 from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.plays import read_play
 from playproof.catabot.records import Level, Split, as_field, dump_levels
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath, write_file
-from playproof.logic.stored import read_json
 
 SPLIT_FILE = "split.json"
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
@@ -11,8 +13,6 @@ from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.protocols import Proof, ProofGame
 from playproof.catabot.records import as_field
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.logic.stored import Field, Json
 from playproof.play.game import S
 
 AnyGame = ProofGame[Any]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.games import AnyGame, build_game, replay
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.game import DeductionGame
@@ -12,7 +13,6 @@ from playproof.catabot.kernel.problems import AnyProblem
 from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.records import Level, Solution
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import LimitReached, PlayproofError
 
 
 def solve(

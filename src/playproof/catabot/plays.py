@@ -2,6 +2,10 @@
 
 import re
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source
+from playproof.base.stored import parse_json
 from playproof.catabot.games import AnyGame, build_game, proof_of
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.deduction.proofs import DEDUCTION, read_deduction
@@ -12,10 +16,6 @@ from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.refutations import REFUTATION, mating, read_refutation
 from playproof.logic.clauses import as_clause
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source
-from playproof.logic.stored import parse_json
 from playproof.logic.tptp import parse_tptp
 from playproof.play import history
 from playproof.proof.certificate import Certificate

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Self
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Field, Json, check_format, dump
+from playproof.base.words import counted
 from playproof.catabot.kernel.protocols import Proof
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Field, Json, check_format, dump
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 LEVELS_FORMAT = "playproof-levels"

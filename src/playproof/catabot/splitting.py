@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
+from playproof.base.errors import PlayproofError
 from playproof.catabot.games import build_game, proof_of
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.game import DeductionGame
@@ -14,7 +15,6 @@ from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.catabot.machine import check_seconds
 from playproof.catabot.records import Solution, Split, as_field, require_plays
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
 
 METHODS = ("auto", "cases", "lemmas")
 

@@ -4,6 +4,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
+from playproof.base.errors import IllegalMove, PlayproofError, printable
+from playproof.base.stored import read_json
+from playproof.base.words import counted
+from playproof.base.writing import write_file
 from playproof.catabot.deduction.screen import DeductionScreen
 from playproof.catabot.derived import DerivedRule, dump_rules, load_rules
 from playproof.catabot.first_order.screen import FirstOrderScreen
@@ -14,10 +18,6 @@ from playproof.catabot.kernel.propositional import PropositionalGame
 from playproof.catabot.kernel.words import number, piece
 from playproof.catabot.machine import hint
 from playproof.catabot.propositional.screen import PropositionalScreen
-from playproof.logic.errors import IllegalMove, PlayproofError, printable
-from playproof.logic.files import write_file
-from playproof.logic.stored import read_json
-from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 

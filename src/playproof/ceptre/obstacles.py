@@ -1,5 +1,8 @@
 """Why a rule cannot fire, in words."""
 
+from playproof.base.errors import IllegalMove
+from playproof.base.source import did_you_mean
+from playproof.base.words import counted
 from playproof.ceptre.kernel.modes import binds
 from playproof.ceptre.kernel.moves import weight_of
 from playproof.ceptre.kernel.patterns import Values
@@ -7,9 +10,6 @@ from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Absent, Atom, Call, Premise, Rule, Test
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading
-from playproof.logic.errors import IllegalMove
-from playproof.logic.source import did_you_mean
-from playproof.logic.words import counted
 
 _EXAMPLES = 3
 

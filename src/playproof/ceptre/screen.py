@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
+from playproof.base.errors import IllegalMove, printable
+from playproof.base.words import counted
 from playproof.ceptre.kernel.position import QUIESCE
 from playproof.ceptre.session import Session, Step
 from playproof.ceptre.world import State
-from playproof.logic.errors import IllegalMove, printable
-from playproof.logic.words import counted
 from playproof.play.terminal import Command, Screen
 
 _MENU = 40  # moves listed unasked

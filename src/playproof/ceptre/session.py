@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import did_you_mean
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.check import check_pattern
@@ -15,9 +18,6 @@ from playproof.ceptre.kernel.sensing import reading_move
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.obstacles import why_not
 from playproof.ceptre.world import KIND, State, World
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import did_you_mean
 from playproof.play.chance import Chance, fresh_seed
 from playproof.play.history import Play, SavedPlay
 from playproof.proof.certificate import Certificate

@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from playproof.base.errors import Diagnostic, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source, did_you_mean
+from playproof.base.stored import Field, Json
 from playproof.ceptre.kernel.check import check_program
 from playproof.ceptre.kernel.loading import read_source, restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
@@ -10,10 +14,6 @@ from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Invariant, Program
 from playproof.ceptre.kernel.sensing import NeedsReading
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import Diagnostic, PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source, did_you_mean
-from playproof.logic.stored import Field, Json
 
 KIND = "ceptre"
 

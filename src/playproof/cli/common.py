@@ -11,8 +11,8 @@ from typing import NoReturn, TypeVar
 
 import click
 
-from playproof.logic.errors import LimitReached, PlayproofError, printable
-from playproof.logic.stored import Json
+from playproof.base.errors import LimitReached, PlayproofError, printable
+from playproof.base.stored import Json
 
 T = TypeVar("T")
 

@@ -16,7 +16,7 @@ _COMMANDS = {
     "led-to": "ceptre.why:led_to",
     "same": "ceptre.why:same",
     "explore": "ceptre.explore:explore",
-    "prove": "ceptre.explore:prove",
+    "prove": "ceptre.prove:prove",
     "celf": "ceptre.inspect:celf",
     "examples": "ceptre.inspect:examples",
     "catabot": "catabot:catabot",

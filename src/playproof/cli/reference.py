@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from playproof.base.errors import PlayproofError, printable
 from playproof.cli.common import REFUTED, note, run_guarded, seed_option
-from playproof.logic.errors import PlayproofError, printable
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,8 +4,8 @@ import os
 
 import click
 
+from playproof.base.errors import PlayproofError
 from playproof.cli.common import finish, json_option, note
-from playproof.logic.errors import PlayproofError
 
 _TOKEN = "PLAYPROOF_ADMIN_TOKEN"
 

@@ -1,1 +1,1 @@
-"""Terms, clauses, formulas, source text, positions and errors."""
+"""Terms, clauses, formulas, and their formats."""

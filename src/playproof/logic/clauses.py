@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from playproof.base.stored import Field, Json
 from playproof.logic.formulas import (
     EQUALS,
     FALSE,
@@ -15,7 +16,6 @@ from playproof.logic.formulas import (
     operands,
     quantify,
 )
-from playproof.logic.stored import Field, Json
 from playproof.logic.terms import (
     Substitution,
     Symbol,

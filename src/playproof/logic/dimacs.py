@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
-from playproof.logic.errors import Diagnostic, PlayproofError
-from playproof.logic.source import Source
-from playproof.logic.stored import Field, Json
+from playproof.base.errors import Diagnostic, PlayproofError
+from playproof.base.source import Source
+from playproof.base.stored import Field, Json
 
 MAX_ATOM = 2**31 - 1
 

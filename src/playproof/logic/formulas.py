@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from playproof.logic.stored import Field, Json
+from playproof.base.stored import Field, Json
 from playproof.logic.terms import (
     Substitution,
     Symbol,

@@ -12,7 +12,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from playproof.logic.errors import Diagnostic, InputError
+from playproof.base.errors import Diagnostic, InputError
+from playproof.base.source import Source, did_you_mean
 from playproof.logic.formulas import (
     EQUALS,
     And,
@@ -29,7 +30,6 @@ from playproof.logic.formulas import (
     quantify,
 )
 from playproof.logic.problems import Names, Problem, Statement
-from playproof.logic.source import Source, did_you_mean
 from playproof.logic.terms import MAX_DEPTH, App, Term, Var
 from playproof.logic.tokens import END, Tokens
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self, cast, get_args
 
-from playproof.logic.errors import Diagnostic
+from playproof.base.errors import Diagnostic
+from playproof.base.stored import Field, Json
 from playproof.logic.formulas import (
     And,
     Formula,
@@ -12,7 +13,6 @@ from playproof.logic.formulas import (
     formula_to_json,
     free_variables,
 )
-from playproof.logic.stored import Field, Json
 
 Role = Literal["axiom", "negated_conjecture", "conjecture"]
 

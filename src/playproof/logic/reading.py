@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source
 from playproof.logic.infix import parse_infix
 from playproof.logic.problems import Problem
-from playproof.logic.source import Source
 from playproof.logic.tptp import Library, parse_tptp
 
 _TPTP_SUFFIXES = {".p", ".ax", ".tptp", ".tstp"}

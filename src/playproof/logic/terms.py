@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from playproof.logic.stored import Field, Json
+from playproof.base.stored import Field, Json
 
 #: Readers refuse deeper terms and formulas, so that code may recurse over them.
 MAX_DEPTH = 200

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
-from playproof.logic.errors import InputError
+from playproof.base.errors import InputError
+from playproof.base.source import Source
 from playproof.logic.formulas import Formula, depth_of
-from playproof.logic.source import Source
 from playproof.logic.terms import MAX_DEPTH
 
 T = TypeVar("T")

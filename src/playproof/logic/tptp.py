@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from playproof.logic.files import StrPath
+from playproof.base.files import StrPath
+from playproof.base.source import Source
 from playproof.logic.problems import Names, Problem, Statement
-from playproof.logic.source import Source
 from playproof.logic.terms import App
 from playproof.logic.tptp_syntax import MAX_DISTINCT, Annotated, Include, TptpParser, all_different
 

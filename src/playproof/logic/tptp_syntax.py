@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from playproof.logic.errors import InputError
+from playproof.base.errors import InputError
+from playproof.base.source import Source, did_you_mean
 from playproof.logic.formulas import (
     EQUALS,
     And,
@@ -22,7 +23,6 @@ from playproof.logic.formulas import (
     quantify,
 )
 from playproof.logic.problems import Role
-from playproof.logic.source import Source, did_you_mean
 from playproof.logic.terms import MAX_DEPTH, App, Term, Var
 from playproof.logic.tokens import END, Tokens
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 
 S = TypeVar("S")
 

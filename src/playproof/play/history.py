@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple, Self
 
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.files import StrPath, write_file
-from playproof.logic.stored import Field, check_format, dump, read_json
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.stored import Field, check_format, dump, read_json
+from playproof.base.writing import write_file
 from playproof.play.game import Game, S
 
 FORMAT = "playproof-play"

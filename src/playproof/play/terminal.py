@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Generic, NamedTuple, TextIO
 
-from playproof.logic.errors import IllegalMove, PlayproofError
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.play.game import S
 from playproof.play.history import Play
 

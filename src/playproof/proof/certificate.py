@@ -2,8 +2,9 @@
 
 from typing import NamedTuple, Self
 
-from playproof.logic.files import StrPath, write_file
-from playproof.logic.stored import Field, Json, check_format, dump, parse_json, read_json
+from playproof.base.files import StrPath
+from playproof.base.stored import Field, Json, check_format, dump, parse_json, read_json
+from playproof.base.writing import write_file
 
 FORMAT = "playproof-certificate"
 VERSION = 1

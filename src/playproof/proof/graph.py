@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from playproof.logic.errors import printable
-from playproof.logic.stored import Json
+from playproof.base.errors import printable
+from playproof.base.stored import Json
 
 Role = Literal["given", "step", "fact", "goal"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.logic.errors import InvalidCertificate
-from playproof.logic.source import Source
+from playproof.base.errors import InvalidCertificate
+from playproof.base.source import Source
 from playproof.proof.resolution import Clause, Derivation, Step, in_order, is_tautology, resolve
 from playproof.proof.rup import UnprovedLemma, analyse, follow, rebuild
 

@@ -10,7 +10,7 @@ Clauses are numbered from 0: first the inputs, then the child of each step.
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.logic.errors import InvalidCertificate, LimitReached
+from playproof.base.errors import InvalidCertificate, LimitReached
 
 Clause = frozenset[int]
 

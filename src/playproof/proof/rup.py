@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.logic.errors import InvalidCertificate
+from playproof.base.errors import InvalidCertificate
 from playproof.proof.resolution import Derivation, Step
 
 #: A conflicting clause, then each reason to resolve with and the literal that it implied.

@@ -10,8 +10,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from playproof.base.errors import LimitReached, PlayproofError, printable
 from playproof.catabot.records import Level
-from playproof.logic.errors import LimitReached, PlayproofError, printable
 from playproof.server import tasks
 from playproof.server.runner import Worker
 from playproof.store import jobs, problems

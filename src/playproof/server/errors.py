@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.responses import Response
 
-from playproof.logic.errors import InputError, LimitReached, PlayproofError, printable
+from playproof.base.errors import InputError, LimitReached, PlayproofError, printable
 from playproof.server.replies import json_reply
 from playproof.server.runner import Busy
 from playproof.store.database import DiskFull, Gone, StorageError

@@ -10,7 +10,7 @@ from contextlib import suppress
 import uvicorn
 from starlette.types import ASGIApp
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 
 _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, so that it is never this end that hangs up

@@ -7,8 +7,8 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, cast
 
 from playproof import catabot
-from playproof.logic.errors import IllegalMove
-from playproof.logic.stored import Json
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
 from playproof.play.game import Game
 from playproof.store.plays import Win
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.server.worker import HEADER, framed
 
 R = TypeVar("R")

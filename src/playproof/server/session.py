@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from playproof.logic.errors import IllegalMove
-from playproof.logic.stored import Json
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
 from playproof.play.history import Play
 from playproof.server.rules import rules_for
 from playproof.store.database import Record

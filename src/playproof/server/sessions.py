@@ -15,8 +15,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from playproof import catabot
-from playproof.logic.errors import IllegalMove
-from playproof.logic.stored import Json
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
 from playproof.server.cache import Cache
 from playproof.server.journal import Journal
 from playproof.server.replies import json_reply

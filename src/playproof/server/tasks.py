@@ -11,16 +11,16 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from playproof import catabot
+from playproof.base.errors import InputError, LimitReached, PlayproofError
+from playproof.base.source import Source
+from playproof.base.stored import Json
+from playproof.base.words import counted
 from playproof.catabot.kernel.problems import AnyProblem
 from playproof.catabot.machine import solve_level
 from playproof.catabot.records import Level, Solution, Split
 from playproof.catabot.splitting import join_with_shares
-from playproof.logic.errors import InputError, LimitReached, PlayproofError
 from playproof.logic.reading import problem_in
-from playproof.logic.source import Source
-from playproof.logic.stored import Json
 from playproof.logic.tptp import Library
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.store.outcome import LATER, READY, SPLIT, Outcome
 from playproof.verify import verify

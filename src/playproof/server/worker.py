@@ -15,7 +15,7 @@ import traceback
 from contextlib import suppress
 from typing import IO, Any
 
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 
 HEADER = 8
 _GRACE = 5  # seconds that a call may outlive its limit, should the server not be there to end it

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from playproof.logic.errors import LimitReached
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 
 #: Coefficients by column, and the right side.
 Row = tuple[Mapping[int, int], int]
@@ -48,20 +48,20 @@ class Program:
         self._statuses = highspy.HighsModelStatus
         self._objective: list[int] = []
 
-    def maximise(self, columns: Iterable[int], deadline: Deadline) -> Optimum | None:
+    def maximise(self, columns: Iterable[int], budget: Budget) -> Optimum | None:
         """The greatest sum of these columns, or None if the program has no solution."""
-        deadline.check()
+        budget.check()
         costs = dict.fromkeys(self._objective, 0.0) | dict.fromkeys(columns, 1.0)
         self._objective = [column for column, cost in costs.items() if cost]
         highs = self._highs
         highs.changeColsCost(len(costs), list(costs), list(costs.values()))
-        highs.setOptionValue("time_limit", highs.getRunTime() + max(deadline.left(), 0) + 0.01)
+        highs.setOptionValue("time_limit", highs.getRunTime() + max(budget.left(), 0) + 0.01)
         highs.run()
         status = highs.getModelStatus()
         if status in (self._statuses.kInfeasible, self._statuses.kUnboundedOrInfeasible):
             return None
         if status != self._statuses.kOptimal:
-            deadline.check()
+            budget.check()
             raise LimitReached(f"the LP solver stopped: {highs.modelStatusToString(status)}")
         return Optimum(highs.getObjectiveValue(), highs.getSolution().col_value)
 

@@ -1,13 +1,12 @@
 """A SAT solver's answer with its evidence: a model, or a refutation by binary resolution."""
 
-import math
-import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 from pysat.solvers import Glucose4, Minisat22
 
-from playproof.logic.errors import LimitReached
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 from playproof.proof.resolution import Step
 from playproof.proof.rup import rebuild
 
@@ -16,21 +15,6 @@ _CONFLICTS_BETWEEN_CHECKS = 2000
 # Glucose writes past the end of an array when assumptions make more levels than it has atoms.
 _AssumingSolver = Minisat22
 _Solver = Any
-
-
-class Deadline:
-    """A time limit that long work looks at now and then. None means no limit."""
-
-    def __init__(self, seconds: float | None) -> None:
-        self.seconds = math.inf if seconds is None else seconds
-        self._end = time.monotonic() + self.seconds
-
-    def left(self) -> float:
-        return self._end - time.monotonic()
-
-    def check(self) -> None:
-        if time.monotonic() > self._end:
-            raise LimitReached(f"the time limit of {self.seconds:g} s ran out")
 
 
 class Answer(NamedTuple):
@@ -58,33 +42,33 @@ class _Numbering:
         return [self.given[n if n in true else -n] for n in range(1, self.count + 1)]
 
 
-def _solve(solver: _Solver, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
+def _solve(solver: _Solver, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
     while True:
         solver.conf_budget(_CONFLICTS_BETWEEN_CHECKS)
         if (answer := solver.solve_limited(assumptions=assumptions)) is not None:
             return bool(answer)
-        deadline.check()
+        budget.check()
 
 
-def find_model(clauses: Sequence[Iterable[int]], deadline: Deadline) -> list[int] | None:
+def find_model(clauses: Sequence[Iterable[int]], budget: Budget) -> list[int] | None:
     """A model, or None if there is none. No refutation is built."""
     numbering = _Numbering(clauses)
     with Glucose4() as solver:
         numbering.load(solver, clauses)
-        return sorted(numbering.model(solver), key=abs) if _solve(solver, deadline) else None
+        return sorted(numbering.model(solver), key=abs) if _solve(solver, budget) else None
 
 
-def decide(clauses: Sequence[Iterable[int]], deadline: Deadline) -> Answer:
+def decide(clauses: Sequence[Iterable[int]], budget: Budget) -> Answer:
     """Answer a problem. Raises LimitReached when the time runs out."""
     numbering = _Numbering(clauses)
     with Glucose4(with_proof=True) as solver:
         numbering.load(solver, clauses)
-        if _solve(solver, deadline):
+        if _solve(solver, budget):
             return Answer(sorted(numbering.model(solver), key=abs), [])
         lines = [line for line in solver.get_proof() if not line.startswith("d")]
     lemmas = [[numbering.given[int(word)] for word in line.split()[:-1]] for line in lines]
     try:
-        return Answer(None, rebuild(clauses, lemmas, tick=deadline.check))
+        return Answer(None, rebuild(clauses, lemmas, tick=budget.check))
     except LimitReached as error:
         raise LimitReached(
             f"the solver found no model, but {error} on building its proof"
@@ -94,9 +78,9 @@ def decide(clauses: Sequence[Iterable[int]], deadline: Deadline) -> Answer:
 class Subsets:
     """Many questions about which subsets of some clauses are satisfiable."""
 
-    def __init__(self, clauses: Sequence[Iterable[int]], deadline: Deadline) -> None:
+    def __init__(self, clauses: Sequence[Iterable[int]], budget: Budget) -> None:
         self._numbering = _Numbering(clauses)
-        self._deadline = deadline
+        self._budget = budget
         self._first = self._numbering.count + 1  # clause n counts while atom first + n is true
         self._solver = _AssumingSolver()
         for switch, clause in enumerate(clauses, self._first):
@@ -109,8 +93,8 @@ class Subsets:
         self._solver.delete()
 
     def _holds(self, chosen: Iterable[int]) -> bool:
-        self._deadline.check()
-        return _solve(self._solver, self._deadline, [self._first + number for number in chosen])
+        self._budget.check()
+        return _solve(self._solver, self._budget, [self._first + number for number in chosen])
 
     def model(self, chosen: Iterable[int]) -> list[int] | None:
         return self._numbering.model(self._solver) if self._holds(chosen) else None
@@ -142,8 +126,8 @@ class Circuit:
 
     TRUE = 1
 
-    def __init__(self, deadline: Deadline) -> None:
-        self._deadline = deadline
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self._solver = _AssumingSolver(bootstrap_with=[[self.TRUE]])
         self._count = self.TRUE
 
@@ -165,7 +149,7 @@ class Circuit:
         return -self.all_of(*(-literal for literal in literals))
 
     def allows(self, literals: Sequence[int]) -> bool:
-        return _solve(self._solver, self._deadline, literals)
+        return _solve(self._solver, self._budget, literals)
 
     def model(self) -> set[int]:
         """The true literals, after `allows` said yes."""

@@ -5,7 +5,7 @@ from typing import Self
 
 from pysat.solvers import Minicard
 
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
 
 _CONFLICTS_BETWEEN_CHECKS = 2000
 
@@ -38,9 +38,9 @@ class Sat:
         answer: bool | None = self._solver.solve_limited(assumptions=assumptions)
         return answer
 
-    def solve(self, assumptions: Sequence[int], deadline: Deadline) -> bool:
+    def solve(self, assumptions: Sequence[int], budget: Budget) -> bool:
         while (answer := self.attempt(assumptions, _CONFLICTS_BETWEEN_CHECKS)) is None:
-            deadline.check()
+            budget.check()
         return answer
 
     def model(self, variables: int) -> set[int]:

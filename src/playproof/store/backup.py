@@ -10,7 +10,7 @@ from typing import cast
 
 from sqlalchemy import Connection, MetaData, Text, column, func, insert, inspect, select, table
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.store.database import VERSIONS, Database
 
 _ROWS_AT_ONCE = 1000

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Json
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Json
 from playproof.store import scores
 from playproof.store.database import Query, Record, upsert
 from playproof.store.players import hashed, new_code, new_token, tidy_code

@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from playproof.logic.errors import LimitReached
-from playproof.logic.stored import Json
+from playproof.base.errors import LimitReached
+from playproof.base.stored import Json
 from playproof.store import players
 from playproof.store.database import Record
 from playproof.store.schema import derived_rules

@@ -17,7 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.store.database import Record, take_turns, upsert
 from playproof.store.outcome import QUEUES
 from playproof.store.schema import levels, plays

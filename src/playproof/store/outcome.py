@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 
 # The documents of a problem that are not forms of its proof.
 SOURCE, INCLUDES, SPLIT = PRIVATE = ("source", "includes", "split")

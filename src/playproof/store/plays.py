@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, insert, or_, select, update
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.store import jobs, players, scores
 from playproof.store.database import Gone, Record, prepared_upsert
 from playproof.store.levels import add, lend, offer_play, take_back

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from playproof.logic.errors import LimitReached
-from playproof.logic.stored import Json
+from playproof.base.errors import LimitReached
+from playproof.base.stored import Json
 from playproof.store.database import Record
 from playproof.store.players import new_token
 from playproof.store.schema import players, playtest_plays, playtests

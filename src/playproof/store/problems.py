@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, case, delete, distinct, func, insert, select, update
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.store import contests, jobs, scores
 from playproof.store.database import Record
 from playproof.store.levels import offer_play

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, func, insert, select
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.store.schema import levels, problems, questions
 
 _LISTED = 50

@@ -21,7 +21,7 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 
 MAX_ID = 2**31 - 1
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal, or_, select
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.store.database import Query, Record, prepared_upsert
 from playproof.store.schema import bests, players, standings
 

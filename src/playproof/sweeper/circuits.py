@@ -14,10 +14,10 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import NamedTuple
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source, did_you_mean
-from playproof.logic.words import listed
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source, did_you_mean
+from playproof.base.words import listed
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid
@@ -50,7 +50,7 @@ class Reduction(NamedTuple):
     def satisfy(self, *, seconds: float | None = None) -> dict[str, bool] | None:
         """Inputs that make every output true, read off a solution of the position."""
         grid = self.position.grid
-        solved = find_solution(self.position, (0, 0), grid.anything, Deadline(seconds))
+        solved = find_solution(self.position, (0, 0), grid.anything, Budget(seconds))
         if solved is None:
             return None
         colours = solved.colouring()

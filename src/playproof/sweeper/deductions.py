@@ -4,10 +4,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.words import listed
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
+from playproof.base.words import listed
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine import complete, polytope
 from playproof.sweeper.engine.counting import TooTangled
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
@@ -75,7 +75,7 @@ class Deductions:
         """The steps in order, each at the easiest tier and from as few clues as were found."""
         if not (self._left or self.contradictory):
             return []
-        reasoner = Reasoner(self.position, Deadline(self._seconds))
+        reasoner = Reasoner(self.position, Budget(self._seconds))
         return [explain(step, reasoner) for step in short_steps(reasoner, within(self.tier))]
 
     def reasons(self, cell: Cell) -> list[Explanation]:
@@ -88,7 +88,7 @@ class Deductions:
         return steps[::-1]
 
     def certificate(self) -> Certificate:
-        return certify(self.position, within(self.tier), Deadline(self._seconds))
+        return certify(self.position, within(self.tier), Budget(self._seconds))
 
 
 def visible(puzzle: Puzzle) -> Position:
@@ -103,19 +103,19 @@ def solve(
     `method` is how the complete tier works: `sat`, `ilp` (0-1 integer programming), or `auto`,
     which counts layouts where that is quicker than SAT. Raises LimitReached after `seconds`.
     """
-    position, tiers, deadline = visible(puzzle), within(tier), Deadline(seconds)
+    position, tiers, budget = visible(puzzle), within(tier), Budget(seconds)
     if method not in METHODS:
         raise PlayproofError(f"there is no method `{method}`; use {listed(METHODS, 'or')}")
     if tier == "complete" and method == "auto":
         with suppress(TooTangled):
-            if layouts := layouts_of(position, complete.QUICK_STATES, deadline):
+            if layouts := layouts_of(position, complete.QUICK_STATES, budget):
                 values = layouts.forced()
                 left = None if values is None else {t: 1 << value for t, value in values.items()}
                 return Deductions(position, tier, left, seconds)
     surveyor = Surveyor()
     if tier == "complete":
         tiers, surveyor = ("basic", tier), Surveyor(surveys={tier: _COMPLETE[method]})
-    reasoner = Reasoner(position, deadline, surveyor=surveyor).run(tiers)
+    reasoner = Reasoner(position, budget, surveyor=surveyor).run(tiers)
     changes = enumerate(zip(position.candidates, reasoner.candidates, strict=True))
     left = {tile: after for tile, (before, after) in changes if after != before}
     return Deductions(position, tier, None if reasoner.contradictory else left, seconds)
@@ -136,16 +136,16 @@ def analyse(puzzle: Puzzle, *, seconds: float | None = None) -> dict[str, Deduct
     return {tier: solve(position, tier=tier, seconds=seconds) for tier in TIERS}
 
 
-def scene_of(position: Position, deadline: Deadline) -> Scene:
-    return Scene(dict(enumerate(position.clues)), position.candidates, deadline)
+def scene_of(position: Position, budget: Budget) -> Scene:
+    return Scene(dict(enumerate(position.clues)), position.candidates, budget)
 
 
-def find_solution(position: Position, cell: Cell, mask: int, deadline: Deadline) -> Position | None:
+def find_solution(position: Position, cell: Cell, mask: int, budget: Budget) -> Position | None:
     """The position painted in full, with the cell in one of these colours, if that can be."""
     tile = position.grid.tile(cell)
     if not position.candidates[tile] & mask:
         return None
-    colours = complete.solution(scene_of(position, deadline), tile=tile, mask=mask)
+    colours = complete.solution(scene_of(position, budget), tile=tile, mask=mask)
     return None if colours is None else position.painted_as(bytes(1 << c for c in colours))
 
 
@@ -164,26 +164,26 @@ class Ambiguity(NamedTuple):
 
 def ambiguity(puzzle: Puzzle, cell: Cell, *, seconds: float | None = None) -> Ambiguity | None:
     """Why a cell is not forced, or None if it is (or if there is no solution at all)."""
-    position, deadline = visible(puzzle), Deadline(seconds)
+    position, budget = visible(puzzle), Budget(seconds)
     anything = position.grid.anything
-    first = find_solution(position, cell, anything, deadline)
+    first = find_solution(position, cell, anything, budget)
     if first is None:
         return None
     others = anything & ~first.candidates[position.grid.tile(cell)]
-    second = find_solution(position, cell, others, deadline)
+    second = find_solution(position, cell, others, budget)
     return None if second is None else Ambiguity(position, cell, first, second)
 
 
 def clash(puzzle: Puzzle, *, seconds: float | None = None) -> list[Clue]:
     """Clues that have no solution together, but have one if any is dropped. Empty if none."""
-    position, deadline = visible(puzzle), Deadline(seconds)
+    position, budget = visible(puzzle), Budget(seconds)
     surveyor = Surveyor()
 
     def clashing(indexes: list[int]) -> bool:
-        reasoner = Reasoner(position, deadline, clues=indexes, surveyor=surveyor)
+        reasoner = Reasoner(position, budget, clues=indexes, surveyor=surveyor)
         return reasoner.run(("basic", "complete")).contradictory
 
-    scene = scene_of(position, deadline)
+    scene = scene_of(position, budget)
     for part in (*scene.local().components(), scene):
         if clashing(list(part.clues)):
             return [position.clues[index] for index in irreducible(list(part.clues), clashing)]

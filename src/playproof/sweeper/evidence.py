@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Json
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Json
 from playproof.proof import resolution
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline, decide
+from playproof.solvers.refutation import decide
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.explain import short_steps
@@ -18,10 +19,10 @@ from playproof.sweeper.kernel.grid import Cell, Grid
 from playproof.sweeper.kernel.sums import Term
 
 
-def certify(puzzle: Puzzle, tiers: Sequence[str], deadline: Deadline) -> Certificate:
+def certify(puzzle: Puzzle, tiers: Sequence[str], budget: Budget) -> Certificate:
     """Every step that the tiers allow, with its evidence."""
-    reasoner = Reasoner(puzzle, deadline)
-    steps = [_step(step, reasoner, deadline) for step in short_steps(reasoner, tiers)]
+    reasoner = Reasoner(puzzle, budget)
+    steps = [_step(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": steps})
 
 
@@ -38,7 +39,7 @@ def certify_refutation(
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [entry]})
 
 
-def _step(step: Step, reasoner: Reasoner, deadline: Deadline) -> Json:
+def _step(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
     grid = reasoner.puzzle.grid
     entry = _removals(step, grid)
     if step.terms:
@@ -48,7 +49,7 @@ def _step(step: Step, reasoner: Reasoner, deadline: Deadline) -> Json:
     [(tile, mask)] = step.removed.items()
     visible = reasoner.scene().clues
     cnf = encode((visible[index] for index in step.clues), reasoner.candidates, tile, mask)
-    answer = decide(cnf.clauses, deadline)
+    answer = decide(cnf.clauses, budget)
     if answer.model is not None:
         raise PlayproofError(f"two solvers disagree about {grid.name(tile)}; this is a bug")
     return entry | _refutation(step, answer.steps)

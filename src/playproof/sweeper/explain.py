@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from playproof.logic.stored import Json
-from playproof.logic.words import listed
+from playproof.base.stored import Json
+from playproof.base.words import listed
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Equation, Step
 from playproof.sweeper.engine.shorten import shortest

@@ -15,9 +15,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.source import Source
-from playproof.logic.stored import Field, Json
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.source import Source
+from playproof.base.stored import Field, Json
 from playproof.sweeper.engine import basic
 from playproof.sweeper.engine.scene import Equation
 from playproof.sweeper.kernel.board import Board, Position

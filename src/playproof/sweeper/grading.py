@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.deductions import ambiguity
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.evidence import certify
@@ -35,7 +35,7 @@ class Grade:
         return {tier: self._hard_steps(tier) for tier in self.tiers}
 
     def _hard_steps(self, tier: str) -> list[Explanation]:
-        reasoner = Reasoner(self.puzzle, Deadline(self._seconds))
+        reasoner = Reasoner(self.puzzle, Budget(self._seconds))
         steps = short_steps(reasoner, within(tier))
         return [explain(step, reasoner) for step in steps if step.tier != "basic"]
 
@@ -50,7 +50,7 @@ class Grade:
                 raise PlayproofError("two solvers disagree about a guess; this is a bug")
             return found.certificate()
         tier = self.tiers[0] if self.tiers else "complete"
-        return certify(self.puzzle, within(tier), Deadline(self._seconds))
+        return certify(self.puzzle, within(tier), Budget(self._seconds))
 
 
 def position_at(puzzle: Puzzle, candidates: bytes) -> Position:
@@ -65,14 +65,14 @@ def grade(puzzle: Puzzle, *, seconds: float | None = None) -> Grade:
 
     A higher tier goes on from where a lower one stopped: knowing more never hides a step.
     """
-    deadline, surveyor = Deadline(seconds), Surveyor()
+    budget, surveyor = Budget(seconds), Surveyor()
     ends: dict[str, Reasoner] = {}
     for tier in TIERS:
         below = within(tier)[:-1]
         if any(ends[lower].finished or ends[lower].contradictory for lower in below):
             break
         known = bytes(ends[below[-1]].candidates) if below else None
-        ends[tier] = Reasoner(puzzle, deadline, candidates=known, surveyor=surveyor)
+        ends[tier] = Reasoner(puzzle, budget, candidates=known, surveyor=surveyor)
         last = ends[tier].run(within(tier))
     broken = next((end for end in ends.values() if end.contradictory), None)
     tiers = tuple(tier for tier, end in ends.items() if end.finished)

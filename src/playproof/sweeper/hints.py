@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from playproof.logic.stored import Json
-from playproof.logic.words import listed
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.stored import Json
+from playproof.base.words import listed
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.explain import Explanation, explain, short_steps
@@ -41,7 +41,7 @@ def hint(game: Sweeper, state: State, *, seconds: float | None = None) -> Hint |
     """None if the game is over or needs a guess. Marks are not trusted, but are not repeated."""
     if game.outcome(state):
         return None
-    reasoner = Reasoner(game.position(state), Deadline(seconds))
+    reasoner = Reasoner(game.position(state), Budget(seconds))
     for step in short_steps(reasoner, TIERS):
         left = {tile: reasoner.candidates[tile] & ~mask for tile, mask in step.removed.items()}
         if moves := _moves(game, state, left):
@@ -94,8 +94,8 @@ def counter_board(
 
     There is none if the move is forced, or claims nothing. It does not tell if a guess is right.
     """
-    grid, position, deadline = game.grid, game.position(state), Deadline(seconds)
+    grid, position, budget = game.grid, game.position(state), Budget(seconds)
     for tile, mask in game.claims(state, move).items():
-        if other := find_solution(position, grid.cell(tile), grid.anything & ~mask, deadline):
+        if other := find_solution(position, grid.cell(tile), grid.anything & ~mask, budget):
             return other
     return None

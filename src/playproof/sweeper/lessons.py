@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playproof.logic.source import Source
+from playproof.base.source import Source
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.formats.text import parse_text
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from itertools import compress, product
 
-from playproof.logic.errors import PlayproofError
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
 from playproof.sweeper.engine import tallying
 from playproof.sweeper.engine.counting import Count, Layouts
 from playproof.sweeper.engine.scene import Scene
@@ -20,7 +20,7 @@ _WEIGHTS = bytes([0, 0, 1, 16]).ljust(256, b"\0")
 _IS_UNKNOWN = bytes([0, 0, 0, 1]).ljust(256, b"\0")
 
 
-def layouts_of(position: Position, limit: int, deadline: Deadline) -> Layouts | None:
+def layouts_of(position: Position, limit: int, budget: Budget) -> Layouts | None:
     """The position for counting, or None if it has colours or extra rules."""
     grid, candidates = position.grid, position.candidates
     if not grid.classic:
@@ -38,7 +38,7 @@ def layouts_of(position: Position, limit: int, deadline: Deadline) -> Layouts | 
             total = (number or 0) - candidates.count(1 << MINE)
         else:
             return None
-    return Layouts(counts, unknown, total, limit, deadline)
+    return Layouts(counts, unknown, total, limit, budget)
 
 
 def probabilities(
@@ -51,7 +51,7 @@ def probabilities(
     """
     if not position.grid.classic:
         raise PlayproofError("the chance of a mine is for classic positions, and this has colours")
-    layouts = layouts_of(position, MAX_STATES, Deadline(seconds))
+    layouts = layouts_of(position, MAX_STATES, Budget(seconds))
     if layouts is None:
         chances = colour_odds(position, seconds=seconds)
         return None if chances is None else {cell: c["mine"] for cell, c in chances.items()}
@@ -72,7 +72,7 @@ def colour_odds(
 ) -> dict[Cell, dict[str, Fraction]] | None:
     """The exact chance of each candidate of each unknown cell, under any rules."""
     grid = position.grid
-    scene = Scene(dict(enumerate(position.clues)), position.candidates, Deadline(seconds))
+    scene = Scene(dict(enumerate(position.clues)), position.candidates, Budget(seconds))
     found = tallying.odds(scene, MAX_COLOUR_STATES)
     if found is None:
         return None

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from playproof.logic.errors import LimitReached
-from playproof.logic.stored import Json
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
+from playproof.base.stored import Json
 from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import IS_OPEN, Cell
@@ -20,13 +20,13 @@ def position_report(position: Position, *, seconds: float) -> dict[str, Json]:
     and its odds. `limits` names what was not finished: the tiers share `seconds`, and the odds
     have as long again.
     """
-    grid, deadline = position.grid, Deadline(seconds)
+    grid, budget = position.grid, Budget(seconds)
     left: dict[str, bytes] = {}
     limits = []
     for tier in TIERS:
         try:
-            deadline.check()
-            found = solve(position, tier=tier, seconds=deadline.left())
+            budget.check()
+            found = solve(position, tier=tier, seconds=budget.left())
         except LimitReached:
             limits.append(f"The {tier} tier and those above it did not finish within the limits.")
             break

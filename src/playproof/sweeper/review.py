@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playproof.logic.stored import Json
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.stored import Json
 from playproof.sweeper.deductions import find_solution, solve
 from playproof.sweeper.game import Sweeper
 from playproof.sweeper.kernel.board import Position
@@ -26,7 +26,7 @@ class Guess(NamedTuple):
     def counter_board(self, *, seconds: float | None = None) -> Position | None:
         """A colouring that fits all that showed, and on which the move is wrong."""
         others = self.possible & ~self.claimed
-        return find_solution(self.position, self.cell, others, Deadline(seconds))
+        return find_solution(self.position, self.cell, others, Budget(seconds))
 
     def sentence(self) -> str:
         grid = self.position.grid
@@ -59,14 +59,14 @@ def colour_rows(solution: Position) -> list[list[str]]:
 
 def guesses(game: Sweeper, moves: Sequence[str], *, seconds: float | None = None) -> list[Guess]:
     """The moves that were not forced. Each is judged only by what showed when it was made."""
-    grid, deadline, state = game.grid, Deadline(seconds), game.start()
+    grid, budget, state = game.grid, Budget(seconds), game.start()
     # What is forced stays forced, so the solver is asked again only when its last answer fails.
     possible, solved_for = bytes(state.painted), None
     found = []
     for number, move in enumerate(moves, 1):
         claims = game.claims(state, move)
         if solved_for != state.painted and any(possible[t] & ~m for t, m in claims.items()):
-            deadline.check()
+            budget.check()
             position, solved_for = game.position(state), state.painted
             possible = solve(position, seconds=seconds).candidates
         if unforced := [tile for tile, mask in claims.items() if possible[tile] & ~mask]:

@@ -4,8 +4,8 @@ basic < pairs  < lp < rounding < complete
 basic < linear < lp
 """
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.words import listed
+from playproof.base.errors import PlayproofError
+from playproof.base.words import listed
 
 TIERS = ("basic", "pairs", "linear", "lp", "rounding", "complete")
 

@@ -1,6 +1,6 @@
 """A position as JSON, for pages to draw."""
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.grid import IS_OPEN
 

@@ -6,7 +6,7 @@ might gain a copy at every step, and a figure might stand in two places at once.
 
 from collections.abc import Collection, Iterable
 
-from playproof.bridges.rules.gates import Budget
+from playproof.bridges.rules.gates import Allowance
 from playproof.ceptre.kernel.terms import Fact
 
 ANYTHING = -1
@@ -15,7 +15,7 @@ ANYTHING = -1
 class Company:
     """Sets of facts are bit masks. A `lasting` fact is in every state, and has no bit."""
 
-    def __init__(self, start: Iterable[Fact], lasting: Collection[Fact], budget: Budget) -> None:
+    def __init__(self, start: Iterable[Fact], lasting: Collection[Fact], budget: Allowance) -> None:
         self._lasting = lasting
         self._budget = budget
         self._places: dict[Fact, int] = {}

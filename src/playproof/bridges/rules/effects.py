@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from playproof.base.errors import InputError
 from playproof.bridges.rules.company import Company
 from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
@@ -15,7 +16,6 @@ from playproof.ceptre.kernel.patterns import Values, build_all
 from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import InputError
 
 
 class Undecided(Exception):

@@ -1,7 +1,7 @@
 """Errors met while grounding. It tries values that no play may reach, so each has a condition."""
 
+from playproof.base.errors import InputError
 from playproof.bridges.rules.gates import Gates
-from playproof.logic.errors import InputError
 
 
 class Faults:

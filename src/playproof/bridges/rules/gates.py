@@ -7,9 +7,10 @@ direction in which it is used (Plaisted and Greenbaum).
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import LimitReached
-from playproof.solvers.refutation import Deadline, find_model
+from playproof.solvers.refutation import find_model
 
 TRUE, FALSE = 1, -1
 # The two constants as problems. Not every solver takes an empty clause, or none at all.
@@ -19,10 +20,10 @@ _PAIRWISE = 6  # choices of which "at most one" needs no extra atoms
 _BETWEEN_CLOCKS = 5000  # units of work
 
 
-class Budget:
+class Allowance:
     """Work is counted in partial matches and inputs of gates, so it is the same everywhere."""
 
-    def __init__(self, work: int, deadline: Deadline) -> None:
+    def __init__(self, work: int, deadline: Budget) -> None:
         self.deadline = deadline
         self.spent = 0
         self._work = work
@@ -38,7 +39,7 @@ class Budget:
 
 
 class Gates:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Allowance) -> None:
         self.budget = budget
         self.names: dict[int, str] = {}
         self._count = TRUE

@@ -8,16 +8,16 @@ condition, in the guise of one more fact that the match reads.
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from playproof.base.errors import InputError
 from playproof.bridges.rules.company import ANYTHING, Company
 from playproof.bridges.rules.faults import Faults
-from playproof.bridges.rules.gates import FALSE, TRUE, Budget, Gates
+from playproof.bridges.rules.gates import FALSE, TRUE, Allowance, Gates
 from playproof.bridges.rules.tallies import ZERO, Tally
 from playproof.ceptre.kernel.grounding import needs
 from playproof.ceptre.kernel.program import Absent, AtStage, Call, Premise
 from playproof.ceptre.kernel.search import Answer, Clauses, Goal, Match, Search, Use
 from playproof.ceptre.kernel.terms import Fact, Facts
 from playproof.ceptre.kernel.trampoline import Deep
-from playproof.logic.errors import InputError
 
 State = Mapping[Fact, Tally]
 
@@ -44,7 +44,7 @@ def _literal(condition: Fact) -> int:
 class _Metered(Search):
     """A search of clauses that look at no fact, which is therefore the same in every play."""
 
-    def __init__(self, clauses: Clauses, budget: Budget) -> None:
+    def __init__(self, clauses: Clauses, budget: Allowance) -> None:
         super().__init__(clauses, Facts(()))
         self._budget = budget
 

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
-from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Budget, Gates
+from playproof.base.budget import Budget
+from playproof.base.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
+from playproof.base.stored import Field, Json, check_format
+from playproof.base.words import counted
+from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Allowance, Gates
 from playproof.bridges.rules.unrolling import Unrolling
 from playproof.catabot.kernel.refutations import check_model, model_certificate
 from playproof.ceptre.kernel.exhaustion import identity
@@ -14,11 +18,7 @@ from playproof.ceptre.kernel.program import Call, all_premises, within
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
-from playproof.logic.stored import Field, Json, check_format
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline
 
 FORMAT = "playproof-rules-problem"
 VERSION = 1
@@ -134,7 +134,7 @@ def from_rules(
     given = world.setting
     setting = Setting(given.program, given.trace_number, given.interactive, [never])
     _refuse_sensors(setting)
-    gates = Gates(Budget(budget, Deadline(seconds)))
+    gates = Gates(Allowance(budget, Budget(seconds)))
     unrolling, reached = Unrolling(setting, gates), []
     try:
         for moment in unrolling.moments(depth):

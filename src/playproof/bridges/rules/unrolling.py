@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from playproof.base.errors import InputError
 from playproof.bridges.rules.company import Company
 from playproof.bridges.rules.effects import Effect, Undecided
 from playproof.bridges.rules.faults import Faults
@@ -21,7 +22,6 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, Query, Rule, all_premises, within
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.terms import Fact, Facts
-from playproof.logic.errors import InputError
 
 _MOVE_WORK = 30  # a move takes about as long as this many inputs of gates
 

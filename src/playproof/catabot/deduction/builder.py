@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
 from playproof.catabot.deduction.goals import Body, Sketch
 from playproof.catabot.deduction.unknowns import Bindings, is_brick
 from playproof.catabot.kernel.deduction.bodies import map_terms, new_brick
@@ -21,7 +22,6 @@ from playproof.logic.formulas import (
     substitute,
 )
 from playproof.logic.terms import Term, positions, term_at
-from playproof.solvers.refutation import Deadline
 
 
 class _Names(NamedTuple):
@@ -57,7 +57,7 @@ class Builder:
         self.state = state
         self.moves: list[str] = []
         self._open: list[int] = []
-        self._deadline = Deadline(None)
+        self._budget = Budget(None)
 
     def is_built(self, piece: int) -> bool:
         return self.state.pieces[piece].step is not None
@@ -67,8 +67,8 @@ class Builder:
         pieces = enumerate(self.state.pieces)
         return {number: line for number, line in pieces if line.is_body and line.reaches(rooms)}
 
-    def follow(self, sketch: Sketch, goal: int, deadline: Deadline) -> None:
-        self._open, self._deadline = [], deadline
+    def follow(self, sketch: Sketch, goal: int, budget: Budget) -> None:
+        self._open, self._budget = [], budget
         self._build(sketch, goal, _Names({}, {}, self.game.tray.constants[0]))
 
     def _find(self, body: Formula, goal: int) -> int | None:
@@ -77,7 +77,7 @@ class Builder:
 
     def _make(self, *words: object) -> int:
         """Make a move, and give the number of its first new piece."""
-        self._deadline.check()
+        self._budget.check()
         first = len(self.state.pieces)
         self.moves.append(" ".join(map(str, words)))
         self.state = self.game.apply(self.state, self.moves[-1])

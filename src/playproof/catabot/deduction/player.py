@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from playproof.base.budget import Budget
+from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.catabot.deduction.builder import Builder
 from playproof.catabot.deduction.goals import MAX_NESTING, Body, Pause, Room, Shapes, Sketch, Stuck
 from playproof.catabot.deduction.search import Search
@@ -15,10 +17,8 @@ from playproof.catabot.kernel.deduction.countermodels import World, countermodel
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.deduction.workshop import Workshop
 from playproof.catabot.records import Solution
-from playproof.logic.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.logic.formulas import FALSE, Formula
 from playproof.logic.problems import Names, Problem, Statement
-from playproof.solvers.refutation import Deadline
 
 _FIRST_SHARE = 3000  # goals that each search gets; the shares then double
 _PRUNING_WORLDS = 4
@@ -30,16 +30,16 @@ _Strategy = Callable[[Room, Body, int], Sketch | None]
 
 
 def solve(problem: Sequent, *, seconds: float | None, shortest: bool = False) -> Solution:
-    game, deadline = DeductionGame(problem), Deadline(seconds)
+    game, budget = DeductionGame(problem), Budget(seconds)
     *premises, conclusion = problem.bodies()
     try:
-        if worlds := _countermodel(premises, conclusion, problem.classical, deadline):
+        if worlds := _countermodel(premises, conclusion, problem.classical, budget):
             evidence = countermodel_certificate(problem, worlds)
             return Solution("satisfiable", model=evidence.evidence.value, evidence=evidence)
-        if finite := _finite_countermodel(problem, deadline):
+        if finite := _finite_countermodel(problem, budget):
             return finite
         builder = Builder(game, game.start())
-        if not _search_for(builder, game.goal, deadline, shortest=shortest):
+        if not _search_for(builder, game.goal, budget, shortest=shortest):
             return Solution("unknown", reason="an exhaustive search, unchecked, found no proof")
     except LimitReached as error:
         return Solution("unknown", reason=str(error))
@@ -50,15 +50,15 @@ def solve(problem: Sequent, *, seconds: float | None, shortest: bool = False) ->
 def finish(game: DeductionGame, state: Workshop, seconds: float) -> list[str]:
     """Moves that win from here. They carry on with the player's own plans where those can work."""
     builder = Builder(game, state)
-    if not _carry_on(builder, game.goal, Deadline(seconds)):
+    if not _carry_on(builder, game.goal, Budget(seconds)):
         raise PlayproofError("no play wins this level")
     return builder.moves
 
 
-def _carry_on(builder: Builder, goal: int, deadline: Deadline) -> bool:
+def _carry_on(builder: Builder, goal: int, budget: Budget) -> bool:
     for cites in _plans_for(builder.state, goal):
         state, count = builder.state, len(builder.moves)
-        share = Deadline(deadline.left() * 0.75)
+        share = Budget(budget.left() * 0.75)
         with suppress(LimitReached):
             all(builder.is_built(n) or _carry_on(builder, n, share) for n in cites)
         if builder.is_built(goal):
@@ -66,7 +66,7 @@ def _carry_on(builder: Builder, goal: int, deadline: Deadline) -> bool:
         if not all(map(builder.is_built, cites)):
             builder.state = state
             del builder.moves[count:]
-    return _search_for(builder, goal, deadline)
+    return _search_for(builder, goal, budget)
 
 
 def _plans_for(state: Workshop, goal: int) -> list[tuple[int, ...]]:
@@ -75,15 +75,15 @@ def _plans_for(state: Workshop, goal: int) -> list[tuple[int, ...]]:
 
 
 def _countermodel(
-    premises: list[Formula], conclusion: Formula, classical: bool, deadline: Deadline
+    premises: list[Formula], conclusion: Formula, classical: bool, budget: Budget
 ) -> list[World] | None:
     for size in _MODEL_SIZES[: 1 if classical else None]:
-        if worlds := Worlds(size, deadline).countermodel(premises, conclusion):
+        if worlds := Worlds(size, budget).countermodel(premises, conclusion):
             return worlds
     return None
 
 
-def _finite_countermodel(problem: Sequent, deadline: Deadline) -> Solution | None:
+def _finite_countermodel(problem: Sequent, budget: Budget) -> Solution | None:
     """Stacks may need a model of several objects, which the first-order player looks for."""
     if not any(any(terms_in(body)) for body in problem.bodies()):
         return None
@@ -91,30 +91,30 @@ def _finite_countermodel(problem: Sequent, deadline: Deadline) -> Solution | Non
     statements = [Statement(names.like(name), "axiom", body) for name, body in problem.premises]
     if problem.conclusion != FALSE:
         statements.append(Statement(names.like("conclusion"), "conjecture", problem.conclusion))
-    seconds = min(deadline.left() / 5, _MODEL_SECONDS)
+    seconds = min(budget.left() / 5, _MODEL_SECONDS)
     answer = first_order.solve(Problem("", tuple(statements)), seconds=seconds)
     return answer if answer.status == "satisfiable" else None
 
 
-def _search_for(builder: Builder, goal: int, deadline: Deadline, *, shortest: bool = False) -> bool:
+def _search_for(builder: Builder, goal: int, budget: Budget, *, shortest: bool = False) -> bool:
     """Build a blueprint. False means that nothing can."""
     if builder.is_built(goal):
         return True
     classical = builder.game.problem.classical
-    shapes = Shapes(Worlds(1 if classical else _PRUNING_WORLDS, deadline))
+    shapes = Shapes(Worlds(1 if classical else _PRUNING_WORLDS, budget))
     room, blueprint = Room(), shapes.of(builder.state.pieces[goal].body)
     for line in builder.usable(goal).values():
         room = room.plus(shapes.of(line.body))
     if shapes.worlds.separates([body.outline for body in room.bodies], blueprint.outline):
         return False
-    short, far = (Search(shapes, classical, price, deadline).run for price in (1, 0))
+    short, far = (Search(shapes, classical, price, budget).run for price in (1, 0))
     constant = builder.game.tray.constants[0]
-    lazy, eager = (Tableau(shapes, constant, deadline, lazy=lazy).run for lazy in (True, False))
+    lazy, eager = (Tableau(shapes, constant, budget, lazy=lazy).run for lazy in (True, False))
     rough: list[_Strategy] = [lazy, eager, far] if classical else [far]
     try:
         if (sketch := _in_turns(short, rough, room, blueprint, shortest)) is None:
             return False
-        builder.follow(sketch, goal, deadline if deadline.left() > _GRACE else Deadline(_GRACE))
+        builder.follow(sketch, goal, budget if budget.left() > _GRACE else Budget(_GRACE))
     except IllegalMove as error:
         raise LimitReached(f"the proof that was found is too large: {error}") from None
     except RecursionError:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from playproof.base.errors import printable
+from playproof.base.words import counted
 from playproof.catabot.kernel.deduction.bodies import readable
 from playproof.catabot.kernel.deduction.game import DeductionGame
 from playproof.catabot.kernel.deduction.notation import spelled
 from playproof.catabot.kernel.deduction.workshop import Workshop
 from playproof.catabot.kernel.words import standing
-from playproof.logic.errors import printable
-from playproof.logic.words import counted
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
 from playproof.catabot.deduction.goals import (
     MAX_NESTING,
     Body,
@@ -26,7 +27,6 @@ from playproof.catabot.deduction.goals import (
 from playproof.catabot.deduction.unknowns import Bindings, brick, unify, unify_terms, unknown
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
 from playproof.logic.terms import App, instantiate, positions, replace_at
-from playproof.solvers.refutation import Deadline
 
 
 class Purse(NamedTuple):
@@ -41,7 +41,7 @@ Found = Iterator[tuple[Sketch, Purse]]
 
 
 class Search:
-    def __init__(self, shapes: Shapes, classical: bool, price: int, deadline: Deadline) -> None:
+    def __init__(self, shapes: Shapes, classical: bool, price: int, deadline: Budget) -> None:
         """`price` is the cost of a move that brings in no stack: 1 or 0."""
         self._shapes = shapes
         self._classical = classical

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import cast
 
+from playproof.base.errors import PlayproofError
 from playproof.catabot.deduction.player import solve
 from playproof.catabot.games import proof_of
 from playproof.catabot.kernel.deduction.bodies import Sequent
@@ -11,7 +12,6 @@ from playproof.catabot.kernel.deduction.game import KIND, DeductionGame
 from playproof.catabot.kernel.deduction.proofs import DeductionProof
 from playproof.catabot.kernel.deduction.rules import Step
 from playproof.catabot.records import Level, Solution, Split, as_field, require_plays
-from playproof.logic.errors import PlayproofError
 from playproof.logic.formulas import (
     Atom,
     Formula,

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
 from playproof.catabot.deduction.branches import Branch, Classes, LeastModel
 from playproof.catabot.deduction.goals import (
     MAX_NESTING,
@@ -27,7 +28,6 @@ from playproof.catabot.deduction.goals import (
 from playproof.catabot.deduction.unknowns import brick, depth_of, unknown
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
 from playproof.logic.terms import Term, height, subterms
-from playproof.solvers.refutation import Deadline
 
 _ACTIONS_PER_GOAL = 10  # to look at so many is about as much work as one goal of the other search
 
@@ -47,11 +47,11 @@ class _Action(NamedTuple):
 
 
 class Tableau:
-    def __init__(self, shapes: Shapes, constant: Term, deadline: Deadline, *, lazy: bool) -> None:
+    def __init__(self, shapes: Shapes, constant: Term, budget: Budget, *, lazy: bool) -> None:
         self._lazy = lazy
         self._head = shapes.head
         self._constant = constant
-        self._deadline = deadline
+        self._budget = budget
         self._actions: dict[tuple[Body, tuple[Term, ...]], list[_Action]] = {}
         self._classes: dict[tuple[Body, ...], Classes] = {}
         self._looks_left = 0
@@ -147,7 +147,7 @@ class Tableau:
         self._looks_left -= 1
         if self._looks_left < 0:
             raise Pause
-        self._deadline.check()
+        self._budget.check()
 
     def _actions_of(self, body: Body, stacks: tuple[Term, ...]) -> list[_Action]:
         if (body, stacks) not in self._actions:

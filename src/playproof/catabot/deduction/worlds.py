@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import combinations
 
+from playproof.base.budget import Budget
 from playproof.catabot.kernel.deduction.countermodels import World
 from playproof.logic.formulas import And, Atom, Formula, Implies, Or, Quantified
 from playproof.logic.terms import Symbol
-from playproof.solvers.refutation import Circuit, Deadline
+from playproof.solvers.refutation import Circuit
 
 Values = tuple[int, ...]  # for each world, the literal that says a formula holds there
 
@@ -14,8 +15,8 @@ Values = tuple[int, ...]  # for each world, the literal that says a formula hold
 class Worlds:
     """Models of at most `count` worlds. Terms are ignored, so all instances share their gates."""
 
-    def __init__(self, count: int, deadline: Deadline) -> None:
-        self._circuit = circuit = Circuit(deadline)
+    def __init__(self, count: int, budget: Budget) -> None:
+        self._circuit = circuit = Circuit(budget)
         self._worlds = range(count)
         self._sees = {
             (one, other): circuit.TRUE if one in (0, other) else circuit.atom()

@@ -8,6 +8,7 @@ polarity needs (Plaisted and Greenbaum).
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playproof.base.errors import PlayproofError
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation
 from playproof.catabot.kernel.first_order.clausification import symbol_names
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
@@ -17,7 +18,6 @@ from playproof.catabot.kernel.first_order.normal_forms import (
     skolemize,
 )
 from playproof.logic.clauses import Clause, as_clause, as_literal, is_tautology
-from playproof.logic.errors import PlayproofError
 from playproof.logic.formulas import (
     TRUE,
     And,

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
+from playproof.base.budget import Budget
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.following import follow, freezing, renaming
 from playproof.catabot.first_order.lifting import Lifter
@@ -12,7 +13,6 @@ from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Level
 from playproof.logic.clauses import Clause, is_tautology
-from playproof.solvers.refutation import Deadline
 
 MAX_CATABOTS = 12
 MAX_LOOKS = 8
@@ -31,7 +31,7 @@ def fits(clauses: Sequence[Clause]) -> bool:
 class Cutter:
     """Collects the facts of a recipe and the levels that prove them."""
 
-    def __init__(self, givens: Iterable[Clause], seed: int, deadline: Deadline) -> None:
+    def __init__(self, givens: Iterable[Clause], seed: int, deadline: Budget) -> None:
         self.facts = [Fact(clause) for clause in givens]
         self._levels: dict[tuple[tuple[Clause, ...], tuple[str, ...]], Level] = {}
         self._needs: dict[int, set[str]] = {}

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, search
 from playproof.catabot.kernel.first_order.board import State
@@ -16,10 +18,8 @@ from playproof.catabot.propositional import player as propositional
 from playproof.catabot.records import Solution
 from playproof.logic.clauses import Literal
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.problems import Problem
 from playproof.proof.certificate import Certificate
-from playproof.solvers.refutation import Deadline
 
 _SECONDS_ON_THE_BOUND = 0.5
 _SATURATED = (
@@ -30,14 +30,14 @@ _SATURATED = (
 
 def solve(problem: Problem, *, seconds: float = 10.0, shortest: bool = False) -> Solution:
     """Prove a problem or find it satisfiable. With `shortest`, go on looking for shorter proofs."""
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     game = game_of(problem)
     if shortest and (exact := _shortest_without_tanks(game, seconds)):
         return exact
-    outcome = search(game, game.start(), deadline, polish=math.inf if shortest else POLISH)
+    outcome = search(game, game.start(), budget, polish=math.inf if shortest else POLISH)
     if outcome.won:
         return Solution("proved", game.proof(outcome.won), _lower_bound(game, shortest))
-    return without_proof(problem, outcome, deadline)
+    return without_proof(problem, outcome, budget)
 
 
 def _shortest_without_tanks(game: FirstOrderGame, seconds: float) -> Solution | None:
@@ -64,12 +64,12 @@ def _shortest_without_tanks(game: FirstOrderGame, seconds: float) -> Solution | 
     return Solution("proved", game.proof(state), found.lower_bound)
 
 
-def without_proof(problem: Problem, outcome: Outcome, deadline: Deadline) -> Solution:
+def without_proof(problem: Problem, outcome: Outcome, budget: Budget) -> Solution:
     if outcome.model:
         return _satisfiable(problem, outcome.model)
     if outcome.saturated:
         return Solution("satisfiable", reason=_SATURATED)
-    return Solution("unknown", reason=_limit(deadline))
+    return Solution("unknown", reason=_limit(budget))
 
 
 def _satisfiable(problem: Problem, found: Model) -> Solution:
@@ -86,10 +86,10 @@ def _satisfiable(problem: Problem, found: Model) -> Solution:
     return Solution("satisfiable", model=model.to_json(), evidence=evidence)
 
 
-def _limit(deadline: Deadline) -> str:
-    if deadline.left() > 0:
+def _limit(budget: Budget) -> str:
+    if budget.left() > 0:
         return "the search ran out of clauses, and had dropped some that might have mattered"
-    return f"the time limit of {deadline.seconds:g} s ran out"
+    return f"the time limit of {budget.seconds:g} s ran out"
 
 
 def _lower_bound(game: FirstOrderGame, with_effort: bool) -> int:
@@ -112,10 +112,10 @@ def finish(game: FirstOrderGame, state: State, *, seconds: float = 2.0) -> list[
 
     Raises LimitReached if none are found in time, and PlayproofError if there are none.
     """
-    deadline = Deadline(seconds)
-    outcome = search(game, state, deadline)
+    budget = Budget(seconds)
+    outcome = search(game, state, budget)
     if outcome.won:
         return outcome.won.moves_to_win(len(state.catabots))
     if outcome.model or outcome.saturated:
         raise PlayproofError("this level cannot be won")
-    raise LimitReached(f"no win was found: {_limit(deadline)}")
+    raise LimitReached(f"no win was found: {_limit(budget)}")

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from playproof.base.errors import printable
 from playproof.catabot.kernel.first_order.board import State
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.moves import USAGE
 from playproof.catabot.kernel.first_order.rules import tanks
 from playproof.catabot.kernel.words import standing
 from playproof.logic.clauses import Clause, Literal
-from playproof.logic.errors import printable
 from playproof.logic.terms import Var
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen

@@ -6,6 +6,8 @@ Cases are no use here: the parts of `p(X) | q(X)` share a variable, so they are 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import Clausifier, clausify
 from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS, Cutter, fits
 from playproof.catabot.first_order.player import without_proof
@@ -15,11 +17,9 @@ from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Solution, Split
 from playproof.logic.clauses import Clause, Literal, arguments, is_tautology, normalized
-from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.logic.problems import Problem, Statement
 from playproof.logic.terms import Symbol, functions
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 
 _GUESSES = 24  # at which clauses of an unproved problem matter
 _WORK_ON_A_GUESS = 1000
@@ -32,7 +32,7 @@ def split(problem: Problem, *, seconds: float | None = 10.0, seed: int = 0) -> S
     Where the machine finds no proof, the levels are unconfirmed. Raises LimitReached if there is
     not even such a level, and PlayproofError if one of the owner's lemmas is false.
     """
-    deadline = Deadline(seconds)
+    deadline = Budget(seconds)
     clausifier = Clausifier(problem)
     lemmas = [(each.name, c) for each in problem.lemmas for c in _lemma_clauses(each, clausifier)]
     game = FirstOrderGame(clausifier.form)
@@ -63,7 +63,7 @@ def _symbols(*clauses: Clause) -> set[tuple[bool, Symbol]]:
 
 
 class _Planner:
-    def __init__(self, game: FirstOrderGame, seed: int, deadline: Deadline) -> None:
+    def __init__(self, game: FirstOrderGame, seed: int, deadline: Budget) -> None:
         self.cutter = Cutter(game.board.givens, seed, deadline)
         givens = game.board.form.givens
         self._goals = [number for number, given in enumerate(givens) if given.goal]
@@ -105,7 +105,7 @@ class _Planner:
         for pool in pools:
             used = [*pool, *goals]
             game = self._game(used, goals)
-            outcome = search(game, game.start(), Deadline(seconds))
+            outcome = search(game, game.start(), Budget(seconds))
             if outcome.won:
                 task = self.cutter.cut(game.board, outcome.won, used)
                 return outcome if pool is self._premises else Outcome(), (task,)

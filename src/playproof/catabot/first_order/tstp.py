@@ -7,6 +7,9 @@ proved from its parents by the machine player. Nothing in the file is believed.
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
+from playproof.base.budget import Budget
+from playproof.base.errors import IllegalMove
+from playproof.base.source import Source
 from playproof.catabot.first_order.following import Start, follow, freezing
 from playproof.catabot.first_order.lifting import Lifter, turned
 from playproof.catabot.first_order.search.portfolio import search
@@ -16,12 +19,9 @@ from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.moves import Move
 from playproof.catabot.kernel.first_order.rules import derive, tanks
 from playproof.logic.clauses import Clause, Literal, as_clause, normalized
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import EQUALS
-from playproof.logic.source import Source
 from playproof.logic.terms import App, Term, Var, subterms
 from playproof.logic.tptp_syntax import Annotated, TptpParser, entry_name
-from playproof.solvers.refutation import Deadline
 
 _WORK_ON_A_STEP = 30_000
 _POLISH = 200
@@ -121,7 +121,7 @@ class _Reader:
         goals = range(len(premises), len(premises) + len(denials))
         form = ClauseForm.of_clauses([*(each.blocks for each in premises), *denials], goals=goals)
         step = FirstOrderGame(form)
-        won = search(step, step.start(), Deadline(None), budget=_WORK_ON_A_STEP, polish=_POLISH).won
+        won = search(step, step.start(), Budget(None), budget=_WORK_ON_A_STEP, polish=_POLISH).won
         if won is None or won.winner is None:
             return None
         starts: dict[int, Start] = {**dict(enumerate(premises)), **dict.fromkeys(goals)}

@@ -1,5 +1,6 @@
 """The checker of every catabot certificate."""
 
+from playproof.base.files import StrPath
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.countermodels import COUNTERMODEL, check_countermodel
 from playproof.catabot.kernel.deduction.proofs import DEDUCTION, check_deduction
@@ -7,7 +8,6 @@ from playproof.catabot.kernel.first_order import certificates as first_order
 from playproof.catabot.kernel.problems import as_sequent, problems_in
 from playproof.catabot.kernel.refutations import MODEL, REFUTATION, check_model, check_refutation
 from playproof.logic.dimacs import Cnf
-from playproof.logic.files import StrPath
 from playproof.logic.formulas import canonical
 from playproof.logic.problems import Problem
 from playproof.proof.certificate import Certificate

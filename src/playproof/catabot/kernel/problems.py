@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source, did_you_mean
+from playproof.base.stored import Field, parse_json
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.logic.clauses import Literal
-from playproof.logic.dimacs import MAX_ATOM, Cnf, parse_dimacs
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
+from playproof.logic.dimacs import MAX_ATOM, parse_dimacs
+from playproof.logic.dimacs import Cnf as Cnf
 from playproof.logic.formulas import FALSE, Formula, Or, chain
 from playproof.logic.problems import Problem
-from playproof.logic.source import Source, did_you_mean
-from playproof.logic.stored import Field, parse_json
 
 T = TypeVar("T")
 

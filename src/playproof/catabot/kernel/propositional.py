@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, Self
 
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.catabot.kernel.trail import Trail
 from playproof.catabot.kernel.words import MOVES_IN_VIEW, listed_moves, number, piece
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.stored import Field, Json
 from playproof.proof.resolution import Clause, Step, in_order, resolve
 
 KIND = "catabot-propositional"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.words import counted
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import InvalidCertificate, PlayproofError
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
 from playproof.proof.lrat import write_lrat

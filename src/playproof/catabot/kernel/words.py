@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from playproof.logic.errors import IllegalMove
-from playproof.logic.stored import Json
-from playproof.logic.words import counted
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
+from playproof.base.words import counted
 
 MOVES_IN_VIEW = 2000
 

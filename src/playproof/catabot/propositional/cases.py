@@ -6,8 +6,8 @@ No proof is needed beforehand. The solver only says which clauses a case's contr
 from collections import defaultdict
 from dataclasses import dataclass
 
+from playproof.base.errors import LimitReached
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
-from playproof.logic.errors import LimitReached
 from playproof.proof.resolution import Clause
 from playproof.solvers.refutation import Subsets
 
@@ -58,7 +58,7 @@ def _core(pool: Pool, cutter: Cutter) -> Pool:
     parts = sorted(pool, key=lambda part: len(pool[part]))
     if not pool[parts[0]]:
         return {parts[0]: pool[parts[0]]}
-    with Subsets([pool[part] for part in parts], cutter.deadline) as subsets:
+    with Subsets([pool[part] for part in parts], cutter.budget) as subsets:
         chosen = subsets.rough_core(range(len(parts)))
         if len(chosen) <= _WORTH_REDUCING:
             chosen = subsets.core(chosen)

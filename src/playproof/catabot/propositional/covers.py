@@ -8,9 +8,10 @@ Sets of assignments are bit masks.
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause
-from playproof.solvers.refutation import Deadline, Subsets
+from playproof.solvers.refutation import Subsets
 
 _ALL_UP_TO = 11  # atoms; beyond that, assignments are sampled
 _SAMPLES = 300
@@ -20,17 +21,17 @@ _MEMORY = 2_000_000  # remembered sets of assignments
 class Covers:
     """Which sets of assignments a given number of the clauses can cover."""
 
-    def __init__(self, clauses: Sequence[Clause], deadline: Deadline) -> None:
-        self.deadline = deadline
-        half_time = deadline.left() / 2
+    def __init__(self, clauses: Sequence[Clause], budget: Budget) -> None:
+        self.budget = budget
+        half_time = budget.left() / 2
         atoms = sorted({abs(literal) for clause in clauses for literal in clause})
         points = (
             [frozenset(signs) for signs in product(*((atom, -atom) for atom in atoms))]
             if len(atoms) <= _ALL_UP_TO
-            else _near_models(clauses, deadline, half_time)
+            else _near_models(clauses, budget, half_time)
         )
         #: Whether the sample was cut short, so that more time would give a better one.
-        self.rushed = len(atoms) > _ALL_UP_TO and deadline.left() < half_time
+        self.rushed = len(atoms) > _ALL_UP_TO and budget.left() < half_time
         # The highest bit is branched on, so it goes to the assignment with the fewest choices.
         points.sort(key=lambda point: -sum(map(point.isdisjoint, clauses)))
         self.everything = (1 << len(points)) - 1
@@ -73,7 +74,7 @@ class Covers:
         if count >= self._enough.get(points, count + 1):
             return True
         if count > 8:
-            self.deadline.check()
+            self.budget.check()
             self.forget_if_full()
         for spared in self._choices[points.bit_length()]:
             if self.can_cover(points & spared, count - 1):
@@ -87,11 +88,11 @@ class Covers:
             self._too_few, self._enough = {}, {0: 0}
 
 
-def _near_models(clauses: Sequence[Clause], deadline: Deadline, stop: float) -> list[Clause]:
+def _near_models(clauses: Sequence[Clause], budget: Budget, stop: float) -> list[Clause]:
     """Assignments that falsify few clauses, and if possible none that covers the earlier ones."""
     chance = Chance(0)
     found: dict[frozenset[int], frozenset[int]] = {}
-    with Subsets(clauses, deadline) as subsets:
+    with Subsets(clauses, budget) as subsets:
         for _ in range(_SAMPLES):
             first: dict[int, None] = {}
             for broken in sorted(found, key=len):
@@ -100,7 +101,7 @@ def _near_models(clauses: Sequence[Clause], deadline: Deadline, stop: float) -> 
             order = [*first, *chance.sample(range(len(clauses)), len(clauses))]
             point = _satisfy_greedily(clauses, order, subsets)
             found[frozenset(n for n, c in enumerate(clauses) if point.isdisjoint(c))] = point
-            if deadline.left() < stop:
+            if budget.left() < stop:
                 break
     return list(found.values())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from playproof.base.budget import Budget
 from playproof.catabot.kernel.propositional import KIND
 from playproof.catabot.kernel.refutations import mating
 from playproof.catabot.propositional.player import polish
@@ -11,7 +12,7 @@ from playproof.catabot.records import Level
 from playproof.logic.dimacs import Cnf
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Step, in_order
-from playproof.solvers.refutation import Deadline, decide
+from playproof.solvers.refutation import decide
 
 MAX_CATABOTS = 12
 MAX_ATOMS = 8
@@ -40,9 +41,9 @@ def fits(clauses: Collection[Clause]) -> bool:
 class Cutter:
     """Collects tasks. Each gives the number of the part that it will yield."""
 
-    def __init__(self, inputs: int, chance: Chance, deadline: Deadline) -> None:
+    def __init__(self, inputs: int, chance: Chance, budget: Budget) -> None:
         self.chance = chance
-        self.deadline = deadline
+        self.budget = budget
         self.tasks: list[Task] = []
         self._inputs = inputs
         self._layouts: dict[str, list[Clause]] = {}
@@ -59,7 +60,7 @@ class Cutter:
 
     def play(self, pool: Pool) -> int:
         """Have players refute a pool that fits a screen. A bare head needs no player."""
-        self.deadline.check()
+        self.budget.check()
         parts = {clause: part for part, clause in pool.items()}
         if frozenset() in parts:
             return parts[frozenset()]
@@ -91,10 +92,10 @@ class Cutter:
         return tuple(map(self._level, self._layouts))
 
     def _level(self, name: str) -> Level:
-        self.deadline.check()
+        self.budget.check()
         layout = self._layouts[name]
         tries = min(_PAR_TRIES, _PAR_TRIES_IN_ALL // len(self._layouts))
-        steps = polish(layout, decide(layout, self.deadline).steps, tries, self.chance)
+        steps = polish(layout, decide(layout, self.budget).steps, tries, self.chance)
         return level_of(name, layout, steps)._replace(needs=self._needs[name])
 
 

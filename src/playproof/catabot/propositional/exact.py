@@ -12,9 +12,9 @@ so the search may too:
 
 from collections.abc import Sequence
 
+from playproof.base.budget import Budget
 from playproof.catabot.propositional.covers import Covers
 from playproof.proof.resolution import Clause, Step, is_tautology
-from playproof.solvers.refutation import Deadline
 
 
 def strongest(clauses: Sequence[Clause]) -> list[int]:
@@ -33,8 +33,8 @@ def strongest(clauses: Sequence[Clause]) -> list[int]:
 class ExactSearch:
     """Over clauses of which none subsumes another. Atom n is bits 2n and 2n + 1 of a clause."""
 
-    def __init__(self, clauses: Sequence[Clause], deadline: Deadline) -> None:
-        self.covers = Covers(clauses, deadline)
+    def __init__(self, clauses: Sequence[Clause], budget: Budget) -> None:
+        self.covers = Covers(clauses, budget)
         atoms = sorted({abs(literal) for clause in clauses for literal in clause})
         self._literals = [sign * atom for atom in atoms for sign in (1, -1)]
         self._positive = sum(1 << 2 * index for index in range(len(atoms)))
@@ -49,9 +49,9 @@ class ExactSearch:
         facts = self._facts[clause] = (turned, self.covers.spared_by(literals))
         return facts
 
-    def within(self, limit: int, deadline: Deadline) -> list[Step] | None:
+    def within(self, limit: int, budget: Budget) -> list[Step] | None:
         """A refutation of `limit` steps, given that none is shorter. Raises LimitReached."""
-        self.covers.deadline = deadline
+        self.covers.budget = budget
         if not self.covers.can_cover(self.covers.everything, limit + 1):
             return None
         self._clauses: list[int] = []
@@ -79,7 +79,7 @@ class ExactSearch:
         self, matings: list[tuple[int, int, int]], unused: list[int], left: int, dead: int
     ) -> list[Step] | None:
         """The remaining steps, last first. `dead` is the set of subsumed clauses."""
-        self.covers.deadline.check()
+        self.covers.budget.check()
         self.covers.forget_if_full()
         clauses, spared, facts = self._clauses, self._spared, self._facts
         lemmas = [n for n in range(len(self._inputs), len(clauses)) if not dead >> n & 1]

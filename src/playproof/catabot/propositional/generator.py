@@ -5,16 +5,17 @@ from functools import partial
 from itertools import count as counter
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.batch.workers import Workers
 from playproof.catabot.propositional.cutting import level_of
 from playproof.catabot.propositional.exact import ExactSearch, strongest
 from playproof.catabot.propositional.player import renumbered
 from playproof.catabot.propositional.renaming import Catalogue
 from playproof.catabot.records import Level
-from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Step
-from playproof.solvers.refutation import Deadline, find_model
+from playproof.solvers.refutation import find_model
 
 _DRAWS_PER_JOB = 50
 _PATIENCE = 100_000  # draws in a row without a new level
@@ -94,7 +95,7 @@ def _draw(settings: Settings, chance: Chance) -> list[Clause]:
 
 
 def _shortest(clauses: list[Clause], most: int) -> list[Step] | None:
-    endless = Deadline(None)
+    endless = Budget(None)
     if find_model(clauses, endless) is not None:
         return None
     useful = strongest(clauses)

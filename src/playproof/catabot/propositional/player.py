@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.kernel.propositional import Room
 from playproof.catabot.kernel.refutations import ResolutionProof, mating, model_certificate
 from playproof.catabot.propositional.exact import ExactSearch, strongest
 from playproof.catabot.propositional.shorten import Shortener, regularise
 from playproof.catabot.records import Solution
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Derivation, Step
-from playproof.solvers.refutation import Deadline, decide
+from playproof.solvers.refutation import decide
 
 _SMALL = 40  # clauses, and steps of the first proof
 _HEAD_START = 0.3  # seconds
@@ -28,37 +29,35 @@ class Shortest(NamedTuple):
 def solve(
     problem: Cnf, *, seconds: float | None, shortest: bool = False, seed: int = 0
 ) -> Solution:
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     clauses = [frozenset(clause) for clause in problem.clauses]
     try:
-        model, steps = decide(problem.clauses, deadline)
+        model, steps = decide(problem.clauses, budget)
     except LimitReached as error:
         return Solution("unknown", reason=str(error))
     if model is not None:
         return Solution("satisfiable", model=model, evidence=model_certificate(problem, model))
     steps, bound = (
-        shorten(clauses, steps, deadline, seed) if shortest else (steps, min(len(steps), 1))
+        shorten(clauses, steps, budget, seed) if shortest else (steps, min(len(steps), 1))
     )
     return Solution("proved", ResolutionProof(problem, steps), bound)
 
 
 def finish(state: Room, seconds: float) -> list[str]:
     """The fewest moves found that win from here."""
-    catabots, deadline = list(state.catabots), Deadline(seconds)
-    model, steps = decide(catabots, deadline)
+    catabots, budget = list(state.catabots), Budget(seconds)
+    model, steps = decide(catabots, budget)
     if model is not None:
         raise PlayproofError("no play wins this level")
-    return [mating(step) for step in shorten(catabots, steps, deadline, 0).steps]
+    return [mating(step) for step in shorten(catabots, steps, budget, 0).steps]
 
 
-def shorten(
-    clauses: Sequence[Clause], steps: list[Step], deadline: Deadline, seed: int
-) -> Shortest:
+def shorten(clauses: Sequence[Clause], steps: list[Step], budget: Budget, seed: int) -> Shortest:
     """Shorten a refutation until it is shown to be a shortest one, or the time is up."""
     if len(steps) <= 1:
         return Shortest(steps, len(steps))
     search = _Search(clauses, steps, Chance(seed, "shorten"))
-    search.run(deadline)
+    search.run(budget)
     return Shortest(search.shortener.best, search.bound)
 
 
@@ -78,11 +77,11 @@ def renumbered(
     return derivation.steps_to(derivation.graft(chosen, steps))
 
 
-def another_refutation(clauses: Sequence[Clause], chance: Chance, deadline: Deadline) -> list[Step]:
+def another_refutation(clauses: Sequence[Clause], chance: Chance, budget: Budget) -> list[Step]:
     """The solver's proof for the clauses in a random order. Such proofs differ much in length."""
     order = chance.sample(range(len(clauses)), len(clauses))
     shuffled = [chance.sample(sorted(clauses[n]), len(clauses[n])) for n in order]
-    return regularise(clauses, renumbered(clauses, order, decide(shuffled, deadline).steps))
+    return regularise(clauses, renumbered(clauses, order, decide(shuffled, budget).steps))
 
 
 class _Search:
@@ -99,37 +98,35 @@ class _Search:
     def _open(self) -> bool:
         return self.bound < len(self.shortener.best)
 
-    def run(self, deadline: Deadline) -> None:
+    def run(self, budget: Budget) -> None:
         turn = 0.05
         if len(self._useful) <= _SMALL and len(self.shortener.best) <= _SMALL:
             # Most levels end here, with a proof that owes nothing to the clock.
             with suppress(LimitReached):
-                self._raise_the_bound(Deadline(min(_HEAD_START, deadline.left() / 2)))
-        while self._open() and deadline.left() > 0:
-            self._lower_the_proof(Deadline(min(turn, deadline.left())))
+                self._raise_the_bound(Budget(min(_HEAD_START, budget.left() / 2)))
+        while self._open() and budget.left() > 0:
+            self._lower_the_proof(Budget(min(turn, budget.left())))
             # The exact search starts its current depth again each turn, so it gets longer ones.
             hopeful = len(self.shortener.best) <= 2 * self.bound + 10
             with suppress(LimitReached):
-                self._raise_the_bound(
-                    Deadline(min(turn * (10 if hopeful else 0.5), deadline.left()))
-                )
+                self._raise_the_bound(Budget(min(turn * (10 if hopeful else 0.5), budget.left())))
             turn *= 4
 
-    def _raise_the_bound(self, deadline: Deadline) -> None:
+    def _raise_the_bound(self, budget: Budget) -> None:
         if self._exact is None or self._exact.covers.rushed:
-            self._exact = ExactSearch([self.clauses[n] for n in self._useful], deadline)
+            self._exact = ExactSearch([self.clauses[n] for n in self._useful], budget)
             self.bound = max(
                 self.bound, self._exact.covers.at_least(self._exact.covers.everything) - 1
             )
         while self._open() and self.bound <= _DEEPEST:
-            if (steps := self._exact.within(self.bound, deadline)) is None:
+            if (steps := self._exact.within(self.bound, budget)) is None:
                 self.bound += 1
             else:
                 self.shortener.offer(renumbered(self.clauses, self._useful, steps))
 
-    def _lower_the_proof(self, deadline: Deadline) -> None:
+    def _lower_the_proof(self, budget: Budget) -> None:
         with suppress(LimitReached):
-            while len(self.shortener.best) > 60 and deadline.left() > deadline.seconds * 0.7:
-                self.shortener.offer(another_refutation(self.clauses, self.chance, deadline))
-        while self._open() and deadline.left() > 0:
+            while len(self.shortener.best) > 60 and budget.left() > budget.seconds * 0.7:
+                self.shortener.offer(another_refutation(self.clauses, self.chance, budget))
+        while self._open() and budget.left() > 0:
             self.shortener.attempt()

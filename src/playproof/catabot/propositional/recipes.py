@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.refutations import ResolutionProof
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Field, Json
 from playproof.proof.resolution import Derivation, Step
 
 

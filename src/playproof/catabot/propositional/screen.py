@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from playproof.base.errors import IllegalMove
 from playproof.catabot.kernel.propositional import Room
 from playproof.catabot.kernel.words import piece, standing
-from playproof.logic.errors import IllegalMove
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 from playproof.proof.resolution import in_order

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from playproof.base.budget import Budget
+from playproof.base.errors import PlayproofError
 from playproof.catabot.kernel.propositional import KIND
 from playproof.catabot.kernel.refutations import model_certificate
 from playproof.catabot.propositional.cases import TooManyCases, by_cases
@@ -12,10 +14,9 @@ from playproof.catabot.propositional.recipes import Recipe
 from playproof.catabot.propositional.windows import by_lemmas
 from playproof.catabot.records import Solution, Split
 from playproof.logic.dimacs import Cnf
-from playproof.logic.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, is_tautology
-from playproof.solvers.refutation import Deadline, find_model
+from playproof.solvers.refutation import find_model
 
 MAX_CASES = 10_000
 _FEW_CASES = 64  # `auto` takes cases up to here, since those owe nothing to a machine's proof
@@ -25,16 +26,16 @@ _CASE_WORK = 200_000  # literals, over all those cases; each looks at the whole 
 def split(
     problem: Cnf, *, method: str, lemmas: Iterable[Iterable[int]], seconds: float | None, seed: int
 ) -> Split | Solution:
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     owners = [frozenset(clause) for clause in Cnf.of(lemmas).clauses]
     for number, lemma in enumerate(owners, 1):
         if is_tautology(lemma):
             raise PlayproofError(f"lemma {number} holds an atom with both signs, so says nothing")
-    if (model := find_model(problem.clauses, deadline)) is not None:
+    if (model := find_model(problem.clauses, budget)) is not None:
         return Solution("satisfiable", model=model, evidence=model_certificate(problem, model))
 
     def cut(name: str, refute: Callable[[Cutter, Pool], int]) -> Split:
-        cutter = Cutter(len(problem.clauses), Chance(seed, "split"), deadline)
+        cutter = Cutter(len(problem.clauses), Chance(seed, "split"), budget)
         root = _plan(cutter, [frozenset(clause) for clause in problem.clauses], owners, refute)
         return Split(KIND, name, cutter.levels(), Recipe(problem, cutter.tasks, root).to_json())
 

@@ -30,10 +30,10 @@ def by_lemmas(cutter: Cutter, pool: Pool) -> int:
 
 def _short_refutation(clauses: Sequence[Clause], cutter: Cutter) -> list[Step]:
     """A shorter proof makes fewer levels. The effort is fixed, so the clock changes nothing."""
-    best = another_refutation(clauses, cutter.chance, cutter.deadline)
+    best = another_refutation(clauses, cutter.chance, cutter.budget)
     repeats = _WORK // (len(clauses) + len(best))
     for _ in range(min(_MOST_PROOFS, repeats)):
-        best = min(best, another_refutation(clauses, cutter.chance, cutter.deadline), key=len)
+        best = min(best, another_refutation(clauses, cutter.chance, cutter.budget), key=len)
     return polish(clauses, best, min(_MOST_TRIES, 5 * repeats), cutter.chance)
 
 

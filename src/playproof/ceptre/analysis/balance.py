@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.proof.certificate import Certificate
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations

@@ -9,6 +9,10 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import did_you_mean
+from playproof.base.words import counted
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.check import check_pattern, read_fact
@@ -18,10 +22,6 @@ from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import Atom, Program
 from playproof.ceptre.kernel.runs import open_run, replay
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import did_you_mean
-from playproof.logic.words import counted
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 

@@ -16,12 +16,12 @@ import numpy
 from scipy.optimize import linprog
 from scipy.sparse import csr_array, hstack, vstack
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.abstraction import Box, Net
 from playproof.ceptre.kernel.boxes import Inequality, Predecessors, holds_state, includes
 from playproof.ceptre.kernel.invariants import Counts
 from playproof.ceptre.kernel.program import Query
 from playproof.ceptre.kernel.signature import Signature
-from playproof.logic.errors import LimitReached
 
 MAX_BOXES = 2000
 

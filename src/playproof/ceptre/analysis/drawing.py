@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Sequence
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.analysis.causes import Causes, Copy
 from playproof.ceptre.analysis.ordering import constraints, rounds
-from playproof.logic.errors import LimitReached
 from playproof.proof.graph import Edge, Graph, Node
 
 MAX_STEPS = 20_000  # in a graph of actions, whose pruning takes their square in bits

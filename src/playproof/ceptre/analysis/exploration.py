@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import islice
 from time import monotonic
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Json
 from playproof.ceptre.analysis.general import Chain, GeneralSpace
 from playproof.ceptre.analysis.odds import absorption
 from playproof.ceptre.analysis.packed import walk_packed
@@ -18,8 +20,6 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World, as_list
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Json
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
 

@@ -6,6 +6,7 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -14,7 +15,6 @@ from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.kernel.sensing import NeedsReading, reading_move
 from playproof.ceptre.kernel.signature import STRING, Signature
 from playproof.ceptre.world import World
-from playproof.logic.errors import IllegalMove, PlayproofError
 from playproof.play.chance import Chance, fresh_seed
 from playproof.proof.certificate import Certificate
 

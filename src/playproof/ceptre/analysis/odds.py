@@ -8,8 +8,8 @@ linear algebra. What flows into a component without an exit never ends.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.analysis.general import Chain
-from playproof.logic.errors import LimitReached
 
 _EXACT_STATES = 20_000
 _EXACT_COMPONENT = 60

@@ -8,6 +8,8 @@ keeps its order with steps that change such facts. A link keeps its order with e
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.files import StrPath
 from playproof.ceptre.analysis.causes import Causes, Event, as_certificate
 from playproof.ceptre.kernel.moves import Firing, outcome
 from playproof.ceptre.kernel.patterns import Values, match_all, needed
@@ -16,8 +18,6 @@ from playproof.ceptre.kernel.program import Absent, Atom, Call, Every, Premise, 
 from playproof.ceptre.kernel.runs import open_run, replay
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.world import State
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.files import StrPath
 from playproof.proof.certificate import Certificate
 
 #: An atom that a step relies on the absence of, with its values; with None, any of its facts.

@@ -13,6 +13,7 @@ from operator import and_, getitem, or_
 from struct import Struct
 from typing import NamedTuple, cast
 
+from playproof.base.errors import InputError, LimitReached
 from playproof.ceptre.analysis.walks import Request, Walk
 from playproof.ceptre.kernel.grounding import (
     Grounding,
@@ -34,7 +35,6 @@ from playproof.ceptre.kernel.program import (
     within,
 )
 from playproof.ceptre.kernel.terms import Fact, Facts
-from playproof.logic.errors import InputError, LimitReached
 
 # Beyond these, wide integers cost more than the tables save.
 _MAX_FIELDS = 1000

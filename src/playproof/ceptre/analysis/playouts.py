@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import parse_json
 from playproof.batch.workers import Workers
 from playproof.ceptre.analysis.balance import Balance, sample_step
 from playproof.ceptre.analysis.strategies import Rules, Sides, Strategy, resolve
@@ -20,8 +22,6 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Program, Rule
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import parse_json
 from playproof.play.chance import Chance, fresh_seed
 from playproof.proof.certificate import Certificate
 

@@ -10,6 +10,9 @@ from functools import cached_property
 from time import monotonic
 from typing import Literal
 
+from playproof.base.errors import InputError, LimitReached, PlayproofError
+from playproof.base.stored import Json
+from playproof.base.words import counted
 from playproof.ceptre.analysis.exploration import walk_states
 from playproof.ceptre.analysis.fuzzing import find_failure
 from playproof.ceptre.analysis.general import GeneralSpace
@@ -23,9 +26,6 @@ from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World
-from playproof.logic.errors import InputError, LimitReached, PlayproofError
-from playproof.logic.stored import Json
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 DEFAULT_STATES = 1_000_000

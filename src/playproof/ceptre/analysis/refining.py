@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from time import monotonic
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.abstraction import Argument, Net, Numbers, Unbounded
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
@@ -14,7 +15,6 @@ from playproof.ceptre.kernel.program import (
     all_premises,
     within,
 )
-from playproof.logic.errors import LimitReached
 
 MAX_NUMBER = 1000
 

@@ -12,12 +12,12 @@ from itertools import product
 from time import monotonic
 from typing import Any, NamedTuple
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.abstraction import Net, Transition
 from playproof.ceptre.kernel.grounding import stage_fact
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Grammar, all_conclusions
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import LimitReached
 
 
 class Preservation(NamedTuple):

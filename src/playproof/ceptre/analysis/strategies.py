@@ -8,6 +8,8 @@ from math import log, sqrt
 from random import Random
 from typing import NamedTuple
 
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source, did_you_mean
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine, Stop
 from playproof.ceptre.kernel.check import check_pattern, check_restriction
@@ -15,8 +17,6 @@ from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import AtStage, Query, Restriction
 from playproof.ceptre.session import Move, query_position
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source, did_you_mean
 from playproof.play.chance import Chance
 
 _EXPLORATION = 0.7  # UCT's constant, for rewards between 0 and 1

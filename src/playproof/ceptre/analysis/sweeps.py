@@ -2,13 +2,13 @@
 
 import re
 
+from playproof.base.errors import PlayproofError
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.patterns import Values, build_all, match_all, variables
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Query
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.world import World, parse
-from playproof.logic.errors import PlayproofError
 
 MAX_VALUES = 1000
 _MAX_COPIES = 1_000_000

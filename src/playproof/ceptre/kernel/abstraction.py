@@ -16,6 +16,7 @@ from contextlib import suppress
 from itertools import compress
 from typing import NamedTuple
 
+from playproof.base.errors import InputError, LimitReached
 from playproof.ceptre.kernel.grounding import (
     Grounding,
     Schematic,
@@ -52,7 +53,6 @@ from playproof.ceptre.kernel.program import (
 )
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Fact, Term
-from playproof.logic.errors import InputError, LimitReached
 
 MAX_VALUES = 5000  # of a type that is ground
 MAX_PLACES = 20_000

@@ -1,12 +1,12 @@
 """The checker of Ceptre's certificates, by kind."""
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source
 from playproof.ceptre.kernel import invariants, runs
 from playproof.ceptre.kernel.lexer import tokenize
 from playproof.ceptre.kernel.loading import read_source
 from playproof.ceptre.kernel.syntax import Report
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source
 from playproof.proof.certificate import Certificate
 
 _CHECKERS = {runs.KIND: runs.check_run, invariants.KIND: invariants.check_invariants}

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from playproof.base.source import Source, did_you_mean
+from playproof.base.words import counted
 from playproof.ceptre.kernel.contexts import check_context, check_fact, check_grammar
 from playproof.ceptre.kernel.declarations import declare_all
 from playproof.ceptre.kernel.lints import lint
@@ -27,8 +29,6 @@ from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Node, Place, Report
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.kernel.typecheck import Typer
-from playproof.logic.source import Source, did_you_mean
-from playproof.logic.words import counted
 
 _DIRECTIVES = ("#trace", "#interactive", "#builtin", "#never")
 

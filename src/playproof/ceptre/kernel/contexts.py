@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from playproof.base.source import did_you_mean
 from playproof.ceptre.kernel.program import Grammar, Production
 from playproof.ceptre.kernel.rules import factors, sides
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.terms import Compound, Fact
 from playproof.ceptre.kernel.typecheck import Scope, Typer
-from playproof.logic.source import did_you_mean
 
 MAX_FACTS = 5_000_000  # in one context; splicing can double the size at each line
 

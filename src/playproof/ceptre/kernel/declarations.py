@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from playproof.base.source import did_you_mean
 from playproof.ceptre.kernel.sensing import is_sensor
 from playproof.ceptre.kernel.signature import STRING, Declaration, Kind, Natural
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.typecheck import Typer
-from playproof.logic.source import did_you_mean
 
 # `sense` and `action` are classes only in a program that has no type of that name.
 _CLASSES: dict[str, Kind] = {"sense": "sense", "action": "action", "act": "action"}

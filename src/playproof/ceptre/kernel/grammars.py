@@ -7,9 +7,9 @@ that each nonterminal derives are a least fixed point.
 from collections import Counter
 from operator import add, le
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.program import Grammar, Production
 from playproof.ceptre.kernel.terms import Facts
-from playproof.logic.errors import LimitReached
 
 MAX_WORK = 20_000_000
 

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.patterns import Pattern, Values, build_all
 from playproof.ceptre.kernel.program import Atom, Premise, Rule
 from playproof.ceptre.kernel.search import Clauses, Match, Search
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Fact, Facts
-from playproof.logic.errors import LimitReached
 
 _PLENTY = 1 << 20  # copies of each fact, so that no premise goes short
 

@@ -9,6 +9,8 @@ A proof by exhaustion gives only a number of states, and the checker visits them
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import InvalidCertificate, LimitReached
+from playproof.base.stored import Field, Json
 from playproof.ceptre.kernel.abstraction import MAX_VALUES, Box, Net, Numbers, Unbounded
 from playproof.ceptre.kernel.boxes import Inequality, Predecessors, holds_state, includes, is_empty
 from playproof.ceptre.kernel.exhaustion import reachable
@@ -17,8 +19,6 @@ from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Fact
-from playproof.logic.errors import InvalidCertificate, LimitReached
-from playproof.logic.stored import Field, Json
 from playproof.proof.certificate import Certificate
 
 KIND = "ceptre-invariant"

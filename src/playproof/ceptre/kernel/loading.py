@@ -2,12 +2,12 @@
 
 import os
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source, did_you_mean
+from playproof.base.stored import Field, Json
 from playproof.ceptre.kernel.check import check_program
 from playproof.ceptre.kernel.position import Setting
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source, did_you_mean
-from playproof.logic.stored import Field, Json
 
 _EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")
 

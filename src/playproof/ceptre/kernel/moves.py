@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
 from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Hole, Narration, Rule
 from playproof.ceptre.kernel.search import Clauses, Match, Search
 from playproof.ceptre.kernel.sensing import Readings
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.terms import Fact, Facts
-from playproof.logic.errors import LimitReached
 
 MAX_FIRINGS = 5_000_000  # of one comprehension in one step
 

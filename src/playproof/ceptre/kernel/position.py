@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.source import did_you_mean
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.moves import Firing, merge, weight_of
 from playproof.ceptre.kernel.patterns import Values
@@ -11,8 +13,6 @@ from playproof.ceptre.kernel.program import Invariant, Program, Query, Rule, Tra
 from playproof.ceptre.kernel.search import Clauses, Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading, Readings, parse_reading
 from playproof.ceptre.kernel.terms import Facts
-from playproof.logic.errors import IllegalMove, PlayproofError
-from playproof.logic.source import did_you_mean
 
 QUIESCE = "(quiesce)"
 

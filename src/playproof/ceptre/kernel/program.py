@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from playproof.base.errors import Diagnostic
+from playproof.base.source import Source
 from playproof.ceptre.kernel.patterns import Pattern
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Fact, Term
-from playproof.logic.errors import Diagnostic
-from playproof.logic.source import Source
 
 
 class Atom(NamedTuple):

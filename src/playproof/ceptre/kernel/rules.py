@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from playproof.base.source import did_you_mean
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule
 from playproof.ceptre.kernel.parser import ARITHMETIC, COMPARISONS
 from playproof.ceptre.kernel.patterns import Pattern, variables
@@ -31,7 +32,6 @@ from playproof.ceptre.kernel.sensing import is_sensor
 from playproof.ceptre.kernel.signature import MAX_RANGE, Declaration
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.typecheck import MAX_NESTING, NUMBER, Scope, Typer
-from playproof.logic.source import did_you_mean
 
 _HOLE = re.compile(r"\{([^\s{}]+)\}")
 _MARKS: dict[str, Literal["$", "!"]] = {"$": "$", "!": "!"}

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.base.stored import Json
+from playproof.base.words import counted
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.sensing import NeedsReading
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.logic.stored import Json
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 KIND = "ceptre-run"

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import InputError
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause, show_mode
 from playproof.ceptre.kernel.patterns import (
     Pattern,
@@ -34,7 +35,6 @@ from playproof.ceptre.kernel.program import (
 from playproof.ceptre.kernel.sensing import NeedsReading, Readings, is_sensor
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term
 from playproof.ceptre.kernel.trampoline import Deep, descend
-from playproof.logic.errors import InputError
 
 MAX_DEPTH = 250_000  # of one proof
 MAX_WORK = 2_000_000  # clauses tried and answers found for one premise of a rule

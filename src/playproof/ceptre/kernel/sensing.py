@@ -7,10 +7,10 @@ arguments, checked against their types. The reference's three input predicates t
 import json
 from collections.abc import Mapping, Sequence
 
+from playproof.base.errors import IllegalMove
+from playproof.base.source import did_you_mean
 from playproof.ceptre.kernel.signature import STRING, Signature
 from playproof.ceptre.kernel.terms import Compound, Term
-from playproof.logic.errors import IllegalMove
-from playproof.logic.source import did_you_mean
 
 INPUT_PREDICATES = ("input", "inputTerm", "inputCmd")
 

@@ -7,8 +7,8 @@ from itertools import product
 from math import prod
 from typing import Literal, NamedTuple
 
+from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
-from playproof.logic.errors import LimitReached
 
 MAX_PRINTED = 50_000_000  # characters of one term; sharing lets a term double at each step
 MAX_RANGE = 1_000_000  # values of a type that can be gone through one by one

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playproof.logic.errors import Diagnostic, InputError
-from playproof.logic.source import Source
+from playproof.base.errors import Diagnostic, InputError
+from playproof.base.source import Source
 
 MAX_ERRORS = 100
 

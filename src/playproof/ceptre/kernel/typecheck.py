@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from playproof.base.source import did_you_mean
+from playproof.base.words import counted
 from playproof.ceptre.kernel.parser import ARITHMETIC
 from playproof.ceptre.kernel.patterns import (
     OPERATIONS,
@@ -16,8 +18,6 @@ from playproof.ceptre.kernel.signature import STRING, Declaration, Signature
 from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.terms import Compound, Term
 from playproof.ceptre.kernel.trampoline import Deep, descend
-from playproof.logic.source import did_you_mean
-from playproof.logic.words import counted
 
 MAX_NESTING = 100  # of negations, and of terms with variables; ground terms have no limit
 NUMBER = "natural number"  # the type of a calculation that meets none; no name can spell it

@@ -6,6 +6,8 @@ from collections import Counter
 from itertools import islice
 from typing import TextIO
 
+from playproof.base.errors import LimitReached, printable
+from playproof.base.writing import write_file
 from playproof.ceptre.kernel.moves import Firing, fire, label_of, outcome, weight_of
 from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import QUIESCE, Position
@@ -14,8 +16,6 @@ from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.session import Session, Step
 from playproof.ceptre.standin.ledger import Instance, Ledger
 from playproof.ceptre.world import World
-from playproof.logic.errors import LimitReached, printable
-from playproof.logic.files import write_file
 
 MAX_MENU = 200_000
 

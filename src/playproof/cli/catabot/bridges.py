@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from playproof.base.errors import InvalidCertificate
+from playproof.base.stored import Json
+from playproof.base.words import counted
+from playproof.base.writing import write_file
 from playproof.cli.catabot.inputs import options, seconds_option
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, progress, proof_option
 from playproof.cli.sweeper import options as boards
-from playproof.logic.errors import InvalidCertificate
-from playproof.logic.files import write_file
-from playproof.logic.stored import Json
-from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.bridges.answers import Answer
@@ -52,16 +52,17 @@ def _publish(cnf: Cnf, claim: str, out: str | None) -> tuple[dict[str, Json], li
 
 def _answer(cnf: Cnf, file: str | None, seconds: float, *, with_play: bool) -> Answer:
     """From the file, or else from the machine. A play takes far longer to find than a verdict."""
+    from playproof.base.budget import Budget
     from playproof.bridges.answers import Answer, read_answer
     from playproof.catabot.kernel.refutations import mating
-    from playproof.solvers.refutation import Deadline, decide, find_model
+    from playproof.solvers.refutation import decide, find_model
 
     if file:
         return read_answer(cnf, file)
     with progress(f"Searching, for up to {seconds:g} s"):
         if not with_play:
-            return Answer(find_model(cnf.clauses, Deadline(seconds)), [])
-        model, refutation = decide(cnf.clauses, Deadline(seconds))
+            return Answer(find_model(cnf.clauses, Budget(seconds)), [])
+        model, refutation = decide(cnf.clauses, Budget(seconds))
     return Answer(model, list(map(mating, refutation)))
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from playproof.base.errors import PlayproofError
 from playproof.cli.common import note
-from playproof.logic.errors import PlayproofError
 
 if TYPE_CHECKING:
     from playproof.catabot.games import AnyGame
@@ -67,10 +67,10 @@ class Reading(NamedTuple):
 
     def open(self, file: str) -> AnyProblem | Level:
         """A problem, or a level in a file of `split`'s."""
+        from playproof.base.source import Source
+        from playproof.base.stored import parse_json
         from playproof.catabot.kernel.problems import as_sequent, parse_source, pick_level
         from playproof.catabot.records import LEVELS_FORMAT, load_levels
-        from playproof.logic.source import Source
-        from playproof.logic.stored import parse_json
 
         source = Source.read(file)
         if source.text.lstrip().startswith("{") and f'"{LEVELS_FORMAT}"' in source.text:

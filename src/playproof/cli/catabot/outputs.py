@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import click
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Json
+from playproof.base.words import counted
+from playproof.base.writing import write_file
 from playproof.cli.catabot.inputs import options
 from playproof.cli.common import DONE, UNKNOWN, finish, note, proof_option
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import write_file
-from playproof.logic.stored import Json
-from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.catabot.games import AnyGame

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import click
 
+from playproof.base.errors import PlayproofError, printable
+from playproof.base.words import counted
 from playproof.cli.catabot.inputs import Reading, game_in, game_option, reading_options
 from playproof.cli.catabot.outputs import Outputs, proof_options
 from playproof.cli.common import note, save_option
-from playproof.logic.errors import PlayproofError, printable
-from playproof.logic.words import counted
 
 if TYPE_CHECKING:
     from playproof.catabot.games import AnyGame

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from playproof.base.words import counted
 from playproof.cli.catabot.inputs import Reading, game_in, reading_options, seconds_option
 from playproof.cli.catabot.outputs import (
     Outputs,
@@ -14,7 +15,6 @@ from playproof.cli.catabot.outputs import (
     save_play,
 )
 from playproof.cli.common import finish, json_option, progress, seed_option
-from playproof.logic.words import counted
 
 _SECONDS = 60.0
 _SHORTENING_SECONDS = 10.0

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
+from playproof.base.errors import LimitReached
+from playproof.base.words import counted
 from playproof.cli.catabot.inputs import Reading, reading_options, seconds_option
 from playproof.cli.catabot.outputs import Outputs, finish_unproved, proof_options
 from playproof.cli.common import finish, json_option, progress, proof_option, seed_option
-from playproof.logic.errors import LimitReached
-from playproof.logic.words import counted
 
 _METHODS = {
     "cases": "by cases, which owe nothing to a machine's proof",
@@ -54,11 +54,11 @@ def split(
       playproof catabot play levels
       playproof catabot join levels --lrat problem.lrat
     """
+    from playproof.base.source import Source
     from playproof.catabot import splitting
     from playproof.catabot.folders import write_levels
     from playproof.catabot.records import Solution
     from playproof.logic.dimacs import parse_dimacs
-    from playproof.logic.source import Source
 
     problem = Reading.among(values).problem(file)
     clauses = parse_dimacs(Source.read(lemmas)).clauses if lemmas else ()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
+from playproof.base.words import counted
 from playproof.ceptre.world import World, load
 from playproof.cli.common import note
-from playproof.logic.words import counted
 from playproof.play.history import Play
 
 trace_option = click.option(

@@ -6,6 +6,8 @@ from typing import NoReturn, TextIO
 
 import click
 
+from playproof.base.errors import IllegalMove
+from playproof.base.words import counted
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.position import Position
@@ -24,8 +26,6 @@ from playproof.cli.common import (
     save_option,
     seed_option,
 )
-from playproof.logic.errors import IllegalMove
-from playproof.logic.words import counted
 from playproof.play.chance import Chance
 from playproof.play.terminal import Terminal
 

@@ -2,6 +2,7 @@
 
 import click
 
+from playproof.base.writing import write_file
 from playproof.batch.workers import core_count
 from playproof.ceptre.analysis import playouts
 from playproof.ceptre.kernel.program import Atom, all_conclusions
@@ -26,7 +27,6 @@ from playproof.cli.common import (
     proof_option,
     seed_option,
 )
-from playproof.logic.files import write_file
 from playproof.play.chance import fresh_seed
 
 runs_option = click.option(

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import click
 
+from playproof.base.stored import Json
+from playproof.base.writing import write_file
 from playproof.ceptre.analysis import drawing, ordering
 from playproof.ceptre.analysis.balance import share_of
 from playproof.ceptre.analysis.causes import Causes, Likeness, random_plays
 from playproof.cli.ceptre.options import open_world
 from playproof.cli.common import DONE, REFUTED, finish, json_option, progress, seed_option
-from playproof.logic.files import write_file
-from playproof.logic.stored import Json
 from playproof.play.chance import fresh_seed
 
 loose_option = click.option(

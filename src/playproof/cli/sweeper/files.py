@@ -5,11 +5,11 @@ import sys
 import click
 
 from playproof import sweeper
+from playproof.base.source import Source
+from playproof.base.words import counted
+from playproof.base.writing import write_file
 from playproof.cli.common import finish, json_option
 from playproof.cli.sweeper import options
-from playproof.logic.files import write_file
-from playproof.logic.source import Source
-from playproof.logic.words import counted
 from playproof.sweeper.kernel.grid import Cell
 
 _FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from playproof import sweeper
+from playproof.base.stored import Json
+from playproof.base.writing import write_file
 from playproof.batch.workers import core_count
 from playproof.cli.common import (
     UNKNOWN,
@@ -17,8 +19,6 @@ from playproof.cli.common import (
     seed_option,
 )
 from playproof.cli.sweeper import options
-from playproof.logic.files import write_file
-from playproof.logic.stored import Json
 from playproof.play.chance import fresh_seed
 from playproof.sweeper.kernel.grid import Cell
 

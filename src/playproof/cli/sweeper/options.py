@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from playproof import sweeper
-from playproof.logic.files import MAX_BYTES
+from playproof.base.files import MAX_BYTES
 from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Cell
 from playproof.sweeper.tiers import TIERS
 

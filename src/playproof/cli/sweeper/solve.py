@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from playproof import sweeper
+from playproof.base.errors import LimitReached
+from playproof.base.stored import Json
+from playproof.base.words import counted, listed
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, proof_option
 from playproof.cli.sweeper import options
-from playproof.logic.errors import LimitReached
-from playproof.logic.stored import Json
-from playproof.logic.words import counted, listed
 from playproof.sweeper.kernel.grid import Cell
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
-from playproof.logic.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.server import limits, tasks
 from playproof.server.access import Id, Player, Site, found, rate
 from playproof.server.bodies import Body, Count, Kind, Text

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Response
 from sqlalchemy import Connection
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.server import limits
 from playproof.server.access import Anyone, Id, Player, Site, found, rate
 from playproof.server.bodies import Kind

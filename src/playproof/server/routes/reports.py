@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from sqlalchemy import Connection
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.server.access import Id, Manager, Owner, Site
 from playproof.server.replies import (
     compact,

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Response
 from pydantic import Field
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.play.chance import fresh_seed
 from playproof.server.access import Id, Player, Site, found, rate
 from playproof.server.bodies import Body, Count, Text

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
-from playproof.logic.errors import printable
+from playproof.base.errors import printable
 from playproof.server import crowd
 from playproof.server.access import Id, Site, found
 from playproof.server.replies import json_reply, text_reply

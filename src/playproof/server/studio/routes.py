@@ -6,10 +6,10 @@ from functools import cache
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
+from playproof.base.errors import PlayproofError
+from playproof.base.files import decode
+from playproof.base.source import Source
 from playproof.ceptre.kernel.loading import example_names, example_source
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import decode
-from playproof.logic.source import Source
 from playproof.server.access import Anyone, rate
 from playproof.server.bodies import Body, Title
 from playproof.server.replies import json_reply

@@ -11,7 +11,7 @@ from typing import Any
 
 from starlette.responses import StreamingResponse
 
-from playproof.logic.errors import PlayproofError, printable
+from playproof.base.errors import PlayproofError, printable
 from playproof.store.database import StorageError
 
 #: Is given a function to report its progress to, and returns JSON.

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from playproof import sweeper
-from playproof.logic.errors import LimitReached, PlayproofError
-from playproof.logic.stored import Field, Json
-from playproof.logic.words import counted
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.stored import Field, Json
+from playproof.base.words import counted
 from playproof.sweeper.game import State, Sweeper
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.formats.text import format_text

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field, StringConstraints
 
-from playproof.logic.stored import Json
+from playproof.base.stored import Json
 from playproof.server import limits
 from playproof.server.access import Id, Player, Site, found, rate
 from playproof.server.bodies import Body, Count, Text

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from playproof import bridges, catabot, sweeper
-from playproof.logic.errors import InvalidCertificate, PlayproofError
-from playproof.logic.stored import Json
+from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.stored import Json
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.formats.text import format_text

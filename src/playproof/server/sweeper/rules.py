@@ -3,8 +3,8 @@
 import time
 from typing import TYPE_CHECKING, cast
 
-from playproof.logic.errors import IllegalMove
-from playproof.logic.stored import Field, Json
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Field, Json
 from playproof.play.history import Play
 from playproof.server.rules import Rules
 from playproof.store.plays import Win

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from playproof.logic.errors import printable
+from playproof.base.errors import printable
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
 from playproof.sweeper.explain import Explanation

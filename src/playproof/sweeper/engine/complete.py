@@ -32,7 +32,7 @@ def solution(scene: Scene, *, tile: int = 0, mask: int = 15) -> bytes | None:
     cnf = _Encoding(scene)
     cnf.assume(tile, mask)
     with Sat(cnf.clauses, cnf.limits) as sat:
-        if not sat.solve([], scene.deadline):
+        if not sat.solve([], scene.budget):
             return None
         true = sat.model(cnf.variables)
     colours = bytearray(MEMBERS[candidates][0] for candidates in scene.candidates)
@@ -55,10 +55,10 @@ def _unused_by_sat(scene: Scene, *, glance: bool) -> tuple[Masks | None, bool]:
     with Sat(cnf.clauses, cnf.limits) as sat:
 
         def ask(assumptions: list[int]) -> bool | None:
-            scene.deadline.check()
+            scene.budget.check()
             if glance:
                 return sat.attempt(assumptions, _GLANCE)
-            return sat.solve(assumptions, scene.deadline)
+            return sat.solve(assumptions, scene.budget)
 
         answer = ask([])
         if not answer:
@@ -90,7 +90,7 @@ def _layouts(scene: Scene) -> Layouts | None:
     for tile in scene.clues_on:
         unknown[tile] = 1
     return Layouts(
-        counts, bytes(unknown), total.need if total else None, QUICK_STATES, scene.deadline
+        counts, bytes(unknown), total.need if total else None, QUICK_STATES, scene.budget
     )
 
 

@@ -14,8 +14,8 @@ from math import comb
 from operator import mul
 from typing import NamedTuple
 
-from playproof.logic.errors import LimitReached
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 
 #: Exactly this many of these tiles, which are at most eight, are mines.
 Count = tuple[list[int], int]
@@ -55,10 +55,10 @@ class Layouts:
         unknown: bytes,
         total: int | None,
         limit: int,
-        deadline: Deadline,
+        budget: Budget,
     ) -> None:
         self._unknown = unknown
-        self._deadline = deadline
+        self._budget = budget
         self._limit = self._states_left = limit
         self._counts = list(counts)
         self._needs = [need for _, need in self._counts]
@@ -143,7 +143,7 @@ class Layouts:
             states = following
             self._states_left -= len(states)
             if len(states) > _MANY_STATES:
-                self._deadline.check()
+                self._budget.check()
             if self._states_left < 0:
                 raise TooTangled(f"counting the layouts takes more than {self._limit:,} states")
         self._reach = states.get(guards, 0)
@@ -188,7 +188,7 @@ class Layouts:
         tallies = [_Tally(part, by_mines=self._total is not None) for part in self._components]
         prefixes = [[1]]
         for tally in tallies:
-            self._deadline.check()
+            self._budget.check()
             prefixes.append(_convolve(prefixes[-1], tally.layouts))
         weights, free_odds = self._outside(prefixes[-1], sum(tally.fewest for tally in tallies))
         everything = sum(map(mul, prefixes.pop(), weights))
@@ -198,7 +198,7 @@ class Layouts:
         odds = {tile: certain[value] for tile, value in self._known.items()}
         # `weights[k]` is the weight of all that lies beyond, given k more mines up to here.
         for tally, prefix in zip(reversed(tallies), reversed(prefixes), strict=True):
-            self._deadline.check()
+            self._budget.check()
             own = [sum(map(mul, prefix, weights[k:])) for k in range(len(tally.layouts))]
             for tiles, weight in tally.mine_weights(own):
                 odds.update(dict.fromkeys(tiles, Fraction(weight, everything * len(tiles))))

@@ -85,7 +85,7 @@ class _Echelon:
             row.cancel(column, self.pivots[column])
 
     def _insert(self, row: _Row) -> None:
-        self._scene.deadline.check()
+        self._scene.budget.check()
         self.reduce(row)
         lead = max(row.values, default=None)
         if lead == _RIGHT:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import gcd, lcm
 
-from playproof.logic.errors import LimitReached
+from playproof.base.errors import LimitReached
 from playproof.solvers.lp import Program, Row
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.scene import Scene, Step, masks_of
@@ -92,7 +92,7 @@ class _Polytope:
         while waiting:
             # At lp, one maximum of 0 speaks for all the columns, and any other clears some.
             best = self.program.maximise(
-                waiting if tier == "lp" else waiting[:1], self._scene.deadline
+                waiting if tier == "lp" else waiting[:1], self._scene.budget
             )
             if best is None:
                 yield self.step(tier, self.program.ray(), None)
@@ -145,7 +145,7 @@ def survey_integers(scene: Scene) -> list[Step]:
     polytope = _Polytope(scene, integral=True)
     unseen = list(range(len(polytope.choices)))
     while unseen:
-        best = polytope.program.maximise(unseen, scene.deadline)
+        best = polytope.program.maximise(unseen, scene.budget)
         if best is None:
             return [scene.contradiction("complete", scene.clues)]
         if best.value < 0.5:

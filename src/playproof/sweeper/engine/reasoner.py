@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
 from playproof.sweeper.engine import basic, complete, linear, pairs, polytope
 from playproof.sweeper.engine.scene import Equation, Scene, Step
 from playproof.sweeper.kernel.board import Puzzle
@@ -65,7 +65,7 @@ class Reasoner:
     def __init__(
         self,
         puzzle: Puzzle,
-        deadline: Deadline,
+        budget: Budget,
         *,
         candidates: bytes | None = None,
         clues: Iterable[int] | None = None,
@@ -74,7 +74,7 @@ class Reasoner:
         self.puzzle = puzzle
         self.candidates = bytearray(puzzle.candidates if candidates is None else candidates)
         self.contradictory = False
-        self._deadline = deadline
+        self._budget = budget
         self._surveyor = surveyor or Surveyor()
         self._live: dict[int, Clue] = {}  # the visible clues that may still say something
         self._covered: dict[int, int] = {}
@@ -126,7 +126,7 @@ class Reasoner:
             self._queued.remove(index)
             clue = self._live[index]
             if index in self._slow:
-                self._deadline.check()
+                self._budget.check()
             if isinstance(clue.rule, CountRule):
                 equation = Equation.of(index, clue, self.candidates)
                 step = basic.count_step(equation, clue, self.candidates)
@@ -144,7 +144,7 @@ class Reasoner:
 
     def scene(self) -> Scene:
         """The clues that still matter. Call it only when the basic tier is spent."""
-        return Scene(dict(sorted(self._live.items())), bytes(self.candidates), self._deadline)
+        return Scene(dict(sorted(self._live.items())), bytes(self.candidates), self._budget)
 
     def next_steps(self, tiers: Sequence[str]) -> list[Step]:
         """Steps of the easiest tier that has any, each valid now and none applied yet."""
@@ -154,7 +154,7 @@ class Reasoner:
             return [step]
         if len(tiers) == 1 or not self._live:
             return []
-        self._deadline.check()
+        self._budget.check()
         return self._surveyor.easiest(self.scene(), tiers)
 
     def steps(self, tiers: Sequence[str]) -> Iterator[Step]:

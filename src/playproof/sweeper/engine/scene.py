@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from playproof.solvers.refutation import Deadline
+from playproof.base.budget import Budget
 from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
 from playproof.sweeper.kernel.sums import Inequality, Term
@@ -54,15 +54,15 @@ class Equation(NamedTuple):
 class Scene:
     """Some visible clues by their index, and every tile's candidates at one moment."""
 
-    def __init__(self, clues: Mapping[int, Clue], candidates: bytes, deadline: Deadline) -> None:
+    def __init__(self, clues: Mapping[int, Clue], candidates: bytes, budget: Budget) -> None:
         self.clues = clues
         self.candidates = candidates
-        self.deadline = deadline
+        self.budget = budget
         #: Results that more than one tier needs.
         self.notes: dict[str, Masks | None] = {}
 
     def only(self, indexes: Iterable[int]) -> "Scene":
-        return Scene({i: self.clues[i] for i in sorted(indexes)}, self.candidates, self.deadline)
+        return Scene({i: self.clues[i] for i in sorted(indexes)}, self.candidates, self.budget)
 
     def local(self) -> "Scene":
         """The scene without its totals, which tie every tile to every other."""

@@ -95,7 +95,7 @@ def _part_odds(scene: Scene, limit: int) -> _Odds | None:
     layer: dict[_States, int] = {(): 1}
     layers, held = [], 0
     for tile, indexes in sorted(scene.clues_on.items()):
-        scene.deadline.check()
+        scene.budget.check()
         begun = [index for index in indexes if index not in active]
         active, fresh = active + begun, tuple(automata[index].start for index in begun)
         readers = [(active.index(index), automata[index].step) for index in indexes]

@@ -13,9 +13,9 @@ from contextlib import suppress
 from itertools import product
 from math import exp
 
-from playproof.logic.errors import LimitReached
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.generator.minefield import Minefield
@@ -77,7 +77,7 @@ def _climb(tier: str, side: int, field: Minefield, chance: Chance) -> Pattern | 
     cells = list(product(range(side), range(side)))
     pattern, score = Pattern.around(frozenset(chance.sample(cells, len(cells) // 3))), -1.0
     for _ in range(_CLIMB):
-        field.deadline.check()
+        field.budget.check()
         trial = _nudged(pattern, side, chance)
         if (found := hardness(trial, tier, field)) == TIERS.index(tier):
             return trial
@@ -86,9 +86,9 @@ def _climb(tier: str, side: int, field: Minefield, chance: Chance) -> Pattern | 
     return None
 
 
-def search(tier: str, side: int, chance: Chance, deadline: Deadline) -> Iterator[Pattern]:
+def search(tier: str, side: int, chance: Chance, budget: Budget) -> Iterator[Pattern]:
     """Patterns without end. Raises LimitReached when the time is up."""
-    field = Minefield(side + 1, side + 1, deadline)
+    field = Minefield(side + 1, side + 1, budget)
     stored = patterns_for(tier, side + 1, side + 1)
     while True:
         # A climb to complete takes minutes, so most walks start from a stored corner.
@@ -101,5 +101,5 @@ def search(tier: str, side: int, chance: Chance, deadline: Deadline) -> Iterator
 if __name__ == "__main__":
     _, wanted, size, seed, seconds = sys.argv
     with suppress(LimitReached):
-        for each in search(wanted, int(size), Chance(int(seed)), Deadline(float(seconds))):
+        for each in search(wanted, int(size), Chance(int(seed)), Budget(float(seconds))):
             print(wanted, each, flush=True)

@@ -7,8 +7,8 @@ Random layouts seldom need the top tiers, so later attempts plant a corner that 
 
 from itertools import count
 
+from playproof.base.budget import Budget
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.generator.minefield import Minefield, pick
 from playproof.sweeper.generator.patterns import patterns_for
 from playproof.sweeper.kernel.board import Board
@@ -20,13 +20,13 @@ _TILES_BEFORE_PLANTING = 20_000  # summed over the attempts
 
 
 def classic_board(
-    grid: Grid, mines: int, tier: str, start: Cell | None, chance: Chance, deadline: Deadline
+    grid: Grid, mines: int, tier: str, start: Cell | None, chance: Chance, budget: Budget
 ) -> Board:
     """Raises LimitReached when the time runs out."""
-    field = Minefield(grid.width, grid.height, deadline)
+    field = Minefield(grid.width, grid.height, budget)
     unplanted = 0 if tier == "complete" else max(_TILES_BEFORE_PLANTING // grid.size, 1)
     for number in count():
-        deadline.check()
+        budget.check()
         attempt = _Attempt(field, chance)
         if number >= unplanted and (number - unplanted) % 8 < 7:
             attempt.plant(tier, mines)
@@ -89,7 +89,7 @@ class _Attempt:
             used, repairs = {"basic"}, 0
             unknown = field.all ^ self.start
             while unknown := field.play(self.mines, unknown, tiers, used):
-                field.deadline.check()
+                field.budget.check()
                 repairs += 1
                 if repairs > field.width * field.height or not self._repair(unknown):
                     return False

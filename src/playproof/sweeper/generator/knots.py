@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
+from playproof.base.budget import Budget
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.generator.patterns import pictures
@@ -80,7 +80,7 @@ def try_for_knot(tier: str, chance: Chance) -> str | None:
         if not 0 < need < len(scope):
             return None
         clues[number] = Clue(NUMBER, "tile", number, scope, MINE, need)
-    scene = Scene(clues, b"\3" * grid.size, Deadline(None))
+    scene = Scene(clues, b"\3" * grid.size, Budget(None))
     if any(SURVEYS[lower](scene) for lower in within(tier)[1:-1]) or not SURVEYS[tier](scene):
         return None
     return _picture(grid, signs | dict.fromkeys(numbers, SHOWN))

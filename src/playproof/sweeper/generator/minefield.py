@@ -8,8 +8,8 @@ safe. The steps taken are just those that a player of the tier could take.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from playproof.base.budget import Budget
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import Surveyor
 from playproof.sweeper.engine.scene import Scene
@@ -54,9 +54,9 @@ def _shift(bits: int, by: int) -> int:
 class Minefield:
     """A rectangle whose rows lie two spare bits apart, so that no shift wraps around."""
 
-    def __init__(self, width: int, height: int, deadline: Deadline) -> None:
+    def __init__(self, width: int, height: int, budget: Budget) -> None:
         self.width, self.height = width, height
-        self.deadline = deadline
+        self.budget = budget
         self._stride = stride = width + 2
         self.all = int(("00" + "1" * width) * height, 2)
         self._around = [r * stride + c for r, c in _AROUND]
@@ -124,7 +124,7 @@ class Minefield:
         harder = [tier for tier in tiers if tier not in ("basic", "pairs")]
         if not harder:
             return 0
-        self.deadline.check()
+        self.budget.check()
         scene = self.scene(mines, unknown)
         if not complete.suspects(scene):
             return 0
@@ -143,4 +143,4 @@ class Minefield:
             clues[place] = Clue(NUMBER, "tile", place, scope, MINE, number)
         size = self.all.bit_length()
         clues[size] = Clue(TOTAL, "board", 0, tiles, MINE, len(hidden))
-        return Scene(clues, b"\3" * size, self.deadline)
+        return Scene(clues, b"\3" * size, self.budget)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.words import counted, listed
 from playproof.batch.workers import Workers
-from playproof.logic.errors import LimitReached, PlayproofError
-from playproof.logic.words import counted, listed
 from playproof.play.chance import Chance, fresh_seed
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.generator.classic import classic_board
 from playproof.sweeper.generator.variants import variant_board
 from playproof.sweeper.kernel.board import Board
@@ -60,11 +60,11 @@ class Settings(NamedTuple):
 
 def _make(settings: Settings, seed: int, number: int) -> Board:
     grid, mines, rules, tier, start, paper, seconds = settings
-    chance, deadline = Chance(seed, "sweeper", number), Deadline(seconds)
+    chance, budget = Chance(seed, "sweeper", number), Budget(seconds)
     try:
         if settings.one_click:
-            return classic_board(grid, mines, tier, start, chance, deadline)
-        return variant_board(grid, mines, rules, tier, paper, chance, deadline)
+            return classic_board(grid, mines, tier, start, chance, budget)
+        return variant_board(grid, mines, rules, tier, paper, chance, budget)
     except LimitReached as error:
         message = f"no {settings} that needs exactly the {tier} tier was found: {error}"
         if settings.one_click and tier == "complete":

@@ -10,8 +10,8 @@ reaches them all.
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, islice
 
+from playproof.base.budget import Budget
 from playproof.play.chance import Chance
-from playproof.solvers.refutation import Deadline
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.generator.knots import SHOWN, UNCOUNTED, place_knot
 from playproof.sweeper.kernel.board import Board, mine_total
@@ -34,11 +34,11 @@ def variant_board(
     tier: str,
     paper: bool,
     chance: Chance,
-    deadline: Deadline,
+    budget: Budget,
 ) -> Board:
     """Raises LimitReached when the time runs out."""
     for attempt in count():
-        deadline.check()
+        budget.check()
         # At lp a plain window often succeeds, and varies more, so it goes first.
         planted = tier == "complete" or attempt % 6 != (0 if tier == "lp" else 5)
         knot = place_knot(tier, grid, chance) if planted else {}
@@ -46,7 +46,7 @@ def variant_board(
         if solution is None:
             continue
         board = Board(grid, solution, _clues(grid, solution, rules, chance), frozenset())
-        draft = _Draft(board, tier, paper, chance, deadline)
+        draft = _Draft(board, tier, paper, chance, budget)
         if draft.loosen(knot) if knot else draft.harden():
             board = draft.finish()
             if len(board.given) < grid.size and {c.rule for c in board.clues}.issuperset(rules):
@@ -96,14 +96,14 @@ def _clues(grid: Grid, solution: bytes, rules: Sequence[Rule], chance: Chance) -
 
 class _Draft:
     def __init__(
-        self, board: Board, tier: str, paper: bool, chance: Chance, deadline: Deadline
+        self, board: Board, tier: str, paper: bool, chance: Chance, budget: Budget
     ) -> None:
         self._board = board
         self._tier = tier
         self._paper = paper
         self._arrows = {clue.at for clue in board.clues if clue.rule == SYMMETRY}
         self._chance = chance
-        self._deadline = deadline
+        self._budget = budget
         self._surveyor = Surveyor()
         self._hidden: set[int] = set()  # the tiles of the hard window that must not be given
         self._dropped: set[int] = set()
@@ -121,7 +121,7 @@ class _Draft:
             known[tile] = self._board.grid.anything
         return Reasoner(
             self._board,
-            self._deadline,
+            self._budget,
             candidates=bytes(known),
             clues=self._showing(hidden, clues),
             surveyor=self._surveyor,

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import filterfalse, product
 from typing import Self
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.sweeper.kernel.clue import PLACES, Clue
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, MINE, SAFE, Cell, Grid
 from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
 
-from playproof.logic.errors import InvalidCertificate, PlayproofError
-from playproof.logic.files import StrPath
-from playproof.logic.source import Source
-from playproof.logic.stored import Field
-from playproof.logic.words import counted, listed
+from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source
+from playproof.base.stored import Field
+from playproof.base.words import counted, listed
 from playproof.proof.certificate import Certificate
 from playproof.proof.resolution import Derivation, Step
 from playproof.sweeper.kernel.board import Board, Position, Puzzle

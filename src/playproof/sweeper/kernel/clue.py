@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Json
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Json
 from playproof.play.chance import Chance
 from playproof.sweeper.kernel.diagram import Diagram
 from playproof.sweeper.kernel.grid import MINE, Grid

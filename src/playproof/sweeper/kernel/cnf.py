@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from playproof.logic.errors import LimitReached
+from playproof.base.errors import LimitReached
 from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS

@@ -7,8 +7,8 @@ set of colours. Classic minesweeper has two colours, safe and mine.
 from dataclasses import dataclass
 from functools import lru_cache
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.words import listed
+from playproof.base.errors import PlayproofError
+from playproof.base.words import listed
 
 Cell = tuple[int, int]
 

@@ -6,13 +6,14 @@ heart it is far quicker than saturation.
 
 from itertools import product
 
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached
 from playproof.catabot.first_order.lifting import Copy, Lifter
 from playproof.catabot.kernel.first_order.board import Board
 from playproof.catabot.kernel.first_order.rules import tanks
 from playproof.logic.clauses import Literal, arguments
-from playproof.logic.errors import LimitReached
 from playproof.logic.terms import App, Term, subterms, variables
-from playproof.solvers.refutation import Deadline, decide
+from playproof.solvers.refutation import decide
 
 _MOST_SYMBOLS = 600_000
 _SHARE_WITH_FUNCTIONS = 0.15  # of that room, since a refutation then mostly needs other terms
@@ -20,9 +21,9 @@ _SYMBOLS_A_SECOND = 200_000  # roughly, that can be written out
 _STEPS_A_SECOND = 4000  # roughly, that can be turned into moves
 
 
-def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
+def refute_ground(lifter: Lifter, budget: Budget) -> bool:
     """Whether the lifter was led to a win."""
-    board, room = lifter.game.board, min(_MOST_SYMBOLS, _SYMBOLS_A_SECOND * deadline.seconds)
+    board, room = lifter.game.board, min(_MOST_SYMBOLS, _SYMBOLS_A_SECOND * budget.seconds)
     if any(symbol.arity for symbol in board.tray):
         room *= _SHARE_WITH_FUNCTIONS
     copies = _instances(board, room)
@@ -33,10 +34,10 @@ def refute_ground(lifter: Lifter, deadline: Deadline) -> bool:
         return atom if literal.positive else -atom
 
     try:
-        steps = decide([set(map(numbered, copy.blocks)) for copy in copies], deadline).steps
+        steps = decide([set(map(numbered, copy.blocks)) for copy in copies], budget).steps
     except LimitReached:
         return False
-    if len(steps) > _STEPS_A_SECOND * deadline.seconds:
+    if len(steps) > _STEPS_A_SECOND * budget.seconds:
         return False
     literals = list(atoms)
     for left, right, pivot in steps:

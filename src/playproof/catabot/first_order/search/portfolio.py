@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from playproof.base.budget import Budget
+from playproof.base.errors import IllegalMove
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.search.derivations import Derived
 from playproof.catabot.first_order.search.finite_models import ModelSearch
@@ -16,8 +18,6 @@ from playproof.catabot.first_order.search.strategies import PORTFOLIO
 from playproof.catabot.kernel.first_order.board import State
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model
-from playproof.logic.errors import IllegalMove
-from playproof.solvers.refutation import Deadline
 
 POLISH = 3000  # work spent, after the first win, on finding a shorter one
 _PATIENCE_FOR_A_MODEL = 20_000  # work, once it is known that there is no win
@@ -45,7 +45,7 @@ class _Runner(NamedTuple):
 def search(
     game: FirstOrderGame,
     state: State,
-    deadline: Deadline,
+    deadline: Budget,
     *,
     budget: float = math.inf,
     polish: float = POLISH,
@@ -105,7 +105,7 @@ def _inputs(game: FirstOrderGame, state: State) -> list[Input]:
     return inputs + [Input(n, state.catabots[n].clause, True) for n in made if state.is_scored(n)]
 
 
-def _turn(runner: _Runner, deadline: Deadline) -> tuple[int, bool]:
+def _turn(runner: _Runner, deadline: Budget) -> tuple[int, bool]:
     """The work done in one turn, and whether the search has ended."""
     work = 0
     while work < _TURN * runner.share and deadline.left() > 0:
@@ -125,9 +125,9 @@ def _replayed(refutation: Derived, game: FirstOrderGame, state: State) -> State 
     return lifter.state
 
 
-def _grounded(game: FirstOrderGame, state: State, deadline: Deadline) -> State | None:
+def _grounded(game: FirstOrderGame, state: State, deadline: Budget) -> State | None:
     lifter = Lifter(game, state)
-    return lifter.state if refute_ground(lifter, Deadline(deadline.left() / 2)) else None
+    return lifter.state if refute_ground(lifter, Budget(deadline.left() / 2)) else None
 
 
 def _cost(won: State, known: int) -> tuple[int, int]:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple, Self
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.logic.formulas import (
     FALSE,
     TRUE,
@@ -26,7 +27,6 @@ from playproof.logic.formulas import (
     functions_of,
     map_children,
 )
-from playproof.logic.stored import Field, Json
 from playproof.logic.terms import App, Term, Var, subterms
 
 MAX_SIZE = 20_000  # connectives, atoms and terms in one body

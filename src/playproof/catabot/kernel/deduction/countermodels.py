@@ -6,13 +6,13 @@ A model of one world is a classical one. More worlds show only that `flip` is ne
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import InvalidCertificate
+from playproof.base.stored import Field, Json
+from playproof.base.words import counted
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.proofs import stated
-from playproof.logic.errors import InvalidCertificate
 from playproof.logic.formulas import And, Atom, Formula, Implies, Or, Quantified
-from playproof.logic.stored import Field, Json
 from playproof.logic.terms import Symbol
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 COUNTERMODEL = "catabot-deduction-countermodel"

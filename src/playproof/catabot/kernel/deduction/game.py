@@ -3,6 +3,8 @@
 import re
 from typing import Self
 
+from playproof.base.errors import PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.deduction.bodies import Sequent, new_brick
 from playproof.catabot.kernel.deduction.notation import Tray, Words
 from playproof.catabot.kernel.deduction.offers import Offers
@@ -10,8 +12,6 @@ from playproof.catabot.kernel.deduction.proofs import GIVEN, DeductionProof, nee
 from playproof.catabot.kernel.deduction.rules import Line
 from playproof.catabot.kernel.deduction.workshop import Turn, Workshop
 from playproof.catabot.kernel.words import listed_moves
-from playproof.logic.errors import PlayproofError
-from playproof.logic.stored import Field, Json
 
 KIND = "catabot-deduction"
 

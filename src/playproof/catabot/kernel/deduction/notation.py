@@ -11,10 +11,11 @@ import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
 from playproof.catabot.kernel.deduction.bodies import MAX_DEPTH, new_brick, room_of
 from playproof.catabot.kernel.deduction.rules import Line
 from playproof.catabot.kernel.words import piece
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import (
     EQUALS,
     FALSE,
@@ -33,7 +34,6 @@ from playproof.logic.formulas import (
     functions_of,
     predicates_of,
 )
-from playproof.logic.stored import Json
 from playproof.logic.terms import App, Symbol, Term, Var, fresh_names
 
 _BINARY: dict[str, type[Binary]] = {"couple": And, "fork": Or, "mouth": Implies}

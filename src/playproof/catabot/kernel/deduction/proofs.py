@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.base.words import counted
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.catabot.kernel.deduction.fitch import Fitch
 from playproof.catabot.kernel.deduction.notation import Tray
 from playproof.catabot.kernel.deduction.rules import OPENERS, Line, Rules, Step
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.logic.formulas import canonical
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
 

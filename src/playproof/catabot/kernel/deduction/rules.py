@@ -10,6 +10,8 @@ Two invariants make the rules sound:
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeVar
 
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.deduction.bodies import (
     MAX_DEPTH,
     MAX_SIZE,
@@ -22,7 +24,6 @@ from playproof.catabot.kernel.deduction.bodies import (
     terms_in,
     too_large,
 )
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import (
     EQUALS,
     FALSE,
@@ -43,7 +44,6 @@ from playproof.logic.formulas import (
     subformulas,
     substitute,
 )
-from playproof.logic.stored import Field, Json
 from playproof.logic.terms import Term, Var, fresh_names, term_from_json, term_to_json
 
 F = TypeVar("F", bound=Formula)

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from playproof.base.errors import IllegalMove
+from playproof.base.source import did_you_mean
 from playproof.catabot.kernel.deduction.bodies import copies_at, new_brick
 from playproof.catabot.kernel.deduction.notation import Words
 from playproof.catabot.kernel.deduction.proofs import is_scored
@@ -19,7 +21,6 @@ from playproof.catabot.kernel.deduction.rules import (
     instance,
     replaced,
 )
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import (
     FALSE,
     And,
@@ -31,7 +32,6 @@ from playproof.logic.formulas import (
     Or,
     substitute,
 )
-from playproof.logic.source import did_you_mean
 from playproof.logic.terms import Var
 
 MAX_PIECES = 10_000

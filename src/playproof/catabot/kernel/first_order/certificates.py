@@ -1,17 +1,17 @@
 """The checker of first-order refutations and finite models."""
 
+from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.words import counted
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.equality import expand_swap
 from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.catabot.kernel.first_order.refutation import KIND as REFUTATION
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.logic.files import StrPath
 from playproof.logic.formulas import Formula, canonical
 from playproof.logic.problems import Problem
 from playproof.logic.reading import read_problem
-from playproof.logic.words import counted
 from playproof.proof.certificate import Certificate
 
 MODEL = "catabot-first-order-model"

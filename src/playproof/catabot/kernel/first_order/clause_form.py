@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple, Self
 
+from playproof.base.stored import Field, Json
 from playproof.logic.clauses import (
     Clause,
     clause_from_json,
@@ -12,7 +13,6 @@ from playproof.logic.clauses import (
 )
 from playproof.logic.formulas import Formula, formula_from_json, formula_to_json
 from playproof.logic.problems import Problem, Statement
-from playproof.logic.stored import Field, Json
 
 
 class Preparation(NamedTuple):

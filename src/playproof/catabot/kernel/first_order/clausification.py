@@ -7,6 +7,7 @@ Take any model of the premises in which the conjecture is false. `negate` is tru
 
 from collections.abc import Collection
 
+from playproof.base.errors import InvalidCertificate
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Preparation
 from playproof.catabot.kernel.first_order.normal_forms import (
     conjuncts,
@@ -14,7 +15,6 @@ from playproof.catabot.kernel.first_order.normal_forms import (
     skolemize,
 )
 from playproof.logic.clauses import Literal, as_literal
-from playproof.logic.errors import InvalidCertificate
 from playproof.logic.formulas import (
     EQUALS,
     FALSE,

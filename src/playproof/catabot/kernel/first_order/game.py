@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import Self
 
+from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
+from playproof.base.stored import Field, Json
 from playproof.catabot.kernel.first_order.board import Board, Catabot, State
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
@@ -16,8 +18,6 @@ from playproof.catabot.kernel.first_order.views import describe
 from playproof.catabot.kernel.trail import Trail
 from playproof.catabot.kernel.words import listed_moves
 from playproof.logic.clauses import clause_from_json, clause_to_json, normalized
-from playproof.logic.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.logic.stored import Field, Json
 
 _SETUP_VERSION = 1
 _MAX_OFFERED = 100  # the newest catabots whose moves a view lists

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from playproof.logic.errors import LimitReached
+from playproof.base.errors import LimitReached
+from playproof.base.stored import Field, Json
 from playproof.logic.formulas import (
     And,
     Atom,
@@ -17,7 +18,6 @@ from playproof.logic.formulas import (
     Truth,
 )
 from playproof.logic.problems import Problem
-from playproof.logic.stored import Field, Json
 from playproof.logic.terms import Term, Var
 
 MAX_CASES = 5_000_000

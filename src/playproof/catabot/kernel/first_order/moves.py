@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple, Self
 
-from playproof.logic.errors import IllegalMove
-from playproof.logic.source import did_you_mean
+from playproof.base.errors import IllegalMove
+from playproof.base.source import did_you_mean
 
 USAGE = {
     "drop": "drop CATABOT TANK BRICK",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from playproof.logic.errors import LimitReached
+from playproof.base.errors import LimitReached
 from playproof.logic.formulas import (
     And,
     Binary,

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
+from playproof.base.errors import PlayproofError
 from playproof.catabot.kernel.first_order.board import Board, State
 from playproof.catabot.kernel.first_order.lines import Line, proof_lines, readable, tstp
-from playproof.logic.errors import PlayproofError
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
 

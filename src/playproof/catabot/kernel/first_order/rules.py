@@ -8,10 +8,10 @@ The literals that these functions return are neither merged nor renamed.
 from collections.abc import Sequence
 from typing import TypeVar
 
+from playproof.base.errors import IllegalMove
 from playproof.catabot.kernel.first_order.moves import Move
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.logic.clauses import Literal, arguments
-from playproof.logic.errors import IllegalMove
 from playproof.logic.terms import App, Path, Symbol, Term, Var, replace_at, term_at, variables
 
 T = TypeVar("T")

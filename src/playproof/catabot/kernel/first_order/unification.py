@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from playproof.base.errors import IllegalMove
 from playproof.logic.clauses import Literal
-from playproof.logic.errors import IllegalMove
 from playproof.logic.terms import MAX_DEPTH, App, Term, Var, same_symbol
 
 MAX_SIZE = 20_000  # bricks and tanks in one catabot

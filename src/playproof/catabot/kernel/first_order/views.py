@@ -2,14 +2,14 @@
 
 from itertools import islice
 
+from playproof.base.errors import IllegalMove
+from playproof.base.stored import Json
 from playproof.catabot.kernel.first_order.board import Board, State
 from playproof.catabot.kernel.first_order.manual import touches
 from playproof.catabot.kernel.first_order.moves import UNIFYING
 from playproof.catabot.kernel.first_order.rules import tanks
 from playproof.logic.clauses import Clause
-from playproof.logic.errors import IllegalMove
 from playproof.logic.formulas import EQUALS
-from playproof.logic.stored import Json
 from playproof.logic.terms import Symbol, Term, Var
 
 _MAX_FRAMES = 24

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import InputError, PlayproofError
+from playproof.base.source import did_you_mean
+from playproof.base.stored import Json
 from playproof.ceptre.analysis.playouts import simulate
 from playproof.ceptre.analysis.proving import prove
 from playproof.ceptre.analysis.strategies import Strategy, TreeSearch
 from playproof.ceptre.world import World
-from playproof.logic.errors import InputError, PlayproofError
-from playproof.logic.source import did_you_mean
-from playproof.logic.stored import Json
 from playproof.server.studio.work.answers import Progress
 from playproof.server.studio.work.programs import Draft, about_pattern, checked_world
 

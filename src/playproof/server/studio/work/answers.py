@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from time import monotonic
 
-from playproof.logic.errors import LimitReached
+from playproof.base.errors import LimitReached
 from playproof.server.worker import report_progress
 
 MAX_BYTES = 16 * 2**20

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playproof.base.stored import Json
 from playproof.ceptre.analysis.causes import Causes, Copy
 from playproof.ceptre.analysis.drawing import action_graph, fact_graph
 from playproof.ceptre.kernel.moves import Firing
-from playproof.logic.stored import Json
 from playproof.proof.graph import Graph, Node
 from playproof.server.studio.work.programs import Draft
 from playproof.server.studio.work.replay import Replay, replay_of

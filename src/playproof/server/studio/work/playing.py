@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from playproof.base.errors import IllegalMove, InputError, LimitReached, PlayproofError
+from playproof.base.stored import Json
 from playproof.ceptre.kernel.position import QUIESCE
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.session import describe
-from playproof.logic.errors import IllegalMove, InputError, LimitReached, PlayproofError
-from playproof.logic.stored import Json
 from playproof.server.studio.work.programs import Draft
 from playproof.server.studio.work.replay import Replay, replay_of
 

@@ -6,14 +6,14 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from playproof.base.errors import Diagnostic, InputError, PlayproofError
+from playproof.base.source import Source
+from playproof.base.stored import Json
 from playproof.ceptre.kernel.check import check_pattern, check_program
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.world import World
-from playproof.logic.errors import Diagnostic, InputError, PlayproofError
-from playproof.logic.source import Source
-from playproof.logic.stored import Json
 
 _SUGGESTED = 12
 _SPELT_OUT = 6  # instances of one predicate that are suggested one by one

@@ -1,7 +1,7 @@
 """A question about a program as a problem for the crowd, and a model as a play."""
 
+from playproof.base.stored import Json
 from playproof.bridges.rules.problem import RulesProblem, from_rules
-from playproof.logic.stored import Json
 from playproof.server.studio.work.programs import Draft, checked_world
 
 

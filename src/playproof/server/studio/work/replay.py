@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from time import monotonic, thread_time
 
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.sensing import reading_move
 from playproof.ceptre.session import Session
 from playproof.ceptre.world import State
-from playproof.logic.errors import IllegalMove, PlayproofError
 from playproof.server.studio.work.programs import Draft
 
 MAX_MOVES = 10_000

@@ -3,10 +3,10 @@
 import os
 import re
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.files import StrPath, decode, read_bytes
-from playproof.logic.source import Source
-from playproof.logic.words import listed
+from playproof.base.errors import PlayproofError
+from playproof.base.files import StrPath, decode, read_bytes
+from playproof.base.source import Source
+from playproof.base.words import listed
 from playproof.sweeper.kernel.board import Board, Position, Puzzle
 from playproof.sweeper.kernel.formats import exchange
 from playproof.sweeper.kernel.formats.code import format_code, parse_code

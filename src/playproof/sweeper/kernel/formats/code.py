@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, pairwise, product, zip_longest
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.clue import PLACES, Clue, Rule
 from playproof.sweeper.kernel.grid import MINE, Grid

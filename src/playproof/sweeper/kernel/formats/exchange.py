@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source
-from playproof.logic.words import counted
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source
+from playproof.base.words import counted
 from playproof.sweeper.kernel.board import Board, Position, mine_total
 from playproof.sweeper.kernel.formats.plain import classic_tiles, numbers_in
 from playproof.sweeper.kernel.formats.table import (

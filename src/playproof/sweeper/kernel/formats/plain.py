@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source
 from playproof.sweeper.kernel.board import Position
 from playproof.sweeper.kernel.clue import Clue
 from playproof.sweeper.kernel.formats.table import (

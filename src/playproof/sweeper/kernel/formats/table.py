@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from playproof.logic.errors import InputError, PlayproofError
-from playproof.logic.source import Source
-from playproof.logic.words import counted
+from playproof.base.errors import InputError, PlayproofError
+from playproof.base.source import Source
+from playproof.base.words import counted
 from playproof.sweeper.kernel.grid import MAX_TILES, Grid
 
 _MAX_CHARACTERS = 16 * MAX_TILES

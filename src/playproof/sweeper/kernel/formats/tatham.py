@@ -3,7 +3,7 @@
 import re
 from hashlib import sha1
 
-from playproof.logic.source import Source
+from playproof.base.source import Source
 from playproof.sweeper.kernel.board import Board
 from playproof.sweeper.kernel.formats.table import Word, pointing_at
 from playproof.sweeper.kernel.grid import Grid

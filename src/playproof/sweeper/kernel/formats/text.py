@@ -14,8 +14,8 @@ written as it would be once painted, and `!` marks those that start painted.
 import re
 from collections.abc import Sequence
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.source import Source
+from playproof.base.errors import PlayproofError
+from playproof.base.source import Source
 from playproof.sweeper.kernel.board import Board, FalseClue, Position, Puzzle, mine_total
 from playproof.sweeper.kernel.clue import PLACES, Clue, Place
 from playproof.sweeper.kernel.formats.table import (

@@ -2,8 +2,8 @@
 
 import re
 
-from playproof.logic.errors import PlayproofError
-from playproof.logic.words import listed
+from playproof.base.errors import PlayproofError
+from playproof.base.words import listed
 from playproof.sweeper.kernel.clue import Rule
 from playproof.sweeper.kernel.rules.blocks import Blocks
 from playproof.sweeper.kernel.rules.chains import Chains

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from playproof.logic.words import counted
+from playproof.base.words import counted
 from playproof.sweeper.kernel.clue import Clue, Rule
 from playproof.sweeper.kernel.grid import Grid
 

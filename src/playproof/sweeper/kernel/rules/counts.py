@@ -1,6 +1,6 @@
 """Counts: of a tile's neighbours, of a line, and of the whole board."""
 
-from playproof.logic.words import counted
+from playproof.base.words import counted
 from playproof.sweeper.kernel.clue import Clue, CountRule
 from playproof.sweeper.kernel.grid import MINE, Grid
 

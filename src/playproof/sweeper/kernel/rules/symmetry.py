@@ -6,7 +6,7 @@ arrow then says that one of its possible partners ends a palindrome.
 
 from collections.abc import Callable, Iterator, Sequence
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.sweeper.kernel.clue import Clue, ClueAt, Place, Rule
 from playproof.sweeper.kernel.diagram import Diagram

@@ -1,15 +1,13 @@
-"""Reading and writing users' files: one decoder for every reader, and atomic writes."""
+"""Reading users' files: one decoder for every reader."""
 
 import codecs
 import os
-import stat
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import import_module
 from io import BytesIO
 from typing import IO
 
-from playproof.logic.errors import PlayproofError
+from playproof.base.errors import PlayproofError
 
 StrPath = str | os.PathLike[str]
 
@@ -87,32 +85,3 @@ def _wide_encoding(data: bytes) -> str | None:
         if head[offset::2].count(0) * 4 > len(head):
             return encoding
     return None
-
-
-def write_file(path: StrPath, content: str | bytes) -> None:
-    """Write a file whole or not at all: a crash or a full disk leaves the old one."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:  # a pipe or a device must not be replaced
-                device.write(data)
-        else:
-            _replace(os.path.realpath(path), data)
-    except OSError as error:
-        raise PlayproofError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
-
-
-def _replace(target: str, data: bytes) -> None:
-    draft = os.path.join(os.path.dirname(target), f".playproof-{os.urandom(6).hex()}")
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(draft, target)
-    except BaseException:
-        with suppress(OSError):
-            os.unlink(draft)
-        raise

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, Self
 
-from playproof.logic.errors import Diagnostic, InputError
-from playproof.logic.files import StrPath, decode, read_bytes
+from playproof.base.errors import Diagnostic, InputError
+from playproof.base.files import StrPath, decode, read_bytes
 
 
 class Source:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from playproof.logic.errors import InputError, PlayproofError
-from playproof.logic.files import StrPath, decode, read_bytes
-from playproof.logic.source import Source
+from playproof.base.errors import InputError, PlayproofError
+from playproof.base.files import StrPath, decode, read_bytes
+from playproof.base.source import Source
 
 Json = Any
 T = TypeVar("T")

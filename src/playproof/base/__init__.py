@@ -1,0 +1,1 @@
+"""What every layer needs: files, source positions, errors, stored JSON and budgets."""

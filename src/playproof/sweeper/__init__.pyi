@@ -1,0 +1,36 @@
+# The public names. Each loads on first use, so checking a certificate loads no engine.
+
+from .circuits import Reduction as Reduction
+from .circuits import compile_circuit as compile_circuit
+from .deductions import Ambiguity as Ambiguity
+from .deductions import Deductions as Deductions
+from .deductions import ambiguity as ambiguity
+from .deductions import analyse as analyse
+from .deductions import clash as clash
+from .deductions import solve as solve
+from .drawing.svg import to_sheet as to_sheet
+from .drawing.svg import to_svg as to_svg
+from .drawing.text import to_text as to_text
+from .explain import Explanation as Explanation
+from .game import State as State
+from .game import Sweeper as Sweeper
+from .generator.settings import generate as generate
+from .grading import Grade as Grade
+from .grading import grade as grade
+from .hints import Hint as Hint
+from .hints import counter_board as counter_board
+from .hints import hint as hint
+from .kernel.board import Board as Board
+from .kernel.board import Position as Position
+from .kernel.clue import Clue as Clue
+from .kernel.clue import CountRule as CountRule
+from .kernel.clue import Rule as Rule
+from .kernel.formats import dumps as dumps
+from .kernel.formats import parse as parse
+from .kernel.formats import read as read
+from .kernel.grid import Grid as Grid
+from .kernel.rules import extra_rules as extra_rules
+from .kernel.rules import register_rule as register_rule
+from .odds import probabilities as probabilities
+from .tiers import TIERS as TIERS
+from .view import view_of as view_of
