@@ -10,7 +10,7 @@ from playproof import catabot, sweeper
 from playproof.base.files import decode
 from playproof.base.source import Source
 from playproof.base.stored import parse_json
-from playproof.proof.lrat import read_proof
+from playproof.solvers.lrat import read_proof
 from tests.catabot.naive import clause_sets
 
 quick = settings(max_examples=60)

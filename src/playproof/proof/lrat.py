@@ -126,3 +126,6 @@ class _LratReader:
                 false.add(-literal)
                 reasons[literal] = parent
         return None
+
+
+# FORWARD: this file has moved to playproof.solvers.lrat

@@ -201,3 +201,6 @@ class _Propagator:
                 trail.append(other)
                 reasons[other] = number
         return None
+
+
+# FORWARD: this file has moved to playproof.solvers.rup
