@@ -93,7 +93,7 @@ class GeneralSpace:
         if compiled and (known := self._changes.get(key)) is not None:
             return known
         match = machine.match(rule, weight, listed)
-        change = list(fire(rule, match, self._setting.clauses, machine.mirror, None).net())
+        change = list(fire(rule, match, self._setting.clauses, machine._mirror, None).net())
         if rule.link:
             phase = "playing" if rule.link.target else "halted"
             change += self._leave(stage_fact(rule.link.target or rule.stage, phase))

@@ -13,8 +13,8 @@ from playproof.base.stored import parse_json
 from playproof.batch.workers import Workers
 from playproof.ceptre.analysis.balance import Balance, sample_step
 from playproof.ceptre.analysis.strategies import Rules, Sides, Strategy, resolve
-from playproof.ceptre.engine.compiler import Listed
 from playproof.ceptre.engine.machine import Machine, Stop
+from playproof.ceptre.engine.python.compiler import Listed
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.loading import restore_setting
 from playproof.ceptre.kernel.patterns import number

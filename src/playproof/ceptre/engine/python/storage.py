@@ -13,7 +13,7 @@ has the same groups as distinct rows with counts.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.ceptre.engine.writer import Writer, as_key, as_tuple
+from playproof.ceptre.engine.python.writer import Writer, as_key, as_tuple
 from playproof.ceptre.plan.joins import Join, Plan
 from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Unless
 

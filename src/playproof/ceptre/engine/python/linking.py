@@ -11,7 +11,7 @@ from itertools import islice
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from playproof.ceptre.engine.codegen import Generator, Name
+from playproof.ceptre.engine.python.codegen import Generator, Name
 
 _FILE = "<compiled rules>"
 

@@ -9,9 +9,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from playproof.ceptre.engine.matching import JoinWriter
-from playproof.ceptre.engine.storage import Storage
-from playproof.ceptre.engine.writer import Writer, as_tuple
+from playproof.ceptre.engine.python.matching import JoinWriter
+from playproof.ceptre.engine.python.storage import Storage
+from playproof.ceptre.engine.python.writer import Writer, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
 from playproof.ceptre.kernel.program import Atom, AtStage, Query, Rule, within
 from playproof.ceptre.plan.joins import Join, Plan, bound_by

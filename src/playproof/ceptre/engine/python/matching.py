@@ -6,8 +6,8 @@ draw that are still unspent, and `w` the weight so far.
 
 from collections.abc import Callable, Sequence
 
-from playproof.ceptre.engine.storage import Storage
-from playproof.ceptre.engine.writer import Writer, as_key, as_tuple
+from playproof.ceptre.engine.python.storage import Storage
+from playproof.ceptre.engine.python.writer import Writer, as_key, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Successor, Var, variables
 from playproof.ceptre.kernel.program import Test
 from playproof.ceptre.plan.joins import Join, Step, is_free

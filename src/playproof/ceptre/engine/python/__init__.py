@@ -1,0 +1,1 @@
+"""The engine that runs every program: plans become Python functions over indexed tokens."""
