@@ -45,7 +45,7 @@ class Explorer:
         engine = PythonEngine(Task(setting, patterns=survey.patterns))
         self._schema = schema = engine.compiled.schema
         start = survey.start or setting.start()
-        self._machine = engine.machine(Chance(0), survey.start and engine.prepare(start))
+        self._machine = engine.machine(Chance(0), engine.prepare(start) if survey.start else None)
         self._facts: list[Fact] = []
         self._numbers: dict[Fact, int] = {}
         self._exits: dict[tuple[int, bool, Any], _Exit] = {}
@@ -106,9 +106,9 @@ class Explorer:
         if not listed and machine.phase != "quiet":
             self._dead_ends.append(number)
             self._payoffs.append(machine.payoffs())
-        elif listed and self._survey.quiesce and not listed[0][0].link:
-            if machine.stage in self._setting.interactive:
-                exits.append((0, _Exit(self._numbered(self._go(machine.stage, "quiet")), 0, None)))
+        may_quiesce = self._survey.quiesce and machine.stage in self._setting.interactive
+        if may_quiesce and listed and not listed[0][0].link:
+            exits.append((0, _Exit(self._numbered(self._go(machine.stage, "quiet")), 0, None)))
         for _, way in exits:
             after = _pack(_changed(self._held, way.change))
             target = self._known.setdefault(after, len(self._order))

@@ -10,7 +10,7 @@ from playproof.ceptre.engine.interface import Engine, Stop
 from playproof.ceptre.engine.python.codegen import BROKEN, HALTED, PLAYING, QUIESCENT
 from playproof.ceptre.engine.python.compiler import Compiled, Layout, Listed, locate
 from playproof.ceptre.kernel.moves import Effect, Firing, fire, label_of, merge, outcome, weight_of
-from playproof.ceptre.kernel.patterns import build_all, number
+from playproof.ceptre.kernel.patterns import build_all
 from playproof.ceptre.kernel.position import QUIESCE, Phase, Position
 from playproof.ceptre.kernel.program import Invariant, Rule
 from playproof.ceptre.kernel.search import Match, Search, Use
@@ -146,12 +146,11 @@ class PythonMachine:
         return bool(self._code["holds", self._compiled.first_pattern + pattern]())
 
     def measure(self, index: int) -> int:
-        query, slot = self._compiled.task.measures[index]
+        slot = self._compiled.task.measures[index].slot
         found: list[Listed] = self._code["matches", self._compiled.first_measure + index]()
         if slot is None:
             return sum([weight for weight, _ in found])
-        place = query.premises[0].place
-        return sum([weight * number(values[slot], place) for weight, values in found])
+        return sum([weight * values[slot] for weight, values in found])
 
     def payoffs(self) -> tuple[int, ...]:
         return ()
