@@ -8,9 +8,9 @@ from scipy.optimize import linprog
 
 from playproof.play.chance import Chance
 from playproof.sweeper import Board, CountRule, Grid
-from playproof.sweeper.kernel.board import mine_total
-from playproof.sweeper.kernel.grid import MEMBERS
-from playproof.sweeper.kernel.rules import rule_named
+from playproof.sweeper.board import mine_total
+from playproof.sweeper.grid import MEMBERS
+from playproof.sweeper.rules import rule_named
 from playproof.sweeper.tiers import within
 
 RULES = ("count", "blocks", "chains", "dominant", "symmetry")

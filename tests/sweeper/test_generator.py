@@ -10,7 +10,7 @@ from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.generator import annealing, knots
 from playproof.sweeper.generator.minefield import Minefield
 from playproof.sweeper.generator.patterns import Pattern, pictures
-from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import within
 from playproof.verify import verify
 from tests.sweeper import naive
@@ -174,7 +174,7 @@ class Knights(sweeper.Rule):
 
 @pytest.mark.parametrize("tier", ["basic", "lp"])
 def test_a_users_rule_works_everywhere(tier, monkeypatch):
-    from playproof.sweeper.kernel import rules
+    from playproof.sweeper import rules
 
     monkeypatch.setattr(rules, "_RULES", dict(rules._RULES))
     sweeper.register_rule(Knights())

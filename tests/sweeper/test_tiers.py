@@ -7,7 +7,7 @@ import pytest
 from playproof import sweeper
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
-from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.odds import colour_odds
 from playproof.sweeper.tiers import within
 from playproof.verify import verify

@@ -17,10 +17,10 @@ from playproof.sweeper.deductions import colours_left, scene_of
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.engine.shorten import shortened
 from playproof.sweeper.evidence import certify_refutation
-from playproof.sweeper.kernel.board import Position
+from playproof.sweeper.board import Position
 from playproof.sweeper.kernel.cnf import encode
-from playproof.sweeper.kernel.formats.text import format_text, parse_text
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell
+from playproof.sweeper.formats.text import format_text, parse_text
+from playproof.sweeper.grid import IS_OPEN, Cell
 
 FORMAT = "playproof-sweeper-level"
 VERSION = 1

@@ -19,9 +19,9 @@ from playproof.base.errors import PlayproofError
 from playproof.base.source import Source, did_you_mean
 from playproof.base.words import listed
 from playproof.sweeper.deductions import find_solution
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid
-from playproof.sweeper.kernel.rules.counts import NUMBER
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid
+from playproof.sweeper.rules.counts import NUMBER
 
 # A block is 8 tiles square, and shares its ports with its neighbours: north at (0,2), south at
 # (8,2), west at (4,0) and east at (4,8). A digit counts the mines among the `?` around it.

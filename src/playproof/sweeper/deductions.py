@@ -15,9 +15,9 @@ from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.engine.shorten import irreducible
 from playproof.sweeper.evidence import certify, certify_ambiguity
 from playproof.sweeper.explain import Explanation, explain, short_steps
-from playproof.sweeper.kernel.board import Board, Position, Puzzle
-from playproof.sweeper.kernel.clue import Clue
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Cell
+from playproof.sweeper.board import Board, Position, Puzzle
+from playproof.sweeper.clue import Clue
+from playproof.sweeper.grid import IS_OPEN, MEMBERS, Cell
 from playproof.sweeper.odds import layouts_of
 from playproof.sweeper.tiers import TIERS, within
 

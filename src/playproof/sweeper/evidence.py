@@ -11,11 +11,11 @@ from playproof.solvers.refutation import decide
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.explain import short_steps
-from playproof.sweeper.kernel.board import Puzzle
+from playproof.sweeper.board import Puzzle
 from playproof.sweeper.kernel.certificates import AMBIGUITY, DEDUCTION
 from playproof.sweeper.kernel.cnf import encode
-from playproof.sweeper.kernel.formats.text import format_text
-from playproof.sweeper.kernel.grid import Cell, Grid
+from playproof.sweeper.formats.text import format_text
+from playproof.sweeper.grid import Cell, Grid
 from playproof.sweeper.kernel.sums import Term
 
 

@@ -10,9 +10,9 @@ from playproof.base.words import listed
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Equation, Step
 from playproof.sweeper.engine.shorten import shortest
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.clue import Clue, CountRule
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell, Grid
+from playproof.sweeper.board import Position
+from playproof.sweeper.clue import Clue, CountRule
+from playproof.sweeper.grid import IS_OPEN, Cell, Grid
 
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWYZ"  # X would look like a mine
 _SPELLED_OUT = 8  # a longer run of tiles is summed up

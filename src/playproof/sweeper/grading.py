@@ -9,8 +9,8 @@ from playproof.sweeper.deductions import ambiguity
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.evidence import certify
 from playproof.sweeper.explain import Explanation, explain, short_steps
-from playproof.sweeper.kernel.board import Board, Position, Puzzle
-from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.board import Board, Position, Puzzle
+from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import TIERS, within
 
 

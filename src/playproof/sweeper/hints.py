@@ -9,8 +9,8 @@ from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.explain import Explanation, explain, short_steps
 from playproof.sweeper.game import State, Sweeper
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Cell, Grid
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import IS_OPEN, MINE, Cell, Grid
 from playproof.sweeper.tiers import TIERS
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from playproof.base.source import Source
-from playproof.sweeper.kernel.board import Board
-from playproof.sweeper.kernel.formats.text import parse_text
+from playproof.sweeper.board import Board
+from playproof.sweeper.formats.text import parse_text
 
 
 class Exercise(NamedTuple):

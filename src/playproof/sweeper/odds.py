@@ -8,9 +8,9 @@ from playproof.base.errors import PlayproofError
 from playproof.sweeper.engine import tallying
 from playproof.sweeper.engine.counting import Count, Layouts
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import MINE, Cell
-from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import MINE, Cell
+from playproof.sweeper.rules.counts import Neighbours, Total
 
 MAX_STATES = 2_000_000
 MAX_COLOUR_STATES = 300_000
@@ -29,12 +29,12 @@ def layouts_of(position: Position, limit: int, budget: Budget) -> Layouts | None
     unknown = candidates.translate(_IS_UNKNOWN)
     counts: list[Count] = []
     total = None
-    for clue in [c for c in position.clues if c.number != around[c.at] or c.rule is not NUMBER]:
+    for clue in [c for c in position.clues if c.number != around[c.at] or type(c.rule) is not Neighbours]:
         rule, _, at, scope, colour, number, _ = clue
-        if rule is NUMBER:
+        if type(rule) is Neighbours:
             tiles = [tile for tile in scope if unknown[tile]]
             counts.append((tiles, (number or 0) - (around[at] & 15)))
-        elif rule is TOTAL and colour == MINE and total is None:
+        elif type(rule) is Total and colour == MINE and total is None:
             total = (number or 0) - candidates.count(1 << MINE)
         else:
             return None

@@ -6,8 +6,8 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
 from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.odds import colour_odds, probabilities
 from playproof.sweeper.review import colour_rows
 from playproof.sweeper.tiers import TIERS, within

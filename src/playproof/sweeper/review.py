@@ -7,8 +7,8 @@ from playproof.base.budget import Budget
 from playproof.base.stored import Json
 from playproof.sweeper.deductions import find_solution, solve
 from playproof.sweeper.game import Sweeper
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN, Cell
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.view import view_of
 
 

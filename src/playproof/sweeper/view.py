@@ -1,8 +1,8 @@
 """A position as JSON, for pages to draw."""
 
 from playproof.base.stored import Json
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import IS_OPEN
 
 
 def view_of(position: Position, *, marks: bytes | None = None) -> dict[str, Json]:

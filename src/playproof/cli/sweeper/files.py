@@ -10,7 +10,7 @@ from playproof.base.words import counted
 from playproof.base.writing import write_file
 from playproof.cli.common import finish, json_option
 from playproof.cli.sweeper import options
-from playproof.sweeper.kernel.grid import Cell
+from playproof.sweeper.grid import Cell
 
 _FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")
 

@@ -20,7 +20,7 @@ from playproof.cli.common import (
 )
 from playproof.cli.sweeper import options
 from playproof.play.chance import fresh_seed
-from playproof.sweeper.kernel.grid import Cell
+from playproof.sweeper.grid import Cell
 
 if TYPE_CHECKING:
     from playproof.sweeper import Board

@@ -10,11 +10,11 @@ import click
 
 from playproof import sweeper
 from playproof.base.files import MAX_BYTES
-from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Cell
+from playproof.sweeper.grid import IS_OPEN, MINE, Cell
 from playproof.sweeper.tiers import TIERS
 
 if TYPE_CHECKING:
-    from playproof.sweeper.kernel.board import Board, Position, Puzzle
+    from playproof.sweeper.board import Board, Position, Puzzle
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -55,7 +55,7 @@ def seconds_option(default: float, purpose: str = "Give up after this long.") ->
 
 
 def load(file: str) -> "Puzzle":
-    from playproof.sweeper.kernel.formats import is_inline
+    from playproof.sweeper.formats import is_inline
 
     if file == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1)

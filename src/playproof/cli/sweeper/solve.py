@@ -13,7 +13,7 @@ from playproof.base.stored import Json
 from playproof.base.words import counted, listed
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, proof_option
 from playproof.cli.sweeper import options
-from playproof.sweeper.kernel.grid import Cell
+from playproof.sweeper.grid import Cell
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from playproof.sweeper.explain import Explanation
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, Grid
+from playproof.sweeper.board import Position
+from playproof.sweeper.grid import IS_OPEN, MEMBERS, Grid
 
 
 class Tile(NamedTuple):

@@ -8,8 +8,8 @@ from playproof.base.errors import printable
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
 from playproof.sweeper.explain import Explanation
-from playproof.sweeper.kernel.board import Board, Puzzle
-from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
+from playproof.sweeper.board import Board, Puzzle
+from playproof.sweeper.grid import MINE, SAFE, Grid
 
 _TILE, _EDGE, _LINE = 36, 24, 18  # a tile, the margin for coordinates, a line of text
 _CHARACTER = 7  # roughly, at the size of notes

@@ -3,8 +3,8 @@
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
 from playproof.sweeper.explain import Explanation
-from playproof.sweeper.kernel.board import Puzzle
-from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
+from playproof.sweeper.board import Puzzle
+from playproof.sweeper.grid import MINE, SAFE, Grid
 
 _ANSI_COLOURS = ("97;41", "97;44", "30;103", "30;42")
 _ANSI_MINE, _ANSI_COVERED, _ANSI_SETTLED, _ANSI_USED = "1;31", "2", "1;7", "1;4"

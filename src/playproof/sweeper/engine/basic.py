@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from playproof.sweeper.engine.scene import Equation, Masks, Step
-from playproof.sweeper.kernel.clue import Clue
+from playproof.sweeper.clue import Clue
 from playproof.sweeper.kernel.sums import Term
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from math import gcd
 
 from playproof.sweeper.engine.scene import Scene, Step
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
+from playproof.sweeper.grid import IS_OPEN, MEMBERS
 from playproof.sweeper.kernel.sums import Term
 
 _RIGHT = -1  # the column of the right side; the others are 4 * tile + colour

@@ -17,7 +17,7 @@ from playproof.solvers.lp import Program, Row
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.scene import Scene, Step, masks_of
 from playproof.sweeper.kernel.diagram import ROOT
-from playproof.sweeper.kernel.grid import MEMBERS
+from playproof.sweeper.grid import MEMBERS
 from playproof.sweeper.kernel.sums import Term
 
 _TOLERANCE = 1e-6

@@ -7,9 +7,9 @@ from functools import partial
 from playproof.base.budget import Budget
 from playproof.sweeper.engine import basic, complete, linear, pairs, polytope
 from playproof.sweeper.engine.scene import Equation, Scene, Step
-from playproof.sweeper.kernel.board import Puzzle
-from playproof.sweeper.kernel.clue import Clue, CountRule
-from playproof.sweeper.kernel.grid import IS_OPEN
+from playproof.sweeper.board import Puzzle
+from playproof.sweeper.clue import Clue, CountRule
+from playproof.sweeper.grid import IS_OPEN
 
 Survey = Callable[[Scene], list[Step]]
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from playproof.base.budget import Budget
-from playproof.sweeper.kernel.clue import Clue, CountRule
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
+from playproof.sweeper.clue import Clue, CountRule
+from playproof.sweeper.grid import IS_OPEN, MEMBERS
 from playproof.sweeper.kernel.sums import Inequality, Term
 
 #: For each of some tiles, a set of colours.

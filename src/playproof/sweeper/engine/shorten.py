@@ -5,7 +5,7 @@ from functools import partial
 
 from playproof.sweeper.engine import complete, linear, polytope
 from playproof.sweeper.engine.scene import Scene, Step
-from playproof.sweeper.kernel.grid import MEMBERS
+from playproof.sweeper.grid import MEMBERS
 
 _Prover = Callable[[Scene, int, int], Step | None]
 

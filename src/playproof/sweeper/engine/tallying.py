@@ -13,9 +13,9 @@ from typing import Any
 
 from playproof.sweeper.engine.counting import TooTangled
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.kernel.clue import Clue, CountRule
+from playproof.sweeper.clue import Clue, CountRule
 from playproof.sweeper.kernel.diagram import ROOT
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
+from playproof.sweeper.grid import IS_OPEN, MEMBERS
 
 _States = tuple[Hashable, ...]
 _Odds = dict[int, dict[int, Fraction]]

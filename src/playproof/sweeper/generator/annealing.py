@@ -20,7 +20,7 @@ from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.generator.minefield import Minefield
 from playproof.sweeper.generator.patterns import Pattern, patterns_for
-from playproof.sweeper.kernel.grid import Cell
+from playproof.sweeper.grid import Cell
 from playproof.sweeper.tiers import TIERS, within
 
 _CLIMB, _WALK = 6000, 6000  # moves in each phase

@@ -11,8 +11,8 @@ from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.sweeper.generator.minefield import Minefield, pick
 from playproof.sweeper.generator.patterns import patterns_for
-from playproof.sweeper.kernel.board import Board
-from playproof.sweeper.kernel.grid import Cell, Grid
+from playproof.sweeper.board import Board
+from playproof.sweeper.grid import Cell, Grid
 from playproof.sweeper.tiers import within
 
 _PASSES = 60

@@ -17,9 +17,9 @@ from playproof.play.chance import Chance
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.generator.patterns import pictures
-from playproof.sweeper.kernel.clue import Clue
-from playproof.sweeper.kernel.grid import MINE, Grid
-from playproof.sweeper.kernel.rules.counts import NUMBER
+from playproof.sweeper.clue import Clue
+from playproof.sweeper.grid import MINE, Grid
+from playproof.sweeper.rules.counts import NUMBER
 from playproof.sweeper.tiers import within
 
 #: A number; a hidden tile that the numbers count, as they do the odd one; one that they do not.

@@ -13,9 +13,9 @@ from playproof.play.chance import Chance
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import Surveyor
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.kernel.clue import Clue
-from playproof.sweeper.kernel.grid import MINE, Cell
-from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
+from playproof.sweeper.clue import Clue
+from playproof.sweeper.grid import MINE, Cell
+from playproof.sweeper.rules.counts import NUMBER, TOTAL
 
 _AROUND = [(r, c) for r, c in product((-1, 0, 1), repeat=2) if r or c]
 #: For each place of a second number, the neighbours of the first that it does not touch.

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import product
 from typing import NamedTuple
 
-from playproof.sweeper.kernel.grid import Cell
+from playproof.sweeper.grid import Cell
 
 
 class Pattern(NamedTuple):

@@ -11,10 +11,10 @@ from playproof.batch.workers import Workers
 from playproof.play.chance import Chance, fresh_seed
 from playproof.sweeper.generator.classic import classic_board
 from playproof.sweeper.generator.variants import variant_board
-from playproof.sweeper.kernel.board import Board
-from playproof.sweeper.kernel.clue import Rule
-from playproof.sweeper.kernel.grid import Cell, Grid
-from playproof.sweeper.kernel.rules import extra_rules, rule_named
+from playproof.sweeper.board import Board
+from playproof.sweeper.clue import Rule
+from playproof.sweeper.grid import Cell, Grid
+from playproof.sweeper.rules import extra_rules, rule_named
 from playproof.sweeper.tiers import within
 
 SECONDS = 30.0

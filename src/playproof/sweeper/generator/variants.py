@@ -14,11 +14,11 @@ from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.generator.knots import SHOWN, UNCOUNTED, place_knot
-from playproof.sweeper.kernel.board import Board, mine_total
-from playproof.sweeper.kernel.clue import Clue, Place, Rule
-from playproof.sweeper.kernel.grid import IS_OPEN, MINE, Grid
-from playproof.sweeper.kernel.rules.counts import NUMBER
-from playproof.sweeper.kernel.rules.symmetry import SYMMETRY
+from playproof.sweeper.board import Board, mine_total
+from playproof.sweeper.clue import Clue, Place, Rule
+from playproof.sweeper.grid import IS_OPEN, MINE, Grid
+from playproof.sweeper.rules.counts import NUMBER
+from playproof.sweeper.rules.symmetry import SYMMETRY
 from playproof.sweeper.tiers import within
 
 _WINDOW = 5  # its side

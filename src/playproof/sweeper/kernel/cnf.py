@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from playproof.base.errors import LimitReached
-from playproof.sweeper.kernel.clue import Clue, CountRule
+from playproof.sweeper.kernel.constraint import Constraint, Count
 from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS
 
@@ -48,8 +48,8 @@ class Cnf:
             colours = MEMBERS[self._candidates[tile] & mask]
             self.clauses.append([self.literal(tile, colour) for colour in colours])
 
-    def add(self, clue: Clue) -> None:
-        if not isinstance(clue.rule, CountRule):
+    def add(self, clue: Constraint) -> None:
+        if not isinstance(clue.rule, Count):
             self._add_diagram(clue)
             return
         colour = clue.colour or 0
@@ -83,7 +83,7 @@ class Cnf:
                 self.clauses += [[-now, same, literal], [-now, less]]
         self.clauses += [[tally[count]], [-tally[count + 1]]]
 
-    def _add_diagram(self, clue: Clue) -> None:
+    def _add_diagram(self, clue: Constraint) -> None:
         """A variable for each node and edge, true on one path from the root to the sink."""
         edges, sink = clue.diagram(self._candidates)
         if sink is None:
@@ -108,7 +108,7 @@ class Cnf:
                     self.clauses.append([-self.literal(tile, colour), *using[tile, colour]])
 
 
-def encode(clues: Iterable[Clue], candidates: Sequence[int], tile: int, mask: int) -> Cnf:
+def encode(clues: Iterable[Constraint], candidates: Sequence[int], tile: int, mask: int) -> Cnf:
     """Clauses that have no model exactly if the clues rule out these colours of the tile."""
     cnf = Cnf(candidates)
     for clue in clues:

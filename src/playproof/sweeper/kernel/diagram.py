@@ -8,6 +8,7 @@ convex hull of its solutions, and a variable for each edge is its CNF.
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeVar
 
+from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached
 
 S = TypeVar("S", bound=Hashable)
@@ -45,6 +46,7 @@ class Diagram(NamedTuple):
                         edges.append((source, target, place, colour))
                 if len(edges) > MAX_EDGES:
                     raise LimitReached(f"one clue has more than {MAX_EDGES:,} partial colourings")
+            check_time()
             layer, nodes = below, nodes + len(below)
         return cls._trimmed(edges, {node for state, node in layer.items() if accepts(state)})
 

@@ -5,7 +5,6 @@ set of colours. Classic minesweeper has two colours, safe and mine.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
@@ -25,7 +24,7 @@ _COLOUR_NAMES = ("red", "blue", "yellow", "green")
 
 
 @dataclass(frozen=True)
-class Grid:
+class Rectangle:
     """A board's size and palette. Without `colours`, the game is classic minesweeper."""
 
     width: int
@@ -45,14 +44,17 @@ class Grid:
 
     @property
     def classic(self) -> bool:
+        """Whether the game is minesweeper, and not the colour game."""
         return self.colours is None
 
     @property
     def size(self) -> int:
+        """The number of tiles."""
         return self.width * self.height
 
     @property
     def palette(self) -> tuple[str, ...]:
+        """The name of each colour."""
         return ("safe", "mine") if self.classic else _COLOUR_NAMES[: self.colours]
 
     @property
@@ -60,14 +62,8 @@ class Grid:
         """The candidates of a tile about which nothing is known."""
         return (1 << (self.colours or 2)) - 1
 
-    def colour(self, word: str) -> int:
-        """The colour with this name or initial."""
-        for colour, name in enumerate(self.palette):
-            if word.lower() in (name, name[0], name + "s"):
-                return colour
-        raise PlayproofError(f"`{word}` is not a colour here; use {listed(self.palette, 'or')}")
-
     def names(self, mask: int) -> tuple[str, ...]:
+        """The names of the colours in a set of candidates."""
         return tuple(self.palette[colour] for colour in MEMBERS[mask])
 
     def phrase(self, mask: int) -> str:
@@ -79,6 +75,7 @@ class Grid:
         return MINE if self.classic else colour
 
     def tile(self, cell: Cell) -> int:
+        """The number of the tile at a (row, column)."""
         row, column = cell
         if not (0 <= row < self.height and 0 <= column < self.width):
             raise PlayproofError(
@@ -88,42 +85,27 @@ class Grid:
         return row * self.width + column
 
     def cell(self, tile: int) -> Cell:
+        """The (row, column) of a tile."""
         return divmod(tile, self.width)
 
     def name(self, tile: int) -> str:
+        """A tile as messages write it, such as `(2,5)`."""
         return "({},{})".format(*self.cell(tile))
 
     def row(self, row: int) -> range:
+        """The tiles of a row, from the left."""
         return range(row * self.width, (row + 1) * self.width)
 
     def column(self, column: int) -> range:
+        """The tiles of a column, from the top."""
         return range(column, self.size, self.width)
 
     def around(self, tile: int) -> tuple[int, ...]:
         """The tiles that touch this one."""
-        width = self.width
-        row, column = divmod(tile, width)
-        if 0 < row < self.height - 1 and 0 < column < width - 1:
-            up, down = tile - width, tile + width
-            return (up - 1, up, up + 1, tile - 1, tile + 1, down - 1, down, down + 1)
+        row, column = self.cell(tile)
         rows = range(max(row - 1, 0), min(row + 2, self.height))
-        columns = range(max(column - 1, 0), min(column + 2, width))
-        return tuple([r * width + c for r in rows for c in columns if r != row or c != column])
-
-    def neighbourhoods(self) -> tuple[tuple[int, ...], ...]:
-        """`around` for every tile."""
-        return _neighbourhoods(self)
-
-    def neighbour_sums(self, values: bytes) -> bytes:
-        """For every tile, the sum of the values around it. No value may be above 28.
-
-        The whole board is one integer with a byte for each tile, so a shift moves every tile.
-        """
-        own, row = int.from_bytes(values, "little"), 8 * self.width
-        inner = int.from_bytes((b"\xff" * (self.width - 1) + b"\0") * self.height, "little")
-        across = own + ((own & inner) << 8) + (own >> 8 & inner)
-        sums = across + (across << row) + (across >> row) - own
-        return sums.to_bytes(self.size + self.width, "little")[: self.size]
+        columns = range(max(column - 1, 0), min(column + 2, self.width))
+        return tuple(r * self.width + c for r in rows for c in columns if (r, c) != (row, column))
 
     def ray(self, tile: int, down: int, right: int) -> tuple[int, ...]:
         """The tiles from this one to the edge, in one direction."""
@@ -135,6 +117,4 @@ class Grid:
         return tuple(tiles)
 
 
-@lru_cache(maxsize=2)
-def _neighbourhoods(grid: Grid) -> tuple[tuple[int, ...], ...]:
-    return tuple(map(grid.around, range(grid.size)))
+Grid = Rectangle  # FORWARD

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.sweeper.kernel.clue import Clue
+from playproof.sweeper.kernel.constraint import Constraint
 from playproof.sweeper.kernel.grid import MEMBERS
 
 
@@ -26,7 +26,7 @@ class Term(NamedTuple):
 class Inequality:
     """A sum of terms: the weights of all tiles' colours add up to at most `bound`."""
 
-    def __init__(self, terms: Iterable[tuple[Clue, Term]], candidates: Sequence[int]) -> None:
+    def __init__(self, terms: Iterable[tuple[Constraint, Term]], candidates: Sequence[int]) -> None:
         self._candidates = candidates
         self.weights: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
         self.bound = 0
@@ -38,20 +38,21 @@ class Inequality:
         #: How far the lightest colouring stays below the bound. Negative is a contradiction.
         self.slack = self.bound - sum(map(self.lightest, self.weights))
 
-    def _add_count(self, clue: Clue, times: int) -> None:
+    def _add_count(self, clue: Constraint, times: int) -> None:
         for tile in clue.scope:
             self.weights[tile][clue.colour or 0] += times
         self.bound += times * (clue.number or 0)
 
-    def _add_hull(self, clue: Clue, weights: Iterable[tuple[int, int, int]]) -> None:
+    def _add_hull(self, clue: Constraint, weights: Iterable[tuple[int, int, int]]) -> None:
         places = {tile: place for place, tile in enumerate(clue.scope)}
         by_place: dict[tuple[int, int], int] = defaultdict(int)
         for tile, colour, weight in weights:
             by_place[places[tile], colour] += weight
             self.weights[tile][colour] += weight
         most = clue.diagram(self._candidates).heaviest(by_place)
-        # A clue with no solution makes every bound true, so any number will do.
-        self.bound += most if most is not None else -1 - sum(map(abs, by_place.values()))
+        if most is None:  # a clue with no solution makes every bound true
+            most = -1 - sum(map(abs, by_place.values()))
+        self.bound += most
 
     def lightest(self, tile: int) -> int:
         return min(self.weights[tile][colour] for colour in MEMBERS[self._candidates[tile]])

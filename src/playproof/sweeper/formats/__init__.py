@@ -7,13 +7,13 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath, decode, read_bytes
 from playproof.base.source import Source
 from playproof.base.words import listed
-from playproof.sweeper.kernel.board import Board, Position, Puzzle
-from playproof.sweeper.kernel.formats import exchange
-from playproof.sweeper.kernel.formats.code import format_code, parse_code
-from playproof.sweeper.kernel.formats.plain import format_plain, parse_plain
-from playproof.sweeper.kernel.formats.table import fault, lines_of, pointing_at
-from playproof.sweeper.kernel.formats.tatham import format_tatham, parse_tatham
-from playproof.sweeper.kernel.formats.text import format_text, parse_text
+from playproof.sweeper.board import Board, Position, Puzzle
+from playproof.sweeper.formats import exchange
+from playproof.sweeper.formats.code import format_code, parse_code
+from playproof.sweeper.formats.plain import format_plain, parse_plain
+from playproof.sweeper.formats.table import fault, lines_of, pointing_at
+from playproof.sweeper.formats.tatham import format_tatham, parse_tatham
+from playproof.sweeper.formats.text import format_text, parse_text
 
 FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")
 

@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import filterfalse, product
 from typing import Self
 
-from playproof.base.errors import PlayproofError
-from playproof.sweeper.kernel.clue import PLACES, Clue
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, MINE, SAFE, Cell, Grid
-from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
+from playproof.base.errors import Diagnostic, PlayproofError
+from playproof.sweeper.clue import Clue, frozen
+from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, SAFE, Cell, Grid
+from playproof.sweeper.kernel.constraint import clue_order
+from playproof.sweeper.rules.counts import NUMBER, TOTAL
 
 
 class FalseClue(PlayproofError):
@@ -23,12 +24,11 @@ class FalseClue(PlayproofError):
 
 def _in_order(clues: Iterable[Clue]) -> tuple[Clue, ...]:
     """Certificates name clues by their index in this order."""
-
-    def key(clue: Clue) -> tuple[int, int, str, int, int]:
-        colour = -1 if clue.colour is None else clue.colour
-        return PLACES.index(clue.on), clue.at, clue.rule.name, colour, clue.number or 0
-
-    return tuple(sorted(clues, key=key))
+    hashable = (
+        clue if isinstance(clue.scope, tuple | range) else clue._replace(scope=frozen(clue.scope))
+        for clue in clues
+    )
+    return tuple(sorted(hashable, key=clue_order))
 
 
 def _by_tile(grid: Grid, clues: Sequence[Clue], candidates: bytes) -> dict[int, Clue]:
@@ -53,13 +53,19 @@ def _is_mine_total(clue: Clue) -> bool:
 
 @dataclass(frozen=True)
 class Position:
-    """Each tile's candidates, and the visible clues. A tile with one candidate is painted."""
+    """What a player sees: each tile's `candidates`, and the visible `clues`.
+
+    A tile's candidates are the colours that it may still have, as a set of bits. A tile with one
+    candidate is painted.
+    """
 
     grid: Grid
     candidates: bytes
     clues: tuple[Clue, ...]
     #: Letters that a file gave to unknown tiles, for explanations to use.
     letters: Mapping[int, str] = field(default_factory=dict, compare=False, kw_only=True)
+    #: What the reader had to assume about the file that this came from.
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         shown = _by_tile(self.grid, self.clues, self.candidates)
@@ -119,12 +125,18 @@ class Position:
 
 @dataclass(frozen=True)
 class Board:
-    """A whole puzzle: every tile's colour, every clue, and the tiles that start painted."""
+    """A whole puzzle, with what is hidden from the player.
+
+    `solution` is every tile's colour, `clues` includes those under covered tiles, and `given` is
+    the tiles that start painted.
+    """
 
     grid: Grid
     solution: bytes
     clues: tuple[Clue, ...]
     given: frozenset[int]
+    #: What the reader had to assume about the file that this came from.
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if max(self.solution, default=0) >= len(self.grid.palette):
@@ -144,7 +156,7 @@ class Board:
     def classic(
         cls, width: int, height: int, mines: Iterable[Cell], *, start: Cell | None = None
     ) -> Self:
-        """A minesweeper board with every number and the mine total."""
+        """A minesweeper board with `mines` at these cells, every number, and a first click."""
         grid = Grid(width, height)
         layout = bytearray(grid.size)
         for cell in mines:
@@ -190,6 +202,7 @@ class Board:
 
     @cached_property
     def tile_clues(self) -> Mapping[int, Clue]:
+        """The clue on each tile that has one."""
         return _by_tile(self.grid, self.clues, self.painted)
 
     @property

@@ -12,11 +12,11 @@ from functools import cache
 from itertools import accumulate, pairwise, product, zip_longest
 
 from playproof.base.errors import PlayproofError
-from playproof.sweeper.kernel.board import Board
-from playproof.sweeper.kernel.clue import PLACES, Clue, Rule
-from playproof.sweeper.kernel.grid import MINE, Grid
-from playproof.sweeper.kernel.rules import BUILT_IN, rule_named
-from playproof.sweeper.kernel.rules.counts import NUMBER
+from playproof.sweeper.board import Board
+from playproof.sweeper.clue import PLACES, Clue, Rule
+from playproof.sweeper.grid import MINE, Grid
+from playproof.sweeper.rules import BUILT_IN, rule_named
+from playproof.sweeper.rules.counts import NUMBER
 
 PREFIX = "sw1-"
 

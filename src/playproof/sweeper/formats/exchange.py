@@ -7,9 +7,9 @@ from itertools import islice
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
 from playproof.base.words import counted
-from playproof.sweeper.kernel.board import Board, Position, mine_total
-from playproof.sweeper.kernel.formats.plain import classic_tiles, numbers_in
-from playproof.sweeper.kernel.formats.table import (
+from playproof.sweeper.board import Board, Position, mine_total
+from playproof.sweeper.formats.plain import classic_tiles, numbers_in
+from playproof.sweeper.formats.table import (
     Word,
     characters,
     fault,
@@ -18,7 +18,7 @@ from playproof.sweeper.kernel.formats.table import (
     pointing_at,
     whole_number,
 )
-from playproof.sweeper.kernel.grid import MINE, SAFE, Cell, Grid
+from playproof.sweeper.grid import MINE, SAFE, Cell, Grid
 
 MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
 

@@ -16,9 +16,9 @@ from collections.abc import Sequence
 
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
-from playproof.sweeper.kernel.board import Board, FalseClue, Position, Puzzle, mine_total
-from playproof.sweeper.kernel.clue import PLACES, Clue, Place
-from playproof.sweeper.kernel.formats.table import (
+from playproof.sweeper.board import Board, FalseClue, Position, Puzzle, mine_total
+from playproof.sweeper.clue import PLACES, Clue, Place
+from playproof.sweeper.formats.table import (
     Word,
     fault,
     grid_of,
@@ -26,10 +26,11 @@ from playproof.sweeper.kernel.formats.table import (
     pointing_at,
     whole_number,
 )
-from playproof.sweeper.kernel.grid import IS_OPEN, MEMBERS, MINE, Grid
-from playproof.sweeper.kernel.rules import rule_named
-from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
-from playproof.sweeper.kernel.rules.symmetry import DIRECTIONS, SYMMETRY
+from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, Grid
+from playproof.sweeper.rules import rule_named
+from playproof.sweeper.rules.counts import NUMBER, TOTAL
+from playproof.sweeper.rules.symmetry import SYMMETRY
+from playproof.sweeper.kernel.rules.symmetry import DIRECTIONS
 
 VERSION = 1
 

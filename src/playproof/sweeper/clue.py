@@ -1,44 +1,41 @@
-"""Clues, and the rules that give them meaning."""
+"""Clues and rules as the game uses them: their meaning, with wording and a way to generate them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple
 
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Json
 from playproof.play.chance import Chance
+from playproof.sweeper.kernel.constraint import PLACES, Constraint, Count, Meaning, Place
+from playproof.sweeper.kernel.grid import Rectangle
 from playproof.sweeper.kernel.diagram import Diagram
-from playproof.sweeper.kernel.grid import MINE, Grid
+from playproof.sweeper.grid import MINE, Grid
 
-Place = Literal["tile", "row", "column", "board"]
-PLACES: tuple[Place, ...] = ("tile", "row", "column", "board")
+__all__ = ["PLACES", "Clue", "CountRule", "Place", "Rule"]
 
 
-class Clue(NamedTuple):
-    """One statement about the tiles in `scope`. It stands on tile, row or column number `at`."""
+class Clue(Constraint):
+    """One statement about some tiles, such as a number or a line's count.
 
+    `rule` gives its meaning. It stands `on` a tile, row, column or the board, and `at` says which.
+    `scope` is the tiles that it is about, and `colour` and `number` are None if it has none.
+    """
+
+    __slots__ = ()
     rule: "Rule"
-    on: Place
-    at: int
-    scope: Sequence[int]
-    colour: int | None
-    number: int | None
-    partners: tuple[int, ...] = ()  # places in the scope where an arrow's partner may be
-
-    def within(self, values: Sequence[int]) -> bytes:
-        """The values of the tiles in scope."""
-        return bytes([values[tile] for tile in self.scope])
 
     def diagram(self, candidates: Sequence[int]) -> Diagram:
         """The clue's solutions, given every tile's candidates."""
         return _diagram(self, self.within(candidates))
 
     def where(self, grid: Grid) -> str:
+        """Its place in words, such as `row 3`."""
         if self.on == "tile":
             return "row {}, column {}".format(*grid.cell(self.at))
         return "the board" if self.on == "board" else f"{self.on} {self.at}"
 
     def to_json(self, grid: Grid) -> dict[str, Json]:
+        """Its fields, with the `label` to draw and its `text` in words."""
         return {
             "rule": self.rule.name,
             "on": self.on,
@@ -48,6 +45,11 @@ class Clue(NamedTuple):
             "label": self.rule.label(self, grid),
             "text": self.rule.describe(self, grid),
         }
+
+
+def frozen(scope: Iterable[int]) -> Sequence[int]:
+    """A scope that can be hashed, whatever collection a user's rule gave."""
+    return scope if isinstance(scope, tuple | range) else tuple(scope)
 
 
 def _diagram(clue: Clue, candidates: bytes) -> Diagram:
@@ -60,20 +62,13 @@ def _kept_diagram(clue: Clue, candidates: bytes) -> Diagram:
     return clue.rule.diagram(clue, candidates)
 
 
-class Rule:
+class Rule(Meaning):
     """A kind of clue. A new rule needs a `name` and `holds`; the rest follows from them.
 
     The basic operation, the convex hull and the CNF all come from an automaton that reads the
     scope from left to right. By default its state is all that it has read, which suits scopes
     of up to about eight tiles. Override `start`, `step` and `accepts` to remember less.
     """
-
-    name: ClassVar[str]
-    #: Where its clues stand. A tile's clue is hidden until the tile is painted.
-    on: ClassVar[Literal["tile", "line", "board"]] = "line"
-    takes_colour: ClassVar[Literal["always", "optional", "never"]] = "always"
-    takes_number: ClassVar[bool] = True
-    start: ClassVar[Any] = ()
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
@@ -84,45 +79,9 @@ class Rule:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    def __reduce__(self) -> str | tuple[Any, ...]:
-        """A rule comes back from a worker process as the registered one, not as a copy."""
-        from playproof.sweeper.kernel.rules import restore_rule
-
-        return restore_rule, (type(self), vars(self))
-
-    def holds(self, clue: Clue, colours: Sequence[int]) -> bool:
-        """The meaning: whether these colours of the tiles in scope satisfy the clue."""
-        raise NotImplementedError
-
-    def scope(self, grid: Grid, on: Place, at: int, number: int | None) -> Sequence[int]:
-        """The tiles that a clue is about: by default its neighbours, its line or the board."""
-        if on == "tile":
-            return grid.around(at)
-        if on == "board":
-            return range(grid.size)
-        return grid.row(at) if on == "row" else grid.column(at)
-
     def most(self, length: int) -> int:
         """The largest number that a clue about this many tiles can have."""
         return length
-
-    def step(self, clue: Clue, state: Any, colour: int) -> Any:
-        """The automaton's state after one more tile, or None if the clue is already broken."""
-        return (*state, colour)
-
-    def accepts(self, clue: Clue, state: Any) -> bool:
-        return self.holds(clue, state)
-
-    def diagram(self, clue: Clue, candidates: bytes) -> Diagram:
-        """The clue's solutions within the candidates of its scope."""
-        colours = range(max(candidates, default=0).bit_length())
-
-        def moves(state: Any, place: int) -> Iterator[tuple[int, int, Any]]:
-            for colour in colours:
-                if (after := self.step(clue, state, colour)) is not None:
-                    yield place, colour, after
-
-        return Diagram.unfold(candidates, self.start, moves, lambda end: self.accepts(clue, end))
 
     def narrow(self, clue: Clue, candidates: bytes) -> bytes:
         """The basic operation: the candidates that remain, which are none on a contradiction."""
@@ -131,10 +90,6 @@ class Rule:
     def equal_places(self, clue: Clue, candidates: bytes) -> Sequence[tuple[int, int]]:
         """Pairs of places that must have one colour. They are the clue's linear equations."""
         return ()
-
-    def seen(self, clue: Clue, covered: Callable[[int], bool], at: "ClueAt") -> Clue:
-        """The clue as a player can read it, given which tiles are covered and what others show."""
-        return clue
 
     def describe(self, clue: Clue, grid: Grid) -> str:
         """The clue in words."""
@@ -175,7 +130,7 @@ class Rule:
         self, grid: Grid, solution: bytes, on: Place, at: int, colour: int | None
     ) -> Clue | None:
         """The clue in this place that is true of the solution, if there is one."""
-        blank = Clue(self, on, at, self.scope(grid, on, at, None), colour, None)
+        blank = Clue(self, on, at, frozen(self.scope(grid, on, at, None)), colour, None)
         colours = blank.within(solution)
         numbers = range(self.most(len(colours)) + 1) if self.takes_number else [None]
         options = (blank._replace(number=number) for number in numbers)
@@ -202,10 +157,17 @@ class Rule:
             raise PlayproofError(f"there is no colour {colour}")
         if self.takes_number == (number is None):
             raise PlayproofError(f"{self.name} takes {'a' if number is None else 'no'} number")
-        clue = Clue(self, on, at, self.scope(grid, on, at, number), colour, number)
+        clue = Clue(self, on, at, frozen(self.scope(grid, on, at, number)), colour, number)
         if number is not None and not 0 <= number <= self.most(len(clue.scope)):
             raise PlayproofError(self.too_many(clue, grid))
         return clue
+
+    def constraint(
+        self, grid: Rectangle, on: Place, at: int, colour: int | None, number: int | None
+    ) -> Constraint:
+        """The clue for the checker, which thus hands a registered rule the types that it expects."""
+        whole = Grid(grid.width, grid.height, grid.colours)
+        return self.clue(whole, on, at, colour=colour, number=number)
 
     def too_many(self, clue: Clue, grid: Grid) -> str:
         """The message for a number out of range."""
@@ -213,24 +175,10 @@ class Rule:
         return f"{clue.where(grid)} can have {self.name} from 0 to {most}, not {clue.number}"
 
 
-#: The clue that a tile shows.
-ClueAt = Callable[[int], Clue | None]
-
-
-class CountRule(Rule):
+class CountRule(Count, Rule):
     """Exactly `number` tiles in scope have `colour`. Such a clue is one linear equation."""
 
-    start = 0
-
-    def holds(self, clue: Clue, colours: Sequence[int]) -> bool:
-        return colours.count(clue.colour) == clue.number
-
-    def step(self, clue: Clue, state: int, colour: int) -> int:
-        return state + (colour == clue.colour)
-
-    def accepts(self, clue: Clue, state: int) -> bool:
-        return state == clue.number
-
     def read_off(self, grid: Grid, solution: bytes, on: Place, at: int, colour: int | None) -> Clue:
-        scope = self.scope(grid, on, at, None)
+        """The count in this place that is true of the solution."""
+        scope = frozen(self.scope(grid, on, at, None))
         return Clue(self, on, at, scope, colour, [solution[t] for t in scope].count(colour or 0))

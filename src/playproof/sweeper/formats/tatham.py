@@ -4,9 +4,9 @@ import re
 from hashlib import sha1
 
 from playproof.base.source import Source
-from playproof.sweeper.kernel.board import Board
-from playproof.sweeper.kernel.formats.table import Word, pointing_at
-from playproof.sweeper.kernel.grid import Grid
+from playproof.sweeper.board import Board
+from playproof.sweeper.formats.table import Word, pointing_at
+from playproof.sweeper.grid import Grid
 
 _ID = re.compile(
     r"""["']?([0-9]{1,6})x([0-9]{1,6})[a-z0-9]*:(?:([0-9]{1,6})[,;\t]([0-9]{1,6})[,;\t])?"""

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
-from playproof.sweeper.kernel.board import Position
-from playproof.sweeper.kernel.clue import Clue
-from playproof.sweeper.kernel.formats.table import (
+from playproof.sweeper.board import Position
+from playproof.sweeper.clue import Clue
+from playproof.sweeper.formats.table import (
     Word,
     characters,
     fault,
@@ -17,8 +17,8 @@ from playproof.sweeper.kernel.formats.table import (
     remarks_of,
     whole_number,
 )
-from playproof.sweeper.kernel.grid import MINE, SAFE, Grid
-from playproof.sweeper.kernel.rules.counts import NUMBER, TOTAL
+from playproof.sweeper.grid import MINE, SAFE, Grid
+from playproof.sweeper.rules.counts import NUMBER, TOTAL
 
 _UNKNOWN = 1 << SAFE | 1 << MINE
 _SIGNS = {"x": 1 << MINE, "*": 1 << MINE, ".": 1 << SAFE, "?": _UNKNOWN, "□": _UNKNOWN}

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from playproof.base.errors import InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.words import counted
-from playproof.sweeper.kernel.grid import MAX_TILES, Grid
+from playproof.sweeper.grid import MAX_TILES, Grid
 
 _MAX_CHARACTERS = 16 * MAX_TILES
 _MAX_WORDS = MAX_TILES + 100_000  # the others are headers, clues and comments
