@@ -13,14 +13,14 @@ from playproof.catabot.propositional.player import renumbered
 from playproof.logic.dimacs import Cnf
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Subsets
+from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import colours_left, scene_of
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.engine.shorten import shortened
 from playproof.sweeper.evidence import certify_refutation
-from playproof.sweeper.board import Position
-from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.formats.text import format_text, parse_text
 from playproof.sweeper.grid import IS_OPEN, Cell
+from playproof.sweeper.kernel.cnf import encode
 
 FORMAT = "playproof-sweeper-level"
 VERSION = 1

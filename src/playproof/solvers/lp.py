@@ -10,6 +10,8 @@ from playproof.base.errors import LimitReached
 #: Coefficients by column, and the right side.
 Row = tuple[Mapping[int, int], int]
 
+_LARGE = 2000  # columns
+
 
 class Optimum(NamedTuple):
     value: float
@@ -45,6 +47,11 @@ class Program:
         # Presolving would throw away the basis between questions, and the ray of an empty one.
         self._highs.setOptionValue("presolve", "off")
         self._highs.passModel(model)
+        # Python acts on Ctrl-C only while it runs, so a long solve must call back into it.
+        if integers:
+            self._highs.cbMipInterrupt.subscribe(lambda _: None)
+        if columns > _LARGE:
+            self._highs.cbSimplexInterrupt.subscribe(lambda _: None)
         self._statuses = highspy.HighsModelStatus
         self._objective: list[int] = []
 
@@ -56,7 +63,12 @@ class Program:
         highs = self._highs
         highs.changeColsCost(len(costs), list(costs), list(costs.values()))
         highs.setOptionValue("time_limit", highs.getRunTime() + max(budget.left(), 0) + 0.01)
-        highs.run()
+        # HiGHS keeps one pool of threads, and refuses a run that asks for another size.
+        highs.resetGlobalScheduler(True)
+        try:
+            highs.run()
+        finally:
+            highs.resetGlobalScheduler(True)
         status = highs.getModelStatus()
         if status in (self._statuses.kInfeasible, self._statuses.kUnboundedOrInfeasible):
             return None

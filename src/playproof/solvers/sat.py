@@ -35,7 +35,8 @@ class Sat:
     def attempt(self, assumptions: Sequence[int], conflicts: int) -> bool | None:
         """Whether there is a model, or None if that takes more conflicts to tell."""
         self._solver.conf_budget(conflicts)
-        answer: bool | None = self._solver.solve_limited(assumptions=assumptions)
+        # Otherwise the solver takes Ctrl-C for itself, and reports it as an error.
+        answer: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
         return answer
 
     def solve(self, assumptions: Sequence[int], budget: Budget) -> bool:

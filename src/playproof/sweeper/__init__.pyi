@@ -1,7 +1,12 @@
 # The public names. Each loads on first use, so checking a certificate loads no engine.
 
+from .board import Board as Board
+from .board import Position as Position
 from .circuits import Reduction as Reduction
 from .circuits import compile_circuit as compile_circuit
+from .clue import Clue as Clue
+from .clue import CountRule as CountRule
+from .clue import Rule as Rule
 from .deductions import Ambiguity as Ambiguity
 from .deductions import Deductions as Deductions
 from .deductions import ambiguity as ambiguity
@@ -12,25 +17,20 @@ from .drawing.svg import to_sheet as to_sheet
 from .drawing.svg import to_svg as to_svg
 from .drawing.text import to_text as to_text
 from .explain import Explanation as Explanation
-from .game import State as State
-from .game import Sweeper as Sweeper
-from .generator.settings import generate as generate
-from .grading import Grade as Grade
-from .grading import grade as grade
-from .hints import Hint as Hint
-from .hints import counter_board as counter_board
-from .hints import hint as hint
-from .board import Board as Board
-from .board import Position as Position
-from .clue import Clue as Clue
-from .clue import CountRule as CountRule
-from .clue import Rule as Rule
 from .formats import dumps as dumps
 from .formats import parse as parse
 from .formats import read as read
+from .game import State as State
+from .game import Sweeper as Sweeper
+from .generator.making import generate as generate
+from .grading import Grade as Grade
+from .grading import grade as grade
 from .grid import Grid as Grid
+from .hints import Hint as Hint
+from .hints import counter_board as counter_board
+from .hints import hint as hint
+from .odds import probabilities as probabilities
 from .rules import extra_rules as extra_rules
 from .rules import register_rule as register_rule
-from .odds import probabilities as probabilities
 from .tiers import TIERS as TIERS
 from .view import view_of as view_of

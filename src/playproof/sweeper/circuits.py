@@ -18,8 +18,8 @@ from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source, did_you_mean
 from playproof.base.words import listed
-from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.board import Position
+from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid
 from playproof.sweeper.rules.counts import NUMBER
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Json
 from playproof.play.chance import Chance
-from playproof.sweeper.kernel.constraint import PLACES, Constraint, Count, Meaning, Place
-from playproof.sweeper.kernel.grid import Rectangle
-from playproof.sweeper.kernel.diagram import Diagram
 from playproof.sweeper.grid import MINE, Grid
+from playproof.sweeper.kernel.constraint import PLACES, Constraint, Count, Meaning, Place
+from playproof.sweeper.kernel.diagram import Diagram
+from playproof.sweeper.kernel.grid import Rectangle
 
 __all__ = ["PLACES", "Clue", "CountRule", "Place", "Rule"]
 
@@ -165,7 +165,7 @@ class Rule(Meaning):
     def constraint(
         self, grid: Rectangle, on: Place, at: int, colour: int | None, number: int | None
     ) -> Constraint:
-        """The clue for the checker, which thus hands a registered rule the types that it expects."""
+        """The clue for the checker. A registered rule thus always gets a `Grid` and a `Clue`."""
         whole = Grid(grid.width, grid.height, grid.colours)
         return self.clue(whole, on, at, colour=colour, number=number)
 

@@ -8,6 +8,8 @@ from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
 from playproof.proof.certificate import Certificate
+from playproof.sweeper.board import Board, Position, Puzzle
+from playproof.sweeper.clue import Clue
 from playproof.sweeper.engine import complete, polytope
 from playproof.sweeper.engine.counting import TooTangled
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
@@ -15,8 +17,6 @@ from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.engine.shorten import irreducible
 from playproof.sweeper.evidence import certify, certify_ambiguity
 from playproof.sweeper.explain import Explanation, explain, short_steps
-from playproof.sweeper.board import Board, Position, Puzzle
-from playproof.sweeper.clue import Clue
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Cell
 from playproof.sweeper.odds import layouts_of
 from playproof.sweeper.tiers import TIERS, within

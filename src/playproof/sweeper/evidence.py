@@ -8,14 +8,14 @@ from playproof.base.stored import Json
 from playproof.proof import resolution
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import decide
+from playproof.sweeper.board import Puzzle
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.explain import short_steps
-from playproof.sweeper.board import Puzzle
-from playproof.sweeper.kernel.certificates import AMBIGUITY, DEDUCTION
-from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.formats.text import format_text
 from playproof.sweeper.grid import Cell, Grid
+from playproof.sweeper.kernel.certificates import AMBIGUITY, DEDUCTION
+from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.sums import Term
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from playproof.base.stored import Json
 from playproof.base.words import listed
+from playproof.sweeper.board import Position
+from playproof.sweeper.clue import Clue, CountRule
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Equation, Step
 from playproof.sweeper.engine.shorten import shortest
-from playproof.sweeper.board import Position
-from playproof.sweeper.clue import Clue, CountRule
 from playproof.sweeper.grid import IS_OPEN, Cell, Grid
 
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWYZ"  # X would look like a mine

@@ -18,10 +18,10 @@ from typing import NamedTuple, Self
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json
-from playproof.sweeper.engine import basic
-from playproof.sweeper.engine.scene import Equation
 from playproof.sweeper.board import Board, Position
 from playproof.sweeper.clue import Clue, CountRule
+from playproof.sweeper.engine import basic
+from playproof.sweeper.engine.scene import Equation
 from playproof.sweeper.formats.text import format_text, parse_text
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, SAFE
 from playproof.sweeper.tiles import Tiles

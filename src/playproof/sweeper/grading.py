@@ -5,11 +5,11 @@ from functools import cached_property
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.proof.certificate import Certificate
+from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.deductions import ambiguity
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.evidence import certify
 from playproof.sweeper.explain import Explanation, explain, short_steps
-from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import TIERS, within
 

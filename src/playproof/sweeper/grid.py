@@ -5,7 +5,16 @@ from functools import lru_cache
 
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
-from playproof.sweeper.kernel.grid import IS_OPEN, MAX_SIDE, MAX_TILES, MEMBERS, MINE, SAFE, Cell, Rectangle
+from playproof.sweeper.kernel.grid import (
+    IS_OPEN,
+    MAX_SIDE,
+    MAX_TILES,
+    MEMBERS,
+    MINE,
+    SAFE,
+    Cell,
+    Rectangle,
+)
 
 __all__ = ["IS_OPEN", "MAX_SIDE", "MAX_TILES", "MEMBERS", "MINE", "SAFE", "Cell", "Grid"]
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from playproof.base.budget import Budget
 from playproof.base.stored import Json
 from playproof.base.words import listed
+from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.explain import Explanation, explain, short_steps
 from playproof.sweeper.game import State, Sweeper
-from playproof.sweeper.board import Position
 from playproof.sweeper.grid import IS_OPEN, MINE, Cell, Grid
 from playproof.sweeper.tiers import TIERS
 

@@ -5,10 +5,10 @@ from itertools import compress, product
 
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
+from playproof.sweeper.board import Position
 from playproof.sweeper.engine import tallying
 from playproof.sweeper.engine.counting import Count, Layouts
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.board import Position
 from playproof.sweeper.grid import MINE, Cell
 from playproof.sweeper.rules.counts import Neighbours, Total
 
@@ -29,7 +29,9 @@ def layouts_of(position: Position, limit: int, budget: Budget) -> Layouts | None
     unknown = candidates.translate(_IS_UNKNOWN)
     counts: list[Count] = []
     total = None
-    for clue in [c for c in position.clues if c.number != around[c.at] or type(c.rule) is not Neighbours]:
+    for clue in [
+        c for c in position.clues if c.number != around[c.at] or type(c.rule) is not Neighbours
+    ]:
         rule, _, at, scope, colour, number, _ = clue
         if type(rule) is Neighbours:
             tiles = [tile for tile in scope if unknown[tile]]

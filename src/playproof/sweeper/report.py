@@ -5,8 +5,8 @@ from fractions import Fraction
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
-from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
 from playproof.sweeper.board import Position
+from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
 from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.odds import colour_odds, probabilities
 from playproof.sweeper.review import colour_rows

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.stored import Json
+from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import find_solution, solve
 from playproof.sweeper.game import Sweeper
-from playproof.sweeper.board import Position
 from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.view import view_of
 

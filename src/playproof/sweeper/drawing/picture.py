@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from playproof.sweeper.explain import Explanation
 from playproof.sweeper.board import Position
+from playproof.sweeper.explain import Explanation
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Grid
 
 

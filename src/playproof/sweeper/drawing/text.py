@@ -1,9 +1,9 @@
 """A position in the terminal. Letters and brackets say all that colour does."""
 
+from playproof.sweeper.board import Puzzle
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
 from playproof.sweeper.explain import Explanation
-from playproof.sweeper.board import Puzzle
 from playproof.sweeper.grid import MINE, SAFE, Grid
 
 _ANSI_COLOURS = ("97;41", "97;44", "30;103", "30;42")

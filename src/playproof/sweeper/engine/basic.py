@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from playproof.sweeper.engine.scene import Equation, Masks, Step
 from playproof.sweeper.clue import Clue
+from playproof.sweeper.engine.scene import Equation, Masks, Step
 from playproof.sweeper.kernel.sums import Term
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from playproof.solvers.sat import Sat
 from playproof.sweeper.engine.counting import Layouts, TooTangled
 from playproof.sweeper.engine.scene import Masks, Scene, Step, masks_of
-from playproof.sweeper.kernel.cnf import Cnf
 from playproof.sweeper.grid import MEMBERS, MINE
+from playproof.sweeper.kernel.cnf import Cnf
 
 _GLANCE = 300  # conflicts spent on a candidate that a linear program can also judge
 QUICK_STATES = 20_000  # beyond this, SAT is faster than counting

@@ -16,8 +16,8 @@ from playproof.base.errors import LimitReached
 from playproof.solvers.lp import Program, Row
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.scene import Scene, Step, masks_of
-from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.grid import MEMBERS
+from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.kernel.sums import Term
 
 _TOLERANCE = 1e-6

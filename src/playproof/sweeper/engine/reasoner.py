@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import partial
 
 from playproof.base.budget import Budget
-from playproof.sweeper.engine import basic, complete, linear, pairs, polytope
-from playproof.sweeper.engine.scene import Equation, Scene, Step
 from playproof.sweeper.board import Puzzle
 from playproof.sweeper.clue import Clue, CountRule
+from playproof.sweeper.engine import basic, complete, linear, pairs, polytope
+from playproof.sweeper.engine.scene import Equation, Scene, Step
 from playproof.sweeper.grid import IS_OPEN
 
 Survey = Callable[[Scene], list[Step]]

@@ -11,11 +11,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from playproof.sweeper.clue import Clue, CountRule
 from playproof.sweeper.engine.counting import TooTangled
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.clue import Clue, CountRule
-from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.grid import IS_OPEN, MEMBERS
+from playproof.sweeper.kernel.diagram import ROOT
 
 _States = tuple[Hashable, ...]
 _Odds = dict[int, dict[int, Fraction]]

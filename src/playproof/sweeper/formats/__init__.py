@@ -12,13 +12,13 @@ from playproof.sweeper.formats import exchange
 from playproof.sweeper.formats.code import format_code, parse_code
 from playproof.sweeper.formats.plain import format_plain, parse_plain
 from playproof.sweeper.formats.table import fault, lines_of, pointing_at
-from playproof.sweeper.formats.tatham import format_tatham, parse_tatham
+from playproof.sweeper.formats.tatham import format_tatham, parse_saved_game, parse_tatham
 from playproof.sweeper.formats.text import format_text, parse_text
 
 FORMATS = ("text", "plain", "tatham", "mine", "mbf", "code")
 
 _CODE = re.compile("sw[0-9]+-", re.IGNORECASE)
-_TATHAM = re.compile("[0-9]+x[0-9]+[a-z0-9]*[:#]", re.IGNORECASE)
+_TATHAM = re.compile("[0-9]+[xn][0-9]+[a-z0-9]*[:#]|[0-9]+:[0-9]", re.IGNORECASE)
 _RAWVF = re.compile(r"""^[ \t"]*board[ \t]*:[ \t,;"]*$""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -28,7 +28,11 @@ def is_inline(text: str) -> bool:
 
 
 def parse(text: str | bytes, *, name: str = "<text>") -> Puzzle:
-    """The position or board in a text, or in a file's bytes. Raises PlayproofError."""
+    """The position or board in a text, or in a file's bytes. The format is told from them.
+
+    Messages call the text `name`. The result's `warnings` say what had to be assumed.
+    Raises PlayproofError if it cannot be read.
+    """
     if isinstance(text, bytes):
         if name.lower().endswith((".mbf", ".abf")) or _is_mbf(text):
             return exchange.parse_mbf(text, name)
@@ -47,7 +51,9 @@ def parse(text: str | bytes, *, name: str = "<text>") -> Puzzle:
             return parse_code("".join(word.text for word in words))
     if line and _TATHAM.match(first):
         return parse_tatham(source, line[0].offset)
-    if exchange.MINE_HEADER.fullmatch(first):
+    if first.startswith("savefile:"):
+        return parse_saved_game(source)
+    if exchange.is_mine_file(source):
         return exchange.parse_mine(source)
     return exchange.parse_rawvf(source) if _RAWVF.search(source.text) else parse_plain(source)
 
@@ -71,7 +77,8 @@ def read(path: StrPath) -> Puzzle:
 def dumps(puzzle: Puzzle, *, to: str = "text") -> bytes:
     """A puzzle as the contents of a file. Raises PlayproofError if the format cannot hold it.
 
-    `plain` shows a board with every tile painted, and `mine` shows its opening position.
+    `to` is text, plain, tatham, mine, mbf or code. `plain` shows a board with every tile painted,
+    and `mine` shows its opening position.
     """
     if to not in FORMATS:
         raise PlayproofError(f"there is no format `{to}`; use {listed(FORMATS, 'or')}")

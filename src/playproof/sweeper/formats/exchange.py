@@ -16,13 +16,14 @@ from playproof.sweeper.formats.table import (
     grid_of,
     lines_of,
     pointing_at,
+    warning,
     whole_number,
 )
 from playproof.sweeper.grid import MINE, SAFE, Cell, Grid
 
-MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
+_MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
 
-_MINE_SIGNS = {"f": 1 << MINE, "h": 3, "?": 3} | dict.fromkeys("0123456789", 1 << SAFE)
+_MINE_SIGNS = {"f": 1 << MINE, "m": 1 << MINE, "h": 3, "?": 3} | dict.fromkeys("0123456789", 1 << SAFE)
 _GAP = r"""[ \t,;"]"""
 _PAIR = rf"([0-9]{{1,6}}){_GAP}++([0-9]{{1,6}})"
 _RELEASE = re.compile(
@@ -47,16 +48,38 @@ def _tiles(
     return grid, words
 
 
+def is_mine_file(source: Source) -> bool:
+    """A row of a compact plain grid, such as `1x2x1`, can look like the header `WxHxM`."""
+    lines = lines_of(source)
+    first = next(lines, None)
+    header = _MINE_HEADER.fullmatch(first[0].text) if first else None
+    if not header:
+        return False
+    rows = ["".join(word.text for word in line) for line in lines]
+    if len(rows) == int(header[2]) and all(len(row) == int(header[1]) for row in rows):
+        return True
+    return not all(len(row) == len(header[0]) and "h" not in row for row in rows)
+
+
 def parse_mine(source: Source) -> Position:
-    """Flags are trusted, as JSMinesweeper's analyser trusts them."""
+    """Flags are trusted, as JSMinesweeper's analyser trusts them. Other letters are covered."""
     [header, *_], *lines = lines_of(source)
     width, height, mines = map(int, header.text.split("x"))
     rows = characters(source, lines)
-    grid, words = _tiles(source, header, rows, (width, height), "".join(_MINE_SIGNS))
+    others = {word.text: word for row in rows for word in row if _is_other_sign(word)}
+    grid, words = _tiles(source, header, rows, (width, height), "".join([*_MINE_SIGNS, *others]))
     with pointing_at(source, header):
         total = mine_total(grid, mines)
-    candidates = bytes(_MINE_SIGNS[word.text] for word in words)
-    return Position(grid, candidates, (*numbers_in(source, grid, words), total))
+    candidates = bytes(_MINE_SIGNS.get(word.text, grid.anything) for word in words)
+    warnings = tuple(
+        warning(source, word, f"`{sign.upper()}` is read as a covered tile", hint="F is a flag")
+        for sign, word in others.items()
+    )
+    return Position(grid, candidates, (*numbers_in(source, grid, words), total), warnings=warnings)
+
+
+def _is_other_sign(word: Word) -> bool:
+    return word.text.isalpha() and word.text not in _MINE_SIGNS
 
 
 def format_mine(position: Position) -> str:

@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from playproof.base.errors import InputError, PlayproofError
+from playproof.base.budget import check_time
+from playproof.base.errors import Diagnostic, InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.words import counted
 from playproof.sweeper.grid import MAX_TILES, Grid
@@ -29,9 +30,15 @@ def fault(source: Source, word: Word, message: str, *, hint: str = "") -> InputE
     return source.error(word.offset, message, length=len(word.text), hint=hint)
 
 
+def warning(source: Source, word: Word, message: str, *, hint: str = "") -> Diagnostic:
+    length = len(word.text)
+    return source.diagnostic(word.offset, message, length=length, hint=hint, severity="warning")
+
+
 @contextmanager
 def pointing_at(source: Source, word: Word) -> Iterator[None]:
     """Give a place to any error that has none."""
+    check_time()  # every reader passes here for each tile
     try:
         yield
     except InputError:
@@ -53,6 +60,7 @@ def lines_of(source: Source, *, row_ends: str = "\n") -> Iterator[list[Word]]:
     for line in re.finditer("[^\n]+", source.text):
         if not _IGNORED.match(line[0]):
             for row in re.compile(f"[^{row_ends}]+").finditer(source.text, *line.span()):
+                check_time()
                 if words := _words(source.text, *row.span()):
                     yield words
 
@@ -76,10 +84,12 @@ def characters(source: Source, lines: Sequence[Sequence[Word]]) -> list[list[Wor
     """Lines in which each character is a tile."""
     if sum(len(word.text) for line in lines for word in line) > MAX_TILES:
         raise _too_many_tiles(source)
-    return [
-        [Word(c, word.offset + i, word.field) for word in line for i, c in enumerate(word.text)]
-        for line in lines
-    ]
+    return [_characters(line) for line in lines]
+
+
+def _characters(line: Sequence[Word]) -> list[Word]:
+    check_time()
+    return [Word(c, word.offset + i, word.field) for word in line for i, c in enumerate(word.text)]
 
 
 def whole_number(source: Source, word: Word, what: str) -> int:

@@ -26,11 +26,11 @@ from playproof.sweeper.formats.table import (
     pointing_at,
     whole_number,
 )
-from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, Grid
+from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, SAFE, Grid
+from playproof.sweeper.kernel.rules.symmetry import DIRECTIONS
 from playproof.sweeper.rules import rule_named
 from playproof.sweeper.rules.counts import NUMBER, TOTAL
 from playproof.sweeper.rules.symmetry import SYMMETRY
-from playproof.sweeper.kernel.rules.symmetry import DIRECTIONS
 
 VERSION = 1
 
@@ -124,7 +124,7 @@ class _Reader:
             message = f"`{word.text[:20]}` at row {row}, column {column} is not a tile of this game"
             raise fault(self._source, word, message, hint=_HINT)
         sign, number, direction, given = found.groups()
-        colour = int(sign == "x") if grid.classic else grid.colour(sign)
+        colour = (MINE if sign == "x" else SAFE) if grid.classic else grid.colour(sign)
         if (given or number == "n") and self._kind == "position":
             raise PlayproofError("`!` and `n` belong in a `board`, not in a `position`")
         if given:

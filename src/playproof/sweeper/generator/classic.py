@@ -9,9 +9,9 @@ from itertools import count
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
+from playproof.sweeper.board import Board
 from playproof.sweeper.generator.minefield import Minefield, pick
 from playproof.sweeper.generator.patterns import patterns_for
-from playproof.sweeper.board import Board
 from playproof.sweeper.grid import Cell, Grid
 from playproof.sweeper.tiers import within
 

@@ -14,10 +14,10 @@ from functools import cache
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
+from playproof.sweeper.clue import Clue
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.generator.patterns import pictures
-from playproof.sweeper.clue import Clue
 from playproof.sweeper.grid import MINE, Grid
 from playproof.sweeper.rules.counts import NUMBER
 from playproof.sweeper.tiers import within

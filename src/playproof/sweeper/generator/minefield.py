@@ -10,10 +10,10 @@ from itertools import product
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
+from playproof.sweeper.clue import Clue
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import Surveyor
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.clue import Clue
 from playproof.sweeper.grid import MINE, Cell
 from playproof.sweeper.rules.counts import NUMBER, TOTAL
 

@@ -12,10 +12,10 @@ from itertools import count, islice
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
-from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
-from playproof.sweeper.generator.knots import SHOWN, UNCOUNTED, place_knot
 from playproof.sweeper.board import Board, mine_total
 from playproof.sweeper.clue import Clue, Place, Rule
+from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
+from playproof.sweeper.generator.knots import SHOWN, UNCOUNTED, place_knot
 from playproof.sweeper.grid import IS_OPEN, MINE, Grid
 from playproof.sweeper.rules.counts import NUMBER
 from playproof.sweeper.rules.symmetry import SYMMETRY

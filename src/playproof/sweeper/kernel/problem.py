@@ -16,7 +16,9 @@ _HEADER = re.compile(r"sweeper 1\n(?:classic|colours ([234]))\n(position|board)\
 _COVERED = re.compile(r"\?|~([rbyg]+)")
 _PAINTED = re.compile(rf"([rbyg.x]?)(?:([0-9])|>({'|'.join(DIRECTIONS)}))?(!?)")
 _N = "([0-9]{1,9})"
-_CLUE = re.compile(rf"(tile|row|column|board)(?: {_N})?(?: {_N})?: ([a-z]+)(?: ([a-z]+))?(?: {_N})?")
+_CLUE = re.compile(
+    rf"(tile|row|column|board)(?: {_N})?(?: {_N})?: ([a-z]+)(?: ([a-z]+))?(?: {_N})?"
+)
 
 
 def _require(condition: object, fault: str) -> None:
@@ -39,7 +41,9 @@ class Problem:
         self.given: list[int] = []
         self.clues: list[Constraint] = []
         words = (word for row in rows for word in row)
-        self.written = written = bytes(self._read_tile(tile, word) for tile, word in enumerate(words))
+        self.written = written = bytes(
+            self._read_tile(tile, word) for tile, word in enumerate(words)
+        )
         for line in lines:
             if ":" in line:
                 self._read_clue(line)

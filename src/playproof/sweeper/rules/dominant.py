@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from playproof.play.chance import Chance
 from playproof.sweeper.clue import Clue, Rule
-from playproof.sweeper.kernel.rules import dominant
 from playproof.sweeper.grid import MEMBERS, Grid
+from playproof.sweeper.kernel.rules import dominant
 
 
 class Dominant(dominant.Dominant, Rule):

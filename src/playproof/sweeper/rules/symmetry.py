@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from playproof.play.chance import Chance
 from playproof.sweeper.clue import Clue, Rule
+from playproof.sweeper.grid import MINE, Grid
 from playproof.sweeper.kernel.rules import symmetry
 from playproof.sweeper.kernel.rules.symmetry import DIRECTIONS, STEPS, fitting, mirrored
-from playproof.sweeper.grid import MINE, Grid
 
 GLYPHS = "→↘↓↙←↖↑↗"
 _LONGEST_PROPOSED = 9
