@@ -23,7 +23,9 @@ from playproof.sweeper.grid import MINE, SAFE, Cell, Grid
 
 _MINE_HEADER = re.compile("([0-9]{1,6})x([0-9]{1,6})x([0-9]{1,9})")
 
-_MINE_SIGNS = {"f": 1 << MINE, "m": 1 << MINE, "h": 3, "?": 3} | dict.fromkeys("0123456789", 1 << SAFE)
+_MINE_SIGNS = {"f": 1 << MINE, "m": 1 << MINE, "h": 3, "?": 3} | dict.fromkeys(
+    "0123456789", 1 << SAFE
+)
 _GAP = r"""[ \t,;"]"""
 _PAIR = rf"([0-9]{{1,6}}){_GAP}++([0-9]{{1,6}})"
 _RELEASE = re.compile(
