@@ -2,7 +2,7 @@
 
 import os
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple
 
 from playproof.base.errors import InvalidCertificate, PlayproofError
 from playproof.base.files import StrPath
@@ -14,38 +14,40 @@ _GAMES = ("ceptre", "catabot", "sweeper")
 
 
 class Verdict(NamedTuple):
-    """What a certificate shows, or why it shows nothing."""
+    """What a certificate shows, or why it shows nothing.
+
+    `valid` says whether it passed. `claim` is one line that says what was checked, and `reason`
+    says why the certificate was refused.
+    """
 
     valid: bool
     claim: str
     reason: str = ""
 
 
-class _Checker(Protocol):
-    """What each game's `kernel.certificates` module offers."""
-
-    def check(self, certificate: Certificate) -> str:
-        """The claim that the evidence supports. Raises InvalidCertificate if there is none."""
-
-    def concerns(self, certificate: Certificate, path: StrPath) -> bool:
-        """Whether the certificate's problem is the one in this file."""
-
-
 def verify(certificate: Certificate | StrPath, *, against: StrPath | None = None) -> Verdict:
-    """Replay a certificate. With `against`, its problem must also be the one in that file.
+    """Replay a certificate, or the one in a file, and say what it shows.
 
-    Raises PlayproofError if the certificate cannot be read at all.
+    With `against`, the certificate's problem must also be the one in that file. Raises
+    PlayproofError if the certificate cannot be read at all.
     """
     if not isinstance(certificate, Certificate):
         certificate = Certificate.read(certificate)
     game = certificate.kind.partition("-")[0]
     if game not in _GAMES:
         raise PlayproofError(f"unknown kind of certificate `{certificate.kind}`")
-    checker = cast(_Checker, import_module(f"playproof.{game}.kernel.certificates"))
     try:
-        claim = checker.check(certificate)
+        claim = _one_line(import_module(f"playproof.{game}.kernel.certificates").check(certificate))
     except InvalidCertificate as error:
-        return Verdict(False, "nothing is shown", str(error))
-    if against is not None and not checker.concerns(certificate, against):
-        return Verdict(False, claim, f"its problem is not the one in {os.fspath(against)}")
+        return Verdict(False, "nothing is shown", _one_line(str(error)))
+    if against is not None:
+        # Reading a user's file takes all of a game's formats, which lie outside its kernel.
+        concerns = import_module(f"playproof.{game}.kernel.certificates").concerns
+        if not concerns(certificate, against):
+            return Verdict(False, claim, f"its problem is not the one in {os.fspath(against)}")
     return Verdict(True, claim)
+
+
+def _one_line(text: str) -> str:
+    """Escape line ends and invisible characters, with which a name could pose as a verdict."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -60,9 +60,9 @@ def test_workers_of_another_version_are_refused(cluster, monkeypatch):
 
 def test_a_worker_that_lacks_a_package_says_so_and_lives(cluster, monkeypatch):
     absent = ModuleType("absent_on_workers")
-    exec("def run_parcel(*_): pass", vars(absent))
+    exec("def run_chunk(*_): pass", vars(absent))
     monkeypatch.setitem(sys.modules, absent.__name__, absent)
-    monkeypatch.setattr("playproof.batch.cluster.run_parcel", absent.run_parcel)
+    monkeypatch.setattr("playproof.batch.cluster.run_chunk", absent.run_chunk)
     with pytest.raises(PlayproofError, match="a worker lacks a package: No module named 'absent"):
         list(Workers(cluster=cluster.address).map(abs, [1]))
     assert [worker.poll() for worker in cluster.workers] == [None, None]

@@ -1,10 +1,8 @@
 """The errors that users see. Each carries the exit status that the commands give for it."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
-from unicodedata import combining, east_asian_width
-
-_EXCERPT = 100  # characters of a long line shown on each side of the caret
 
 
 class PlayproofError(Exception):
@@ -29,16 +27,11 @@ class Diagnostic(NamedTuple):
     hint: str = ""
 
     def render(self) -> str:
-        start = self.column - 1
-        before = self.text[max(0, start - _EXCERPT) : start]
-        marked = self.text[start : start + min(self.length, _EXCERPT)]
-        shown = printable((before + self.text[start : start + _EXCERPT]).replace("\t", " "))
-        lines = [
-            f"{self.file}:{self.line}:{self.column}: {self.severity}: {printable(self.message)}",
-            shown,
-            " " * _width(before) + "^" + "~" * (_width(marked) - 1),
-        ]
-        return "\n".join([*lines, f"hint: {printable(self.hint)}"] if self.hint else lines)
+        from playproof.base.excerpts import excerpt
+
+        heading = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}"
+        lines = [heading, excerpt(self.text, self.column - 1, self.length)]
+        return printable("\n".join([*lines, f"hint: {self.hint}"] if self.hint else lines))
 
 
 class InputError(PlayproofError):
@@ -73,19 +66,4 @@ class LimitReached(PlayproofError):
 
 def printable(text: str) -> str:
     """Replace control characters, so that a user's text cannot drive the terminal."""
-    if text.isprintable():
-        return text
-    return "".join("\ufffd" if _is_control(char) else char for char in text)
-
-
-def _is_control(char: str) -> bool:
-    return char not in "\n\t" and (char < " " or "\x7f" <= char <= "\x9f" or _is_surrogate(char))
-
-
-def _is_surrogate(char: str) -> bool:
-    return "\ud800" <= char <= "\udfff"
-
-
-def _width(text: str) -> int:
-    """Terminal columns: wide scripts take two, and combining marks none."""
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

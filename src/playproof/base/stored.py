@@ -1,20 +1,14 @@
 """Versioned JSON documents, read with a check of every field's type."""
 
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from playproof.base.errors import InputError, PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath, decode, read_bytes
-from playproof.base.source import Source
 
 Json = Any
 T = TypeVar("T")
-
-_KEYS_SHOWN = 6
-_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{},:]')
 
 
 class Field:
@@ -47,15 +41,10 @@ class Field:
         return "/".join(map(str, (document._name, *keys)))
 
     def error(self, problem: str) -> PlayproofError:
+        from playproof.base.json_faults import wrong_value
+
         document, keys = self._path()
-        shown = [str(key)[:40] for key in keys]
-        if len(shown) > _KEYS_SHOWN:
-            shown[_KEYS_SHOWN:] = ["..."]
-        if document._text is None:
-            return PlayproofError(f"{'/'.join((str(document._name), *shown))} {problem}")
-        what = f"`{'/'.join(shown)}`" if keys else "this file"
-        name = str(document._name).removesuffix("#")
-        return _fault(document._text, name, _find(document._text, keys), f"{what} {problem}")
+        return wrong_value(document._text, str(document._name), keys, problem)
 
     def _as(self, kind: type[T], description: str) -> T:
         if type(self.value) is not kind:
@@ -99,34 +88,6 @@ class Field:
         return [item.integer() for item in self.items()]
 
 
-def _marks(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """The strings, brackets and separators of a JSON text, each with its depth."""
-    depth = 0
-    for mark in _MARK.finditer(text):
-        depth += (mark[0] in "[{") - (mark[0] in "]}")
-        yield depth, mark
-
-
-def _find(text: str, keys: Sequence[str | int]) -> int:
-    """Where the value that these keys lead to starts. The text is read once, whatever its depth."""
-    found, start, index, word = 0, 0, 0, ""
-    for depth, mark in _marks(text):
-        if found == len(keys):
-            break
-        if depth == found + 1:
-            index += mark[0] == ","
-            key = keys[found]
-            in_list = mark[0] in "[," and index == key
-            if in_list or (mark[0] == ":" and json.loads(word) == key):
-                found, start, index = found + 1, mark.end(), 0
-            word = mark[0]
-    return len(text) - len(text[start:].lstrip())
-
-
-def _fault(text: str, name: str, offset: int, message: str) -> InputError:
-    return Source(text, name).error(len(Source(text[:offset]).text), message)
-
-
 class _Repeated(Exception):
     """An object has a key twice."""
 
@@ -137,31 +98,21 @@ def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return members
 
 
-def _repeated_key(text: str) -> re.Match[str]:
-    keys: dict[int, set[str]] = {}
-    for (_, word), (depth, mark) in pairwise(_marks(text)):
-        if word[0] == "{":
-            keys[depth] = set()
-        elif mark[0] == ":":
-            if (key := json.loads(word[0])) in keys[depth]:
-                return word
-            keys[depth].add(key)
-    raise AssertionError("no key is repeated")
-
-
 def parse_json(text: str, name: str) -> Field:
     try:
         value = json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
+        from playproof.base.json_faults import wrong_syntax
+        from playproof.base.source import Source
+
         # No-break spaces may belong to a string, so they are replaced only if they must be.
         if (plain := Source(text).text) != text:
             return parse_json(plain, name)
-        message = f"this is not JSON: {error.msg[0].lower()}{error.msg[1:]}"
-        raise _fault(text, name, error.pos, message) from None
+        raise wrong_syntax(name, error) from None
     except _Repeated:
-        key = _repeated_key(text)
-        message = f"the key {key[0][:40]} is given twice, so it is unclear which value counts"
-        raise _fault(text, name, key.start(), message) from None
+        from playproof.base.json_faults import repeated_key
+
+        raise repeated_key(text, name) from None
     except (RecursionError, ValueError):
         raise PlayproofError(f"{name} nests too deeply or holds too long a number") from None
     return Field(value, f"{name}#", text=text)

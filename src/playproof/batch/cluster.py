@@ -12,7 +12,7 @@ from importlib.metadata import version
 from typing import Any
 
 from playproof.base.errors import PlayproofError
-from playproof.batch.pools import Parcel, Receipt
+from playproof.batch.pools import Chunk, ChunkResult
 
 try:
     import cloudpickle
@@ -34,26 +34,26 @@ def _version() -> str:
     return version("playproof")
 
 
-def run_parcel(wanted: str, parcel: bytes) -> bytes:
+def run_chunk(wanted: str, chunk: bytes) -> bytes:
     """Both ways go as bytes, since Dask would take tuples and lists apart."""
     if wanted != _version():
         problem = f"a worker has Playproof {_version()}, where a seed means other plays than in"
-        return pickle.dumps(Receipt([], PlayproofError(f"{problem} {wanted}"), 0))
+        return pickle.dumps(ChunkResult([], PlayproofError(f"{problem} {wanted}"), 0))
     with _one_at_a_time:
-        return pickle.dumps(pickle.loads(parcel).run())
+        return pickle.dumps(pickle.loads(chunk).run())
 
 
 class _Call:
-    """Unpickling this runs the parcel, so that the task itself is plain `pickle.loads`.
+    """Unpickling this runs the chunk, so that the task itself is plain `pickle.loads`.
 
     The scheduler then needs no Playproof, and a worker without it reports that, and lives.
     """
 
-    def __init__(self, parcel: Parcel) -> None:
-        self._arguments = _version(), cloudpickle.dumps(parcel)
+    def __init__(self, chunk: Chunk) -> None:
+        self._arguments = _version(), cloudpickle.dumps(chunk)
 
     def __reduce__(self) -> tuple[Callable[[str, bytes], bytes], tuple[str, bytes]]:
-        return run_parcel, self._arguments
+        return run_chunk, self._arguments
 
 
 class Cluster:
@@ -102,17 +102,17 @@ class Cluster:
                 )
         return max(self._workers, 1)
 
-    def send(self, parcel: Parcel) -> Callable[[], Receipt]:
-        call, key = pickle.dumps(_Call(parcel)), f"playproof-{os.urandom(16).hex()}"
+    def send(self, chunk: Chunk) -> Callable[[], ChunkResult]:
+        call, key = pickle.dumps(_Call(chunk)), f"playproof-{os.urandom(16).hex()}"
         with self._explained():
             future = self._client.submit(pickle.loads, call, key=key)
         return lambda: self._wait(future)
 
-    def _wait(self, future: Any) -> Receipt:
+    def _wait(self, future: Any) -> ChunkResult:
         while True:
             with self._explained():
                 try:
-                    receipt: Receipt = pickle.loads(future.result(timeout=_CENSUS_SECONDS))
+                    receipt: ChunkResult = pickle.loads(future.result(timeout=_CENSUS_SECONDS))
                     return receipt
                 except TimeoutError:
                     pass

@@ -11,35 +11,35 @@ from playproof.base.errors import PlayproofError
 T = TypeVar("T")
 
 
-class Receipt(NamedTuple):
-    """The results of a parcel's jobs, up to the first that failed, and the time that they took."""
+class ChunkResult(NamedTuple):
+    """The results of a chunk's jobs, up to the first that failed, and the time that they took."""
 
     results: list[Any]
     error: PlayproofError | None
     seconds: float
 
 
-class Parcel(NamedTuple):
+class Chunk(NamedTuple):
     """Jobs that travel together, as some take less time than a journey."""
 
     work: Callable[[Any], Any]
     jobs: list[Any]
 
-    def run(self) -> Receipt:
+    def run(self) -> ChunkResult:
         results, start = [], time.perf_counter()
         try:
             for job in self.jobs:
                 results.append(self.work(job))
         except PlayproofError as error:
-            return Receipt(results, error, 0)
-        return Receipt(results, None, time.perf_counter() - start)
+            return ChunkResult(results, error, 0)
+        return ChunkResult(results, None, time.perf_counter() - start)
 
 
 class Pool(Protocol):
     def size(self) -> int:
         """How many workers there are now, and at least one."""
 
-    def send(self, parcel: Parcel) -> Callable[[], Receipt]:
+    def send(self, chunk: Chunk) -> Callable[[], ChunkResult]:
         """Start the jobs, and give a function that waits for them."""
 
     def close(self) -> None:
@@ -56,8 +56,8 @@ class Processes:
     def size(self) -> int:
         return self._count
 
-    def send(self, parcel: Parcel) -> Callable[[], Receipt]:
-        future = _unless_broken(lambda: self._executor.submit(parcel.run))
+    def send(self, chunk: Chunk) -> Callable[[], ChunkResult]:
+        future = _unless_broken(lambda: self._executor.submit(chunk.run))
         return lambda: _unless_broken(future.result)
 
     def close(self) -> None:

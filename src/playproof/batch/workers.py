@@ -12,13 +12,13 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from playproof.base.errors import PlayproofError
-from playproof.batch.pools import Parcel, Pool, Processes, Receipt
+from playproof.batch.pools import Chunk, ChunkResult, Pool, Processes
 
 J = TypeVar("J")
 R = TypeVar("R")
 
-_AHEAD = 4  # parcels on their way, for each worker
-_PARCEL_SECONDS = 0.25  # long beside the cost of sending one, short beside a person's patience
+_AHEAD = 4  # chunks on their way, for each worker
+_CHUNK_SECONDS = 0.25  # long beside the cost of sending one, short beside a person's patience
 
 
 def core_count() -> int:
@@ -61,15 +61,15 @@ class Workers(NamedTuple):
 
 
 def _in_order(pool: Pool, work: Callable[[J], R], jobs: Iterator[J]) -> Iterator[R]:
-    waiting: deque[Callable[[], Receipt]] = deque()
+    waiting: deque[Callable[[], ChunkResult]] = deque()
     size = 1
     while True:
         while len(waiting) < _AHEAD * pool.size() and (some := list(islice(jobs, size))):
-            waiting.append(pool.send(Parcel(work, some)))
+            waiting.append(pool.send(Chunk(work, some)))
         if not waiting:
             return
         results, error, seconds = waiting.popleft()()
         yield from results
         if error is not None:
             raise error
-        size = max(1, int(len(results) * min(2, _PARCEL_SECONDS / (seconds or 1e-9))))
+        size = max(1, int(len(results) * min(2, _CHUNK_SECONDS / (seconds or 1e-9))))

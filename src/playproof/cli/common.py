@@ -83,29 +83,48 @@ def run_guarded(command: click.Command, name: str) -> NoReturn:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if f"_{name.upper()}_COMPLETE" in os.environ:
+        command.main(prog_name=name)  # a shell asks for completions
     try:
-        sys.exit(command.main(prog_name=name, standalone_mode=False) or DONE)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(BAD_INPUT)
-    except (click.Abort, KeyboardInterrupt):
+        # Click's own `main` gives a closed pipe status 1, which here means "refuted".
+        with command.make_context(name, sys.argv[1:]) as context:
+            status = command.invoke(context) or DONE
+        sys.stdout.flush()
+    except (Exception, KeyboardInterrupt) as error:
+        status = _report(error)
+    sys.exit(status)
+
+
+def _report(error: BaseException) -> int:
+    """Say what ended a command, and give its exit status."""
+    if isinstance(error, click.exceptions.Exit):
+        return error.exit_code
+    if isinstance(error, click.Abort) or _interrupted(error):
         note("interrupted")
-        sys.exit(_INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_BROKEN_PIPE)
-    except PlayproofError as error:
+        return _INTERRUPTED
+    if isinstance(error, BrokenPipeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for what is buffered
+        return _BROKEN_PIPE
+    if isinstance(error, click.ClickException):
+        error.show()
+    elif isinstance(error, PlayproofError):
         note(error.render())
         if error.status != BAD_INPUT and "--json" in sys.argv:
             print(json.dumps({"error": str(error)}))
-        sys.exit(error.status)
-    except Exception as error:
-        if os.environ.get("PLAYPROOF_DEBUG"):
-            raise
-        if isinstance(error, MemoryError):
-            note("error: out of memory")
-        elif isinstance(error, OSError):
-            note(f"error: {error}")
-        else:
-            note(f"internal error: {error!r}; PLAYPROOF_DEBUG=1 shows where")
-        sys.exit(BAD_INPUT)
+        return error.status
+    elif os.environ.get("PLAYPROOF_DEBUG"):
+        raise error
+    elif isinstance(error, MemoryError):
+        note("error: out of memory")
+    elif isinstance(error, OSError):
+        note(f"error: {error}")
+    else:
+        note(f"internal error: {error!r}; PLAYPROOF_DEBUG=1 shows where")
+    return BAD_INPUT
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    """Whether Ctrl-C lies behind an error, as libraries wrap it in errors of their own."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None

@@ -4,7 +4,6 @@ from typing import NamedTuple, Self
 
 from playproof.base.files import StrPath
 from playproof.base.stored import Field, Json, check_format, dump, parse_json, read_json
-from playproof.base.writing import write_file
 
 FORMAT = "playproof-certificate"
 VERSION = 1
@@ -26,10 +25,12 @@ class Certificate(NamedTuple):
 
     @classmethod
     def read(cls, path: StrPath) -> Self:
+        """Open a certificate's file. It is not checked yet."""
         return cls._open(read_json(path))
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """The certificate in a JSON text."""
         return cls._open(parse_json(text, "<certificate>"))
 
     @classmethod
@@ -38,8 +39,12 @@ class Certificate(NamedTuple):
         return cls(document["kind"].text(), document["problem"], document["evidence"])
 
     def dumps(self) -> str:
+        """The certificate as JSON text."""
         body = {"kind": self.kind, "problem": self.problem.value, "evidence": self.evidence.value}
         return dump(FORMAT, VERSION, body)
 
     def write(self, path: StrPath) -> None:
+        """Save the certificate as a JSON file."""
+        from playproof.base.writing import write_file
+
         write_file(path, self.dumps())

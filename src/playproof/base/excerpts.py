@@ -1,0 +1,18 @@
+"""A line of a user's text, with a caret under the place that a message is about."""
+
+from unicodedata import combining, east_asian_width
+
+_SHOWN = 100  # characters of a long line on each side of the caret
+
+
+def excerpt(line: str, start: int, length: int) -> str:
+    before = line[max(0, start - _SHOWN) : start]
+    marked = line[start : start + min(length, _SHOWN)]
+    shown = (before + line[start : start + _SHOWN]).replace("\t", " ")
+    caret = "^".ljust(_width(marked), "~")
+    return f"{shown}\n{' ' * _width(before)}{caret}"
+
+
+def _width(text: str) -> int:
+    """Terminal columns: wide scripts take two, and combining marks none."""
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in text if not combining(char))
