@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from playproof import catabot
 from playproof.base.errors import IllegalMove
-from playproof.catabot.kernel.deduction.bodies import terms_in
+from playproof.catabot.kernel.deduction.steps import terms_in
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
 from playproof.logic.terms import App
 from playproof.verify import verify
@@ -142,11 +142,11 @@ def test_whatever_is_built_follows_from_the_guests_around_it(random):
             )
     assert game.outcome(state) is None
     for line in state.pieces:
-        guests = [state.pieces[room].body for room in line.rooms]
-        bricks = [f"#{room}" for room in line.rooms]
-        used = {term.symbol for term in terms_in(line.body) if isinstance(term, App)}
+        guests = [state.pieces[room].formula for room in line.scope]
+        bricks = [f"#{room}" for room in line.scope]
+        used = {term.symbol for term in terms_in(line.formula) if isinstance(term, App)}
         assert used <= {"a", "b", *bricks}
         for objects in product((0, 1), repeat=len(bricks)):
             values = dict(zip(bricks, objects, strict=True))
-            if line.is_body and all(holds(guest, values) for guest in guests):
-                assert holds(line.body, values)
+            if line.is_asserted and all(holds(guest, values) for guest in guests):
+                assert holds(line.formula, values)

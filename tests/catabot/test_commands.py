@@ -43,7 +43,7 @@ def test_the_three_answers_and_their_statuses(run, tmp_path):
     [
         ("solve bad.cnf", "bad.cnf:2:3: error: expected a literal"),
         ("solve typed.p", "TFF"),
-        ("solve square.cnf --deduction --lrat x", "--lrat is for resolution on DIMACS problems"),
+        ("solve square.cnf --deduction --lrat x", "has no LRAT form"),
         ("play --level 51", "they are numbered 1 to 50"),
         ("play --resume square.cnf", "square.cnf:1:1: error: this is not JSON"),
         ("join .", "has no split.json"),

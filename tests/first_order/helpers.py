@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from playproof.catabot.kernel.first_order.certificates import check
+from playproof.catabot.first_order.game import FirstOrderGame
+from playproof.catabot.kernel.certificates import check
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.logic.clauses import Literal, as_clause, show_clause
 from playproof.logic.formulas import (
     And,

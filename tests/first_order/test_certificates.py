@@ -7,8 +7,8 @@ from playproof.base.errors import PlayproofError
 from playproof.base.stored import read_json
 from playproof.catabot import join
 from playproof.catabot.first_order.clausify import clausify, game_of
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.player import solve
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split
 from playproof.play.history import Play, SavedPlay
 from playproof.proof.certificate import Certificate
@@ -40,9 +40,13 @@ def define_an_old_predicate(evidence, _):
     ("text", "change", "reason"),
     [
         ("syllogism", lambda e, _: e["moves"].pop(), "do not reach the empty clause"),
-        ("syllogism", lambda e, _: e["moves"].insert(0, "mate 1 1 0 0"), "move 1 (`mate 1 1 0 0`)"),
-        ("syllogism", lambda e, _: e["givens"][0]["literals"].pop(), "catabot 0 is not a clause"),
-        ("syllogism", lambda e, _: e["givens"][1].update(parent="conjecture1"), "catabot 1 is not"),
+        ("syllogism", lambda e, _: e["moves"].insert(0, "mate 1 1 0 0"), "step 1 ('mate 1 1 0 0')"),
+        ("syllogism", lambda e, _: e["givens"][0]["literals"].pop(), "clause 0 does not follow"),
+        (
+            "syllogism",
+            lambda e, _: e["givens"][1].update(parent="conjecture1"),
+            "clause 1 does not",
+        ),
         ("syllogism", lambda _, p: p["statements"][2].update(formula=False), "negated conjecture"),
         ("drinker", lambda e, _: step(e, "normalize").update(formula=False), "by `normalize`"),
         ("drinker", lambda e, _: step(e, "skolemize").update(formula=False), "by `skolemize`"),

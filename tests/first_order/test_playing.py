@@ -6,10 +6,10 @@ import pytest
 
 from playproof.base.stored import Field, read_json
 from playproof.catabot.first_order.campaign import levels
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.machine import hint
 from playproof.catabot.records import Split
-from playproof.catabot.table import RuleBook, Table
+from playproof.catabot.terminal import PlayScreen, RuleBook
 from playproof.play.history import Play
 from playproof.play.terminal import Terminal
 from tests.first_order.helpers import claim, level, play
@@ -47,7 +47,7 @@ def test_the_terminal_shows_hints_by_degrees_and_explains_refusals(monkeypatch):
     typed = ["mate 0 1", "hint", "hint", "hint", "drop 0 0 0", "moves", "mate 1 2"]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
     output = io.StringIO()
-    screen = Table(Play(level("p(X); ~p(b)", assisted=False)), RuleBook())
+    screen = PlayScreen(Play(level("p(X); ~p(b)", assisted=False)), RuleBook())
     assert Terminal(screen, output=output).run()
     for text in (
         "   0  0:+p(_0)\n   1  0:-p(b)\ntray  0:b",

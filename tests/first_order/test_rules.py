@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from playproof.base.errors import IllegalMove
 from playproof.base.stored import Field
 from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.equality import expand_swap
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
+from playproof.catabot.kernel.first_order.equality import by_axioms
 from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.logic.clauses import closure
 from playproof.logic.problems import Problem, Statement
@@ -145,5 +145,5 @@ def test_no_legal_moves_win_a_satisfiable_level(clauses, model, assisted, random
             clause, move = state.catabots[-1]
             assert holds(model, clause)
             if move.verb == "swap":
-                assert expand_swap(move, state.parents(move)) == clause
+                assert by_axioms(state.parents(move), move.details) == clause
     assert game.outcome(state) is None

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.player import finish, solve
 from playproof.catabot.first_order.search import nodes
@@ -23,7 +24,6 @@ from playproof.catabot.first_order.search.saturation import Input, Saturation
 from playproof.catabot.first_order.search.signature import Signature, decode_literal
 from playproof.catabot.first_order.search.strategies import PORTFOLIO
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.logic.clauses import Literal, normalized
 from playproof.logic.reading import parse_problem, read_problem

@@ -9,9 +9,9 @@ from playproof.base.errors import InvalidCertificate, PlayproofError
 from playproof.base.stored import Field
 from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS
 from playproof.catabot.first_order.disguise import arrange, relabelled
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.player import finish
 from playproof.catabot.first_order.splitting import split
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Split
 from playproof.catabot.splitting import join, join_with_shares
 from playproof.logic.reading import read_problem

@@ -7,10 +7,10 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source
 from playproof.base.stored import parse_json
-from playproof.catabot.kernel.propositional import PropositionalGame
-from playproof.catabot.kernel.refutations import MODEL
+from playproof.catabot.kernel.propositional import MODEL
 from playproof.catabot.plays import read_play
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.propositional.game import PropositionalGame
+from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 
 _VERDICT = re.compile(r"^[ \t]*(?:s[ \t]+)?(UN)?SAT(?:ISFIABLE)?[ \t]*$", re.M | re.I)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.stored import Field, Json, check_format, dump
 from playproof.base.words import counted
-from playproof.catabot.kernel.protocols import ProofGame
+from playproof.catabot.protocols import ProofGame
 from playproof.catabot.records import as_field
 from playproof.play.game import S
 

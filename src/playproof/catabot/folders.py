@@ -8,27 +8,19 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.stored import read_json
 from playproof.base.writing import write_file
-from playproof.catabot.games import build_game
-from playproof.catabot.kernel.propositional import PropositionalGame
+from playproof.catabot.games import build_game, kind_named
 from playproof.catabot.plays import read_play
-from playproof.catabot.records import Level, Split, as_field, dump_levels
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.records import Level, Split
 
 SPLIT_FILE = "split.json"
 
 _PLAY_SUFFIXES = (".lrat", ".tstp", ".drup", ".play.json", ".proof.json")
 
 
-def _level_file(level: Level) -> tuple[str, str]:
-    """The name and the text of what a player is given, which holds no solution."""
-    if level.game == PropositionalGame.kind:
-        return f"{level.name}.cnf", Cnf.from_json(as_field(level.setup, "setup")).to_dimacs()
-    return f"{level.name}.json", dump_levels([level._replace(solution=())])
-
-
 def write_levels(folder: StrPath, levels: Iterable[Level], whole: Split | None = None) -> None:
     """Refuses a folder that holds other levels, since their plays would be taken for these."""
-    path, texts = Path(folder), dict(map(_level_file, levels))
+    path = Path(folder)
+    texts = dict(kind_named(level.game).level_file(level) for level in levels)
     if whole is not None:
         texts[SPLIT_FILE] = json.dumps(whole.to_json()) + "\n"  # last, as the sign of a whole split
     try:

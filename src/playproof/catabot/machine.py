@@ -1,18 +1,14 @@
-"""The machine player of all three games: answers and hints."""
+"""The machine player of all the games: answers and hints."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from playproof.base.errors import LimitReached, PlayproofError
-from playproof.catabot.games import AnyGame, build_game, replay
-from playproof.catabot.kernel.deduction.bodies import Sequent
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.problems import AnyProblem
-from playproof.catabot.kernel.propositional import PropositionalGame
+from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.catabot.games import build_game, kind_named, kind_of
+from playproof.catabot.kinds import Effort
+from playproof.catabot.protocols import AnyGame, AnyProblem
 from playproof.catabot.records import Level, Solution
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.replaying import replay
 
 
 def solve(
@@ -23,50 +19,18 @@ def solve(
     With `shortest`, the search goes on until no proof is shorter or the time is up.
     """
     check_seconds(seconds)
-    if isinstance(problem, Cnf):
-        from playproof.catabot.propositional import player as propositional
-
-        return propositional.solve(problem, seconds=seconds, shortest=shortest, seed=seed)
-    if isinstance(problem, Sequent):
-        from playproof.catabot.deduction import player as deduction
-
-        return deduction.solve(problem, seconds=seconds, shortest=shortest)
-    from playproof.catabot.first_order import player as first_order
-
-    return first_order.solve(problem, seconds=seconds, shortest=shortest)
+    return kind_of(problem).solve(problem, Effort(seconds, shortest, seed))
 
 
 def solve_level(level: Level, *, seconds: float, shortest: bool, seed: int) -> Solution:
     """As `solve`, with a proof whose moves fit this very level."""
     game = build_game(level.game, level.setup)
-    if isinstance(game, PropositionalGame | DeductionGame):
-        return solve(game.problem, seconds=seconds, shortest=shortest, seed=seed)
-    try:
-        return Solution("proved", game.proof(replay(game, finish(game, game.start(), seconds))))
-    except LimitReached as error:
-        return Solution("unknown", reason=str(error))
-    except PlayproofError:
-        return Solution("satisfiable", reason="this rests on the search, which is unchecked")
+    return kind_named(level.game).solve_game(game, Effort(seconds, shortest, seed))
 
 
 def check_seconds(seconds: float) -> None:
     if not seconds > 0:
         raise PlayproofError(f"seconds must be above 0, not {seconds}")
-
-
-def finish(game: AnyGame, state: Any, seconds: float) -> list[str]:
-    """Moves that win from here. Raises LimitReached, or PlayproofError if none do."""
-    if isinstance(game, DeductionGame):
-        from playproof.catabot.deduction import player as deduction
-
-        return deduction.finish(game, state, seconds)
-    if isinstance(game, FirstOrderGame):
-        from playproof.catabot.first_order import player as first_order
-
-        return first_order.finish(game, state, seconds=seconds)
-    from playproof.catabot.propositional import player as propositional
-
-    return propositional.finish(state, seconds)
 
 
 class Hint(NamedTuple):
@@ -82,29 +46,68 @@ class Hint(NamedTuple):
 def hint(
     game: AnyGame, played: Sequence[str], *, known: Sequence[str] = (), seconds: float = 2.0
 ) -> Hint:
-    """What to do after the moves `played`. No search is run while they follow a `known` win.
+    """What to do after the moves `played`, found by a search of at most `seconds`.
 
+    `known` is a winning play from the start, such as a level's `solution`. No search is run while
+    the player follows it, and it gives the hint if the search runs out of time.
     Raises LimitReached if no way is found in time, and PlayproofError if there is none.
     """
     check_seconds(seconds)
+    state = _unfinished(game, played)
+    if len(known) > len(played) and tuple(known[: len(played)]) == tuple(played):
+        return _hint(game, played, known)
+    try:
+        rest = kind_named(game.kind).finish(game, state, seconds)
+    except LimitReached:
+        if found := known_hint(game, played, known):
+            return found
+        raise
+    return _hint(game, played, (*played, *rest))
+
+
+def known_hint(game: AnyGame, played: Sequence[str], known: Sequence[str]) -> Hint | None:
+    """A hint without any search: the rest of a known win, renumbered to follow the moves played.
+
+    No move takes a piece away, so this fails only if `known` is no win or a limit is in the way.
+    """
+    _unfinished(game, played)
+    state = game.start()
+    made: dict[str, range] = {}  # the pieces that each of the player's moves has made
+    for move in played:
+        before, state = game.pieces(state), game.apply(state, move)
+        made.setdefault(move, range(before, game.pieces(state)))
+    for reusable in (made, {}):
+        line, current, theirs = list(played), state, game.start()
+        places = {number: number for number in range(game.pieces(theirs))}
+        for move in known:
+            before, theirs = game.pieces(theirs), game.apply(theirs, move)
+            template, pieces = game.pattern(move)
+            if not places.keys() >= set(pieces):
+                continue
+            move, count = template.format(*map(places.get, pieces)), game.pieces(current)
+            if (new := reusable.get(move)) is None:
+                try:
+                    current = game.apply(current, move)
+                except IllegalMove:  # the player has built what it was for in another way
+                    continue
+                line.append(move)
+                new = range(count, game.pieces(current))
+            places.update(zip(range(before, game.pieces(theirs)), new, strict=False))
+            if game.outcome(current) is not None:
+                return _hint(game, played, line)
+    return None
+
+
+def _unfinished(game: AnyGame, played: Sequence[str]) -> object:
     state = replay(game, played)
     if game.outcome(state) is not None:
         raise PlayproofError("this level is won already")
-    follows = len(known) > len(played) and tuple(known[: len(played)]) == tuple(played)
-    line = tuple(known) if follows else (*played, *finish(game, state, seconds))
+    return state
+
+
+def _hint(game: AnyGame, played: Sequence[str], line: Sequence[str]) -> Hint:
     move = line[len(played)]
     pieces = tuple(dict.fromkeys(game.pattern(move)[1]))
-    steps = game.steps(replay(game, line)) - game.steps(state)
-    *nudges, how = _nudges(game, move, pieces)
-    return Hint(move, pieces, steps, (*nudges, f"{how} Play `{move}`.".lstrip()), line)
-
-
-def _nudges(game: AnyGame, move: str, pieces: tuple[int, ...]) -> Sequence[str]:
-    """Ever plainer. The last, which may be empty, is said along with the move itself."""
-    if isinstance(game, FirstOrderGame):
-        from playproof.catabot.first_order.hints import graded
-
-        return graded(Move.parse(move))
-    if not isinstance(game, DeductionGame):
-        return f"Look at catabot {pieces[0]}.", f"Mate it with catabot {pieces[1]}.", ""
-    return [*(f"Look at piece {first}." for first in pieces[:1]), f"Try `{move.split()[0]}`.", ""]
+    steps = game.steps(replay(game, line)) - game.steps(replay(game, played))
+    *nudges, how = kind_named(game.kind).nudges(move, pieces)
+    return Hint(move, pieces, steps, (*nudges, f"{how} Play `{move}`.".lstrip()), tuple(line))

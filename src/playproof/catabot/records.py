@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field, Json, check_format, dump
 from playproof.base.words import counted
-from playproof.catabot.kernel.protocols import Proof
+from playproof.catabot.protocols import Proof
 from playproof.proof.certificate import Certificate
 
 LEVELS_FORMAT = "playproof-levels"

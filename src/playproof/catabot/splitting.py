@@ -2,19 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import cast
 
 from playproof.base.errors import PlayproofError
-from playproof.catabot.games import build_game, proof_of
-from playproof.catabot.kernel.deduction.bodies import Sequent
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.problems import AnyProblem
-from playproof.catabot.kernel.propositional import PropositionalGame
-from playproof.catabot.kernel.protocols import Proof
-from playproof.catabot.kernel.refutations import ResolutionProof
+from playproof.catabot.games import kind_named, kind_of
+from playproof.catabot.kinds import Effort
 from playproof.catabot.machine import check_seconds
-from playproof.catabot.records import Solution, Split, as_field, require_plays
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.records import Solution, Split
 
 METHODS = ("auto", "cases", "lemmas")
 
@@ -35,21 +29,8 @@ def split(
     check_seconds(seconds)
     if method not in METHODS:
         raise PlayproofError(f"the method must be one of {', '.join(METHODS)}, not `{method}`")
-    if isinstance(problem, Cnf):
-        from playproof.catabot.propositional import splitting as propositional
-
-        return propositional.split(
-            problem, method=method, lemmas=lemmas, seconds=seconds, seed=seed
-        )
-    if method == "cases" or list(lemmas):
-        raise PlayproofError("cases, and lemmas given as clauses, are for DIMACS problems only")
-    if isinstance(problem, Sequent):
-        from playproof.catabot.deduction import splitting as deduction
-
-        return deduction.split(problem, seconds=seconds)
-    from playproof.catabot.first_order import splitting as first_order
-
-    return first_order.split(problem, seconds=seconds, seed=seed)
+    clauses = [list(lemma) for lemma in lemmas]
+    return kind_of(problem).split(problem, method, clauses, Effort(seconds, seed=seed))
 
 
 def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> Proof:
@@ -64,19 +45,4 @@ def join_with_shares(
     whole: Split, plays: Mapping[str, Sequence[str]]
 ) -> tuple[Proof, Counter[str]]:
     """As `join`, with the proof's steps counted by level. The machine's own count under no name."""
-    if whole.game == DeductionGame.kind:
-        from playproof.catabot.deduction import splitting as deduction
-
-        return deduction.join(whole, plays)
-    if whole.game != PropositionalGame.kind:
-        from playproof.catabot.first_order import joining as first_order
-
-        return first_order.join(whole, plays)
-    from playproof.catabot.propositional.recipes import Recipe
-
-    require_plays([level.name for level in whole.levels], plays)
-    steps = {}
-    for name, kind, setup, *_ in whole.levels:
-        proof = proof_of(build_game(kind, setup), plays[name], f"the play of {name}")
-        steps[name] = cast(ResolutionProof, proof).steps
-    return Recipe.from_json(as_field(whole.recipe, "recipe")).join(steps)
+    return kind_named(whole.game).join(whole, plays)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from playproof.base.budget import Budget
+from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.goals import Body, Sketch
 from playproof.catabot.deduction.unknowns import Bindings, is_brick
-from playproof.catabot.kernel.deduction.bodies import map_terms, new_brick
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.deduction.rules import Line, instance
-from playproof.catabot.kernel.deduction.workshop import Workshop
+from playproof.catabot.deduction.workshop import Workshop
+from playproof.catabot.kernel.deduction.rules import Line, instance, map_terms
+from playproof.catabot.kernel.deduction.steps import eigenvariable
 from playproof.logic.formulas import (
     FALSE,
     And,
@@ -46,7 +46,7 @@ class _Names(NamedTuple):
     def within(self, sketch: Sketch, room: int) -> "_Names":
         if sketch.stack is None:
             return self
-        return self._replace(bricks={**self.bricks, sketch.stack: new_brick(room)})
+        return self._replace(bricks={**self.bricks, sketch.stack: eigenvariable(room)})
 
 
 class Builder:
@@ -63,9 +63,9 @@ class Builder:
         return self.state.pieces[piece].step is not None
 
     def usable(self, goal: int) -> dict[int, Line]:
-        rooms = self.state.pieces[goal].rooms
+        rooms = self.state.pieces[goal].scope
         pieces = enumerate(self.state.pieces)
-        return {number: line for number, line in pieces if line.is_body and line.reaches(rooms)}
+        return {number: line for number, line in pieces if line.is_asserted and line.reaches(rooms)}
 
     def follow(self, sketch: Sketch, goal: int, budget: Budget) -> None:
         self._open, self._budget = [], budget
@@ -96,7 +96,7 @@ class Builder:
     def _carry_out(self, sketch: Sketch, goal: int, names: _Names) -> None:
         if sketch.bindings is not None:
             names = names._replace(bindings=sketch.bindings)
-        if sketch.absurd and self.state.pieces[goal].body != FALSE:
+        if sketch.absurd and self.state.pieces[goal].formula != FALSE:
             goal = self._make("grow for", goal)
         source = self._take_apart(sketch, goal, names)
         if self._overtaken():
@@ -130,7 +130,7 @@ class Builder:
 
     def _copy(self, goal: int, place: tuple[int, ...]) -> int:
         """Which copy of its stack stands at a place in a blueprint."""
-        atom = self.state.pieces[goal].body
+        atom = self.state.pieces[goal].formula
         assert isinstance(atom, Atom)
         stack = term_at(atom.args, place)
         return [path for path, term in positions(atom.args) if term == stack].index(place)

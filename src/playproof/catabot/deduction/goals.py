@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from playproof.catabot.deduction.unknowns import Bindings, unknown
 from playproof.catabot.deduction.worlds import Worlds
-from playproof.catabot.kernel.deduction.bodies import terms_in
 from playproof.catabot.kernel.deduction.rules import instance
+from playproof.catabot.kernel.deduction.steps import terms_in
 from playproof.logic.formulas import (
     FALSE,
     And,

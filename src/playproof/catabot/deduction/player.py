@@ -7,15 +7,16 @@ from contextlib import suppress
 from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.catabot.deduction.builder import Builder
+from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.goals import MAX_NESTING, Body, Pause, Room, Shapes, Sketch, Stuck
 from playproof.catabot.deduction.search import Search
 from playproof.catabot.deduction.tableau import Tableau
-from playproof.catabot.deduction.worlds import Worlds
+from playproof.catabot.deduction.workshop import Workshop
+from playproof.catabot.deduction.worlds import Worlds, countermodel_certificate
 from playproof.catabot.first_order import player as first_order
-from playproof.catabot.kernel.deduction.bodies import Sequent, terms_in
-from playproof.catabot.kernel.deduction.countermodels import World, countermodel_certificate
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.deduction.workshop import Workshop
+from playproof.catabot.kernel.deduction.countermodels import World
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.catabot.kernel.deduction.steps import terms_in
 from playproof.catabot.records import Solution
 from playproof.logic.formulas import FALSE, Formula
 from playproof.logic.problems import Names, Problem, Statement
@@ -102,9 +103,9 @@ def _search_for(builder: Builder, goal: int, budget: Budget, *, shortest: bool =
         return True
     classical = builder.game.problem.classical
     shapes = Shapes(Worlds(1 if classical else _PRUNING_WORLDS, budget))
-    room, blueprint = Room(), shapes.of(builder.state.pieces[goal].body)
+    room, blueprint = Room(), shapes.of(builder.state.pieces[goal].formula)
     for line in builder.usable(goal).values():
-        room = room.plus(shapes.of(line.body))
+        room = room.plus(shapes.of(line.formula))
     if shapes.worlds.separates([body.outline for body in room.bodies], blueprint.outline):
         return False
     short, far = (Search(shapes, classical, price, budget).run for price in (1, 0))

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from playproof.base.errors import printable
 from playproof.base.words import counted
-from playproof.catabot.kernel.deduction.bodies import readable
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.deduction.notation import spelled
-from playproof.catabot.kernel.deduction.workshop import Workshop
-from playproof.catabot.kernel.words import standing
+from playproof.catabot.deduction.bodies import readable
+from playproof.catabot.deduction.game import DeductionGame
+from playproof.catabot.deduction.notation import spelled
+from playproof.catabot.deduction.workshop import Workshop
+from playproof.catabot.words import standing
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 
@@ -33,10 +33,10 @@ Forward moves: couple, fit, grow, seal, same, swap, assume, enter, fold, flip, m
 
     def show(self) -> str:
         state, view = self.play.state, self.play.game.view(self.play.state)
-        order = sorted(range(len(state.pieces)), key=lambda n: (*state.pieces[n].rooms, n))
+        order = sorted(range(len(state.pieces)), key=lambda n: (*state.pieces[n].scope, n))
         lines = []
         for number in order:
-            piece, body = view["pieces"][number], state.pieces[number].body
+            piece, body = view["pieces"][number], state.pieces[number].formula
             named = self._formulas and piece["role"] != "brick"
             shape = str(readable(body)) if named else spelled(piece["shape"])
             lines.append(f"{number:>4}  {'│ ' * len(piece['rooms'])}{piece['role']:9}  {shape}")

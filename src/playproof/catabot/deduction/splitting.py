@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from playproof.base.errors import PlayproofError
+from playproof.catabot.deduction.bodies import moved
+from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.player import solve
-from playproof.catabot.games import proof_of
-from playproof.catabot.kernel.deduction.bodies import Sequent
-from playproof.catabot.kernel.deduction.game import KIND, DeductionGame
-from playproof.catabot.kernel.deduction.proofs import DeductionProof
-from playproof.catabot.kernel.deduction.rules import Step
+from playproof.catabot.deduction.proof import DeductionProof
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.catabot.kernel.deduction.steps import Step
 from playproof.catabot.records import Level, Solution, Split, as_field, require_plays
+from playproof.catabot.replaying import proof_of
 from playproof.logic.formulas import (
     Atom,
     Formula,
@@ -37,7 +38,7 @@ def split(problem: Sequent, *, seconds: float) -> Split | Solution:
         levels.append(
             Level(
                 f"level-{len(levels) + 1:03}",
-                KIND,
+                DeductionGame.kind,
                 _disguised(stage).to_json(),
                 answer.steps,
                 tuple(answer.proof.moves()) if answer.proof else (),
@@ -46,7 +47,12 @@ def split(problem: Sequent, *, seconds: float) -> Split | Solution:
             )
         )
     lemmas = [formula_to_json(formula) for _, formula in problem.lemmas]
-    return Split(KIND, "lemmas", tuple(levels), {"problem": problem.to_json(), "lemmas": lemmas})
+    return Split(
+        DeductionGame.kind,
+        "lemmas",
+        tuple(levels),
+        {"problem": problem.to_json(), "lemmas": lemmas},
+    )
 
 
 def _stages(problem: Sequent) -> list[Sequent]:
@@ -101,7 +107,7 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[DeductionPro
     for line, proof in sorted(proofs.items()):
         own = {line + index: count + len(steps) + index for index in range(len(proof.steps))}
         places = given | own
-        steps += [step.moved(places) for step in proof.steps]
+        steps += [moved(step, places) for step in proof.steps]
         given[line] = places[proof.root]
     joined, shares = DeductionProof(problem, steps), Counter[str]()
     for line, proof in sorted(proofs.items()):

@@ -1,12 +1,14 @@
 """Look for Kripke models of one object with a SAT solver. World 0 sees all the others."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from playproof.base.budget import Budget
-from playproof.catabot.kernel.deduction.countermodels import World
+from playproof.catabot.kernel.deduction.countermodels import COUNTERMODEL, World
+from playproof.catabot.kernel.deduction.sequents import Sequent
 from playproof.logic.formulas import And, Atom, Formula, Implies, Or, Quantified
 from playproof.logic.terms import Symbol
+from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Circuit
 
 Values = tuple[int, ...]  # for each world, the literal that says a formula holds there
@@ -75,3 +77,8 @@ class Worlds:
             all_of(*(any_of(-self._sees[one, n], -left[n], right[n]) for n in self._worlds[one:]))
             for one in self._worlds
         )
+
+
+def countermodel_certificate(problem: Sequent, worlds: Sequence[World]) -> Certificate:
+    evidence = {"worlds": [world.to_json() for world in worlds]}
+    return Certificate.make(COUNTERMODEL, problem.to_json(), evidence)

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 from playproof.base.stored import Json
 from playproof.catabot.first_order.disguise import relabelled
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Level
 from playproof.logic.clauses import Clause, as_clause
 from playproof.logic.infix import parse_formula

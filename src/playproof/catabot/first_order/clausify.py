@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playproof.base.errors import PlayproofError
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation
 from playproof.catabot.kernel.first_order.clausification import symbol_names
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.normal_forms import (
     conjuncts,
     negation_normal_form,

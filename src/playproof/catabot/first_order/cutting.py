@@ -3,14 +3,14 @@
 from collections.abc import Container, Iterable, Sequence
 
 from playproof.base.budget import Budget
+from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.following import follow, freezing, renaming
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.recipes import Fact, Task
 from playproof.catabot.first_order.search.portfolio import search
-from playproof.catabot.kernel.first_order.board import Board, State
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Level
 from playproof.logic.clauses import Clause, is_tautology
 

@@ -1,6 +1,6 @@
 """Graded hints, in the game's own words."""
 
-from playproof.catabot.kernel.first_order.moves import Move
+from playproof.catabot.first_order.moves import Move
 
 
 def graded(move: Move) -> tuple[str, ...]:

@@ -7,10 +7,10 @@ from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field
 from playproof.catabot.first_order.following import Start, follow, renaming, thawed
 from playproof.catabot.first_order.lifting import Copy, Lifter
+from playproof.catabot.first_order.proof import Refutation
 from playproof.catabot.first_order.recipes import Fact, Recipe, Task
-from playproof.catabot.games import won_state
-from playproof.catabot.kernel.first_order.refutation import Refutation
 from playproof.catabot.records import Split, require_plays
+from playproof.catabot.replaying import won_state
 
 
 def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Refutation, Counter[str]]:

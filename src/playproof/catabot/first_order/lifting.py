@@ -8,7 +8,10 @@ and symmetries that the game needs, and skips a step whose literal has already g
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playproof.catabot.kernel.first_order.board import State
+from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.game import FirstOrderGame
+from playproof.catabot.first_order.manual import touches
+from playproof.catabot.first_order.moves import UNIFYING, Move, derive
 from playproof.catabot.kernel.first_order.equality import (
     REFLEXIVITY,
     SYMMETRY,
@@ -16,10 +19,7 @@ from playproof.catabot.kernel.first_order.equality import (
     equation,
     predicate_congruence,
 )
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.catabot.kernel.first_order.manual import touches
-from playproof.catabot.kernel.first_order.moves import UNIFYING, Move
-from playproof.catabot.kernel.first_order.rules import derive, tanks
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, Literal, normalized
 from playproof.logic.terms import App, Path, Substitution, Symbol, Term, Var, replace_at, term_at
 
@@ -153,7 +153,7 @@ class Lifter:
             wanted = term_at(copy.blocks[block].args, path[:depth])
             if isinstance(there, Var) and isinstance(wanted, App):
                 brick = self.game.board.bricks[Symbol(wanted.symbol, len(wanted.args))]
-                copy = self._play("drop", [copy], (tanks(clause).index(there.name), brick))
+                copy = self._play("drop", [copy], (variables_of(clause).index(there.name), brick))
         return copy
 
     def _play(

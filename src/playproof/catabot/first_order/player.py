@@ -5,19 +5,17 @@ from collections.abc import Sequence
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
+from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.game import FirstOrderGame
+from playproof.catabot.first_order.moves import Move
 from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, search
-from playproof.catabot.kernel.first_order.board import State
-from playproof.catabot.kernel.first_order.certificates import MODEL
 from playproof.catabot.kernel.first_order.clausification import symbol_names
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.catabot.kernel.first_order.models import Model, objection
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import tanks
-from playproof.catabot.propositional import player as propositional
+from playproof.catabot.kernel.first_order.inferences import variables_of
+from playproof.catabot.kernel.first_order.models import MODEL, Model, objection
 from playproof.catabot.records import Solution
+from playproof.catabot.shortest.search import shortest_refutation
 from playproof.logic.clauses import Literal
-from playproof.logic.dimacs import Cnf
 from playproof.logic.problems import Problem
 from playproof.proof.certificate import Certificate
 
@@ -43,7 +41,7 @@ def solve(problem: Problem, *, seconds: float = 10.0, shortest: bool = False) ->
 def _shortest_without_tanks(game: FirstOrderGame, seconds: float) -> Solution | None:
     """With no tanks and no balances the game is the propositional one, whose search is exact."""
     givens, state = game.board.givens, game.start()
-    if any(tanks(clause) or any(block.is_equation for block in clause) for clause in givens):
+    if any(variables_of(clause) or any(block.is_equation for block in clause) for clause in givens):
         return None
     atoms: dict[object, int] = {}
 
@@ -51,16 +49,13 @@ def _shortest_without_tanks(game: FirstOrderGame, seconds: float) -> Solution | 
         known = (atoms.setdefault((block.symbol, block.args), len(atoms) + 1) for block in clause)
         return [n if block.positive else -n for n, block in zip(known, clause, strict=True)]
 
-    found = propositional.solve(Cnf.of(map(numbers, givens)), seconds=seconds, shortest=True)
-    if found.proof is None:
+    found = shortest_refutation(list(map(numbers, givens)), Budget(seconds))
+    if found is None:
         return None
-    for move in found.proof.moves():
-        left, right, atom = map(int, move.split()[1:])
+    for left, right, pivot in found.steps:
         one, other = map(numbers, state.parents(Move("mate", (left, right))))
-        pivot = atom if atom in one and -atom in other else -atom
-        state = game.make(
-            state, Move("mate", (left, right), (one.index(pivot), other.index(-pivot)))
-        )
+        move = Move("mate", (left, right), (one.index(pivot), other.index(-pivot)))
+        state = game.make(state, move)
     return Solution("proved", game.proof(state), found.lower_bound)
 
 
@@ -98,13 +93,13 @@ def _lower_bound(game: FirstOrderGame, with_effort: bool) -> int:
     least = 0 if () in givens else 1
     if not with_effort:
         return least
-    outlines = {
-        frozenset((looks[x.symbol] + 1) * (1 if x.positive else -1) for x in c if not x.is_equation)
-        for c in givens
-    }
-    outline = Cnf.of(sorted(map(sorted, outlines)))
-    found = propositional.solve(outline, seconds=_SECONDS_ON_THE_BOUND, shortest=True)
-    return max(least, found.lower_bound)
+
+    def outline(block: Literal) -> int:
+        return looks[block.symbol] + 1 if block.positive else -looks[block.symbol] - 1
+
+    outlines = {frozenset(outline(x) for x in clause if not x.is_equation) for clause in givens}
+    found = shortest_refutation(sorted(map(sorted, outlines)), Budget(_SECONDS_ON_THE_BOUND))
+    return max(least, found.lower_bound) if found else least
 
 
 def finish(game: FirstOrderGame, state: State, *, seconds: float = 2.0) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from playproof.base.stored import Field, Json
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.logic.clauses import Clause, clause_from_json, clause_to_json
 
 

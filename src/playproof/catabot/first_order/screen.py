@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from playproof.base.errors import printable
-from playproof.catabot.kernel.first_order.board import State
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.catabot.kernel.first_order.moves import USAGE
-from playproof.catabot.kernel.first_order.rules import tanks
-from playproof.catabot.kernel.words import standing
+from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.game import FirstOrderGame
+from playproof.catabot.first_order.moves import USAGE
+from playproof.catabot.kernel.first_order.inferences import variables_of
+from playproof.catabot.words import standing
 from playproof.logic.clauses import Clause, Literal
 from playproof.logic.terms import Var
 from playproof.play.history import Play
@@ -40,7 +40,7 @@ class FirstOrderScreen(Screen[State]):
         game, state = self._game, self.play.state
         numbers = range(len(state.catabots))
         lines = [self._row(number) for number in numbers if not game.board.is_reserve(number)]
-        if any(tanks(clause) for clause, _ in state.catabots):
+        if any(variables_of(clause) for clause, _ in state.catabots):
             bricks = (
                 f"{number}:{name}" + (f"({', '.join('_' * arity)})" if arity else "")
                 for number, (name, arity) in enumerate(game.board.tray)
@@ -65,7 +65,7 @@ class FirstOrderScreen(Screen[State]):
 
 
 def _blocks(clause: Clause) -> str:
-    names = {name: Var(f"_{number}") for number, name in enumerate(tanks(clause))}
+    names = {name: Var(f"_{number}") for number, name in enumerate(variables_of(clause))}
     blocks = (f"{number}:{_block(each.under(names))}" for number, each in enumerate(clause))
     return "  ".join(blocks) or "(a bare head)"
 

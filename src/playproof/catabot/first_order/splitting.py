@@ -10,11 +10,11 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import Clausifier, clausify
 from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS, Cutter, fits
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.player import without_proof
 from playproof.catabot.first_order.recipes import Fact, Recipe, Task
 from playproof.catabot.first_order.search.portfolio import Outcome, search
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.records import Solution, Split
 from playproof.logic.clauses import Clause, Literal, arguments, is_tautology, normalized
 from playproof.logic.problems import Problem, Statement

@@ -1,1 +1,1 @@
-"""Syntax, naive semantics and the certificate checker: the trusted part."""
+"""All that `verify` trusts about a catabot certificate: the rules of logic, and their checkers."""

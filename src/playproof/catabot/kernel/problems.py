@@ -9,16 +9,14 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source, did_you_mean
 from playproof.base.stored import Field, parse_json
-from playproof.catabot.kernel.deduction.bodies import Sequent
-from playproof.logic.clauses import Literal
-from playproof.logic.dimacs import MAX_ATOM, parse_dimacs
-from playproof.logic.dimacs import Cnf as Cnf
-from playproof.logic.formulas import FALSE, Formula, Or, chain
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.logic.cnf import MAX_ATOM, Cnf
+from playproof.logic.dimacs import parse_dimacs
 from playproof.logic.problems import Problem
 
 T = TypeVar("T")
 
-AnyProblem = Cnf | Problem | Sequent
+Read = Cnf | Problem
 
 FORMATS = ("dimacs", "tptp", "infix", "json")
 
@@ -30,25 +28,23 @@ _LITERAL = re.compile(r"\s*([-−–]?)\s*([1-9][0-9]{0,9})\s*")
 _NAMES_SHOWN = 5
 
 
-def read_problem(
-    path: StrPath, *, format: str | None = None, level: str | None = None
-) -> AnyProblem:
+def read_problem(path: StrPath, *, format: str | None = None, level: str | None = None) -> Read:
     """Read a file, whose format is detected unless given. `level` picks one of several in it."""
     return pick_level(problems_in(path, format=format), level, str(path))
 
 
 def parse_problem(
     text: str, *, format: str | None = None, level: str | None = None, name: str = "<text>"
-) -> AnyProblem:
+) -> Read:
     """Read text that anyone may have written. It cannot include files."""
     return pick_level(parse_source(Source(text, name), format, None), level, name)
 
 
-def problems_in(path: StrPath, *, format: str | None = None) -> dict[str, AnyProblem]:
+def problems_in(path: StrPath, *, format: str | None = None) -> dict[str, Read]:
     return parse_source(Source.read(path), format, path)
 
 
-def parse_source(source: Source, format: str | None, path: StrPath | None) -> dict[str, AnyProblem]:
+def parse_source(source: Source, format: str | None, path: StrPath | None) -> dict[str, Read]:
     """The problems in a text, by name. Without a `path` to look around, nothing is included."""
     if format is not None and format not in FORMATS:
         raise PlayproofError(f"the format must be one of {', '.join(FORMATS)}, not `{format}`")
@@ -76,7 +72,7 @@ def _detect(source: Source) -> str | None:
     return next((_SUFFIXES[suffix] for suffix in suffixes if suffix in _SUFFIXES), None)
 
 
-def _json_levels(document: Field) -> Iterator[tuple[str, AnyProblem]]:
+def _json_levels(document: Field) -> Iterator[tuple[str, Read]]:
     """The original game's `{"name": ["1 | -2", ...]}`, or a list of `{name, clauses}`."""
     if isinstance(document.value, list):
         names = set()
@@ -121,18 +117,4 @@ def pick_level(levels: Mapping[str, T], name: str | None, file: str) -> T:
     raise PlayproofError(f"{file} has no level `{name}`; {hint}")
 
 
-def as_sequent(problem: AnyProblem, *, classical: bool = True) -> Sequent:
-    """A problem for the building game. Without a conjecture, the blueprint is a bare head."""
-    if isinstance(problem, Sequent):
-        return problem._replace(classical=classical)
-    if isinstance(problem, Cnf):
-        clauses = enumerate(problem.clauses, 1)
-        premises = tuple((f"c{n}", _disjunction(clause)) for n, clause in clauses)
-        return Sequent(premises, FALSE, classical)
-    premises = tuple((statement.name, statement.formula) for statement in problem.premises)
-    lemmas = tuple((statement.name, statement.formula) for statement in problem.lemmas)
-    return Sequent(premises, problem.conjecture or FALSE, classical, lemmas)
-
-
-def _disjunction(clause: tuple[int, ...]) -> Formula:
-    return chain(Or, [Literal(lit > 0, f"p{abs(lit)}").formula for lit in clause])
+AnyProblem = Read | Sequent  # FORWARD

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from playproof.base.budget import Budget
-from playproof.catabot.kernel.propositional import KIND
-from playproof.catabot.kernel.refutations import mating
-from playproof.catabot.propositional.player import polish
+from playproof.catabot.propositional.game import PropositionalGame
+from playproof.catabot.propositional.proof import mating
 from playproof.catabot.propositional.recipes import Task, Use
 from playproof.catabot.propositional.renaming import Catalogue, Renaming
 from playproof.catabot.records import Level
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.shortest.search import polish
+from playproof.logic.cnf import Cnf
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Step, in_order
 from playproof.solvers.refutation import decide
@@ -101,7 +101,7 @@ class Cutter:
 
 def level_of(name: str, clauses: Sequence[Clause], steps: Sequence[Step]) -> Level:
     setup = Cnf.of(map(in_order, clauses)).to_json()
-    return Level(name, KIND, setup, len(steps), tuple(map(mating, steps)))
+    return Level(name, PropositionalGame.kind, setup, len(steps), tuple(map(mating, steps)))
 
 
 def _renamed(clause: Clause, renaming: Renaming) -> Clause:

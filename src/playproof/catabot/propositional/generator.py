@@ -9,10 +9,10 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.batch.workers import Workers
 from playproof.catabot.propositional.cutting import level_of
-from playproof.catabot.propositional.exact import ExactSearch, strongest
-from playproof.catabot.propositional.player import renumbered
 from playproof.catabot.propositional.renaming import Catalogue
 from playproof.catabot.records import Level
+from playproof.catabot.shortest.exact import ExactSearch, strongest
+from playproof.catabot.shortest.search import renumbered
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, Step
 from playproof.solvers.refutation import find_model

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field, Json
-from playproof.catabot.kernel.refutations import ResolutionProof
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.propositional.proof import ResolutionProof
+from playproof.logic.cnf import Cnf
 from playproof.proof.resolution import Derivation, Step
 
 

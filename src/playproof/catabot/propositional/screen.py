@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from playproof.base.errors import IllegalMove
-from playproof.catabot.kernel.propositional import Room
-from playproof.catabot.kernel.words import piece, standing
+from playproof.catabot.actions import Desk
+from playproof.catabot.propositional.game import Room
+from playproof.catabot.words import piece, standing
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 from playproof.proof.resolution import in_order
@@ -21,12 +22,12 @@ class PropositionalScreen(Screen[Room]):
 
     def __init__(self, play: Play[Room]) -> None:
         super().__init__(play)
-        self._hidden: set[int] = set()
+        self._desk = Desk(play)
 
     def show(self) -> str:
         state = self.play.state
-        self._hidden &= set(range(len(state.catabots)))  # an undone child's number is used again
-        shown = [n for n in range(len(state.catabots)) if n not in self._hidden][-_MOST_SHOWN:]
+        self._desk.tidy()
+        shown = [n for n in range(len(state.catabots)) if n not in self._desk.hidden][-_MOST_SHOWN:]
         lines = [self._row(number) for number in shown]
         if unseen := len(state.catabots) - len(shown):
             lines.append(f"      and {unseen} out of sight")
@@ -62,9 +63,9 @@ class PropositionalScreen(Screen[Room]):
 
     def _hide(self, rest: str) -> str:
         count = len(self.play.state.catabots)
-        self._hidden |= {piece(word, count, "catabot") for word in rest.split()}
+        self._desk.hidden |= {piece(word, count, "catabot") for word in rest.split()}
         return self.show()
 
     def _unhide(self, _: str) -> str:
-        self._hidden.clear()
+        self._desk.hidden.clear()
         return self.show()

@@ -1,19 +1,21 @@
-"""Cut a propositional problem into levels."""
+"""Cut a propositional problem into levels, and join their plays."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
-from playproof.catabot.kernel.propositional import KIND
-from playproof.catabot.kernel.refutations import model_certificate
 from playproof.catabot.propositional.cases import TooManyCases, by_cases
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
-from playproof.catabot.propositional.exact import strongest
+from playproof.catabot.propositional.game import PropositionalGame
+from playproof.catabot.propositional.proof import ResolutionProof, model_certificate
 from playproof.catabot.propositional.recipes import Recipe
 from playproof.catabot.propositional.windows import by_lemmas
-from playproof.catabot.records import Solution, Split
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.records import Solution, Split, as_field, require_plays
+from playproof.catabot.replaying import won_state
+from playproof.catabot.shortest.exact import strongest
+from playproof.logic.cnf import Cnf
 from playproof.play.chance import Chance
 from playproof.proof.resolution import Clause, is_tautology
 from playproof.solvers.refutation import find_model
@@ -37,7 +39,12 @@ def split(
     def cut(name: str, refute: Callable[[Cutter, Pool], int]) -> Split:
         cutter = Cutter(len(problem.clauses), Chance(seed, "split"), budget)
         root = _plan(cutter, [frozenset(clause) for clause in problem.clauses], owners, refute)
-        return Split(KIND, name, cutter.levels(), Recipe(problem, cutter.tasks, root).to_json())
+        return Split(
+            PropositionalGame.kind,
+            name,
+            cutter.levels(),
+            Recipe(problem, cutter.tasks, root).to_json(),
+        )
 
     if method != "lemmas":
         try:
@@ -48,6 +55,16 @@ def split(
             if method == "cases":
                 raise
     return cut("lemmas", by_lemmas)
+
+
+def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[ResolutionProof, Counter[str]]:
+    require_plays([level.name for level in whole.levels], plays)
+    steps = {}
+    for level in whole.levels:
+        game = PropositionalGame.from_setup(as_field(level.setup, "setup"))
+        won = won_state(game, plays[level.name], f"the play of {level.name}")
+        steps[level.name] = game.proof(won).steps
+    return Recipe.from_json(as_field(whole.recipe, "recipe")).join(steps)
 
 
 def _plan(

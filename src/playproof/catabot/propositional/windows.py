@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
-from playproof.catabot.propositional.player import another_refutation, polish
+from playproof.catabot.shortest.search import another_refutation, polish
 from playproof.proof.resolution import Clause, Derivation, Step
 
 _WORK = 20_000  # steps of proofs to build, and again to look over, in search of a short one

@@ -16,7 +16,7 @@ from playproof.cli.sweeper import options as boards
 
 if TYPE_CHECKING:
     from playproof.bridges.answers import Answer
-    from playproof.logic.dimacs import Cnf
+    from playproof.logic.cnf import Cnf
 
 _SECONDS = 60.0
 
@@ -54,7 +54,7 @@ def _answer(cnf: Cnf, file: str | None, seconds: float, *, with_play: bool) -> A
     """From the file, or else from the machine. A play takes far longer to find than a verdict."""
     from playproof.base.budget import Budget
     from playproof.bridges.answers import Answer, read_answer
-    from playproof.catabot.kernel.refutations import mating
+    from playproof.catabot.propositional.proof import mating
     from playproof.solvers.refutation import decide, find_model
 
     if file:

@@ -11,8 +11,7 @@ from playproof.base.errors import PlayproofError
 from playproof.cli.common import note
 
 if TYPE_CHECKING:
-    from playproof.catabot.games import AnyGame
-    from playproof.catabot.kernel.problems import AnyProblem
+    from playproof.catabot.protocols import AnyGame, AnyProblem
     from playproof.catabot.records import Level
 
 Callback = Callable[..., None]
@@ -69,7 +68,8 @@ class Reading(NamedTuple):
         """A problem, or a level in a file of `split`'s."""
         from playproof.base.source import Source
         from playproof.base.stored import parse_json
-        from playproof.catabot.kernel.problems import as_sequent, parse_source, pick_level
+        from playproof.catabot.kernel.problems import parse_source, pick_level
+        from playproof.catabot.problems import as_sequent
         from playproof.catabot.records import LEVELS_FORMAT, load_levels
 
         source = Source.read(file)
@@ -92,13 +92,10 @@ class Reading(NamedTuple):
 
 
 def game_in(found: AnyProblem | Level, *, assisted: bool = True) -> AnyGame:
-    from playproof.catabot.games import build_game, game_of
-    from playproof.catabot.kernel.first_order.game import FirstOrderGame
+    from playproof.catabot.games import build_game, game_of, kind_named
     from playproof.catabot.records import Level
 
     if not isinstance(found, Level):
         return game_of(found, assisted=assisted)
     game = build_game(found.game, found.setup)
-    if isinstance(game, FirstOrderGame) and not assisted:
-        return FirstOrderGame(game.board.form, assisted=False)
-    return game
+    return game if assisted else kind_named(found.game).by_hand(game)

@@ -27,7 +27,7 @@ def levels(game: str, as_json: bool) -> None:
     Example:
       playproof catabot levels --game deduction
     """
-    from playproof.catabot.campaigns import campaign
+    from playproof.catabot.games import campaign
 
     found = campaign(game)
     width = max(len(level.name) for level in found)

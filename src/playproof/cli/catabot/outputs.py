@@ -14,8 +14,7 @@ from playproof.cli.catabot.inputs import options
 from playproof.cli.common import DONE, UNKNOWN, finish, note, proof_option
 
 if TYPE_CHECKING:
-    from playproof.catabot.games import AnyGame
-    from playproof.catabot.kernel.protocols import Proof
+    from playproof.catabot.protocols import AnyGame, Proof
     from playproof.catabot.records import Solution
 
 _SHORT_PROOF = 40  # steps; such a proof is printed without being asked for
@@ -46,10 +45,15 @@ class Outputs(NamedTuple):
 
     def check(self, kind: str) -> None:
         """Refuse a form that this game's proofs lack, before any work is done."""
-        if self.lrat and kind != "catabot-propositional":
-            raise PlayproofError("--lrat is for resolution on DIMACS problems; --proof fits all")
-        if self.tstp and kind == "catabot-deduction":
-            raise PlayproofError("--tstp is for resolution; --text writes a Fitch proof")
+        from playproof.catabot.games import kind_named
+
+        game = kind_named(kind)
+        for format, path in (("lrat", self.lrat), ("tstp", self.tstp)):
+            if path and format not in game.exports:
+                raise PlayproofError(
+                    f"a proof of the {game.name} game has no {format.upper()} form; "
+                    "--proof and --text fit every game"
+                )
 
     def write(self, proof: Proof) -> None:
         for format, path in (("lrat", self.lrat), ("tstp", self.tstp)):

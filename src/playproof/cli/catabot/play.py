@@ -14,9 +14,9 @@ from playproof.cli.catabot.outputs import Outputs, proof_options
 from playproof.cli.common import note, save_option
 
 if TYPE_CHECKING:
-    from playproof.catabot.games import AnyGame
+    from playproof.catabot.protocols import AnyGame
     from playproof.catabot.records import Level
-    from playproof.catabot.table import RuleBook
+    from playproof.catabot.terminal import RuleBook
     from playproof.play.history import Play
 
 
@@ -47,8 +47,8 @@ def play(
       playproof catabot play --game deduction --level 3
       playproof catabot play problem.p --manual
     """
-    from playproof.catabot.campaigns import campaign
-    from playproof.catabot.table import RuleBook
+    from playproof.catabot.games import campaign
+    from playproof.catabot.terminal import RuleBook
 
     reading = Reading.among(values)
     session = _Session(RuleBook(rules), Outputs.among(values), save or resume, not manual)
@@ -94,14 +94,14 @@ class _Session(NamedTuple):
 
     def run(self, play: Play[Any], level: Level | None = None) -> bool:
         """Whether the player won."""
-        from playproof.catabot.table import Table
+        from playproof.catabot.terminal import PlayScreen
         from playproof.play.terminal import Terminal
 
         game = cast("AnyGame", play.game)
         self.outputs.check(game.kind)
         as_recorded = level is not None and level.setup == game.setup()
-        table = Table(play, self.book, level.solution if level and as_recorded else ())
-        if won := Terminal(table, save=self.save).run():
+        screen = PlayScreen(play, self.book, level.solution if level and as_recorded else ())
+        if won := Terminal(screen, save=self.save).run():
             self.outputs.write(game.proof(play.state))
         return won
 
@@ -116,14 +116,12 @@ class _Session(NamedTuple):
     def resume(self, path: str) -> None:
         from functools import partial
 
-        from playproof.catabot.campaigns import GAMES, campaign
-        from playproof.catabot.games import build_game
+        from playproof.catabot.games import build_game, kind_named
         from playproof.play.history import Play, SavedPlay
 
         saved = SavedPlay.read(path)
         play = Play.resume(saved, saved.kind, partial(build_game, saved.kind))
-        name, setup = saved.kind.removeprefix("catabot-"), play.game.setup()
-        levels = campaign(name) if name in GAMES else []
+        levels, setup = kind_named(saved.kind).campaign(), play.game.setup()
         for index, level in enumerate(levels):
             for session in (self, self._replace(assisted=False)):
                 if session.begin(level).game.setup() == setup:
@@ -131,7 +129,7 @@ class _Session(NamedTuple):
         return self.alone(play)
 
     def campaign(self, levels: list[Level], first: int, play: Play[Any] | None = None) -> None:
-        from playproof.catabot.games import score, stars
+        from playproof.catabot.replaying import score, stars
 
         _say("Type `help` for the moves, `hint` for a nudge, and `quit` to stop.")
         for number, level in enumerate(levels[first:], first + 1):

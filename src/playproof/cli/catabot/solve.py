@@ -52,7 +52,7 @@ def solve(
     from playproof.catabot.records import Level
 
     found, outputs = Reading.among(values).open(file), Outputs.among(values)
-    outputs.check(found.game if isinstance(found, Level) else kind_of(found))
+    outputs.check(found.game if isinstance(found, Level) else kind_of(found).id)
     if seconds is None:
         seconds = _SHORTENING_SECONDS if shortest else _SECONDS
     with progress(f"Searching, for up to {seconds:g} s"):
@@ -95,8 +95,8 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
       playproof catabot replay game.json --graph proof.svg
       playproof catabot replay problem.lrat --problem problem.cnf --save game.json
     """
-    from playproof.catabot.games import proof_of
     from playproof.catabot.plays import open_play, read_play
+    from playproof.catabot.replaying import proof_of
 
     if problem is None:
         game, moves = open_play(file)

@@ -8,9 +8,9 @@ from itertools import product
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
+from playproof.catabot.first_order.board import Board
 from playproof.catabot.first_order.lifting import Copy, Lifter
-from playproof.catabot.kernel.first_order.board import Board
-from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Literal, arguments
 from playproof.logic.terms import App, Term, subterms, variables
 from playproof.solvers.refutation import decide
@@ -52,8 +52,10 @@ def _instances(board: Board, room: float) -> list[Copy]:
     constants: list[Term] = [App(name) for name, arity in board.tray if not arity]
     terms = list(dict.fromkeys([*constants, *(term for term in inside if not variables([term]))]))
     copies: list[Copy] = []
-    for number, clause in sorted(enumerate(board.clauses), key=lambda pair: len(tanks(pair[1]))):
-        names = tanks(clause)
+    for number, clause in sorted(
+        enumerate(board.clauses), key=lambda pair: len(variables_of(pair[1]))
+    ):
+        names = variables_of(clause)
         size = len(clause) + len(list(subterms(arguments(clause))))
         room -= min(size * len(terms) ** len(names), _MOST_SYMBOLS + 1)
         if room < 0:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove
+from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.search.derivations import Derived
 from playproof.catabot.first_order.search.finite_models import ModelSearch
@@ -15,8 +17,6 @@ from playproof.catabot.first_order.search.relevance import near_goal
 from playproof.catabot.first_order.search.replay import replay
 from playproof.catabot.first_order.search.saturation import Input, Saturation
 from playproof.catabot.first_order.search.strategies import PORTFOLIO
-from playproof.catabot.kernel.first_order.board import State
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.models import Model
 
 POLISH = 3000  # work spent, after the first win, on finding a shorter one

@@ -21,7 +21,7 @@ from playproof.catabot.first_order.search.nodes import (
 )
 from playproof.catabot.first_order.search.rewriting import Link, history
 from playproof.catabot.first_order.search.signature import decode_literal, decode_term
-from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.terms import Path
 
 
@@ -64,7 +64,7 @@ def _step(clause: Derived, copies: dict[Derived, Copy], lifter: Lifter) -> Copy:
     match clause.reason:
         case Start(number):
             copy = lifter.copy(number)
-            names = enumerate(tanks(copy.blocks))
+            names = enumerate(variables_of(copy.blocks))
             return lifter.tidy(
                 copy.under({name: decode_term(variable(2 * i)) for i, name in names})
             )

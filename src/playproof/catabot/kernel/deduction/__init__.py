@@ -1,1 +1,1 @@
-"""Natural deduction: its rules and their checker, and the building game on top of them."""
+"""The checkers of natural deductions and their countermodels."""

@@ -1,6 +1,6 @@
-"""Kripke models with one object, which show that a blueprint cannot be built.
+"""The checker of Kripke models with one object, which show that a sequent has no proof.
 
-A model of one world is a classical one. More worlds show only that `flip` is needed.
+A model of one world is a classical one. More worlds show only that `reductio` is needed.
 """
 
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from typing import NamedTuple
 from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field, Json
 from playproof.base.words import counted
-from playproof.catabot.kernel.deduction.bodies import Sequent
-from playproof.catabot.kernel.deduction.proofs import stated
+from playproof.catabot.kernel.claims import quoted
+from playproof.catabot.kernel.deduction.sequents import Sequent, stated
 from playproof.logic.formulas import And, Atom, Formula, Implies, Or, Quantified
 from playproof.logic.terms import Symbol
 from playproof.proof.certificate import Certificate
@@ -26,10 +26,12 @@ class World(NamedTuple):
         return {"true": [list(symbol) for symbol in sorted(self.true)], "later": sorted(self.later)}
 
 
-def where_true(body: Formula, worlds: Sequence[World]) -> set[int]:
-    match body:
+def where_true(formula: Formula, worlds: Sequence[World]) -> set[int]:
+    match formula:
         case Atom():
-            return {n for n, w in enumerate(worlds) if body.is_equation or body.symbol in w.true}
+            return {
+                n for n, w in enumerate(worlds) if formula.is_equation or formula.symbol in w.true
+            }
         case And(left, right):
             return where_true(left, worlds) & where_true(right, worlds)
         case Or(left, right):
@@ -40,11 +42,6 @@ def where_true(body: Formula, worlds: Sequence[World]) -> set[int]:
         case Quantified(_, inner):
             return where_true(inner, worlds)
     return set()
-
-
-def countermodel_certificate(problem: Sequent, worlds: Sequence[World]) -> Certificate:
-    evidence = {"worlds": [world.to_json() for world in worlds]}
-    return Certificate.make(COUNTERMODEL, problem.to_json(), evidence)
 
 
 def _world(field: Field) -> World:
@@ -62,16 +59,17 @@ def _check_frame(worlds: Sequence[World]) -> None:
                 raise InvalidCertificate(f"world {other} does not extend world {number}")
 
 
-def check_countermodel(certificate: Certificate) -> str:
+def check(certificate: Certificate) -> str:
+    """The claim that the evidence supports. Raises InvalidCertificate if there is none."""
     problem = Sequent.from_json(certificate.problem)
     worlds = [_world(item) for item in certificate.evidence["worlds"].items()]
     if not worlds or (problem.classical and len(worlds) > 1):
         raise InvalidCertificate(f"{len(worlds)} worlds are no countermodel in this logic")
     _check_frame(worlds)
     *premises, conclusion = problem.bodies()
-    for (name, _), body in zip(problem.premises, premises, strict=True):
-        if 0 not in where_true(body, worlds):
-            raise InvalidCertificate(f"the premise {name} fails in world 0")
+    for (name, _), formula in zip(problem.premises, premises, strict=True):
+        if 0 not in where_true(formula, worlds):
+            raise InvalidCertificate(f"the premise {quoted(name)} fails in world 0")
     if 0 in where_true(conclusion, worlds):
         raise InvalidCertificate("the conclusion holds in world 0")
     logic = "" if len(worlds) == 1 else " without the classical rule"

@@ -1,325 +1,257 @@
-"""Gentzen's rules in Fitch form. This module is the checker; the game calls it for every body.
+"""Gentzen's rules in Fitch form. Each raises Refusal where it does not apply.
 
-Lines are numbered from 0, premises first. A line that opens a room is also that room's name.
+Lines are numbered from 0, premises first. A subproof has the number of the line that opens it.
 Two invariants make the rules sound:
 
-1. A line follows from the premises and the guests of the rooms around it.
-2. A line holds a room's brand-new brick only if it stands inside that room.
+1. A line follows from the premises and the assumptions of the subproofs around it.
+2. A line holds a subproof's eigenvariable only if it stands inside that subproof.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from itertools import count
 from typing import NamedTuple, Self, TypeVar
 
-from playproof.base.errors import IllegalMove
-from playproof.base.stored import Field, Json
-from playproof.catabot.kernel.deduction.bodies import (
-    MAX_DEPTH,
-    MAX_SIZE,
-    body_of,
-    map_terms,
-    new_brick,
-    replace_copies,
-    room_of,
-    rooms_in,
-    terms_in,
-    too_large,
-)
-from playproof.logic.formulas import (
-    EQUALS,
-    FALSE,
-    TRUE,
-    And,
-    Atom,
-    Exists,
-    ForAll,
-    Formula,
-    Implies,
-    Or,
-    Quantified,
-    canonical,
-    formula_from_json,
-    formula_to_json,
-    free_variables,
-    functions_of,
-    subformulas,
-    substitute,
-)
-from playproof.logic.terms import Term, Var, fresh_names, term_from_json, term_to_json
+from playproof.catabot.kernel.deduction.sequents import MAX_DEPTH, MAX_SIZE, expanded, too_large
+from playproof.catabot.kernel.deduction.steps import Step, eigenvariable, terms_in
+from playproof.catabot.kernel.refusals import Refusal
+from playproof.logic import formulas
+from playproof.logic.formulas import FALSE, And, Atom, Exists, ForAll, Formula, Implies, Or
+from playproof.logic.terms import App, Term, Var, fresh_names, variables
 
 F = TypeVar("F", bound=Formula)
+Scope = tuple[int, ...]  # the subproofs around a line, outermost first
 
-OPENERS = ("assume", "enter", "unseal")
-#: The rules that close rooms, and which of their citations are rooms. Each room's result follows.
-CLOSERS = {"fold": (0,), "flip": (0,), "melt": (0,), "carry": (0,), "join": (1, 3)}
-
-_NOUNS: dict[type[Formula], str] = {
-    And: "a coupled body",
-    Or: "a fork",
-    Implies: "a mouth",
-    ForAll: "an open network",
-    Exists: "a sealed network",
-    Atom: "a pair of equal stacks",
-}
+OPENERS = ("assumption", "arbitrary", "witness")
+CLOSERS = ("implies_intro", "reductio", "forall_intro", "exists_elim", "or_elim")
 
 
-class Step(NamedTuple):
-    """One use of a rule: the lines that it cites, and whatever else the rule needs."""
-
-    rule: str
-    cites: tuple[int, ...] = ()
-    shape: Formula | None = None
-    stack: Term | None = None
-    copies: tuple[int, ...] | None = None  # of a stack; None means all
-    room: int | None = None  # where a new room is opened; None is the outer room
-    name: str | None = None  # wished for a new network; it matters only in print
-
-    def _terms(self) -> Iterable[Term]:
-        yield from terms_in(self.shape or FALSE)
-        yield from terms_in(Atom("", () if self.stack is None else (self.stack,)))
-
-    def bricks(self) -> set[int]:
-        """The rooms whose brand-new bricks the step brings in."""
-        return rooms_in(self._terms())
-
-    def rests_on(self) -> set[int]:
-        return {*self.cites, *self.bricks(), *(() if self.room is None else (self.room,))}
-
-    def moved(self, places: Mapping[int, int]) -> "Step":
-        """The same step among lines that have other numbers."""
-
-        def rename(term: Term) -> Term | None:
-            return None if (room := room_of(term)) is None else new_brick(places[room])
-
-        stack = self.stack and next(terms_in(map_terms(Atom("", (self.stack,)), rename)))
-        return self._replace(
-            cites=tuple(places[number] for number in self.cites),
-            shape=self.shape and map_terms(self.shape, rename),
-            stack=stack,
-            room=None if self.room is None else places[self.room],
-        )
-
-    def to_json(self) -> dict[str, Json]:
-        data = {
-            "rule": self.rule,
-            "cites": list(self.cites),
-            "shape": self.shape and formula_to_json(self.shape),
-            "stack": self.stack and term_to_json(self.stack),
-            "copies": None if self.copies is None else list(self.copies),
-            "room": self.room,
-            "name": self.name,
-        }
-        return {key: value for key, value in data.items() if value is not None}
-
-    @classmethod
-    def from_json(cls, field: Field) -> Self:
-        shape, stack, copies, room, name = map(field.get, cls._fields[2:])
-        return cls(
-            field["rule"].text(),
-            tuple(field["cites"].integers()),
-            None if shape is None else formula_from_json(shape),
-            None if stack is None else term_from_json(stack),
-            None if copies is None else tuple(copies.integers()),
-            None if room is None else room.integer(),
-            None if name is None else name.text(),
-        )
+class Fault(Enum):
+    MALFORMED = "the rule `{}` does not take these arguments"
+    NO_LINE = "there is no line {}"
+    NO_FORMULA = "line {} asserts nothing"
+    OTHER_KIND = "line {} is not of the kind `{.__name__}` that the rule needs"
+    NO_SUBPROOF = "line {} is not the start of a subproof by one of {}"
+    APART = "it cites lines of different subproofs"
+    OUT_OF_SCOPE = "line {} is not available in subproof {}"
+    BAD_FORMULA = "its formula is too large, or holds `~`, `<->` or `true`"
+    FREE_VARIABLE = "it has a free variable"
+    TOO_LARGE = "a formula may have {} parts, nested {} deep, at most"
+    NOT_ANTECEDENT = "the antecedent of line {} is not line {}"
+    NOT_FALSE = "line {} is not `false`"
+    NOT_NEGATION = "the assumption {} is not a negation"
+    NOT_CLASSICAL = "`reductio` is not a rule of intuitionistic logic"
+    ESCAPES = "line {} holds the eigenvariable"
+    NOT_DISJUNCTS = "the assumptions are not the disjuncts of line {}"
+    CASES_DIFFER = "lines {} and {} differ"
+    NO_OCCURRENCE = "there is no occurrence {} of the term, as the line has {}"
 
 
 class Line(NamedTuple):
-    """`rooms` are those around the line, outermost first. A blueprint has no `step` yet."""
+    """A formula in its place. It has no `step` while it is only a goal."""
 
-    body: Formula
-    key: Formula  # equal for bodies that differ only in the names of their networks
-    rooms: tuple[int, ...]
+    formula: Formula
+    key: Formula  # equal for formulas that differ only in the names of bound variables
+    scope: Scope
     step: Step | None
 
     @classmethod
-    def of(cls, body: Formula, rooms: tuple[int, ...], step: Step | None) -> Self:
-        if too_large(body):
-            raise IllegalMove(f"a body may have {MAX_SIZE} parts, nested {MAX_DEPTH} deep, at most")
-        return cls(body, canonical(body), rooms, step)
+    def of(cls, formula: Formula, scope: Scope, step: Step | None) -> Self:
+        if too_large(formula):
+            raise Refusal(Fault.TOO_LARGE, MAX_SIZE, MAX_DEPTH)
+        return cls(formula, formulas.canonical(formula), scope, step)
 
     @property
-    def is_body(self) -> bool:
-        """Whether it can be used. The line that opens a room without a guest cannot."""
-        return self.step is not None and self.step.rule != "enter"
+    def is_asserted(self) -> bool:
+        return self.step is not None and self.step.rule != "arbitrary"
 
-    def reaches(self, rooms: tuple[int, ...]) -> bool:
-        return rooms[: len(self.rooms)] == self.rooms
+    def reaches(self, scope: Scope) -> bool:
+        return scope[: len(self.scope)] == self.scope
 
 
-def innermost(places: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
-    """The one of these places from which all the others can be seen."""
-    ordered = sorted(places, key=len, reverse=True) or [()]
-    if any(ordered[0][: len(rooms)] != rooms for rooms in ordered):
-        raise IllegalMove("these stand in different rooms, and nothing is usable outside its room")
+def innermost(scopes: Iterable[Scope]) -> Scope:
+    """The one of these scopes from which all the others can be seen."""
+    ordered = sorted(scopes, key=len, reverse=True) or [()]
+    if any(ordered[0][: len(scope)] != scope for scope in ordered):
+        raise Refusal(Fault.APART)
     return ordered[0]
 
 
 class Rules:
-    """The rules over some lines. Each raises IllegalMove, saying why, where it does not apply."""
+    """The rules over the lines so far."""
 
     def __init__(self, lines: Sequence[Line], classical: bool) -> None:
         self.lines = lines
         self.classical = classical
 
-    def line(self, number: int) -> Line:
+    def _line(self, number: int) -> Line:
         if not 0 <= number < len(self.lines):
-            raise IllegalMove(f"there is no piece {number}")
+            raise Refusal(Fault.NO_LINE, number)
         return self.lines[number]
 
-    def body(self, number: int) -> Line:
-        line = self.line(number)
-        if not line.is_body:
-            what = "only a blueprint so far" if line.step is None else "a brick, not a body"
-            raise IllegalMove(f"{number} is {what}")
-        return line
+    def asserted(self, number: int) -> Line:
+        if not self._line(number).is_asserted:
+            raise Refusal(Fault.NO_FORMULA, number)
+        return self.lines[number]
 
-    def shaped(self, number: int, kind: type[F]) -> F:
-        body = self.body(number).body
-        if not isinstance(body, kind) or (isinstance(body, Atom) and not body.is_equation):
-            raise IllegalMove(f"body {number} is not {_NOUNS[kind]}")
-        return body
+    def of_kind(self, number: int, kind: type[F]) -> F:
+        """The formula of a line, which must have this connective. An Atom must be an equation."""
+        found = self.asserted(number).formula
+        if not isinstance(found, kind) or (isinstance(found, Atom) and not found.is_equation):
+            raise Refusal(Fault.OTHER_KIND, number, kind)
+        return found
 
-    def room(self, number: int, openers: Sequence[str] = OPENERS) -> Line:
-        line = self.line(number)
+    def _opening(self, number: int, openers: Sequence[str]) -> Line:
+        line = self._line(number)
         if line.step is None or line.step.rule not in openers:
-            raise IllegalMove(f"{number} is not a room opened by `{'` or `'.join(openers)}`")
+            raise Refusal(Fault.NO_SUBPROOF, number, openers)
         return line
 
-    def homes(self, step: Step) -> list[tuple[int, ...]]:
-        """The places that a step's own shape, stack and room tie it to."""
-        if step.shape is not None and (too_large(step.shape) or body_of(step.shape) != step.shape):
-            raise IllegalMove("that shape is too large, or is not made of the game's parts")
-        loose = Atom("", () if step.stack is None else (step.stack,))
-        if free_variables(step.shape or FALSE) or free_variables(loose):
-            raise IllegalMove("a tank must stand within its network's frame")
-        homes = [self.room(number, ("enter", "unseal")).rooms for number in step.bricks()]
-        return homes if step.room is None else [*homes, self.room(step.room).rooms]
+    def ties(self, step: Step) -> list[Scope]:
+        """The scopes that a step's own formula, term and subproof tie it to."""
+        formula = step.formula or FALSE
+        if too_large(formula) or expanded(formula) != formula:
+            raise Refusal(Fault.BAD_FORMULA)
+        if formulas.free_variables(formula) or variables([step.term] if step.term else []):
+            raise Refusal(Fault.FREE_VARIABLE)
+        ties = [self._opening(n, ("arbitrary", "witness")).scope for n in step.eigenvariables()]
+        return ties if step.within is None else [*ties, self._opening(step.within, OPENERS).scope]
 
     def derive(self, step: Step, number: int) -> Line:
         """The line that a step makes, as line `number`."""
-        homes = self.homes(step)
+        ties = self.ties(step)
         if step.rule in CLOSERS:
-            body, cited = self._close(step)
+            formula, cited = self._close(step)
         else:
-            cited = [self.body(line).rooms for line in step.cites]
-            body = self._open(step, number) if step.rule in OPENERS else self._infer(step)
-        rooms = innermost([*homes, *cited])
-        return Line.of(body, (*rooms, number) if step.rule in OPENERS else rooms, step)
+            cited = [self.asserted(line).scope for line in step.cites]
+            formula = self._infer(step, number)
+        scope = innermost([*ties, *cited])
+        return Line.of(formula, (*scope, number) if step.rule in OPENERS else scope, step)
 
-    def _open(self, step: Step, number: int) -> Formula:
+    def _infer(self, step: Step, number: int) -> Formula:
         match step:
-            case Step("assume", (), Formula() as guest):
-                return guest
-            case Step("enter", ()):
-                return TRUE
-            case Step("unseal", (sealed,)):
-                return instance(self.shaped(sealed, Exists), new_brick(number))
-        raise _malformed(step)
+            case Step("assumption", (), Formula() as assumption):
+                return assumption
+            case Step("arbitrary", ()):
+                return formulas.TRUE
+            case Step("witness", (one,)):
+                return instance(self.of_kind(one, Exists), eigenvariable(number))
+            case Step("reiteration", (one,)):
+                return self.lines[one].formula
+            case Step("and_intro", (one, other)):
+                return And(self.lines[one].formula, self.lines[other].formula)
+            case Step("and_elim_left", (one,)):
+                return self.of_kind(one, And).left
+            case Step("and_elim_right", (one,)):
+                return self.of_kind(one, And).right
+            case Step("or_intro_left", (one,), Formula() as disjunct):
+                return Or(self.lines[one].formula, disjunct)
+            case Step("or_intro_right", (one,), Formula() as disjunct):
+                return Or(disjunct, self.lines[one].formula)
+            case Step("implies_elim", (one, other)):
+                implication = self.of_kind(one, Implies)
+                if formulas.canonical(implication.left) != self.lines[other].key:
+                    raise Refusal(Fault.NOT_ANTECEDENT, one, other)
+                return implication.right
+            case Step("false_elim", (one,), Formula() as anything):
+                self._need_false(one)
+                return anything
+            case Step("forall_elim", (one,), None, App() as term):
+                return instance(self.of_kind(one, ForAll), term)
+            case Step("exists_intro", (one,), None, App() as term):
+                return _quantified(Exists, self.lines[one].formula, term, step.occurrences, step)
+            case Step("equals_intro", (), None, App() as term):
+                return Atom(formulas.EQUALS, (term, term))
+            case Step("equals_elim", (equation, one)):
+                old, new = self.of_kind(equation, Atom).args
+                return replaced(self.lines[one].formula, old, new, step.occurrences)
+            case Step("equals_elim_reversed", (equation, one)):
+                new, old = self.of_kind(equation, Atom).args
+                return replaced(self.lines[one].formula, old, new, step.occurrences)
+        raise Refusal(Fault.MALFORMED, step.rule)
 
-    def _infer(self, step: Step) -> Formula:
+    def _close(self, step: Step) -> tuple[Formula, list[Scope]]:
         match step:
-            case Step("repeat", (one,)):
-                return self.lines[one].body
-            case Step("couple", (one, other)):
-                return And(self.lines[one].body, self.lines[other].body)
-            case Step("break left", (one,)):
-                return self.shaped(one, And).left
-            case Step("break right", (one,)):
-                return self.shaped(one, And).right
-            case Step("fit left", (one,), Formula() as prong):
-                return Or(self.lines[one].body, prong)
-            case Step("fit right", (one,), Formula() as prong):
-                return Or(prong, self.lines[one].body)
-            case Step("feed", (mouth, food)):
-                if canonical(self.shaped(mouth, Implies).left) != self.lines[food].key:
-                    raise IllegalMove(f"mouth {mouth} does not eat body {food}")
-                return self.shaped(mouth, Implies).right
-            case Step("grow", (head,), Formula() as shape):
-                self._bare_head(head)
-                return shape
-        return self._infer_with_stacks(step)
-
-    def _infer_with_stacks(self, step: Step) -> Formula:
-        match step:
-            case Step("drop", (one,), None, stack) if stack is not None:
-                return instance(self.shaped(one, ForAll), stack)
-            case Step("seal", (one,), None, stack) if stack is not None:
-                return _bind(Exists, self.lines[one].body, stack, step)
-            case Step("same", (), None, stack) if stack is not None:
-                return Atom(EQUALS, (stack, stack))
-            case Step("swap" | "unswap", (pair, one)):
-                old, new = self.shaped(pair, Atom).args[:: 1 if step.rule == "swap" else -1]
-                return replaced(self.lines[one].body, old, new, step.copies)
-        raise _malformed(step)
-
-    def _close(self, step: Step) -> tuple[Formula, list[tuple[int, ...]]]:
-        match step:
-            case Step("fold", (room, egg)):
-                guest, outside = self._leave(room, "assume", egg)
-                return Implies(guest, self.lines[egg].body), [outside]
-            case Step("flip", (room, head)):
+            case Step("implies_intro", (subproof, consequent)):
+                assumption, outside = self._discharge(subproof, "assumption", consequent)
+                return Implies(assumption, self.lines[consequent].formula), [outside]
+            case Step("reductio", (subproof, absurdity)):
                 self.need_classical()
-                guest, outside = self._leave(room, "assume", head)
-                self._bare_head(head)
-                if not isinstance(guest, Implies) or guest.right != FALSE:
-                    raise IllegalMove(f"guest {room} is not a mouth whose egg is a bare head")
-                return guest.left, [outside]
-            case Step("melt", (room, one)):
-                _, outside = self._leave(room, "enter", one)
-                return _bind(ForAll, self.lines[one].body, new_brick(room), step), [outside]
-            case Step("carry", (room, one)):
-                _, outside = self._leave(room, "unseal", one)
-                if new_brick(room) in terms_in(self.lines[one].body):
-                    raise IllegalMove(f"body {one} holds the room's own brick, which cannot leave")
-                return self.lines[one].body, [outside]
-            case Step("join", (fork, left_room, one, right_room, other)):
-                prongs = self.shaped(fork, Or)
-                left, first = self._leave(left_room, "assume", one)
-                right, second = self._leave(right_room, "assume", other)
-                if canonical(prongs) != canonical(Or(left, right)):
-                    raise IllegalMove(f"the rooms' guests are not the prongs of fork {fork}")
+                assumption, outside = self._discharge(subproof, "assumption", absurdity)
+                self._need_false(absurdity)
+                if not isinstance(assumption, Implies) or assumption.right != FALSE:
+                    raise Refusal(Fault.NOT_NEGATION, subproof)
+                return assumption.left, [outside]
+            case Step("forall_intro", (subproof, one)):
+                _, outside = self._discharge(subproof, "arbitrary", one)
+                body = self.lines[one].formula  # every occurrence is bound, so that none escapes
+                return _quantified(ForAll, body, eigenvariable(subproof), None, step), [outside]
+            case Step("exists_elim", (subproof, one)):
+                _, outside = self._discharge(subproof, "witness", one)
+                if eigenvariable(subproof) in terms_in(self.lines[one].formula):
+                    raise Refusal(Fault.ESCAPES, one)
+                return self.lines[one].formula, [outside]
+            case Step("or_elim", (disjunction, left_case, one, right_case, other)):
+                self.of_kind(disjunction, Or)
+                left, first = self._discharge(left_case, "assumption", one)
+                right, second = self._discharge(right_case, "assumption", other)
+                if self.lines[disjunction].key != formulas.canonical(Or(left, right)):
+                    raise Refusal(Fault.NOT_DISJUNCTS, disjunction)
                 if self.lines[one].key != self.lines[other].key:
-                    raise IllegalMove(f"bodies {one} and {other} are not the same")
-                return self.lines[one].body, [self.lines[fork].rooms, first, second]
-        raise _malformed(step)
+                    raise Refusal(Fault.CASES_DIFFER, one, other)
+                return self.lines[one].formula, [self.lines[disjunction].scope, first, second]
+        raise Refusal(Fault.MALFORMED, step.rule)
 
-    def _leave(self, room: int, opener: str, result: int) -> tuple[Formula, tuple[int, ...]]:
-        """A room's guest and the place just outside it, if the result is usable in that room."""
-        door = self.room(room, (opener,))
-        if not self.body(result).reaches(door.rooms):
-            raise IllegalMove(f"body {result} is not usable in room {room}")
-        return door.body, door.rooms[:-1]
+    def _discharge(self, subproof: int, opener: str, result: int) -> tuple[Formula, Scope]:
+        """A subproof's assumption and the scope around it, if the result is available in it."""
+        opening = self._opening(subproof, (opener,))
+        if not self.asserted(result).reaches(opening.scope):
+            raise Refusal(Fault.OUT_OF_SCOPE, result, subproof)
+        return opening.formula, opening.scope[:-1]
 
-    def _bare_head(self, number: int) -> None:
-        if self.body(number).body != FALSE:
-            raise IllegalMove(f"body {number} is not a bare head")
+    def _need_false(self, number: int) -> None:
+        if self.lines[number].formula != FALSE:
+            raise Refusal(Fault.NOT_FALSE, number)
 
     def need_classical(self) -> None:
         if not self.classical:
-            raise IllegalMove("`flip` is switched off in this level")
+            raise Refusal(Fault.NOT_CLASSICAL)
 
 
-def instance(network: Quantified, stack: Term) -> Formula:
-    return substitute(network.body, {network.variable: stack})
+def instance(formula: formulas.Quantified, term: Term) -> Formula:
+    return formulas.substitute(formula.body, {formula.variable: term})
 
 
-def replaced(body: Formula, old: Term, new: Term, copies: tuple[int, ...] | None) -> Formula:
-    present = sum(term == old for term in terms_in(body))
-    for copy in copies or ():
-        if not 0 <= copy < present:
-            raise IllegalMove(f"there is no copy #{copy} of that stack: the body holds {present}")
-    return replace_copies(body, old, new, copies)
+def map_terms(formula: Formula, change: Callable[[Term], Term | None]) -> Formula:
+    """Replace terms in reading order. Where `change` gives None, it is tried on the arguments."""
+
+    def visit(term: Term) -> Term:
+        if (changed := change(term)) is not None:
+            return changed
+        return term if isinstance(term, Var) else App(term.symbol, tuple(map(visit, term.args)))
+
+    if isinstance(formula, Atom):
+        return Atom(formula.predicate, tuple(map(visit, formula.args)))
+    return formulas.map_children(formula, lambda part: map_terms(part, change))
 
 
-def _bind(kind: type[Quantified], body: Formula, stack: Term, step: Step) -> Formula:
-    taken = {part.variable for part in subformulas(body) if isinstance(part, Quantified)}
-    taken |= {symbol.name for symbol in functions_of(body)}
-    wished = (step.name or "x", "x", "y", "z", next(fresh_names("x", taken)))
+def replaced(formula: Formula, old: Term, new: Term, chosen: Sequence[int] | None) -> Formula:
+    """Replace the chosen occurrences of a ground term, or all if that is None."""
+    present, counter = sum(term == old for term in terms_in(formula)), count()
+    for number in chosen or ():
+        if not 0 <= number < present:
+            raise Refusal(Fault.NO_OCCURRENCE, number, present)
+    wanted = range(present) if chosen is None else set(chosen)
+    return map_terms(formula, lambda term: new if term == old and next(counter) in wanted else None)
+
+
+def _quantified(
+    kind: type[ForAll | Exists], body: Formula, term: Term, chosen: Sequence[int] | None, step: Step
+) -> Formula:
+    """Bind occurrences of a term by a variable that the body lacks, so that none is captured."""
+    parts = formulas.subformulas(body)
+    taken = {part.variable for part in parts if isinstance(part, formulas.Quantified)}
+    taken |= {symbol.name for symbol in formulas.functions_of(body)}
+    wished = (step.variable or "x", "x", "y", "z", next(fresh_names("x", taken)))
     name = next(name for name in wished if name not in taken)
-    copies = step.copies if kind is Exists else None  # no copy of a new brick may leave its room
-    return kind(name, replaced(body, stack, Var(name), copies))
-
-
-def _malformed(step: Step) -> IllegalMove:
-    return IllegalMove(f"`{step.rule[:40]}` is no rule, or lacks what it needs")
+    return kind(name, replaced(body, term, Var(name), chosen))

@@ -1,1 +1,1 @@
-"""The rules of the first-order game, and the checker of its certificates."""
+"""The checkers of first-order refutations and finite models."""

@@ -2,12 +2,14 @@
 
 Take any model of the premises in which the conjecture is false. `negate` is true in it.
 `define` and `skolemize` extend it to symbols that nothing before them mentions. `fold`,
-`direction`, `normalize` and the clauses are consequences. So the clauses have a model too.
+`direction`, `normalize`, `rearrange` and the clauses are consequences. So the clauses have a model.
 """
 
 from collections.abc import Collection
 
+from playproof.base.budget import check_time
 from playproof.base.errors import InvalidCertificate
+from playproof.catabot.kernel.claims import quoted
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Preparation
 from playproof.catabot.kernel.first_order.normal_forms import (
     conjuncts,
@@ -47,17 +49,18 @@ def check_clause_form(form: ClauseForm) -> None:
     used = {EQUALS}.union(*(symbol_names(each.formula) for each in form.problem.statements))
     conjectures = {statement.name for statement in form.problem.conjectures}
     for step in form.preparation:
+        check_time()
         fault = _fault(step, known, used, form)
         if fault or step.name in known or step.name in conjectures:
             fault = fault or "its name is taken"
-            raise InvalidCertificate(f"clausification step {step.name}: {fault}")
+            raise InvalidCertificate(f"clausification step {quoted(step.name)}: {fault}")
         known[step.name] = step.formula
         used |= symbol_names(step.formula)
     parts = {name: conjuncts(formula) for name, formula in known.items()}
     for number, (literals, parent, conjunct, _) in enumerate(form.givens):
         there = 0 <= conjunct < len(parts.get(parent, ()))
         if not (there and _entails(parts[parent][conjunct], set(literals))):
-            raise InvalidCertificate(f"catabot {number} is not a clause of {parent}")
+            raise InvalidCertificate(f"clause {number} does not follow from {quoted(parent)}")
 
 
 def _fault(step: Preparation, known: dict[str, Formula], used: set[str], form: ClauseForm) -> str:
@@ -76,13 +79,19 @@ def _fault(step: Preparation, known: dict[str, Formula], used: set[str], form: C
     if len(set(step.symbols)) < len(step.symbols) or not used.isdisjoint(step.symbols):
         return "a Skolem symbol is not new"
     right = _follows(step, *(known[parent] for parent in step.parents))
-    return "" if right else f"it does not follow from {step.parents[0]} by `{step.rule}`"
+    return (
+        ""
+        if right
+        else f"it does not follow from {quoted(step.parents[0])} by `{quoted(step.rule)}`"
+    )
 
 
 def _follows(step: Preparation, parent: Formula, *definitions: Formula) -> bool:
     match step.rule:
         case "normalize":
             return alpha_equal(step.formula, negation_normal_form(parent))
+        case "rearrange":
+            return alpha_equal(negation_normal_form(step.formula), negation_normal_form(parent))
         case "skolemize":
             return alpha_equal(step.formula, skolemize(parent, iter(step.symbols)))
         case "direction" if found := _equivalence(parent):
@@ -113,7 +122,7 @@ def _fault_of_definition(formula: Formula, used: set[str]) -> str:
         return "it does not have the form of a definition"
     _, head, body = found
     new = head.predicate not in used and head.predicate not in symbol_names(body)
-    return "" if new else f"the defined predicate {head.predicate} is not new"
+    return "" if new else f"the defined predicate {quoted(head.predicate)} is not new"
 
 
 def _unfolds_to(folded: Formula, original: Formula, meanings: dict[Atom, Formula]) -> bool:

@@ -1,9 +1,8 @@
-"""The axioms of equality, and the matings with them that a swap stands for."""
+"""The axioms of equality, and the resolutions with them that a paramodulation stands for."""
 
 from collections.abc import Iterable, Sequence
 
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import mate
+from playproof.catabot.kernel.first_order.inferences import resolve
 from playproof.logic.clauses import Clause, Literal, arguments, normalized
 from playproof.logic.formulas import EQUALS
 from playproof.logic.terms import App, Symbol, Term, Var, functions, term_at
@@ -52,20 +51,20 @@ def equality_axioms(clauses: Iterable[Clause]) -> dict[Clause, str]:
     return axioms
 
 
-def expand_swap(move: Move, parents: Sequence[Clause]) -> Clause:
-    """The child of a legal swap, derived by nothing but matings with the axioms of equality."""
-    (source, target), (balance, pan, block, *path) = parents, move.details
-    changed = target[block]
+def by_axioms(premises: Sequence[Clause], numbers: Sequence[int]) -> Clause:
+    """The conclusion of a valid paramodulation, by resolution with the axioms of equality alone."""
+    (source, target), (used, side, literal, *path) = premises, numbers
+    changed = target[literal]
     # From s = t, congruence leads from p(s) to p(t), but from ~p(t) to ~p(s).
-    axioms = [SYMMETRY] if (pan == 1) == changed.positive else []
+    axioms = [SYMMETRY] if (side == 1) == changed.positive else []
     for depth in range(len(path) - 1, 0, -1):
         outer = term_at(changed.args, tuple(path[:depth]))
         assert isinstance(outer, App)
         axioms.append(function_congruence(Symbol(outer.symbol, len(outer.args)), path[depth]))
     axioms.append(predicate_congruence(changed.symbol, path[0]))
-    line = [*source[:balance], *source[balance + 1 :], source[balance]]
+    line = [*source[:used], *source[used + 1 :], source[used]]
     for axiom in axioms:
-        line = mate(line, axiom, len(line) - 1, 0)
-    child = mate(target, line, block, len(line) - (2 if changed.positive else 1))
-    child.insert(block, child.pop())
-    return normalized(child)
+        line = resolve(line, axiom, len(line) - 1, 0)
+    resolvent = resolve(target, line, literal, len(line) - (2 if changed.positive else 1))
+    resolvent.insert(literal, resolvent.pop())
+    return normalized(resolvent)

@@ -1,10 +1,13 @@
-"""Finite models, and the truth of formulas in them."""
+"""The checker of finite models."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from playproof.base.errors import LimitReached
+from playproof.base.errors import InvalidCertificate, LimitReached
 from playproof.base.stored import Field, Json
+from playproof.base.words import counted
+from playproof.catabot.kernel.claims import quoted
+from playproof.catabot.kernel.first_order.claims import stated
 from playproof.logic.formulas import (
     And,
     Atom,
@@ -19,7 +22,9 @@ from playproof.logic.formulas import (
 )
 from playproof.logic.problems import Problem
 from playproof.logic.terms import Term, Var
+from playproof.proof.certificate import Certificate
 
+MODEL = "catabot-first-order-model"
 MAX_CASES = 5_000_000
 
 Point = tuple[str, tuple[int, ...]]  # a symbol and the elements that it is applied to
@@ -52,12 +57,21 @@ class Model(NamedTuple):
         return cls(size, values, frozenset((n.text(), tuple(a.integers())) for n, a in pairs))
 
 
+def check(certificate: Certificate) -> str:
+    """The claim that the evidence supports. Raises InvalidCertificate if there is none."""
+    problem, model = Problem.from_json(certificate.problem), Model.from_json(certificate.evidence)
+    if fault := objection(model, problem):
+        raise InvalidCertificate(fault)
+    claim = stated(problem, "do not entail", "satisfiable")
+    return f"{claim}, by a model of {counted(model.size, 'element')}"
+
+
 def objection(model: Model, problem: Problem, *, cases: int = MAX_CASES) -> str:
     """Why the model does not make the premises true and the conjecture false, or nothing."""
     evaluator = _Evaluator(model, cases)
     for statement in problem.premises:
         if not evaluator.holds(statement.formula, {}):
-            return f"{statement.name} is false in the model"
+            return f"{quoted(statement.name)} is false in the model"
     if (conjecture := problem.conjecture) and evaluator.holds(conjecture, {}):
         return "the conjecture is true in the model"
     return ""

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 
-from playproof.base.errors import IllegalMove
+from playproof.catabot.kernel.first_order.conditions import Fault
+from playproof.catabot.kernel.refusals import Refusal
 from playproof.logic.clauses import Literal
 from playproof.logic.terms import MAX_DEPTH, App, Term, Var, same_symbol
 
-MAX_SIZE = 20_000  # bricks and tanks in one catabot
+MAX_SIZE = 20_000  # symbols in one clause
 
 Bindings = dict[str, Term]  # a bound term may hold variables that are themselves bound
 
 
 def unify(left: Iterable[Term], right: Iterable[Term]) -> Bindings:
-    """Bindings that make the terms pairwise equal. Raises IllegalMove if there are none."""
+    """Bindings that make the terms pairwise equal. Raises Refusal if there are none."""
     bindings: Bindings = {}
     pairs = list(zip(left, right, strict=True))
     met: set[tuple[int, int]] = set()  # shared subterms would otherwise cost exponential time
@@ -23,10 +24,10 @@ def unify(left: Iterable[Term], right: Iterable[Term]) -> Bindings:
         if isinstance(one, Var):
             if one != other:
                 if _occurs(one, other, bindings):
-                    raise IllegalMove("a tank would have to hold a stack that stands on itself")
+                    raise Refusal(Fault.OCCURS)
                 bindings[one.name] = other
         elif not same_symbol(one, other):
-            raise IllegalMove("two different bricks would have to be in the same place")
+            raise Refusal(Fault.CLASH)
         elif (id(one), id(other)) not in met:
             assert isinstance(other, App)
             met.add((id(one), id(other)))
@@ -53,17 +54,14 @@ def _occurs(variable: Var, term: Term, bindings: Bindings) -> bool:
 
 
 def bind(literals: Iterable[Literal], bindings: Bindings) -> list[Literal]:
-    """The literals under the bindings. Raises IllegalMove rather than build a huge clause."""
+    """The literals under the bindings. Raises Refusal rather than build a huge clause."""
     size = 0
 
     def build(term: Term, depth: int) -> Term:
         nonlocal size
         size += 1
         if size > MAX_SIZE or depth > MAX_DEPTH:
-            raise IllegalMove(
-                f"the child would pass the limit of {MAX_SIZE} bricks and tanks, "
-                f"or of {MAX_DEPTH} on top of each other"
-            )
+            raise Refusal(Fault.TOO_LARGE, MAX_SIZE, MAX_DEPTH)
         term = _follow(term, bindings)
         if isinstance(term, Var):
             return term

@@ -13,7 +13,7 @@ so the search may too:
 from collections.abc import Sequence
 
 from playproof.base.budget import Budget
-from playproof.catabot.propositional.covers import Covers
+from playproof.catabot.shortest.covers import Covers
 from playproof.proof.resolution import Clause, Step, is_tautology
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import derive, facing, tanks
+from playproof.catabot.first_order.moves import Move, derive, facing
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, normalized
 from playproof.logic.terms import App, Symbol, Term, Var
 
@@ -45,7 +45,7 @@ def _next_touch(
             (0, one, other) if isinstance(one, Var) else (len(parents) - 1, other, one)
         )
         assert isinstance(tank, Var)
-        names = tanks(parents[side])
+        names = variables_of(parents[side])
         if isinstance(met, App):
             brick = tray.index(Symbol(met.symbol, len(met.args)))
             return side, Move("drop", (), (names.index(tank.name), brick))

@@ -3,33 +3,35 @@
 import re
 from typing import Self
 
-from playproof.base.errors import PlayproofError
+from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.stored import Field, Json
-from playproof.catabot.kernel.deduction.bodies import Sequent, new_brick
-from playproof.catabot.kernel.deduction.notation import Tray, Words
-from playproof.catabot.kernel.deduction.offers import Offers
-from playproof.catabot.kernel.deduction.proofs import GIVEN, DeductionProof, needed_steps
+from playproof.catabot.deduction.notation import Tray, Words
+from playproof.catabot.deduction.offers import Offers
+from playproof.catabot.deduction.proof import DeductionProof, needed_steps
+from playproof.catabot.deduction.refusals import explained
+from playproof.catabot.deduction.workshop import Turn, Workshop
+from playproof.catabot.kernel.deduction.proofs import PREMISE
 from playproof.catabot.kernel.deduction.rules import Line
-from playproof.catabot.kernel.deduction.workshop import Turn, Workshop
-from playproof.catabot.kernel.words import listed_moves
-
-KIND = "catabot-deduction"
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.catabot.kernel.deduction.steps import eigenvariable
+from playproof.catabot.kernel.refusals import Refusal
+from playproof.catabot.words import listed_moves
 
 _PIECE = re.compile(r"(?<![\w#.])[0-9]+")
-_ROLES = {"given": "body", "assume": "guest", "unseal": "guest", "enter": "brick"}
+_ROLES = {"assumption": "guest", "witness": "guest", "arbitrary": "brick"}
 
 
 class DeductionGame:
     """The premises are the first pieces, and the next is the blueprint to build."""
 
-    kind = KIND
+    kind = "catabot-deduction"
 
     def __init__(self, problem: Sequent) -> None:
         self.problem = problem
         self.goal = len(problem.premises)
         bodies = problem.bodies()
         self.tray = Tray(bodies)
-        pieces = [Line.of(body, (), GIVEN) for body in bodies[:-1]]
+        pieces = [Line.of(body, (), PREMISE) for body in bodies[:-1]]
         first = Workshop((*pieces, Line.of(bodies[-1], (), None)), (), 0)
         self._start = Turn(first, problem.classical).settled()
 
@@ -48,8 +50,11 @@ class DeductionGame:
 
     def apply(self, state: Workshop, move: str) -> Workshop:
         turn = Turn(state, self.problem.classical)
-        turn.make(Words(move, self.tray, state.pieces))
-        return turn.settled()
+        try:
+            turn.make(Words(move, self.tray, state.pieces))
+            return turn.settled()
+        except Refusal as refusal:
+            raise IllegalMove(explained(refusal, turn.pieces)) from None
 
     def outcome(self, state: Workshop) -> str | None:
         return None if state.pieces[self.goal].step is None else "won"
@@ -71,10 +76,12 @@ class DeductionGame:
     def _piece(self, number: int, line: Line) -> dict[str, Json]:
         role = "blueprint" if line.step is None else _ROLES.get(line.step.rule, "body")
         shape = (
-            self.tray.stack(new_brick(number)) if role == "brick" else self.tray.shape(line.body)
+            self.tray.stack(eigenvariable(number))
+            if role == "brick"
+            else self.tray.shape(line.formula)
         )
         parents = [] if line.step is None else list(line.step.cites)
-        return {"role": role, "rooms": list(line.rooms), "shape": shape, "parents": parents}
+        return {"role": role, "rooms": list(line.scope), "shape": shape, "parents": parents}
 
     def pieces(self, state: Workshop) -> int:
         return len(state.pieces)

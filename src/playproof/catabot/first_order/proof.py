@@ -3,12 +3,11 @@
 from functools import cached_property
 
 from playproof.base.errors import PlayproofError
-from playproof.catabot.kernel.first_order.board import Board, State
-from playproof.catabot.kernel.first_order.lines import Line, proof_lines, readable, tstp
+from playproof.catabot.first_order.board import Board, State
+from playproof.catabot.first_order.lines import Line, proof_lines, readable, tstp
+from playproof.catabot.kernel.first_order.refutations import REFUTATION
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
-
-KIND = "catabot-first-order-refutation"
 
 _WIDEST = 60  # a longer formula pushes only its own reason to the right
 
@@ -31,7 +30,7 @@ class Refutation:
     def certificate(self) -> Certificate:
         form = self._board.form
         evidence = {**form.to_json(), "moves": self.moves()}
-        return Certificate.make(KIND, form.problem.to_json(), evidence)
+        return Certificate.make(REFUTATION, form.problem.to_json(), evidence)
 
     @cached_property
     def _lines(self) -> list[Line]:

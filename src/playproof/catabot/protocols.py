@@ -1,10 +1,15 @@
 """What the three proof games, and the proofs that they yield, have in common."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.logic.cnf import Cnf
+from playproof.logic.problems import Problem
 from playproof.play.game import Game, S
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
+
+AnyProblem = Cnf | Problem | Sequent
 
 
 class Proof(Protocol):
@@ -17,9 +22,11 @@ class Proof(Protocol):
     def text(self) -> str:
         """Numbered steps, in the problem's own names."""
 
-    def graph(self) -> Graph: ...
+    def graph(self) -> Graph:
+        """The steps as a graph, which can be drawn."""
 
-    def certificate(self) -> Certificate: ...
+    def certificate(self) -> Certificate:
+        """The problem and the steps, for `verify` to check."""
 
     def moves(self) -> list[str]:
         """A winning play of the problem's game that makes this proof."""
@@ -42,3 +49,6 @@ class ProofGame(Game[S], Protocol[S]):
 
     def proof(self, state: S) -> Proof:
         """The proof in a won state. Raises PlayproofError in any other."""
+
+
+AnyGame = ProofGame[Any]

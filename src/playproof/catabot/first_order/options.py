@@ -5,9 +5,8 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from playproof.base.errors import IllegalMove
-from playproof.catabot.kernel.first_order.manual import shapes_agree
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import derive
+from playproof.catabot.first_order.manual import shapes_agree
+from playproof.catabot.first_order.moves import Move, derive
 from playproof.logic.clauses import Clause
 from playproof.logic.terms import Var, positions, same_symbol
 

@@ -8,32 +8,38 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from playproof.catabot.kernel.deduction.bodies import Sequent, map_terms, new_brick, readable
-from playproof.catabot.kernel.deduction.rules import CLOSERS, Line
+from playproof.catabot.deduction.bodies import readable
+from playproof.catabot.kernel.deduction.rules import CLOSERS, Line, map_terms
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.catabot.kernel.deduction.steps import eigenvariable
 from playproof.logic.formulas import FALSE, TRUE, Formula, Implies, functions_of
 from playproof.logic.terms import App, Term, fresh_names
 from playproof.proof.graph import Edge, Graph, Node, Role
 
 _NUMBERED = re.compile(r"^premise[0-9]*$")  # the name of a premise that was given none
 _NAMES = {
-    "assume": "assumption",
-    "repeat": "reiteration",
-    "couple": "& intro",
-    "break": "& elim",
-    "fit": "| intro",
-    "join": "| elim",
-    "fold": "-> intro",
-    "feed": "-> elim",
-    "grow": "false elim",
-    "flip": "by contradiction",
-    "melt": "forall intro",
-    "drop": "forall elim",
-    "seal": "exists intro",
-    "carry": "exists elim",
-    "same": "= intro",
-    "swap": "= elim",
-    "unswap": "= elim",
+    "assumption": "assumption",
+    "reiteration": "reiteration",
+    "and_intro": "& intro",
+    "and_elim_left": "& elim",
+    "and_elim_right": "& elim",
+    "or_intro_left": "| intro",
+    "or_intro_right": "| intro",
+    "or_elim": "| elim",
+    "implies_intro": "-> intro",
+    "implies_elim": "-> elim",
+    "false_elim": "false elim",
+    "reductio": "by contradiction",
+    "forall_intro": "forall intro",
+    "forall_elim": "forall elim",
+    "exists_intro": "exists intro",
+    "exists_elim": "exists elim",
+    "equals_intro": "= intro",
+    "equals_elim": "= elim",
+    "equals_elim_reversed": "= elim",
 }
+# Which citations of a closing rule are subproofs. Each is followed by that subproof's result.
+_SUBPROOFS = {rule: (1, 3) if rule == "or_elim" else (0,) for rule in CLOSERS}
 
 
 @dataclass(eq=False)
@@ -62,10 +68,10 @@ _Layout = Generator[tuple[int, _Boxes], _Row, _Row]
 class Fitch:
     def __init__(self, problem: Sequent, lines: Sequence[Line], root: int) -> None:
         self._lines = lines
-        taken = {symbol.name for line in lines for symbol in functions_of(line.body)}
-        rooms = [n for n, line in enumerate(lines) if self._rule(n) in ("enter", "unseal")]
+        taken = {symbol.name for line in lines for symbol in functions_of(line.formula)}
+        rooms = [n for n, line in enumerate(lines) if self._rule(n) in ("arbitrary", "witness")]
         names = map(App, fresh_names("a", taken))
-        self._bricks: dict[Term, Term] = dict(zip(map(new_brick, rooms), names, strict=False))
+        self._bricks: dict[Term, Term] = dict(zip(map(eigenvariable, rooms), names, strict=False))
         outer = _Box()
         for number, (name, formula) in enumerate(problem.premises):
             outer.rows[number] = _Row(str(formula), f"premise {_NUMBERED.sub('', name)}".rstrip())
@@ -78,7 +84,7 @@ class Fitch:
 
     def _rule(self, number: int) -> str:
         step = self._lines[number].step
-        return step.rule.split()[0] if step else ""
+        return step.rule if step else ""
 
     def _show(self, body: Formula) -> str:
         return str(readable(map_terms(body, self._bricks.get)))
@@ -101,18 +107,18 @@ class Fitch:
     def _place(self, number: int, boxes: _Boxes) -> _Layout:
         """Put a line into its room's box, after all that it cites, which it yields to get."""
         line = self._lines[number]
-        home = boxes[line.rooms[-1] if line.rooms else None]
+        home = boxes[line.scope[-1] if line.scope else None]
         if number in home.rows:
             return home.rows[number]
         assert line.step is not None
-        cites, rooms = line.step.cites, CLOSERS.get(line.step.rule, ())
+        cites, rooms = line.step.cites, _SUBPROOFS.get(line.step.rule, ())
         cited: list[_Row | _Box] = []
         for index, other in enumerate(cites):
             if index in rooms:
                 cited += yield from self._subproof(other, cites[index + 1], boxes)
             elif index - 1 not in rooms:
                 cited.append((yield other, boxes))
-        row = home.rows[number] = _Row(self._show(line.body), self._reason(number), cited)
+        row = home.rows[number] = _Row(self._show(line.formula), self._reason(number), cited)
         home.items += [*(item for item in cited if isinstance(item, _Box)), row]
         return row
 
@@ -124,22 +130,25 @@ class Fitch:
         cited: list[_Row | _Box] = []
         for sealed in door.step.cites:
             cited.append((yield sealed, boxes))
-        brick = self._bricks.get(new_brick(room))
-        if door.body == TRUE:
+        brick = self._bricks.get(eigenvariable(room))
+        if door.formula == TRUE:
             first = _Row(f"[{brick}]", "arbitrary")
         else:
-            first = _Row(f"[{brick}] " * bool(brick) + self._show(door.body), "assumption")
+            prefix = f"[{brick}] " if brick else ""
+            first = _Row(prefix + self._show(door.formula), "assumption")
         box = _Box([first], {room: first})
         last = yield result, {**boxes, room: box}
         if box.items[-1] is not last:
-            box.items.append(_Row(self._show(self._lines[result].body), _NAMES["repeat"], [last]))
+            box.items.append(
+                _Row(self._show(self._lines[result].formula), _NAMES["reiteration"], [last])
+            )
         return [*cited, box]
 
     def _reason(self, number: int) -> str:
-        rule, body = self._rule(number), self._lines[number].body
-        if rule == "fold" and isinstance(body, Implies) and body.right == FALSE:
+        rule, body = self._rule(number), self._lines[number].formula
+        if rule == "implies_intro" and isinstance(body, Implies) and body.right == FALSE:
             return "~ intro"
-        return "~ elim" if rule == "feed" and body == FALSE else _NAMES[rule]
+        return "~ elim" if rule == "implies_elim" and body == FALSE else _NAMES[rule]
 
     def text(self) -> str:
         lefts = ["│ " * depth + "┌ " * first + row.formula for row, depth, first in self._rows]

@@ -1,4 +1,4 @@
-"""What terminal play offers in all three games: hints, the legal moves and derived rules."""
+"""What terminal play offers in all the games: hints, the legal moves and derived rules."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -8,27 +8,17 @@ from playproof.base.errors import IllegalMove, PlayproofError, printable
 from playproof.base.stored import read_json
 from playproof.base.words import counted
 from playproof.base.writing import write_file
-from playproof.catabot.deduction.screen import DeductionScreen
+from playproof.catabot.actions import Desk
 from playproof.catabot.derived import DerivedRule, dump_rules, load_rules
-from playproof.catabot.first_order.screen import FirstOrderScreen
-from playproof.catabot.games import AnyGame
-from playproof.catabot.kernel.deduction.game import DeductionGame
-from playproof.catabot.kernel.first_order.game import FirstOrderGame
-from playproof.catabot.kernel.propositional import PropositionalGame
-from playproof.catabot.kernel.words import number, piece
+from playproof.catabot.games import kind_named
 from playproof.catabot.machine import hint
-from playproof.catabot.propositional.screen import PropositionalScreen
+from playproof.catabot.protocols import AnyGame
+from playproof.catabot.words import number, piece
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
 
 _MOVES_SHOWN = 40
 _HINT_SECONDS = 4.0
-
-_SCREENS: dict[str, Callable[[Play[Any]], Screen[Any]]] = {
-    PropositionalGame.kind: PropositionalScreen,
-    FirstOrderGame.kind: FirstOrderScreen,
-    DeductionGame.kind: DeductionScreen,
-}
 
 
 class RuleBook:
@@ -45,13 +35,13 @@ class RuleBook:
         self.rules[rule.name] = rule
 
 
-class Table(Screen[Any]):
+class PlayScreen(Screen[Any]):
     """A game's own screen, with the shared commands. `known` is a winning play, for hints."""
 
     def __init__(self, play: Play[Any], book: RuleBook, known: Sequence[str] = ()) -> None:
         super().__init__(play)
         self._game = cast(AnyGame, play.game)
-        self._screen = _SCREENS[play.game.kind](play)
+        self._screen = kind_named(play.game.kind).screen(play)
         self._book = book
         self._known = known
         self._hinted: tuple[object, list[str]] = (None, [])  # a state, and what is left to say
@@ -79,7 +69,7 @@ class Table(Screen[Any]):
     def _moves(self, _: str) -> str:
         state = self.play.state
         moves = self._game.view(state)["moves"] or self._game.moves(state)
-        more = ["and more"] * (len(moves) > _MOVES_SHOWN)
+        more = ["and more"] if len(moves) > _MOVES_SHOWN else []
         return "\n".join([*moves[:_MOVES_SHOWN], *more]) or "There is no move."
 
     def _hint(self, _: str) -> str:
@@ -108,8 +98,7 @@ class Table(Screen[Any]):
             raise IllegalMove(f"you have no rule `{name[:40]}`; `rules` lists them")
         pieces = [piece(word, self._game.pieces(self.play.state), "piece") for word in words]
         moves = self._book.rules[name].expand(self._game, self.play.state, pieces)
-        for index, move in enumerate(moves):
-            self.play.move(move, automatic=index > 0)  # so that one undo takes them all back
+        Desk(self.play).use(moves)
         return "; ".join(moves)
 
     def _rules(self, _: str) -> str:

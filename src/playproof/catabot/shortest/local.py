@@ -65,7 +65,7 @@ class Shortener:
                 self.best = steps
 
     def attempt(self) -> None:
-        from playproof.catabot.propositional.trees import MAX_ATOMS, Trees  # loads NumPy
+        from playproof.catabot.shortest.trees import MAX_ATOMS, Trees  # loads NumPy
 
         proof, chance = self._proof, self._chance
         size, root = len(proof.steps), len(proof.clauses) - 1

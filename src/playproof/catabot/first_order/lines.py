@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.catabot.kernel.first_order.board import Board, State
+from playproof.catabot.first_order.board import Board, State
+from playproof.catabot.first_order.moves import Move, facing
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Preparation
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import facing, tanks
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, as_clause, show_clause
 from playproof.logic.formulas import Formula, predicates_of
 from playproof.logic.problems import Names, Problem, Statement
@@ -18,6 +18,7 @@ _PREPARATION = {
     "fold": ("apply_definition", "thm", ""),
     "direction": ("split_equivalence", "thm", ""),
     "normalize": ("negation_normal_form", "thm", ""),
+    "rearrange": ("rearrange", "thm", ""),
     "skolemize": ("skolemize", "esa", "Skolemise {}"),
 }
 _INFERENCES = {
@@ -115,7 +116,7 @@ def _reason(board: Board, state: State, move: Move) -> str:
             return "by {}, replace " + _literally(str(facing(move, parents)[1][0])) + " in {}"
         case "factor":
             return "factor {}"
-    names = tanks(parents[0])
+    names = variables_of(parents[0])
     if move.verb == "pipe":
         return "instance of {}: " + f"{names[second]} is {names[first]}"
     name, arity = board.tray[second]

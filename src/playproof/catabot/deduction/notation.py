@@ -13,9 +13,10 @@ from collections.abc import Iterable, Sequence
 
 from playproof.base.errors import IllegalMove
 from playproof.base.stored import Json
-from playproof.catabot.kernel.deduction.bodies import MAX_DEPTH, new_brick, room_of
 from playproof.catabot.kernel.deduction.rules import Line
-from playproof.catabot.kernel.words import piece
+from playproof.catabot.kernel.deduction.sequents import MAX_DEPTH
+from playproof.catabot.kernel.deduction.steps import eigenvariable, subproof_of
+from playproof.catabot.words import piece
 from playproof.logic.formulas import (
     EQUALS,
     FALSE,
@@ -75,7 +76,7 @@ class Tray:
         if isinstance(term, Var):
             network = len(frames) - 1 - frames[::-1].index(term.name)
             return {"kind": "tank", "network": network, "parts": []}
-        if (room := room_of(term)) is not None:
+        if (room := subproof_of(term)) is not None:
             return {"kind": "new", "room": room, "parts": []}
         look = self._brick_looks[Symbol(term.symbol, len(term.args))]
         return {"kind": "brick", "look": look, "parts": [self.stack(a, frames) for a in term.args]}
@@ -151,7 +152,7 @@ class Words:
     def stack(self, frames: int = 0, depth: int = 0) -> Term:
         word = self._deeper("a stack", depth)
         if word.startswith("@"):
-            return new_brick(piece(word[1:], len(self._lines), "piece"))
+            return eigenvariable(piece(word[1:], len(self._lines), "piece"))
         if (found := _NUMBERED.fullmatch(word)) and found[1] == "tank":
             if int(found[2]) >= frames:
                 raise IllegalMove(f"{word} has no frame around it")
@@ -166,7 +167,7 @@ class Words:
 
     def _part(self, word: str) -> Formula:
         first, *path = word[1:].split(".")
-        body = self._lines[piece(first, len(self._lines), "piece")].body
+        body = self._lines[piece(first, len(self._lines), "piece")].formula
         for place in path:
             body = children(body)[piece(place, len(children(body)), "part")]
         if body == TRUE or free_variables(body):

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from playproof.base.errors import IllegalMove
 from playproof.base.source import did_you_mean
-from playproof.catabot.kernel.deduction.bodies import copies_at, new_brick
-from playproof.catabot.kernel.deduction.notation import Words
-from playproof.catabot.kernel.deduction.proofs import is_scored
+from playproof.catabot.deduction.bodies import copies_at
+from playproof.catabot.deduction.notation import Words
+from playproof.catabot.kernel.deduction.proofs import is_counted
 from playproof.catabot.kernel.deduction.rules import (
     Line,
     Rules,
-    Step,
     innermost,
     instance,
     replaced,
 )
+from playproof.catabot.kernel.deduction.steps import STORED_RULES, Step, eigenvariable
 from playproof.logic.formulas import (
     FALSE,
     And,
@@ -95,7 +95,7 @@ class Turn:
 
     def _complete(self, blueprint: int, step: Step) -> None:
         wanted, made = self.pieces[blueprint], self.rules.derive(step, blueprint)
-        if made.key != wanted.key or not made.reaches(wanted.rooms):
+        if made.key != wanted.key or not made.reaches(wanted.scope):
             raise IllegalMove(f"that would not build blueprint {blueprint}")
         self.pieces[blueprint] = wanted._replace(step=step)
 
@@ -114,22 +114,22 @@ class Turn:
             if line.step is None:
                 wanted[type(line.key)].append(number)
         for number, line in enumerate(self.pieces):
-            for blueprint in wanted[type(line.key)] if line.is_body else ():
+            for blueprint in wanted[type(line.key)] if line.is_asserted else ():
                 if (
-                    line.reaches(self.pieces[blueprint].rooms)
+                    line.reaches(self.pieces[blueprint].scope)
                     and line.key == self.pieces[blueprint].key
                 ):
-                    self._complete(blueprint, Step("repeat", (number,)))
+                    self._complete(blueprint, Step("reiteration", (number,)))
                     return True
         return False
 
     def _add(self, step: Step) -> int:
         self.pieces.append(self.rules.derive(step, len(self.pieces)))
-        self.steps += is_scored(step)
+        self.steps += is_counted(step)
         return len(self.pieces) - 1
 
     def _wish(self, body: Formula, beside: int) -> int:
-        self.pieces.append(Line.of(body, self.pieces[beside].rooms, None))
+        self.pieces.append(Line.of(body, self.pieces[beside].scope, None))
         return len(self.pieces) - 1
 
     def _plan(self, blueprint: int, step: Step, purpose: int | None = None) -> None:
@@ -137,12 +137,12 @@ class Turn:
         self.steps += 1
 
     def _room(self, beside: int) -> int | None:
-        rooms = self.pieces[beside].rooms
+        rooms = self.pieces[beside].scope
         return rooms[-1] if rooms else None
 
     def _inside(self, opener: Step, blueprint: int, body: Formula) -> tuple[int, int]:
         """Open a room beside a blueprint, with a blueprint of its own."""
-        room = self._add(opener._replace(room=self._room(blueprint)))
+        room = self._add(opener._replace(within=self._room(blueprint)))
         return room, self._wish(body, room)
 
     def _where(self, words: Words) -> int | None:
@@ -153,9 +153,9 @@ class Turn:
         if self.pieces[number].step is not None:
             raise IllegalMove(f"{number} is not a blueprint that is still to be built")
         if using is not None:
-            rooms = self.pieces[number].rooms
-            cited = [self.rules.body(other).rooms for other in using.cites]
-            if innermost([rooms, *cited, *self.rules.homes(using)]) != rooms:
+            rooms = self.pieces[number].scope
+            cited = [self.rules.asserted(other).scope for other in using.cites]
+            if innermost([rooms, *cited, *self.rules.ties(using)]) != rooms:
                 raise IllegalMove(f"that is not usable in the room of blueprint {number}")
         return number
 
@@ -164,106 +164,126 @@ class Turn:
         return self._blueprint(words.piece(), Step("", (body,))) if words.skip("for") else None
 
     def _cite(self, verb: str, words: Words) -> None:
-        self._add(Step(verb, tuple(words.piece() for _ in range(5 if verb == "join" else 2))))
+        self._add(
+            Step(
+                STORED_RULES[verb], tuple(words.piece() for _ in range(5 if verb == "join" else 2))
+            )
+        )
 
     def _open(self, verb: str, words: Words) -> None:
         shape = None if verb == "enter" else words.shape()
-        step = Step(verb, shape=shape, room=self._where(words))
+        step = Step(STORED_RULES.get(verb, ""), formula=shape, within=self._where(words))
         if verb == "wish" and shape is not None:
-            self.pieces.append(Line.of(shape, innermost(self.rules.homes(step)), None))
+            self.pieces.append(Line.of(shape, innermost(self.rules.ties(step)), None))
         else:
             self._add(step)
 
     def _sided(self, verb: str, words: Words) -> None:
         body, side = words.piece(), words.side()
-        self._add(Step(f"{verb} {side}", (body,), words.shape() if verb == "fit" else None))
+        self._add(
+            Step(STORED_RULES[f"{verb} {side}"], (body,), words.shape() if verb == "fit" else None)
+        )
 
     def _stacked(self, verb: str, words: Words) -> None:
         cites, stack = () if verb == "same" else (words.piece(),), words.stack()
-        self._add(Step(verb, cites, None, stack, words.copies() if verb == "seal" else None))
+        self._add(
+            Step(STORED_RULES[verb], cites, None, stack, words.copies() if verb == "seal" else None)
+        )
 
     def _swap(self, verb: str, words: Words) -> None:
         pair = words.piece()
         if (goal := self._target(words, pair)) is None:
-            self._add(Step(verb, (pair, words.piece()), copies=words.copies()))
+            self._add(Step(STORED_RULES[verb], (pair, words.piece()), occurrences=words.copies()))
             return
-        old, new = self.rules.shaped(pair, Atom).args[:: 1 if verb == "swap" else -1]
-        pattern = replaced(self.pieces[goal].body, old, _HOLE, words.copies())
+        left, right = self.rules.of_kind(pair, Atom).args
+        old, new = (left, right) if verb == "swap" else (right, left)
+        pattern = replaced(self.pieces[goal].formula, old, _HOLE, words.copies())
         before = self._wish(substitute(pattern, {_HOLE.name: new}), goal)
-        undo = "unswap" if verb == "swap" else "swap"
-        self._plan(goal, Step(undo, (pair, before), copies=copies_at(pattern, _HOLE, new)))
+        undo = "equals_elim_reversed" if verb == "swap" else "equals_elim"
+        self._plan(goal, Step(undo, (pair, before), occurrences=copies_at(pattern, _HOLE, new)))
 
     def _feed(self, verb: str, words: Words) -> None:
         mouth = words.piece()
         if (goal := self._target(words, mouth)) is None:
-            self._add(Step(verb, (mouth, words.piece())))
+            self._add(Step(STORED_RULES[verb], (mouth, words.piece())))
             return
-        body = self.rules.shaped(mouth, Implies)
+        body = self.rules.of_kind(mouth, Implies)
         food = self._wish(body.left, goal)
         wanted = Line.of(body.right, (), None).key == self.pieces[goal].key
         egg = goal if wanted else self._wish(body.right, goal)
-        self._plan(egg, Step(verb, (mouth, food)), goal)
+        self._plan(egg, Step(STORED_RULES[verb], (mouth, food)), goal)
 
     def _grow(self, verb: str, words: Words) -> None:
         if words.skip("for"):
             goal = self._blueprint(words.piece())
-            self._plan(goal, Step(verb, (self._wish(FALSE, goal),), self.pieces[goal].body))
+            self._plan(
+                goal,
+                Step(STORED_RULES[verb], (self._wish(FALSE, goal),), self.pieces[goal].formula),
+            )
         else:
-            self._add(Step(verb, (words.piece(),), words.shape()))
+            self._add(Step(STORED_RULES[verb], (words.piece(),), words.shape()))
 
     def _flip(self, verb: str, words: Words) -> None:
         if words.skip("for"):
             goal = self._blueprint(words.piece())
             self.rules.need_classical()
-            guest = Step("assume", shape=Implies(self.pieces[goal].body, FALSE))
-            self._plan(goal, Step(verb, self._inside(guest, goal, FALSE)))
+            guest = Step("assumption", formula=Implies(self.pieces[goal].formula, FALSE))
+            self._plan(goal, Step(STORED_RULES[verb], self._inside(guest, goal, FALSE)))
         else:
             self._cite(verb, words)
 
     def _part(self, verb: str, words: Words) -> None:
         fork = words.piece()
-        prongs = self.rules.shaped(fork, Or)
-        guests = [Step("assume", shape=prong) for prong in (prongs.left, prongs.right)]
+        prongs = self.rules.of_kind(fork, Or)
+        guests = [Step("assumption", formula=prong) for prong in (prongs.left, prongs.right)]
         if (goal := self._target(words, fork)) is None:
             room = self._room(words.piece() if words.skip("in") else fork)
             for guest in guests:
-                self._add(guest._replace(room=room))
+                self._add(guest._replace(within=room))
         else:
-            left, right = (self._inside(guest, goal, self.pieces[goal].body) for guest in guests)
-            self._plan(goal, Step("join", (fork, *left, *right)))
+            left, right = (self._inside(guest, goal, self.pieces[goal].formula) for guest in guests)
+            self._plan(goal, Step("or_elim", (fork, *left, *right)))
 
     def _unseal(self, verb: str, words: Words) -> None:
-        opener = Step(verb, (words.piece(),))
+        opener = Step(STORED_RULES[verb], (words.piece(),))
         if (goal := self._target(words, opener.cites[0])) is None:
-            self._add(opener._replace(room=self._where(words)))
+            self._add(opener._replace(within=self._where(words)))
         else:
-            self._plan(goal, Step("carry", self._inside(opener, goal, self.pieces[goal].body)))
+            self._plan(
+                goal, Step("exists_elim", self._inside(opener, goal, self.pieces[goal].formula))
+            )
 
     def _build(self, verb: str, words: Words) -> None:
         goal = self._blueprint(words.piece())
         self._plan(goal, self._by_shape(goal, words))
 
     def _by_shape(self, goal: int, words: Words) -> Step:
-        match body := self.pieces[goal].body:
+        match body := self.pieces[goal].formula:
             case And(left, right):
-                return Step("couple", (self._wish(left, goal), self._wish(right, goal)))
+                return Step("and_intro", (self._wish(left, goal), self._wish(right, goal)))
             case Or(left, right):
                 side = words.side()
                 chosen, other = (left, right) if side == "left" else (right, left)
-                return Step(f"fit {side}", (self._wish(chosen, goal),), other)
+                return Step(f"or_intro_{side}", (self._wish(chosen, goal),), other)
             case Implies(guest, egg):
-                return Step("fold", self._inside(Step("assume", shape=guest), goal, egg))
+                return Step(
+                    "implies_intro", self._inside(Step("assumption", formula=guest), goal, egg)
+                )
             case ForAll():
-                inner = instance(body, new_brick(len(self.pieces)))
-                return Step("melt", self._inside(Step("enter"), goal, inner), name=body.variable)
+                inner = instance(body, eigenvariable(len(self.pieces)))
+                return Step(
+                    "forall_intro",
+                    self._inside(Step("arbitrary"), goal, inner),
+                    variable=body.variable,
+                )
             case Exists():
                 stack = words.stack()
-                self._blueprint(goal, Step("", stack=stack))
+                self._blueprint(goal, Step("", term=stack))
                 copies = copies_at(instance(body, _HOLE), _HOLE, stack)
                 filled = self._wish(instance(body, stack), goal)
-                return Step("seal", (filled,), None, stack, copies, name=body.variable)
+                return Step("exists_intro", (filled,), None, stack, copies, variable=body.variable)
             case Atom(_, (left, right)) if body.is_equation and left == right:
-                return Step("same", stack=left)
+                return Step("equals_intro", term=left)
         raise IllegalMove(
             f"blueprint {goal} has no parts to build it from; it must come from a body"
         )

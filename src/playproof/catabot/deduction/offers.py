@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from playproof.catabot.kernel.deduction.bodies import new_brick, terms_in
-from playproof.catabot.kernel.deduction.notation import Tray
+from playproof.catabot.deduction.notation import Tray
+from playproof.catabot.deduction.workshop import Workshop
 from playproof.catabot.kernel.deduction.rules import Line
-from playproof.catabot.kernel.deduction.workshop import Workshop
+from playproof.catabot.kernel.deduction.steps import eigenvariable, terms_in
 from playproof.logic.formulas import FALSE, And, Atom, Exists, ForAll, Implies, Or, canonical
 from playproof.logic.terms import Term, variables
 
@@ -17,11 +17,11 @@ class Offers:
         self._pieces = state.pieces
         self._tray = tray
         self._classical = classical
-        self._bodies = [(n, line) for n, line in enumerate(state.pieces) if line.is_body]
+        self._bodies = [(n, line) for n, line in enumerate(state.pieces) if line.is_asserted]
         self._doors = [
             (n, line, line.step.rule)
             for n, line in enumerate(state.pieces)
-            if line.step is not None and line.rooms[-1:] == (n,)
+            if line.step is not None and line.scope[-1:] == (n,)
         ]
 
     def __iter__(self) -> Iterator[str]:
@@ -41,20 +41,20 @@ class Offers:
         return ((n, other) for n, other in self._bodies if _meet(line, other))
 
     def _usable(self, line: Line) -> Iterator[tuple[int, Line]]:
-        return ((n, other) for n, other in self._bodies if other.reaches(line.rooms))
+        return ((n, other) for n, other in self._bodies if other.reaches(line.scope))
 
     def _stacks(self, line: Line, inward: bool) -> list[str]:
         """The ground stacks in sight. With `inward`, also those of one of the rooms within."""
         found: dict[Term, None] = dict.fromkeys(self._tray.constants)
         for number, other in enumerate(self._pieces):
-            if other.reaches(line.rooms) or (inward and line.reaches(other.rooms)):
-                if other.step is not None and other.step.rule in ("enter", "unseal"):
-                    found[new_brick(number)] = None
-                found |= {term: None for term in terms_in(other.body) if not variables([term])}
+            if other.reaches(line.scope) or (inward and line.reaches(other.scope)):
+                if other.step is not None and other.step.rule in ("arbitrary", "witness"):
+                    found[eigenvariable(number)] = None
+                found |= {term: None for term in terms_in(other.formula) if not variables([term])}
         return [self._tray.spell(term) for term in found]
 
     def _build(self, goal: int, line: Line) -> Iterator[str]:
-        match body := line.body:
+        match body := line.formula:
             case Or():
                 yield from (f"build {goal} left", f"build {goal} right")
             case Exists():
@@ -72,12 +72,12 @@ class Offers:
         verbs = {Implies: "feed", Or: "part", Exists: "unseal"}
         for number, other in self._usable(line):
             for kind, verb in verbs.items():
-                if isinstance(other.body, kind):
+                if isinstance(other.formula, kind):
                     yield f"{verb} {number} for {goal}"
             yield from (f"{verb} {number} for {goal}{copy}" for verb, copy in _swaps(other, line))
 
     def _use(self, number: int, line: Line) -> Iterator[str]:
-        match line.body:
+        match line.formula:
             case And():
                 yield from (f"break {number} left", f"break {number} right")
             case Or():
@@ -94,41 +94,41 @@ class Offers:
                     yield from (f"{verb} {number} {n}{copy}" for verb, copy in _swaps(line, other))
 
     def _close(self, room: int, door: Line, opener: str) -> Iterator[str]:
-        denial = isinstance(door.body, Implies) and door.body.right == FALSE
+        denial = isinstance(door.formula, Implies) and door.formula.right == FALSE
         for number, line in self._usable(door):
-            if opener == "enter":
+            if opener == "arbitrary":
                 yield f"melt {room} {number}"
-            elif opener == "assume":
+            elif opener == "assumption":
                 yield f"fold {room} {number}"
-                if self._classical and denial and line.body == FALSE:
+                if self._classical and denial and line.formula == FALSE:
                     yield f"flip {room} {number}"
-            elif new_brick(room) not in terms_in(line.body):
+            elif eigenvariable(room) not in terms_in(line.formula):
                 yield f"carry {room} {number}"
-        if opener == "assume":
+        if opener == "assumption":
             yield from self._joins(room, door)
 
     def _joins(self, room: int, door: Line) -> Iterator[str]:
         for fork, line in self._usable(door):
-            if not isinstance(line.body, Or) or canonical(line.body.left) != door.key:
+            if not isinstance(line.formula, Or) or canonical(line.formula.left) != door.key:
                 continue
-            right = canonical(line.body.right)
+            right = canonical(line.formula.right)
             for second, other, opener in self._doors:
-                if (opener, other.key, other.rooms[:-1]) == ("assume", right, door.rooms[:-1]):
+                if (opener, other.key, other.scope[:-1]) == ("assumption", right, door.scope[:-1]):
                     results = {result.key: n for n, result in self._usable(other)}
                     for number, result in self._usable(door):
-                        if result.rooms == door.rooms and result.key in results:
+                        if result.scope == door.scope and result.key in results:
                             yield f"join {fork} {room} {number} {second} {results[result.key]}"
 
 
 def _meet(one: Line, other: Line) -> bool:
-    return one.reaches(other.rooms) or other.reaches(one.rooms)
+    return one.reaches(other.scope) or other.reaches(one.scope)
 
 
 def _swaps(pair: Line, line: Line) -> Iterator[tuple[str, str]]:
     """Each verb and copy, and all copies at once, that a pair of equal stacks can change."""
-    if isinstance(pair.body, Atom) and pair.body.is_equation:
-        for verb, stack in zip(("swap", "unswap"), pair.body.args, strict=True):
-            count = sum(term == stack for term in terms_in(line.body))
+    if isinstance(pair.formula, Atom) and pair.formula.is_equation:
+        for verb, stack in zip(("swap", "unswap"), pair.formula.args, strict=True):
+            count = sum(term == stack for term in terms_in(line.formula))
             yield from ((verb, f" #{copy}") for copy in range(count))
             if count > 1:
                 yield verb, ""

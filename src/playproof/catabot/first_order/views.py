@@ -4,10 +4,10 @@ from itertools import islice
 
 from playproof.base.errors import IllegalMove
 from playproof.base.stored import Json
-from playproof.catabot.kernel.first_order.board import Board, State
-from playproof.catabot.kernel.first_order.manual import touches
-from playproof.catabot.kernel.first_order.moves import UNIFYING
-from playproof.catabot.kernel.first_order.rules import tanks
+from playproof.catabot.first_order.board import Board, State
+from playproof.catabot.first_order.manual import touches
+from playproof.catabot.first_order.moves import UNIFYING
+from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause
 from playproof.logic.formulas import EQUALS
 from playproof.logic.terms import Symbol, Term, Var
@@ -19,7 +19,7 @@ def describe(board: Board, state: State) -> dict[str, Json]:
     catabots = [
         {
             "blocks": _blocks(board, clause),
-            "tanks": len(tanks(clause)),
+            "tanks": len(variables_of(clause)),
             "move": str(move) if move else None,
             "parents": list(move.parents) if move else [],
             "reserve": board.is_reserve(number),
@@ -35,7 +35,7 @@ def describe(board: Board, state: State) -> dict[str, Json]:
 
 
 def _blocks(board: Board, clause: Clause) -> list[Json]:
-    networks = {name: number for number, name in enumerate(tanks(clause))}
+    networks = {name: number for number, name in enumerate(variables_of(clause))}
 
     def stack(term: Term) -> Json:
         if isinstance(term, Var):

@@ -1,0 +1,70 @@
+"""The building game's row in the table of games."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from playproof.base.stored import Field
+from playproof.catabot.deduction import player, splitting
+from playproof.catabot.deduction.game import DeductionGame
+from playproof.catabot.deduction.proof import read_deduction
+from playproof.catabot.deduction.screen import DeductionScreen
+from playproof.catabot.deduction.workshop import Workshop
+from playproof.catabot.kernel.deduction.proofs import DEDUCTION
+from playproof.catabot.kernel.deduction.sequents import Sequent
+from playproof.catabot.kinds import Effort, GameKind, refuse_cases
+from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.records import Solution, Split
+from playproof.play.history import Play
+from playproof.proof.certificate import Certificate
+
+
+class Deduction(GameKind[Sequent, DeductionGame]):
+    name = "deduction"
+    exports = ()
+    certificate = DEDUCTION
+
+    def accepts(self, problem: AnyProblem) -> bool:
+        return isinstance(problem, Sequent)
+
+    def game_of(self, problem: Sequent) -> DeductionGame:
+        return DeductionGame(problem)
+
+    def build(self, setup: Field) -> DeductionGame:
+        return DeductionGame.from_setup(setup)
+
+    def is_repeat(self, history: Sequence[str], move: str) -> bool:
+        """A proof may need a second room with the same guest, so only the last move counts."""
+        return move in history[-1:]
+
+    def screen(self, play: Play[Any]) -> DeductionScreen:
+        return DeductionScreen(play)
+
+    def solve(self, problem: Sequent, effort: Effort) -> Solution:
+        return player.solve(problem, seconds=effort.seconds, shortest=effort.shortest)
+
+    def solve_game(self, game: DeductionGame, effort: Effort) -> Solution:
+        return self.solve(game.problem, effort)
+
+    def finish(self, game: DeductionGame, state: Workshop, seconds: float) -> list[str]:
+        return player.finish(game, state, seconds)
+
+    def nudges(self, move: str, pieces: Sequence[int]) -> Sequence[str]:
+        where = [f"Look at piece {pieces[0]}."] if pieces else []
+        return *where, f"Try `{move.split()[0]}`.", ""
+
+    def split(
+        self, problem: Sequent, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
+    ) -> Split | Solution:
+        refuse_cases(method, lemmas)
+        return splitting.split(problem, seconds=effort.seconds)
+
+    def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
+        return splitting.join(whole, plays)
+
+    def open_certificate(self, certificate: Certificate) -> tuple[DeductionGame, list[str]]:
+        deduction = read_deduction(certificate)
+        return DeductionGame(deduction.problem), deduction.moves()
+
+
+KIND = Deduction()

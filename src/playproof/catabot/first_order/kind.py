@@ -1,0 +1,86 @@
+"""The first-order game's row in the table of games."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from playproof.base.source import Source
+from playproof.base.stored import Field, Json
+from playproof.catabot.first_order import campaign, clausify, joining, player, splitting
+from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.game import FirstOrderGame
+from playproof.catabot.first_order.hints import graded
+from playproof.catabot.first_order.moves import Move
+from playproof.catabot.first_order.screen import FirstOrderScreen
+from playproof.catabot.first_order.tstp import play_of_tstp
+from playproof.catabot.kernel.first_order.clause_form import ClauseForm
+from playproof.catabot.kernel.first_order.clausification import check_clause_form
+from playproof.catabot.kernel.first_order.refutations import REFUTATION
+from playproof.catabot.kinds import Effort, GameKind, refuse_cases
+from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.records import Level, Solution, Split
+from playproof.logic.problems import Problem
+from playproof.play.history import Play
+from playproof.proof.certificate import Certificate
+
+
+class FirstOrder(GameKind[Problem, FirstOrderGame]):
+    name = "first-order"
+    exports = ("tstp",)
+    certificate = REFUTATION
+
+    def accepts(self, problem: AnyProblem) -> bool:
+        return isinstance(problem, Problem)
+
+    def game_of(self, problem: Problem) -> FirstOrderGame:
+        return clausify.game_of(problem)
+
+    def build(self, setup: Field) -> FirstOrderGame:
+        return FirstOrderGame.from_setup(setup)
+
+    def by_hand(self, game: FirstOrderGame) -> FirstOrderGame:
+        return FirstOrderGame(game.board.form, assisted=False)
+
+    def player_view(self, game: FirstOrderGame, state: State) -> dict[str, Json]:
+        """The axioms behind a swap are for the checker. They keep only their numbers."""
+        view = game.view(state)
+        view["catabots"] = [
+            {**each, "blocks": [], "tanks": 0} if each["reserve"] else each
+            for each in view["catabots"]
+        ]
+        return view
+
+    def screen(self, play: Play[Any]) -> FirstOrderScreen:
+        return FirstOrderScreen(play)
+
+    def campaign(self) -> list[Level]:
+        return campaign.levels()
+
+    def solve(self, problem: Problem, effort: Effort) -> Solution:
+        return player.solve(problem, seconds=effort.seconds, shortest=effort.shortest)
+
+    def finish(self, game: FirstOrderGame, state: State, seconds: float) -> list[str]:
+        return player.finish(game, state, seconds=seconds)
+
+    def nudges(self, move: str, pieces: Sequence[int]) -> Sequence[str]:
+        return graded(Move.parse(move))
+
+    def split(
+        self, problem: Problem, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
+    ) -> Split | Solution:
+        refuse_cases(method, lemmas)
+        return splitting.split(problem, seconds=effort.seconds, seed=effort.seed)
+
+    def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
+        return joining.join(whole, plays)
+
+    def open_certificate(self, certificate: Certificate) -> tuple[FirstOrderGame, list[str]]:
+        form = ClauseForm.from_json(certificate.problem, certificate.evidence)
+        check_clause_form(form)
+        return FirstOrderGame(form), certificate.evidence["moves"].texts()
+
+    def read_proof(self, game: FirstOrderGame, source: Source) -> list[str]:
+        return play_of_tstp(game, source)
+
+
+KIND = FirstOrder()

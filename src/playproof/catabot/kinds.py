@@ -1,0 +1,140 @@
+"""What a catabot game gives to the rest of Playproof: one row of the table in `games`."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.source import Source
+from playproof.base.stored import Field, Json, parse_json
+from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
+from playproof.catabot.records import Level, Solution, Split, dump_levels, load_levels
+from playproof.catabot.replaying import replay
+from playproof.play.history import Play
+from playproof.play.terminal import Screen
+from playproof.proof.certificate import Certificate
+
+P = TypeVar("P", bound=AnyProblem)
+G = TypeVar("G", bound=AnyGame)
+
+
+class Effort(NamedTuple):
+    """How the machine is to search."""
+
+    seconds: float
+    shortest: bool = False  #: whether to go on shortening a proof
+    seed: int = 0
+    prover: str = "builtin"  #: `auto`, `builtin` or `eprover`
+
+
+class GameKind(ABC, Generic[P, G]):
+    """One game: its problems are of type P, and a game in progress is a G."""
+
+    #: As `--game` and views have it. Stored files have `id`.
+    name: str
+    #: The formats that `Proof.export` writes.
+    exports: tuple[str, ...]
+    #: The kind of certificate that holds a play of this game.
+    certificate: str
+    #: Whether a move and a view always take next to no time.
+    quick = False
+
+    @property
+    def id(self) -> str:
+        """The game's name in levels, splits and saved plays."""
+        return f"catabot-{self.name}"
+
+    # Playing
+
+    @abstractmethod
+    def accepts(self, problem: AnyProblem) -> bool:
+        """Whether the problem can be played as this game."""
+
+    @abstractmethod
+    def game_of(self, problem: P) -> G:
+        """The game whose wins prove the whole problem."""
+
+    @abstractmethod
+    def build(self, setup: Field) -> G:
+        """The game whose `setup()` this is."""
+
+    def by_hand(self, game: G) -> G:
+        """The same game without whatever help it gives the player."""
+        return game
+
+    def is_repeat(self, history: Sequence[str], move: str) -> bool:
+        """Whether a move can only make again what an earlier move has made."""
+        return move in history
+
+    def player_view(self, game: G, state: Any) -> dict[str, Json]:
+        """The view, without what a page does not draw."""
+        return game.view(state)
+
+    @abstractmethod
+    def screen(self, play: Play[Any]) -> Screen[Any]:
+        """How a play looks in the terminal."""
+
+    def campaign(self) -> list[Level]:
+        """The levels that come with the game: those in the `campaign.json` of its package."""
+        stored = files(type(self).__module__.rpartition(".")[0]) / "campaign.json"
+        return load_levels(parse_json(stored.read_text(encoding="utf-8"), stored.name))
+
+    # The machine
+
+    @abstractmethod
+    def solve(self, problem: P, effort: Effort) -> Solution:
+        """Prove a problem, show that it has no proof, or give up in time."""
+
+    def solve_game(self, game: G, effort: Effort) -> Solution:
+        """As `solve`, with a proof whose moves fit this very game."""
+        try:
+            moves = self.finish(game, game.start(), effort.seconds)
+        except LimitReached as error:
+            return Solution("unknown", reason=str(error))
+        except PlayproofError:
+            return Solution("satisfiable", reason="this rests on the search, which is unchecked")
+        return Solution("proved", game.proof(replay(game, moves)))
+
+    @abstractmethod
+    def finish(self, game: G, state: Any, seconds: float) -> list[str]:
+        """Moves that win from here. Raises LimitReached, or PlayproofError if none do."""
+
+    @abstractmethod
+    def nudges(self, move: str, pieces: Sequence[int]) -> Sequence[str]:
+        """Ever plainer hints at a move. The last, which may be empty, is said with the move."""
+
+    # Levels
+
+    @abstractmethod
+    def split(
+        self, problem: P, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
+    ) -> Split | Solution:
+        """The levels of a problem, or the Solution of one that has no proof."""
+
+    @abstractmethod
+    def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
+        """The proof from the levels' plays, and how many of its steps each level gave."""
+
+    def level_file(self, level: Level) -> tuple[str, str]:
+        """The name and the text of the file that a player is given. It holds no solution."""
+        return f"{level.name}.json", dump_levels([level._replace(solution=())])
+
+    # Proofs in files
+
+    @abstractmethod
+    def open_certificate(self, certificate: Certificate) -> tuple[G, list[str]]:
+        """The game and the moves that a certificate of this game holds."""
+
+    def read_proof(self, game: G, source: Source) -> list[str]:
+        """The moves that follow a proof in one of the field's own formats."""
+        raise PlayproofError(f"{source.name} is neither a certificate nor a saved play")
+
+
+def refuse_cases(method: str, lemmas: Sequence[Sequence[int]]) -> None:
+    """For the games that are split by the lemmas of the problem or of a proof alone."""
+    if method == "cases" or lemmas:
+        raise PlayproofError(
+            "cases, and lemmas given as clauses, are for propositional resolution only"
+        )

@@ -1,0 +1,99 @@
+"""A propositional refutation as text, a graph, LRAT, TSTP and a certificate."""
+
+from collections.abc import Iterable
+
+from playproof.base.errors import PlayproofError
+from playproof.catabot.kernel.propositional import MODEL, REFUTATION, steps_of
+from playproof.logic.cnf import Cnf
+from playproof.proof.certificate import Certificate
+from playproof.proof.graph import Edge, Graph, Node, Role
+from playproof.proof.lrat import write_lrat
+from playproof.proof.resolution import Derivation, Step, in_order
+
+
+def mating(step: Step) -> str:
+    return f"mate {step.left} {step.right} {abs(step.pivot)}"
+
+
+class ResolutionProof:
+    """A checked refutation, without unused steps. In print, clauses count from 1, as in LRAT."""
+
+    def __init__(self, problem: Cnf, steps: Iterable[Step]) -> None:
+        self.problem = problem
+        self._derivation = Derivation(problem.clauses, steps)
+        needed = self._derivation.refutation()
+        if needed != self._derivation.steps:
+            self._derivation = Derivation(problem.clauses, needed)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self._derivation.steps
+
+    @property
+    def length(self) -> int:
+        return len(self._derivation.steps)
+
+    def moves(self) -> list[str]:
+        return [mating(step) for step in self._derivation.steps]
+
+    def certificate(self) -> Certificate:
+        steps = [list(step) for step in self._derivation.steps]
+        return Certificate.make(REFUTATION, self.problem.to_json(), {"steps": steps})
+
+    def _lines(self) -> list[tuple[int, Step | None]]:
+        proof = self._derivation
+        return [
+            (number, proof.step_of(number) if number >= proof.inputs else None)
+            for number in proof.ancestry(proof.root())
+        ]
+
+    def _atom(self, literal: int) -> str:
+        return self.problem.names.get(abs(literal), f"p{abs(literal)}")
+
+    def _clause(self, number: int) -> str:
+        literals = in_order(self._derivation.clauses[number])
+        return " | ".join("~" * (lit < 0) + self._atom(lit) for lit in literals) or "false"
+
+    def text(self) -> str:
+        rows = []
+        for number, step in self._lines():
+            why = "given"
+            if step is not None:
+                why = f"from {step.left + 1} and {step.right + 1} on {self._atom(step.pivot)}"
+            rows.append((f"{number + 1}.", self._clause(number), why))
+        width = min(50, max(len(clause) for _, clause, _ in rows))
+        return "\n".join(f"{n:>{len(rows[-1][0])}} {c:{width}}  {why}" for n, c, why in rows)
+
+    def graph(self) -> Graph:
+        nodes, edges = [], []
+        for number, step in self._lines():
+            role: Role = "given" if step is None else "fact"
+            role = role if self._derivation.clauses[number] else "goal"
+            nodes.append(Node(str(number + 1), self._clause(number), role))
+            if step is not None:
+                edges.append(Edge(str(step.left + 1), str(number + 1), self._atom(step.pivot)))
+                edges.append(Edge(str(step.right + 1), str(number + 1)))
+        return Graph(nodes, edges)
+
+    def export(self, format: str) -> str:
+        if format == "lrat":
+            return write_lrat(self._derivation)
+        if format == "tstp":
+            return "".join(self._tstp(number, step) for number, step in self._lines())
+        raise PlayproofError(f"a propositional proof is written as lrat or tstp, not {format}")
+
+    def _tstp(self, number: int, step: Step | None) -> str:
+        literals = in_order(self._derivation.clauses[number])
+        clause = " | ".join(f"{'~' * (lit < 0)}p{abs(lit)}" for lit in literals) or "$false"
+        if step is None:
+            return f"cnf(c{number + 1}, axiom, {clause}).\n"
+        source = f"inference(resolution, [status(thm)], [c{step.left + 1}, c{step.right + 1}])"
+        return f"cnf(c{number + 1}, plain, {clause}, {source}).\n"
+
+
+def model_certificate(problem: Cnf, model: list[int]) -> Certificate:
+    return Certificate.make(MODEL, problem.to_json(), {"model": model})
+
+
+def read_refutation(certificate: Certificate) -> ResolutionProof:
+    return ResolutionProof(Cnf.from_json(certificate.problem), steps_of(certificate))

@@ -1,0 +1,1 @@
+"""Short propositional refutations, which give both resolution games their par."""
