@@ -14,8 +14,8 @@ from pathlib import Path
 import click
 import pytest
 
-from playproof.cli.main import playproof
 from playproof.cli.reference import ceptre
+from tests.core.surface import commands
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -67,14 +67,6 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-
-
-def commands(command=playproof, words=("playproof",)):
-    yield words, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for name in command.list_commands(context):
-            yield from commands(command.get_command(context, name), (*words, name))
 
 
 def test_every_command_is_listed_and_has_help_with_an_example_that_parses():
