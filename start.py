@@ -3,6 +3,8 @@
 python3 start.py run skirmish   any `playproof` command
 python3 start.py test           the tests; further arguments go to pytest
 python3 start.py lint           ruff, mypy, import-linter, tsc and Biome
+python3 start.py coverage       fail unless the tests reach every branch of the checkers
+python3 start.py soak           try every kind of claim on fresh random inputs
 """
 
 import hashlib
@@ -58,6 +60,14 @@ def main(arguments: list[str]) -> int:
         build_pages()
         pytest = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
+    if arguments == ["coverage"]:
+        install("test")
+        coverage = [PYTHON, "-m", "coverage"]
+        tests = [*coverage, "run", "-m", "pytest", "-q", "-m", "kernel"]
+        return subprocess.call(tests, cwd=ROOT) or subprocess.call([*coverage, "report"], cwd=ROOT)
+    if arguments[:1] == ["soak"]:
+        install("test")
+        return subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT)
     if arguments == ["lint"]:
         install("lint")
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
