@@ -110,7 +110,7 @@ def test_an_ambiguous_board_is_refused_and_a_plain_one_like_it_is_not(text, mess
         (b'{"a,[": ["1", ":"], "b": 2}', r"1:15: error: `a,\[/1` holds `:`"),
         (b'{"a": [[1], [2],\n  [3, "4"]]}', "2:7: error: `a/2/1` must be a whole number"),
         (b'[{"name": "a"}]', "1:2: error: `0` has no `clauses`"),
-        ("p cnf 1 1\n1 0".encode("utf-16")[:-1], "broken utf-16 at byte"),
+        ("p cnf 1 1\n1 0".encode("utf-16")[:-1], "is not a text file"),
         (b"p cnf 1 1\n1 0\0", "line 2 holds a zero byte"),
         (gzip.compress(b"p cnf 1 1\n1 0")[:-9], "damaged archive"),
         (b"PK\x03\x04\x14\0\x06\0", "a zip archive, such as a spreadsheet"),
@@ -123,13 +123,13 @@ def test_the_cause_is_named_and_placed(content, message, tmp_path):
 
 
 def test_one_piece_of_code_opens_and_decodes_files():
-    """Readers must go through `logic.files`. The others here read only the package's own data."""
+    """Readers must go through `base.files`. The others here read only the package's own data."""
     package = Path(sweeper.__file__).parents[1]
     folders = ("logic", "proof", "play", "catabot", "sweeper", "bridges")
     pattern = re.compile(r"(?<![\w.])open\((?!shape)|read_text\(|[\w)]\.decode\([\"a-z]")
     sources = (file for folder in folders for file in (package / folder).rglob("*.py"))
     found = {file.name for file in sources if pattern.search(file.read_text("utf-8"))}
-    assert found == {"files.py", "campaigns.py", "campaign.py", "patterns.py"}
+    assert found == {"campaigns.py", "campaign.py", "patterns.py"}
 
 
 def test_half_a_character_does_not_stop_a_file_from_being_written(tmp_path):

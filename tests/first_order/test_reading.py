@@ -95,7 +95,7 @@ def test_any_text_is_read_or_refused_with_a_position(words, syntax):
 
 
 def test_infix_roles_labels_and_warnings():
-    problem = parse_problem("cats: ∀x (C(x) → P(x))\n2. C(y)\nlemma: P(y)\n∴ ∃x P(x)")
+    problem = parse_problem("cats: ∀x (C(x) → P(x))\n2. C(a)\nlemma: P(y)\n∴ ∃x P(x)")
     assert names(problem) == ["cats", "premise1", "conjecture1"]
     assert [str(lemma.formula) for lemma in problem.lemmas] == ["P(y)"]
     assert [each.message for each in problem.warnings] == [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from playproof.base.budget import check_time
 from playproof.base.errors import Diagnostic
 from playproof.base.source import Source
 from playproof.logic.cnf import MAX_ATOM as MAX_ATOM  # FORWARD
@@ -21,6 +22,7 @@ def parse_dimacs(source: Source) -> Cnf:
     reader = _Reader(source)
     offset = 0
     for line in source.text.partition("\x1a")[0].split("\n"):  # DOS ends files with Ctrl-Z
+        check_time()
         reader.read(line, offset)
         offset += len(line) + 1
     return reader.finish()

@@ -6,6 +6,8 @@ from functools import reduce
 
 from playproof.base.stored import Field, Json
 from playproof.logic.terms import (
+    INFIX_SIGNS,
+    App,
     Substitution,
     Symbol,
     Term,
@@ -241,9 +243,8 @@ def alpha_equal(one: Formula, other: Formula) -> bool:
 def _show(formula: Formula) -> str:
     match formula:
         case Atom(predicate, args):
-            if formula.is_equation:
-                return f"{args[0]} = {args[1]}"
-            return f"{predicate}({', '.join(map(str, args))})" if args else predicate
+            text = str(App(predicate, args))
+            return text[1:-1] if len(args) == 2 and predicate in INFIX_SIGNS else text
         case Truth(value):
             return "true" if value else "false"
         case Not(Atom(_, args) as body) if body.is_equation:

@@ -43,7 +43,8 @@ class Problem(NamedTuple):
     name: str
     statements: tuple[Statement, ...]
     lemmas: tuple[Statement, ...] = ()  #: to be proved on the way, and never assumed
-    warnings: tuple[Diagnostic, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()  #: what the reader found doubtful
+    notation: str = ""  #: "infix" or "prover9", if it was read from one of those
 
     @property
     def premises(self) -> list[Statement]:

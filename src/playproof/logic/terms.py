@@ -10,6 +10,8 @@ from playproof.base.stored import Field, Json
 MAX_DEPTH = 200
 #: Clausification may deepen what a reader accepted, so stored forms get some room.
 MAX_STORED_DEPTH = 250
+#: Symbols that stand between their two arguments.
+INFIX_SIGNS = frozenset("=<≤∈⊆⊂+-*÷∘∪∩")
 
 
 class Var(NamedTuple):
@@ -28,7 +30,10 @@ class App(NamedTuple):
     def __str__(self) -> str:
         if not self.args:
             return self.symbol
-        return f"{self.symbol}({', '.join([arg.__str__() for arg in self.args])})"
+        args = [arg.__str__() for arg in self.args]
+        if len(args) == 2 and self.symbol in INFIX_SIGNS:
+            return f"({args[0]} {self.symbol} {args[1]})"
+        return f"(-{args[0]})" if self.symbol == "-" else f"{self.symbol}({', '.join(args)})"
 
 
 Term = Var | App

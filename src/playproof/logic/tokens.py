@@ -16,12 +16,16 @@ MAX_CHARACTERS = 64 * 2**20
 END = ""
 
 
+def check_length(source: Source) -> None:
+    if len(source.text) > MAX_CHARACTERS:
+        raise source.error(0, f"this is longer than the limit of {MAX_CHARACTERS >> 20} MiB")
+
+
 class Tokens:
     """The pattern skips blanks and captures one token, which is empty at the end of the text."""
 
     def __init__(self, source: Source, pattern: re.Pattern[str]) -> None:
-        if len(source.text) > MAX_CHARACTERS:
-            raise source.error(0, f"this is longer than the limit of {MAX_CHARACTERS >> 20} MiB")
+        check_length(source)
         self.source = source
         self._pattern = pattern
         self.words: list[str] = [*pattern.findall(source.text), END]

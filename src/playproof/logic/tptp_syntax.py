@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.base.errors import InputError
 from playproof.base.source import Source, did_you_mean
 from playproof.logic.formulas import (
@@ -216,6 +217,7 @@ class TptpParser(Tokens):
         return self.take()
 
     def _atom(self, depth: int) -> Formula:
+        check_time()
         start, word = self.at, self.peek()
         if word in ("$true", "$false"):
             return Truth(self.take() == "$true")
