@@ -6,7 +6,7 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.ceptre import Session, load, parse
-from playproof.ceptre.kernel.loading import example_names, example_source
+from playproof.ceptre.frontend.files import example_names, example_source
 from tests.ceptre.helpers import WORDS, errors, program, warnings
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from playproof.ceptre import Session, load, parse, simulate
-from playproof.ceptre.kernel.loading import example_names
+from playproof.ceptre.frontend.files import example_names
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, ending, errors, menu, played, program
 

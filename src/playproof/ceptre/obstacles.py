@@ -3,11 +3,12 @@
 from playproof.base.errors import IllegalMove
 from playproof.base.source import did_you_mean
 from playproof.base.words import counted
+from playproof.ceptre.kernel.literals import read_terms, with_hint
 from playproof.ceptre.kernel.modes import binds
 from playproof.ceptre.kernel.moves import weight_of
 from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import Position
-from playproof.ceptre.kernel.program import Absent, Atom, Call, Premise, Rule, Test
+from playproof.ceptre.kernel.program import Absent, Atom, Call, Interval, Premise, Rule, Test
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading
 
@@ -21,7 +22,7 @@ def why_not(position: Position, question: str) -> str:
     named = [rule for rule in rules if rule.name == name]
     if not named:
         hint = did_you_mean(name, (rule.name for rule in rules))
-        raise IllegalMove(f"there is no rule `{name}`" + f"; {hint}" * bool(hint))
+        raise IllegalMove(with_hint(f"there is no rule `{name}`", hint))
     here = [rule for rule in named if rule.stage == position.stage]
     if not here:
         return f"`{name}` belongs to the stage `{named[0].stage}`, and this is `{position.stage}`."
@@ -36,8 +37,8 @@ def why_not(position: Position, question: str) -> str:
 def _given(position: Position, rule: Rule, arguments: str) -> Values:
     variables = rule.query.variables
     for count in range(rule.query.shown + 1):
-        terms = position.setting.program.signature.read(
-            arguments, [v.type for v in variables[:count]]
+        terms = read_terms(
+            position.setting.program.signature, arguments, [v.type for v in variables[:count]]
         )
         if terms is not None:
             return [*terms, *[None] * (len(variables) - count)]
@@ -52,12 +53,13 @@ def _explain(position: Position, rule: Rule, given: Values) -> str:
         further = search.matches(premises[:count], given)
         if not further:
             held = " * ".join(earlier.place.text for earlier in premises[: count - 1])
-            lines = [f"`{rule.name}` cannot fire" + f": `{held}` matches, but" * bool(held)]
+            heading = f"`{rule.name}` cannot fire:"
+            lines = [f"{heading} `{held}` matches, but" if held else heading]
             reasons = dict.fromkeys(_reason(position, search, rule, premise, m) for m in reached)
             lines += (f"  {reason}" for reason in list(reasons)[:_EXAMPLES])
             if len(reasons) > _EXAMPLES:
                 lines.append(f"  and so in {counted(len(reasons) - _EXAMPLES, 'more case')}")
-            return "\n".join([lines[0] + ":" * (not held), *lines[1:]])
+            return "\n".join(lines)
         reached = further
     if not any(weight_of(rule, match) for match in reached):
         return f"`{rule.name}` matches, but its weight is 0."
@@ -71,7 +73,7 @@ def _explain(position: Position, rule: Rule, given: Values) -> str:
             reason = "can still fire, and a link waits until the stage has no move"
         return f"`{rule.name}` matches, but `{first.name}` {reason}."
     labels = [move.label for move in position.merge([(rule, match) for match in reached])]
-    more = f" and in {counted(len(labels) - 1, 'more way')}" * (len(labels) > 1)
+    more = f" and in {counted(len(labels) - 1, 'more way')}" if len(labels) > 1 else ""
     return f"`{rule.name}` can fire, as `{labels[0]}`{more}."
 
 
@@ -83,12 +85,12 @@ def _reason(position: Position, search: Search, rule: Rule, premise: Premise, ma
         for slot, variable in enumerate(rule.query.variables)
         if slot in slots and (value := match.values[slot]) is not None
     ]
-    where = f" with {', '.join(known)}" * bool(known)
+    where = f" with {', '.join(known)}" if known else ""
     if isinstance(premise, Absent):
         uses = search.matches(premise.premises, match.values)[0].uses
         shown = ", ".join(f"`{signature.show_fact(use.fact)}`" for use in uses)
-        return f"`{text}` fails{where}" + f", as the state has {shown}" * bool(shown)
-    if isinstance(premise, Test):
+        return f"`{text}` fails{where}" + (f", as the state has {shown}" if shown else "")
+    if isinstance(premise, Test | Interval):
         return f"`{text}` is false{where}"
     if search.matches((premise,), match.values):
         return f"`{text}`{where} needs one more copy than the state has"

@@ -7,8 +7,10 @@ from playproof.base.errors import Diagnostic, PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source, did_you_mean
 from playproof.base.stored import Field, Json
-from playproof.ceptre.kernel.check import check_program
-from playproof.ceptre.kernel.loading import read_source, restore_setting, store_setting
+from playproof.ceptre.frontend.checking import check_program
+from playproof.ceptre.frontend.files import read_source
+from playproof.ceptre.kernel.labels import apply_move
+from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Invariant, Program
@@ -54,7 +56,7 @@ class State:
     def after(self, move: str) -> "State":
         now = self.position()
         then = Position(now.setting, now.facts, now.stage, now.phase, now.readings)
-        firing = then.apply(move)
+        firing = apply_move(then, move)
         state = State(then, self.steps + (firing is not None), firing)
         effect = firing.effect if firing else None
         self._hand_to(state, effect.produced if effect else (), effect.consumed if effect else ())

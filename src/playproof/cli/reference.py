@@ -20,11 +20,11 @@ def ceptre(file: str, seed: int | None) -> None:
     Example:
       ceptre skirmish
     """
-    from playproof.ceptre.kernel.check import check_program
-    from playproof.ceptre.kernel.loading import read_source
+    from playproof.ceptre.frontend.checking import check_program
+    from playproof.ceptre.frontend.files import read_source
     from playproof.ceptre.kernel.position import Setting
-    from playproof.ceptre.standin.echo import echo
-    from playproof.ceptre.standin.runner import Runner
+    from playproof.ceptre.reference.echo import echo
+    from playproof.ceptre.reference.runner import Runner
     from playproof.ceptre.world import World
 
     print("Ceptre!")

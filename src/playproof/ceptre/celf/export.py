@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
+from playproof.base.errors import Diagnostic, InputError
 from playproof.ceptre.celf.formulas import Formulas, Goal
 from playproof.ceptre.celf.vocabulary import Untranslatable, Vocabulary
 from playproof.ceptre.kernel.modes import binds
@@ -32,7 +33,7 @@ from playproof.ceptre.kernel.program import (
     Variable,
     all_conclusions,
 )
-from playproof.ceptre.kernel.syntax import Place, Report
+from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.world import World
 
 MAX_FORMS = 256  # of one rule, whose premises may each be linear or persistent
@@ -51,7 +52,7 @@ class _Export:
     def __init__(self, setting: Setting, partly: bool) -> None:
         self._setting, self._program, self._partly = setting, setting.program, partly
         self._words = Vocabulary(setting.program.signature)
-        self._report = Report(setting.program.source)
+        self._errors: list[Diagnostic] = []
         made = [part for rule in self._program.rules for part in all_conclusions(rule)]
         self._narrates = any(isinstance(part, Narration) for part in made)
         self._kinds = {(f.predicate, f.persistent) for f in setting.trace.facts}
@@ -62,7 +63,8 @@ class _Export:
 
     def _token(self, stage: str | None, rank: int = 0) -> Goal:
         """With no stage, the play has halted."""
-        text = "halted" if stage is None else f"stage/{stage}" + f"/{rank}" * bool(rank)
+        text = "halted" if stage is None else f"stage/{stage}"
+        text += f"/{rank}" if rank else ""
         return Goal(self._words.name(("token", stage, rank), text), True)
 
     def _tokens(self) -> list[list[Goal]]:
@@ -80,7 +82,8 @@ class _Export:
             "When no rule applies": list(self._ending()),
             "The start": self._attempt(self._setting.trace.place, "the start", self._query),
         }
-        self._report.finish()
+        if self._errors:
+            raise InputError(sorted(set(self._errors), key=lambda d: (d.line, d.column)))
         sections = {"Declarations": declarations, "Relations": self._words.library, **sections}
         blocks = ["\n".join([f"% {title}", *lines]) for title, lines in sections.items() if lines]
         return "\n\n".join(filter(None, ["\n".join(self._remarks()), *blocks])) + "\n"
@@ -94,6 +97,10 @@ class _Export:
             "the step limit": setting.trace.limit is not None,
             "invariants": setting.invariants or self._program.grammars,
             "strategies": self._program.strategies,
+            "players (`by`)": self._program.has_by,
+            "#payoff": self._program.payoffs,
+            "#secret": self._program.secrets,
+            "boards and captions": self._program.display or any(rule.display for rule in rules),
         }
         if named := [name for name, present in left_out.items() if present]:
             yield f"% Celf has no counterpart for: {', '.join(named)}."
@@ -103,7 +110,7 @@ class _Export:
     def _predicates(self) -> Iterator[str]:
         words = self._words
         for name, declaration in words.signature.predicates.items():
-            for suffix in ("", "/always")[: 1 + ((name, True) in self._kinds)]:
+            for suffix in ("", "/always") if (name, True) in self._kinds else ("",):
                 kind = words.kind(declaration.arguments, "type")
                 yield f"{words.name('atom', name + suffix)} : {kind}."
         yield from (f"{token} : type." for tokens in self._tokens() for token in tokens)
@@ -120,7 +127,7 @@ class _Export:
     def _refuse(self, what: str, constructs: Sequence[tuple[Place, str]]) -> list[str]:
         for place, name in () if self._partly else constructs:
             hint = f"--partly leaves out {what}, and translates the rest"
-            self._report.error(place, f"{name} has no translation to Celf", hint)
+            self._errors += place.error(f"{name} has no translation to Celf", hint).diagnostics
         names = " and ".join(dict.fromkeys(name for _, name in constructs))
         return [f"% Left out: {what} at line {constructs[0][0].line}, for {names}."]
 
@@ -138,11 +145,7 @@ class _Export:
     def _forms(self, premises: Sequence[Premise], variables: Sequence[Variable]) -> list[Formulas]:
         """One for each way that the premises can be met. A premise that nothing makes has none."""
         atoms = [premise for premise in premises if isinstance(premise, Atom)]
-        choices = [
-            [p for p in (False, True)[atom.mark == "!" :] if (atom.predicate, p) in self._kinds]
-            or [False] * (atom.mark != "!")
-            for atom in atoms
-        ]
+        choices = [self._persistence(atom) for atom in atoms]
         if sum(len(choice) > 1 for choice in choices) >= MAX_FORMS.bit_length():
             raise Untranslatable("so long a list of premises that may be persistent")
         places, stateful = [atom.place.at for atom in atoms], self._setting.clauses.stateful
@@ -150,6 +153,12 @@ class _Export:
             Formulas(self._words, variables, stateful, dict(zip(places, choice, strict=True)))
             for choice in product(*choices)
         ]
+
+    def _persistence(self, atom: Atom) -> list[bool]:
+        """Whether the facts that a premise can meet are persistent: no, yes or either."""
+        if atom.mark == "!":
+            return [True] if (atom.predicate, True) in self._kinds else []
+        return [p for p in (False, True) if (atom.predicate, p) in self._kinds] or [False]
 
     def _clause(self, clause: Clause) -> list[str]:
         what = f"a clause of `{clause.predicate}`"

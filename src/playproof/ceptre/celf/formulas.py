@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from playproof.ceptre.celf.vocabulary import Untranslatable, Vocabulary
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var, parts
-from playproof.ceptre.kernel.program import Atom, Call, Premise, Range, Test, Variable
+from playproof.ceptre.kernel.program import Atom, Call, Interval, Premise, Range, Test, Variable
 
-_OPERATIONS = {"+": "plus", "-": "minus", "times": "times", "/": "over", "mod": "mod"}
+_RENAMED = {"+": "plus", "-": "minus", "/": "over"}
 _PLAIN = re.compile("(?!Pi$|PI$|Exists$|EXISTS$)[A-Z][A-Za-z0-9_']*")
 
 
@@ -47,11 +47,12 @@ class Formulas:
         declaration = self._words.signature.predicates.get(predicate)
         if declaration is None or len(declaration.arguments) != len(arguments):
             raise Untranslatable(f"the undeclared `{predicate}`")
-        name = self._words.name("atom", predicate + "/always" * persistent)
+        name = self._words.name("atom", f"{predicate}/always" if persistent else predicate)
         return " ".join((name, *map(self._term, arguments, declaration.arguments)))
 
     def _term(self, pattern: Pattern, kind: str) -> str:
         words = self._words
+        words.require_unsigned(kind)
         if isinstance(pattern, Var):
             return self._names[pattern.slot]
         if isinstance(pattern, Struct):
@@ -62,7 +63,7 @@ class Formulas:
         if isinstance(pattern, Arithmetic):
             left, right = self._term(pattern.left, kind), self._term(pattern.right, kind)
             result = f"N/{len(self.goals)}"
-            self._relate(_OPERATIONS[pattern.operator], kind, left, right, result)
+            self._relate(_RENAMED.get(pattern.operator, pattern.operator), kind, left, right, result)
             return result
         return words.term(pattern, kind)
 
@@ -82,6 +83,9 @@ class Formulas:
         elif isinstance(premise, Range):
             kind = self._kind(premise.arguments)
             self._relate("any", kind, self._term(premise.arguments[0], kind))
+        elif isinstance(premise, Interval):
+            kind = self._kind(premise.arguments)
+            self._relate("within", kind, *(self._term(term, kind) for term in premise.arguments))
         elif isinstance(premise, Test):
             self._test(premise)
         else:
@@ -92,15 +96,18 @@ class Formulas:
         signature = self._words.signature
         for part in parts(patterns):
             if isinstance(part, Var):
+                self._words.require_unsigned(self._variables[part.slot].type)
+        for part in parts(patterns):
+            if isinstance(part, Var):
                 return self._variables[part.slot].type
             name = part if isinstance(part, str) else getattr(part, "functor", None)
             if name in signature.constructors:
                 return signature.constructors[name].result
             if isinstance(name, str):
                 raise Untranslatable("a string")
-        if not signature.naturals:
+        if not signature.numbers:
             raise Untranslatable("a number of no declared type")
-        return next(iter(signature.naturals))
+        return next(iter(signature.numbers))
 
     def _test(self, test: Test) -> None:
         kind = self._kind(test.arguments)
@@ -109,4 +116,6 @@ class Formulas:
             self._relate("equal" if test.operator == "==" else "differ", kind, left, right)
             return
         low, high = (left, right) if test.operator[0] == "<" else (right, left)
-        self._relate("less", kind, low, self._words.above(high, len(test.operator) - 1, kind))
+        if test.operator in ("<=", ">="):
+            high = self._words.above(high, 1, kind)
+        self._relate("less", kind, low, high)

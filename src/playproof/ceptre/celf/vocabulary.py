@@ -37,6 +37,10 @@ _RELATIONS = {
         ],
     ),
     "mod": (3, ["{mod} A B R <- {over} A B Q <- {times} Q B C <- {minus} A C R"]),
+    "min": (3, ["{min} A B C <- {minus} A B D <- {minus} A D C"]),
+    "max": (3, ["{max} A B C <- {minus} A B D <- {plus} D B C"]),
+    "distance": (3, ["{distance} A B C <- {minus} A B D <- {minus} B A E <- {plus} D E C"]),
+    "within": (3, ["{within} K A B <- {plus} A W B <- {plus} D E W <- {plus} A D K"]),
     "equal": (2, ["{equal} A A"]),
 }
 
@@ -81,20 +85,30 @@ class Vocabulary:
 
     def _members(self, kind: str) -> list[tuple[str, tuple[str, ...]]]:
         members = [(self.name("term", m.name), m.arguments) for m in self.signature.members(kind)]
-        if natural := self.signature.naturals.get(kind):
-            members += [(self.zero(kind), ())] * (natural.zero is None)
-            members += [(self.successor(kind), (kind,))] * (natural.successor is None)
+        numbers = self.signature.numbers.get(kind)
+        if numbers and not numbers.signed:
+            if numbers.zero is None:
+                members.append((self.zero(kind), ()))
+            if numbers.successor is None:
+                members.append((self.successor(kind), (kind,)))
         return members
 
+    def require_unsigned(self, kind: str) -> None:
+        if kind in self.signature.numbers and self.signature.numbers[kind].signed:
+            raise Untranslatable("a signed number")
+
     def zero(self, kind: str) -> str:
-        name = self.signature.naturals[kind].zero
+        name = self.signature.numbers[kind].zero
         return self.name("term", name) if name else self.name("own", "z")
 
     def successor(self, kind: str) -> str:
-        name = self.signature.naturals[kind].successor
+        name = self.signature.numbers[kind].successor
         return self.name("term", name) if name else self.name("own", "s")
 
     def above(self, base: str, amount: int, kind: str) -> str:
+        self.require_unsigned(kind)
+        if amount < 0:
+            raise Untranslatable("a signed number")
         if amount > MAX_NUMBER:
             raise Untranslatable(f"a number above {MAX_NUMBER:,}")
         return f"({self.successor(kind)} " * amount + base + ")" * amount
@@ -132,7 +146,7 @@ class Vocabulary:
                 "differ": self._differ,
                 "any": self._any,
             }
-            arity = _RELATIONS[role][0] if role in _RELATIONS else 1 + (role == "differ")
+            arity = _RELATIONS[role][0] if role in _RELATIONS else {"differ": 2, "any": 1}[role]
             self.library.append(f"{name} : {self.kind([kind] * arity, 'type')}.")
             clauses = list(writers[role](kind) if role in writers else self._written(role, kind))
             self.library += (f"{self.fresh(f'{name}/{n}')} : {c}." for n, c in enumerate(clauses))

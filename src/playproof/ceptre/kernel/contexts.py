@@ -1,86 +1,64 @@
-"""Lists of ground facts: contexts, and the generative signatures that describe sets of them."""
+"""Lists of ground facts, and the pictures of levels that stand for such lists."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 
-from playproof.base.source import did_you_mean
-from playproof.ceptre.kernel.program import Grammar, Production
-from playproof.ceptre.kernel.rules import factors, sides
+from playproof.base.budget import check_time
+from playproof.ceptre.kernel.patterns import build_all
+from playproof.ceptre.kernel.program import Atom
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.terms import Compound, Fact
 from playproof.ceptre.kernel.typecheck import Scope, Typer
 
 MAX_FACTS = 5_000_000  # in one context; splicing can double the size at each line
 
+#: The facts that each character of a picture stands for. Their variables are the column and row.
+Legend = Mapping[str, Sequence[Atom]]
 
-def check_fact(node: Node, typer: Typer) -> Fact | None:
+
+def check_fact(node: Node, typer: Typer) -> Fact:
     inner = node.children[0] if node.kind == "!" else node
     head, arguments = inner.split()
     if head.kind != "name":
-        hint = "facts in a context are separated by commas" if inner.kind == "*" else ""
-        typer.report.error(node, "this is not a fact", hint)
-        return None
-    declaration = typer.find(head, typer.signature.predicates, "predicate")
-    if declaration and declaration.kind != "pred":
-        hint = "state it as a clause, outside the context" if declaration.kind == "bwd" else ""
-        typer.fault(head, f"`{head.text}` is `{declaration.kind}`, and not part of a state", hint)
+        typer.report.error(node, "not a fact", inner=inner.kind)
+        return Fact("")
     scope = Scope()
-    scope.closed = "is a variable, but a fact has none"
-    terms = typer.terms(arguments, typer.argument_types(declaration, head, arguments), scope)
+    scope.closed = "variable in fact"
+    kind, terms = typer.atom(head, arguments, scope)
+    if kind not in ("", "pred"):
+        typer.fault(head, "not part of a state", kind=kind)
     ground = tuple([term for term in terms if isinstance(term, str | int | Compound)])
     return Fact(head.text, ground, node.kind == "!")
 
 
 def check_context(
-    body: Sequence[Node], earlier: Mapping[str, tuple[Fact, ...]], typer: Typer
+    body: Sequence[Node], earlier: Mapping[str, tuple[Fact, ...]], legend: Legend, typer: Typer
 ) -> tuple[Fact, ...]:
+    """Each member is a fact, an earlier context, or a string that is a row of the picture."""
     facts: list[Fact] = []
+    row = 0
     for node in (member for part in body for member in part.flatten(",")):
+        check_time()
         inner = node.children[0] if node.kind == "!" else node
-        if inner.kind != "name" or inner.text in typer.signature.predicates:
-            facts += filter(None, [check_fact(node, typer)])
-        elif inner.text not in earlier and (hint := did_you_mean(inner.text, earlier)):
-            typer.fault(inner, f"unknown context or predicate `{inner.text}`", hint)
-            facts.append(Fact(inner.text, (), node.kind == "!"))
-        elif inner.text not in earlier:
-            facts += filter(None, [check_fact(node, typer)])
+        is_context = inner.kind == "name" and inner.text in earlier
+        if node.kind == "string":
+            facts += _row(node, row, legend, typer)
+            row += 1
+        elif not is_context or inner.text in typer.signature.predicates:
+            facts.append(check_fact(node, typer))
         elif node.kind == "!":
-            message = f"`{inner.text}` is a context, and `!` marks one fact"
-            typer.report.error(node, message, f"put `!` on the facts inside `{inner.text}`")
+            typer.report.error(node, "persistent context", name=inner.text)
         elif len(facts) + len(earlier[inner.text]) > MAX_FACTS:
-            typer.report.error(node, f"a context holds at most {MAX_FACTS:,} facts")
+            typer.report.error(node, "huge context", limit=MAX_FACTS)
         else:
             facts += earlier[inner.text]
     return tuple(facts)
 
 
-def check_grammar(block: Node, typer: Typer) -> Grammar | None:
-    """A `signature` block. Its seed is a line without `-o`, or else the first rule's left side."""
-    report = typer.report
-    lines = [item.children[1] if item.kind == ":" else item for item in block.children]
-    seeds = [line for line in lines if line.kind not in ("-o", "o-")]
-    rules = []
-    for line in lines:
-        if line.kind in ("-o", "o-"):
-            left, right = sides(line)
-            if len(left) != 1 or left[0].kind != "name":
-                report.error(line, "a generative rule rewrites one nonterminal, which is a name")
-            elif left[0].text in typer.signature.predicates:
-                message = f"`{left[0].text}` is a predicate, so it cannot be a nonterminal"
-                report.error(left[0], message, "give the nonterminal a name that is not declared")
-            else:
-                rules.append((left[0], right))
-    if len(seeds) > 1:
-        report.error(seeds[1], "a signature has one seed", "join its parts with `*`")
-    if not rules and not seeds:
-        report.error(block, f"the signature `{block.text}` is empty")
-        return None
-    nonterminals = {name.text for name, _ in rules}
-
-    def production(name: str, right: Sequence[Node]) -> Production:
-        inner = [n for n in right if n.kind == "name" and n.text in nonterminals]
-        facts = [check_fact(n, typer) for n in right if n not in inner]
-        return Production(name, tuple(n.text for n in inner), tuple(filter(None, facts)))
-
-    start = production("", list(factors(seeds[0])) if seeds else [rules[0][0]])
-    productions = tuple(production(name.text, right) for name, right in rules)
-    return Grammar(block.text, start, productions, report.place(block))
+def _row(node: Node, row: int, legend: Legend, typer: Typer) -> Iterator[Fact]:
+    for column, character in enumerate(json.loads(node.text)):
+        if character not in legend and character != " ":
+            typer.report.error(node, "not in the legend", character=character, column=column)
+            return
+        for atom in legend.get(character, ()):
+            yield Fact(atom.predicate, build_all(atom.arguments, [column, row]), atom.mark == "!")

@@ -3,8 +3,9 @@
 import json
 import re
 from sys import intern
-from unicodedata import category, name, normalize
+from unicodedata import category, normalize
 
+from playproof.base.budget import check_time
 from playproof.ceptre.kernel.syntax import Node, Report
 
 MAX_DIGITS = 4000
@@ -15,8 +16,8 @@ _FOLLOWER = rf"(?:[A-Za-z0-9_'’′/\\-]|{_LETTER})"
 _NAME = rf"(?:[A-Za-z/\\-]|{_LETTER}){_FOLLOWER}*"
 _TOKEN = re.compile(
     rf"""(?:\s+|%[^\n]*)*+(?:
-      (?P<mark>(?:-|{_DASH})o(?!{_FOLLOWER})|o(?:-|{_DASH})(?!{_FOLLOWER})|->|<-|==|<>|<=|>=
-               |[.,:=(){{}}\[\]*!$~+<>_⊸⊗×¬≠≤≥←→−])
+      (?P<mark>(?:-|{_DASH})o(?!{_FOLLOWER})|o(?:-|{_DASH})(?!{_FOLLOWER})|->|<-|==|<>|<=|>=|\.\.
+               |[.,:=|(){{}}\[\]*!$~+<>_⊸⊗×¬≠≤≥←→−])
     | (?P<name>{_NAME})
     | (?P<number>0|[1-9][0-9]*)
     | (?P<string>"(?:[^"\\\n]|\\.)*+"|“[^”\n]*”)
@@ -44,19 +45,13 @@ _SPELLINGS = {
 _PRIMES = str.maketrans("’′", "''")
 _JOINERS = "\u200c\u200d"
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
-_HINTS = {
-    ";": "an item ends with a period",
-    "&": "join premises with `*`",
-    "|": "write one rule for each alternative",
-    "#": "a comment starts with `%`",
-    "'": 'a string takes double quotes: "like this"',
-}
 
 
 def tokenize(report: Report) -> list[Node]:
     """The tokens of the report's source, closed by one of kind `end`."""
     tokens: list[Node] = []
     for found in _TOKEN.finditer(report.source.text):
+        check_time()
         kind = found.lastgroup or ""
         at, end = found.span(kind)
         text = found[kind]
@@ -70,38 +65,27 @@ def tokenize(report: Report) -> list[Node]:
         elif kind == "string":
             text = _string(report, text, at)
         elif kind == "number" and len(text) > MAX_DIGITS:
-            report.error(Node(kind, text, at, end), f"a numeral has at most {MAX_DIGITS} digits")
+            report.error(Node(kind, text, at, end), "long numeral", limit=MAX_DIGITS)
             text = "0"
-        elif kind == "unclosed":
-            report.error(Node(kind, text, at, end), "this string is not closed on its line")
-        elif kind == "stray":
-            _stray(report, text, at)
-        elif kind == "end":
-            break
+        elif kind in ("unclosed", "stray"):
+            report.error(Node(kind, text, at, end), kind)
         # One object for each name keeps a large state small, and compares by identity.
         tokens.append(Node(kind, intern(text), at, end))
+    while tokens and tokens[-1].kind == "end":
+        tokens.pop()
     last = tokens[-1].end if tokens else 0
     return [*tokens, Node("end", "", last, last)]
 
 
 def _foreign_name(report: Report, text: str, at: int) -> str:
     text = text.translate(_PRIMES)
-    for offset, char in enumerate(text):
+    for offset, char in enumerate(text, at):
         # Punctuation and invisible marks would make names that look alike and are not.
         unfit = category(char)[0] in "CP" and category(char) != "Cn" and char not in _JOINERS
         if unfit and not char.isascii():
-            _stray(report, char, at + offset)
-            report.spoilt.add(normalize("NFC", text))
+            report.error(Node("stray", char, offset, offset + 1), "stray")
+            report.faulty_names.add(normalize("NFC", text))
     return normalize("NFC", text)
-
-
-def _stray(report: Report, char: str, at: int) -> None:
-    shown = f"`{char}`" if char.isprintable() else f"U+{ord(char):04X}"
-    if not char.isascii():
-        shown += f" ({name(char, 'unnamed').lower()})"
-    report.error(
-        Node("stray", char, at, at + 1), f"{shown} has no meaning here", _HINTS.get(char, "")
-    )
 
 
 def _string(report: Report, quoted: str, at: int) -> str:
@@ -109,8 +93,8 @@ def _string(report: Report, quoted: str, at: int) -> str:
 
     def unescape(found: re.Match[str]) -> str:
         if found[1] not in _ESCAPES:
-            where = Node("string", "", at + 1 + found.start(), at + 1 + found.end())
-            report.error(where, f"unknown escape `{found[0]}`", r"the escapes are \n \t \" and \\")
+            where = Node("string", found[0], at + 1 + found.start(), at + 1 + found.end())
+            report.error(where, "unknown escape")
         return _ESCAPES.get(found[1], "")
 
     return json.dumps(re.sub(r"\\(.)", unescape, quoted[1:-1]), ensure_ascii=False)

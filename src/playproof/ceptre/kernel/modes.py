@@ -8,13 +8,15 @@ then, and otherwise an output.
 from collections.abc import Iterable, Sequence
 
 from playproof.ceptre.kernel.patterns import needed, variables
-from playproof.ceptre.kernel.program import Absent, AtStage, Call, Clause, Premise, Test, Variable
+from playproof.ceptre.kernel.program import Absent, AtStage, Call, Clause, Interval, Premise, Test, Variable
 from playproof.ceptre.kernel.syntax import Place
 
 
 class IllModed(Exception):
-    def __init__(self, place: Place, message: str, hint: str) -> None:
-        self.place, self.message, self.hint = place, message, hint
+    """The premise at `place` needs the variable `name`, and nothing gives it a value."""
+
+    def __init__(self, place: Place, name: str) -> None:
+        self.place, self.name = place, name
 
 
 def binds(premise: Premise) -> set[int]:
@@ -34,9 +36,7 @@ def schedule(
             order.append(_directed(waiting.pop(ready[0]), known, names))
             known |= binds(order[-1])
     if waiting:
-        name = names[min(_missing(waiting[0], known))].name
-        hint = f"add a premise that gives `{name}` a value, or one of the form `{name} : TYPE`"
-        raise IllModed(waiting[0].place, f"`{name}` is never known here", hint)
+        raise IllModed(waiting[0].place, names[min(_missing(waiting[0], known))].name)
     return tuple(order)
 
 
@@ -45,6 +45,8 @@ def _missing(premise: Premise, known: set[int]) -> set[int]:
         return set(premise.shared) - known
     if isinstance(premise, AtStage):
         return set()
+    if isinstance(premise, Interval):
+        return (variables(premise.arguments[1:]) | needed(premise.arguments)) - known
     if isinstance(premise, Test):
         left, right = (variables((side,)) - known for side in premise.arguments)
         if premise.operator != "==" or (left and right):
@@ -70,11 +72,3 @@ def schedule_clause(
     known = variables(a for a, given in zip(clause.head, entry, strict=True) if given)
     body = schedule(clause.body, known, clause.variables)
     return clause._replace(body=body), entry, variables(clause.head) - known
-
-
-def show_mode(predicate: str, inputs: tuple[bool, ...]) -> str:
-    """Says which arguments of a call are unknown."""
-    unknown = [str(i + 1) for i, given in enumerate(inputs) if not given]
-    if not unknown:
-        return f"`{predicate}` is called with every argument known"
-    return f"`{predicate}` is called with argument {' and '.join(unknown)} unknown"

@@ -5,27 +5,30 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
 from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Hole, Narration, Rule
 from playproof.ceptre.kernel.search import Clauses, Match, Search
 from playproof.ceptre.kernel.sensing import Readings
 from playproof.ceptre.kernel.signature import Signature
-from playproof.ceptre.kernel.terms import Fact, Facts
+from playproof.ceptre.kernel.terms import Fact, Facts, Term
 
 MAX_FIRINGS = 5_000_000  # of one comprehension in one step
 
 
 class Effect:
-    """What one firing does. `read` are the facts that it rests on and leaves in place."""
+    """What one firing does."""
 
-    __slots__ = ("actions", "consumed", "narration", "produced", "read")
+    __slots__ = ("actions", "audience", "consumed", "narration", "player", "produced", "read")
 
     def __init__(self) -> None:
+        self.player: Term | None = None  # the value of the rule's `by`
         self.consumed: list[Fact] = []
-        self.read: list[Fact] = []
+        self.read: list[Fact] = []  # the facts that it rests on and leaves in place
         self.produced: list[Fact] = []
         self.narration: list[str] = []
+        self.audience: list[Term | None] = []  # who hears each line of narration; None for all
         self.actions: list[Fact] = []
 
     def net(self) -> frozenset[tuple[Fact, int]]:
@@ -46,6 +49,7 @@ class Firing(NamedTuple):
 
 def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Readings) -> Effect:
     effect, signature = Effect(), clauses.program.signature
+    effect.player = None if rule.by is None else build(rule.by, match.values)
     _note_uses(match, effect)
     _conclude(rule, rule.conclusions, match.values, signature, effect)
     if comprehensions := rule.comprehensions:
@@ -64,9 +68,8 @@ def turn_of(rule: Rule, every: Every, match: Match, signature: Signature) -> tup
     """Matches that compete for a fact are served alphabetically, whatever the state's history."""
     kinds = (rule.query.variables[slot].type for slot in every.local)
     values = build_all(tuple(map(Var, every.local)), match.values)
-    return list(map(signature.show, values, kinds)), [
-        signature.show_fact(u.fact) for u in match.uses
-    ]
+    facts = [signature.show_fact(use.fact) for use in match.uses]
+    return list(map(signature.show, values, kinds)), facts
 
 
 def _repeat(
@@ -75,6 +78,7 @@ def _repeat(
     """Fire once for each match that these values stand for, while the facts last."""
     needs = Counter(use.fact for use in match.uses if use.claimed)
     for done in range(match.weight):
+        check_time()
         if any(left.count(fact) < copies for fact, copies in needs.items()):
             return
         if done == MAX_FIRINGS:
@@ -104,6 +108,7 @@ def _conclude(
             effect.actions.append(Fact(part.predicate, build_all(part.arguments, values)))
         elif isinstance(part, Narration):
             effect.narration.append("".join(_tell(p, rule, values, signature) for p in part.pieces))
+            effect.audience.append(None if part.to is None else build(part.to, values))
 
 
 def _tell(piece: str | Hole, rule: Rule, values: Values, signature: Signature) -> str:
@@ -130,6 +135,7 @@ def merge(
     signature = clauses.program.signature
     groups: dict[str, list[Firing]] = {}
     for rule, match in matches:
+        check_time()
         if weight := weight_of(rule, match):
             label = label_of(rule, match.values, signature)
             effect = fire(rule, match, clauses, facts, readings)
@@ -160,4 +166,5 @@ def _tell_apart(group: list[Firing], signature: Signature) -> list[Firing]:
 def outcome(rule: Rule, effect: Effect) -> object:
     """All that can be seen of a firing. Firings of one label with equal outcomes are one move."""
     target = rule.link.target if rule.link else rule.stage
-    return effect.net(), target, tuple(effect.narration), tuple(effect.actions)
+    narration = tuple(zip(effect.narration, effect.audience, strict=True))
+    return effect.net(), target, narration, tuple(effect.actions), effect.player

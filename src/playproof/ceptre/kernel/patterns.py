@@ -1,5 +1,6 @@
 """Terms with variables: matching them against ground terms, and building ground terms."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ class Struct(NamedTuple):
 
 
 class Successor(NamedTuple):
-    """`base + amount`, which as a pattern matches every number from `amount` up."""
+    """`base + amount` in the naturals. As a pattern it matches every number from `amount` up."""
 
     base: "Pattern"
     amount: int
@@ -41,11 +42,15 @@ Values = list[Term | None]
 
 # These are total, so that no order of evaluation fails where another would not.
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    "+": lambda a, b: a + b,
-    "-": lambda a, b: max(a - b, 0),
-    "times": lambda a, b: a * b,
+    "+": operator.add,
+    "-": lambda a, b: max(a - b, 0),  # of naturals
+    "minus": operator.sub,  # of signed numbers
+    "times": operator.mul,
     "/": lambda a, b: a // b if b else 0,
     "mod": lambda a, b: a % b if b else a,
+    "min": min,
+    "max": max,
+    "distance": lambda a, b: abs(a - b),
 }
 
 
@@ -126,15 +131,15 @@ def build_all(patterns: tuple[Pattern, ...], values: Values) -> tuple[Term, ...]
     return tuple([build(pattern, values) for pattern in patterns])
 
 
-def calculate(sum_: Arithmetic, left: Term, right: Term) -> int:
-    result = OPERATIONS[sum_.operator](number(left, sum_.place), number(right, sum_.place))
+def calculate(calculation: Arithmetic, left: Term, right: Term) -> int:
+    place = calculation.place
+    result = OPERATIONS[calculation.operator](number(left, place), number(right, place))
     if result.bit_length() > MAX_BITS:
-        raise sum_.place.error(f"this number has grown to more than {MAX_BITS:,} bits")
+        raise place.fault("huge number", limit=MAX_BITS)
     return result
 
 
 def number(term: Term, place: Place) -> int:
     if not isinstance(term, int):
-        name = term if isinstance(term, str) else f"{term.functor} ..."
-        raise place.error(f"this needs a number, but was given `{name}`")
+        raise place.fault("not a number", term=term)
     return term

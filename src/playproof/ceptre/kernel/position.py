@@ -1,25 +1,21 @@
 """The naive semantics of a play: a position, its moves, and making one."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, Self
 
-from playproof.base.errors import IllegalMove, PlayproofError
-from playproof.base.source import did_you_mean
+from playproof.base.errors import InputError, PlayproofError
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.moves import Firing, merge, weight_of
-from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.program import Invariant, Program, Query, Rule, Trace
 from playproof.ceptre.kernel.search import Clauses, Match, Search
-from playproof.ceptre.kernel.sensing import NeedsReading, Readings, parse_reading
+from playproof.ceptre.kernel.sensing import Readings
+from playproof.ceptre.kernel.syntax import Fault, Place, diagnose
 from playproof.ceptre.kernel.terms import Facts
 
 QUIESCE = "(quiesce)"
 
 #: After `(quiesce)` a stage is `quiet`, and only its links can fire. A link without a target halts.
 Phase = Literal["playing", "quiet", "halted"]
-
-_RANK = re.compile(r" #[0-9]+$")
 
 
 class Setting:
@@ -35,20 +31,28 @@ class Setting:
     ) -> None:
         if not program.traces:
             end = len(program.source.text.rstrip())
-            hint = "add `#trace _ STAGE CONTEXT.` to name the first stage and the starting facts"
-            raise program.source.error(end, "there is no `#trace`, so nothing to run", hint=hint)
+            raise Place(program.source, end, end + 1).fault("nothing to run")
         if not 1 <= trace <= len(program.traces):
             count = len(program.traces)
             raise PlayproofError(f"there is no trace {trace}: {program.source.name} has {count}")
         self.program = program
         self.trace_number = trace
         self.trace: Trace = program.traces[trace - 1]
-        self.interactive = program.interactive if interactive is None else interactive
+        # Where rules say whose they are, no stage is a player's and there is no `(quiesce)`.
+        as_written = interactive is None or program.has_by
+        self.interactive = program.interactive if as_written else frozenset(interactive or ())
         self.tiers = program.tiers()
         self.clauses = Clauses(program)
         self.never = tuple(never)
         given = (Invariant(text, check_pattern(program, text, "--never")) for text in never)
         self.invariants = (*program.invariants, *given)
+
+    def require_typed_start(self) -> None:
+        """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in
+        the reference, but what an analysis said of it would mislead."""
+        if self.trace.faults:
+            errors = [Fault("error", f.code, f.where, f.details) for f in self.trace.faults]
+            raise InputError(diagnose(self.program.source, errors))
 
     def start(self) -> "Position":
         return Position(self, Facts(self.trace.facts), self.trace.stage, readings={})
@@ -107,66 +111,20 @@ class Position:
     def may_quiesce(self) -> bool:
         return self.stage in self.setting.interactive and self.stage_has_move()
 
-    def named(self, label: str) -> list[Firing]:
-        """The moves with this label, whatever its `#2`, that nothing of higher rank holds back."""
-        name, _, arguments = _RANK.sub("", label).partition(" ")
-        tiers, search = self.tiers(), self.search()
-        for rank, tier in enumerate(tiers):
-            rules = [rule for rule in tier if rule.name == name]
-            found = [(r, m) for r in rules for m in self._instances(search, r, arguments)]
-            moves = [m for m in self.merge(found) if _RANK.sub("", m.label) == _RANK.sub("", label)]
-            if moves and (first := self.enabled(tiers[:rank])):
-                raise IllegalMove(f"`{label}` must wait, because `{first.name}` can fire")
-            if moves:
-                return moves
-        return []
+    def find(self, label: str) -> Firing:  # FORWARD
+        from playproof.ceptre.kernel.labels import find_move
 
-    def _instances(self, search: Search, rule: Rule, arguments: str) -> Iterator[Match]:
-        query, signature = rule.query, self.setting.program.signature
-        values: Values = [None] * len(query.variables)
-        # What was typed at a sensor need not read back as one term, so then nothing is assumed.
-        if not self.setting.clauses.sensors:
-            terms = signature.read(arguments, [v.type for v in query.variables[: query.shown]])
-            if terms is None:
-                return
-            values[: len(terms)] = terms
-        yield from search.matches(query.premises, values)
+        return find_move(self, label)
 
-    def find(self, label: str) -> Firing:
-        """The move with this label. Raises IllegalMove if there is none."""
-        for move in self.named(label):
-            if move.label == label:
-                return move
-        name = label.partition(" ")[0]
-        names = {rule.name for tier in self.tiers() for rule in tier}
-        if not self.tiers():
-            raise IllegalMove("the play is over")
-        if name in names:
-            raise IllegalMove(f"`{label}` does not match this state")
-        hint = did_you_mean(name, names)
-        raise IllegalMove(
-            f"the stage `{self.stage}` has no rule `{name}`" + f"; {hint}" * bool(hint)
-        )
+    def named(self, label: str) -> list[Firing]:  # FORWARD
+        from playproof.ceptre.kernel.labels import moves_named
 
-    def apply(self, move: str) -> Firing | None:
-        """Make a move, given as text. `(quiesce)` and readings are not steps, and return None."""
-        try:
-            if move.startswith("? "):
-                sensor, rows = parse_reading(self.setting.program.signature, move)
-                if sensor in (self.readings or ()):
-                    raise IllegalMove(f"`{sensor}` has already been read for this step")
-                self.readings = {**(self.readings or {}), sensor: rows}
-                return None
-            if move == QUIESCE:
-                if not self.may_quiesce():
-                    raise IllegalMove("only a player who has a move can end a stage")
-                self.phase = "quiet"
-                return None
-            firing = self.find(move)
-        except NeedsReading as need:
-            raise IllegalMove(f"the sensor `{need.sensor}` must be read first") from None
-        self.fire(firing)
-        return firing
+        return moves_named(self, label)
+
+    def apply(self, move: str) -> Firing | None:  # FORWARD
+        from playproof.ceptre.kernel.labels import apply_move
+
+        return apply_move(self, move)
 
     def fire(self, move: Firing) -> None:
         self.facts.change(move.effect.consumed, move.effect.produced)

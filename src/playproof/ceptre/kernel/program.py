@@ -8,7 +8,7 @@ from playproof.base.errors import Diagnostic
 from playproof.base.source import Source
 from playproof.ceptre.kernel.patterns import Pattern
 from playproof.ceptre.kernel.signature import Signature
-from playproof.ceptre.kernel.syntax import Place
+from playproof.ceptre.kernel.syntax import Fault, Node, Place
 from playproof.ceptre.kernel.terms import Fact, Term
 
 
@@ -47,6 +47,13 @@ class Range(NamedTuple):
     place: Place
 
 
+class Interval(NamedTuple):
+    """`K in A..B`. The arguments are K, A and B, and once scheduled A and B are known."""
+
+    arguments: tuple[Pattern, Pattern, Pattern]
+    place: Place
+
+
 class Absent(NamedTuple):
     """`~p`: no match in the whole state. `shared` are the variables that are not local to it."""
 
@@ -62,7 +69,7 @@ class AtStage(NamedTuple):
     place: Place
 
 
-Premise = Atom | Call | Test | Range | Absent | AtStage
+Premise = Atom | Call | Test | Range | Interval | Absent | AtStage
 
 
 class Variable(NamedTuple):
@@ -98,6 +105,7 @@ class Hole(NamedTuple):
 class Narration(NamedTuple):
     pieces: tuple[str | Hole, ...]
     place: Place
+    to: Pattern | None = None  # the one player who hears it
 
 
 class Action(NamedTuple):
@@ -126,6 +134,8 @@ class Rule(NamedTuple):
     priority: int
     weight: Pattern
     place: Place
+    by: Pattern | None = None  # whose move it is
+    display: tuple[Node, ...] = ()  # options for menus and boards, which mean nothing here
 
     @property
     def comprehensions(self) -> list[Every]:
@@ -146,6 +156,7 @@ class Trace(NamedTuple):
     stage: str
     facts: tuple[Fact, ...]
     place: Place
+    faults: tuple[Fault, ...] = ()  # ill-typed facts, which the reference plays all the same
 
 
 class Invariant(NamedTuple):
@@ -177,6 +188,25 @@ class Restriction(NamedTuple):
     rules: tuple[Rule, ...]
 
 
+class Payoff(NamedTuple):
+    """`#payoff PLAYER = VALUE : PATTERN`."""
+
+    player: Pattern
+    value: Pattern
+    pattern: Query
+    place: Place
+
+
+class Secret(NamedTuple):
+    """`#secret FACT to PLAYER`. With no `to`, the fact is hidden from every player."""
+
+    predicate: str
+    arguments: tuple[Pattern, ...]
+    to: Pattern | None
+    variables: tuple[Variable, ...]
+    place: Place
+
+
 class Program(NamedTuple):
     source: Source
     signature: Signature
@@ -190,6 +220,15 @@ class Program(NamedTuple):
     grammars: tuple[Grammar, ...]
     strategies: Mapping[str, Restriction]
     warnings: tuple[Diagnostic, ...] = ()
+    players: tuple[Term, ...] = ("player",)  # without `by`, there is just one
+    player_type: str = ""
+    payoffs: tuple[Payoff, ...] = ()
+    secrets: tuple[Secret, ...] = ()
+    display: tuple[Node, ...] = ()  # directives that describe the board
+
+    @property
+    def has_by(self) -> bool:
+        return any(rule.by is not None for rule in self.rules)
 
     def stage_names(self) -> list[str]:
         """The declared stages, and then those that only links mention, which have no rules."""

@@ -5,134 +5,142 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from playproof.base.source import did_you_mean
+from playproof.ceptre.kernel import program as ir
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule
-from playproof.ceptre.kernel.parser import ARITHMETIC, COMPARISONS
-from playproof.ceptre.kernel.patterns import Pattern, variables
-from playproof.ceptre.kernel.program import (
-    Absent,
-    Action,
-    Atom,
-    AtStage,
-    Call,
-    Clause,
-    Conclusion,
-    Every,
-    Hole,
-    Link,
-    Narration,
-    Premise,
-    Query,
-    Range,
-    Rule,
-    Test,
-    within,
-)
+from playproof.ceptre.kernel.parser import COMPARISONS
+from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, variables
+from playproof.ceptre.kernel.program import Conclusion, Premise, Query, Rule, within
 from playproof.ceptre.kernel.sensing import is_sensor
-from playproof.ceptre.kernel.signature import MAX_RANGE, Declaration
+from playproof.ceptre.kernel.signature import MAX_RANGE, NUMBER
 from playproof.ceptre.kernel.syntax import Node
-from playproof.ceptre.kernel.typecheck import MAX_NESTING, NUMBER, Scope, Typer
+from playproof.ceptre.kernel.typecheck import MAX_NESTING, Scope, Typer
+
+#: Options that say how front ends offer a move. They have no part in the semantics.
+DISPLAY_OPTIONS = ("caption", "column", "row", "from-column", "from-row", "direction")
 
 _HOLE = re.compile(r"\{([^\s{}]+)\}")
 _MARKS: dict[str, Literal["$", "!"]] = {"$": "$", "!": "!"}
-_UNBOUND = "occurs on the right, but no premise gives it a value"
 
 
-def factors(node: Node) -> Iterator[Node]:
+def factors(node: Node) -> list[Node]:
     """A product's factors. `*` is associative, and its unit is `()`."""
-    return (factor for factor in node.flatten("*") if factor.kind != "()")
+    return [factor for factor in node.flatten("*") if factor.kind != "()"]
 
 
 def sides(rule: Node) -> tuple[list[Node], list[Node]]:
     left, right = rule.children if rule.kind == "-o" else reversed(rule.children)
-    return list(factors(left)), list(factors(right))
+    return factors(left), factors(right)
 
 
 def is_qui(node: Node) -> bool:
     return node.kind == "name" and node.text == "qui"
 
 
+def _spread_bangs(nodes: Iterable[Node]) -> Iterator[Node]:
+    """`!(a * b)` is `!a * !b`."""
+    for node in nodes:
+        if node.kind == "!":
+            yield from (node._replace(children=(part,)) for part in factors(node.children[0]))
+        else:
+            yield node
+
+
 class RuleChecker:
-    def __init__(self, typer: Typer, stages: Iterable[str]) -> None:
+    def __init__(self, typer: Typer, stages: Iterable[str], player_type: str = "") -> None:
         self._typer = typer
         self._report = typer.report
         self._signature = typer.signature
         self._stages = set(stages)
-        self._in_pattern = False
-        self._in_clause = False
+        self._inside: Literal["rule", "clause", "pattern"] = "rule"
+        #: The first term that names a player settles this for all the others.
+        self.player_type = player_type
+        #: The variables of each rule and clause, by its offset in the text.
+        self.scopes: dict[int, Scope] = {}
 
     def rule(
-        self,
-        label: Node,
-        left: Sequence[Node],
-        right: Sequence[Node],
-        options: Sequence[Node],
-        stage: str,
-        link: Link | None,
+        self, label: Node, left: Sequence[Node], right: Sequence[Node], options: Sequence[Node]
     ) -> Rule:
-        """A forward rule, whose `id` is still to be given. Stage atoms have been taken out."""
-        errors, scope = self._report.errors, Scope()
-        premises, shown = self._premises(left, scope)
-        known: set[int] = set()
-        premises = self._schedule(premises, known, scope, errors)
-        scope.closed = _UNBOUND
-        conclusions = tuple(self._conclusions(right, scope))
-        priority, weight = self._options(options, scope)
-        self._warn_of_singletons(scope, errors)
+        """A forward rule that has no id, stage or link yet. Stage atoms have been taken out."""
+        scope = self.scopes[label.at] = Scope()
+        self._inside = "rule"
+        premises, shown = self._scheduled(left, scope)
+        conclusions = self.conclusions(right, scope)
         query = Query(premises, tuple(scope.variables), shown)
-        place = self._report.place(label)
-        return Rule(-1, label.text, stage, query, conclusions, link, priority, weight, place)
+        rule = Rule(-1, label.text, "", query, conclusions, None, 0, 1, self._report.place(label))
+        scope.closed = "unbound in option"
+        for index, option in enumerate(options):
+            if option.text in (earlier.text for earlier in options[:index]):
+                self._report.error(option, "option twice")
+            rule = self._with_option(rule, option, scope)
+        return rule
 
-    def clause(self, name: str, node: Node) -> Clause | None:
-        errors, scope, goals = self._report.errors, Scope(), []
+    def _with_option(self, rule: Rule, option: Node, scope: Scope) -> Rule:
+        value = option.children[0]
+        if option.text == "by":
+            return rule._replace(by=self.player(value, scope))
+        if option.text == "weight":
+            kind = self._typer.infer(value, scope) or NUMBER
+            self._typer.check_numeric(value, kind)
+            weight = self._typer.term(value, kind, scope, numeric=True)
+            if self._typer.is_signed(kind):
+                weight = Arithmetic("max", weight, 0, rule.place)
+            return rule._replace(weight=weight)
+        if option.text in DISPLAY_OPTIONS:
+            return rule._replace(display=(*rule.display, option))
+        if option.text != "priority":
+            self._report.error(option, "unknown option", known=(DISPLAY_OPTIONS,))
+        elif re.fullmatch("-?[0-9]{1,18}", value.text):
+            return rule._replace(priority=int(value.text))
+        else:
+            self._report.error(value, "bad priority")
+        return rule
+
+    def player(self, node: Node, scope: Scope) -> Pattern:
+        """A term that names a player. Its variables must be known."""
+        if not self.player_type:
+            self.player_type = self._typer.infer(node, scope)
+            named = self.player_type or node.kind == "number"
+            if named and not self._signature.values(self.player_type):
+                self._report.error(node, "endless players", kind=self.player_type or NUMBER)
+        return self._typer.term(node, self.player_type, scope)
+
+    def clause(self, name: str, node: Node) -> ir.Clause | None:
+        scope, goals = Scope(), []
         while node.kind in ("<-", "->"):
             node, body = node.children if node.kind == "<-" else reversed(node.children)
-            goals.append(body)
+            goals = factors(body) + goals
         head, arguments = node.split()
         if head.kind != "name":
-            self._report.error(node, "this is not a declaration, a rule or a clause")
+            self._report.error(node, "not an item")
             return None
-        declaration = self._typer.find(head, self._signature.predicates, "predicate")
-        if declaration and declaration.kind != "bwd":
-            hint = "a rule is written with `-o`, and a starting fact goes in a context"
-            self._report.error(head, f"`{head.text}` is not `bwd`, so it has no clauses", hint)
-        patterns = self._arguments(declaration, head, arguments, scope)
-        self._in_clause = True
-        premises, _ = self._premises([f for goal in reversed(goals) for f in factors(goal)], scope)
-        self._in_clause = False
-        if goals:  # in a bare head, a variable used once plainly means "anything"
-            self._warn_of_singletons(scope, errors)
+        kind, patterns = self._typer.atom(head, arguments, scope)
+        if kind not in ("", "bwd"):
+            self._report.error(head, "clause of a fact")
+        self._inside = "clause"
+        premises, _ = self._premises(goals, scope)
+        self.scopes[node.at] = scope
         place = self._report.place(node)
-        return Clause(name, head.text, patterns, premises, tuple(scope.variables), place)
+        return ir.Clause(name, head.text, patterns, premises, tuple(scope.variables), place)
 
-    def pattern(self, node: Node) -> Query:
-        errors, scope = self._report.errors, Scope()
-        self._in_pattern = True
-        premises, shown = self._premises(list(factors(node)), scope)
-        self._in_pattern = False
-        premises = self._schedule(premises, set(), scope, errors)
-        for premise in within(premises):
-            if isinstance(premise, Call) and self._kind(premise.predicate) == "sense":
-                self._report.error(premise.place, "a pattern cannot read a sensor")
+    def pattern(self, node: Node, scope: Scope) -> Query:
+        self._inside = "pattern"
+        premises, shown = self._scheduled(factors(node), scope)
         return Query(premises, tuple(scope.variables), shown, self._report.place(node).text)
 
-    def _kind(self, predicate: str) -> str:
-        declaration = self._signature.predicates.get(predicate)
-        return declaration.kind if declaration else ""
-
-    def _schedule(
-        self, premises: tuple[Premise, ...], known: set[int], scope: Scope, errors: int
-    ) -> tuple[Premise, ...]:
+    def _scheduled(self, nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Premise, ...], int]:
+        """Like `_premises`, in running order."""
+        errors, known = self._report.errors, set(scope.slots.values())
+        premises, shown = self._premises(nodes, scope)
         try:
-            return schedule(premises, known, scope.variables)
+            premises = schedule(premises, known, scope.variables)
         except IllModed as fault:
             if self._report.errors == errors:
-                self._report.error(fault.place, fault.message, fault.hint)
-            return premises
+                self._report.error(fault.place, "never known", name=fault.name)
+        return premises, shown
 
     def _premises(self, nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Premise, ...], int]:
         """The premises as written, and how many variables there are outside their negations."""
-        nodes = [part for node in nodes for part in self._spread_bang(node)]
+        nodes = _localize(list(_spread_bangs(nodes)), scope)
         done: dict[int, Premise | None] = {}
         for index, node in enumerate(nodes):
             if node.kind in COMPARISONS:
@@ -144,22 +152,15 @@ class RuleChecker:
         # A comparison takes its type from the atoms, or from a comparison that has done so.
         tests = [index for index, node in enumerate(nodes) if node.kind in COMPARISONS]
         while tests:
-            typed = (i for i in tests if self._compared_type(nodes[i], scope))
+            typed = (i for i in tests if self._typer.infer(nodes[i], scope))
             tests.remove(index := next(typed, tests[0]))
-            done[index] = self._test(nodes[index], scope)
+            done[index] = self._comparison(nodes[index], scope)
         for index, node in enumerate(nodes):
             if node.kind == "~":
                 done[index] = self._negation(node, scope)
         return tuple(premise for _, premise in sorted(done.items()) if premise), shown
 
-    @staticmethod
-    def _spread_bang(node: Node) -> list[Node]:
-        if node.kind != "!" or node.children[0].kind not in ("*", "()"):
-            return [node]
-        return [node._replace(children=(factor,)) for factor in factors(node.children[0])]
-
     def _premise(self, node: Node, scope: Scope) -> Premise | None:
-        place = self._report.place(node)
         if node.kind == "range":
             return self._range(node, scope)
         inner = node.children[0] if node.kind in ("$", "!") else node
@@ -167,165 +168,118 @@ class RuleChecker:
             return self._stage_test(inner)
         head, arguments = inner.split()
         if head.kind != "name":
-            self._misplaced(node, inner, "premise")
+            self._report.error(node, "misplaced", inner=inner.kind, role="premise")
             return None
-        declaration = self._typer.find(head, self._signature.predicates, "predicate")
-        patterns = self._arguments(declaration, head, arguments, scope)
-        kind = self._kind(head.text)
+        kind, patterns = self._typer.atom(head, arguments, scope)
         if kind == "action":
-            self._report.error(node, f"`{head.text}` is an action, so it can only be a conclusion")
+            self._report.error(node, "action as premise", name=head.text)
+        if kind == "sense" and self._inside == "pattern":
+            self._report.error(node, "sensor in pattern")
         if kind in ("bwd", "sense") and node.kind == "$":
-            tell = self._report.warn if self._in_clause else self._report.error  # as the reference
-            tell(node, f"`$` is for facts, and `{head.text}` is `{kind}`", "drop it")
+            # The reference lets this pass in a clause.
+            tell = self._report.warn if self._inside == "clause" else self._report.error
+            tell(node, "kept call", name=head.text, kind=kind)
+        mark, place = _MARKS.get(node.kind, ""), self._report.place(node)
         if kind == "bwd" or is_sensor(self._signature, head.text):
-            return Call(head.text, patterns, place, _MARKS.get(node.kind, ""))
-        return Atom(head.text, patterns, _MARKS.get(node.kind, ""), place)
+            return ir.Call(head.text, patterns, place, mark)
+        return ir.Atom(head.text, patterns, mark, place)
 
-    def _stage_test(self, node: Node) -> Premise | None:
-        if not self._in_pattern:
-            word = "stage" if node.kind == "stage" else "qui"
-            hint = "a link is written outside the stages: `qui * stage a -o stage b.`"
-            self._report.error(node, f"`{word}` can only be a plain premise of a link", hint)
-            return None
-        if node.kind == "stage" and node.text not in self._stages:
-            hint = did_you_mean(node.text, self._stages)
-            self._report.error(node, f"unknown stage `{node.text}`", hint)
-        return AtStage(node.text if node.kind == "stage" else None, self._report.place(node))
-
-    def _misplaced(self, node: Node, inner: Node, role: str) -> None:
-        if inner.kind in ("$", "!"):
-            self._report.error(node, "a fact takes only one of `$` and `!`")
-        elif inner.kind == "*":
-            self._report.error(node, "`$` marks one fact, not a group", "write `$a * $b`")
-        elif inner.kind in (*ARITHMETIC, "number"):
-            hint = "a calculation goes in parentheses, as in `health P (H - 1)` or `N == (A * 2)`"
-            self._report.error(node, f"a number is not a {role}", hint)
-        elif inner.kind == ",":
-            self._report.error(node, f"{role}s are joined with `*`, not with commas")
-        elif inner.kind in ("-o", "o-"):
-            self._report.error(node, "a rule cannot hold another rule", "is a period missing?")
-        else:
-            self._report.error(node, f"this cannot be a {role}")
-
-    def _arguments(
-        self, declaration: Declaration | None, head: Node, nodes: Sequence[Node], scope: Scope
-    ) -> tuple[Pattern, ...]:
-        return self._typer.terms(nodes, self._typer.argument_types(declaration, head, nodes), scope)
+    def _stage_test(self, node: Node) -> Premise:
+        name = node.text if node.kind == "stage" else None
+        if self._inside != "pattern":
+            self._report.error(node, "stage as premise", word="stage" if name else "qui")
+        elif name and name not in self._stages:
+            self._report.error(node, "unknown stage", stages=self._stages)
+        return ir.AtStage(name, self._report.place(node))
 
     def _range(self, node: Node, scope: Scope) -> Premise:
         variable, name = node.children
-        declared = self._typer.find(name, self._signature.types, "type") is not None
+        declared = self._typer.find(name, self._signature.types, "type")
         values = self._signature.values(name.text)
         if declared and values is None:
-            message = f"`{name.text}` has endless values, or more than {MAX_RANGE:,}"
-            self._report.error(name, f"{message}, so a variable cannot range over it")
-        pattern = self._typer.term(variable, name.text * declared, scope)
-        return Range((pattern,), values or (), self._report.place(node))
+            self._report.error(name, "endless range", limit=MAX_RANGE)
+        pattern = self._typer.term(variable, name.text if declared else "", scope)
+        return ir.Range((pattern,), values or (), self._report.place(node))
 
-    def _compared_type(self, node: Node, scope: Scope) -> str:
-        left, right = node.children
-        return self._typer.infer(left, scope) or self._typer.infer(right, scope)
-
-    def _test(self, node: Node, scope: Scope) -> Premise:
-        kind = self._compared_type(node, scope) or next(iter(self._signature.naturals), NUMBER)
-        ordering = node.kind not in ("==", "<>")
-        if ordering:
+    def _comparison(self, node: Node, scope: Scope) -> Premise:
+        kind = self._typer.infer(node, scope) or next(iter(self._signature.numbers), NUMBER)
+        if node.kind not in ("==", "<>"):
             self._typer.check_numeric(node, kind)
-        numeric = ordering or kind in (NUMBER, *self._signature.naturals)
-        left, right = (self._typer.term(n, kind, scope, numeric=numeric) for n in node.children)
-        return Test(node.kind, (left, right), self._report.place(node))
+        numeric = kind == NUMBER or kind in self._signature.numbers or node.kind not in ("==", "<>")
+        left, right = node.children
+        parts = (left, *right.children) if (node.kind, right.kind) == ("in", "..") else (left, right)
+        first, second, *third = (self._typer.term(n, kind, scope, numeric=numeric) for n in parts)
+        if third:
+            return ir.Interval((first, second, third[0]), self._report.place(node))
+        if node.kind == "in":
+            self._report.error(node, "bad interval")
+        return ir.Test(node.kind, (first, second), self._report.place(node))
 
     def _negation(self, node: Node, scope: Scope) -> Premise | None:
         if scope.depth == MAX_NESTING:
-            self._report.error(node, f"negations nest at most {MAX_NESTING} deep")
+            self._report.error(node, "deep negation", limit=MAX_NESTING)
             return None
-        premises, _ = self._premises(list(factors(node.children[0])), Scope(scope))
+        premises, _ = self._premises(factors(node.children[0]), Scope(scope))
         mentioned = {slot for premise in within(premises) for slot in binds(premise)}
         shared = frozenset(mentioned.intersection(scope.slots.values()))
-        return Absent(premises, shared, self._report.place(node))
+        return ir.Absent(premises, shared, self._report.place(node))
 
-    def _conclusions(self, nodes: Sequence[Node], scope: Scope) -> Iterator[Conclusion]:
-        for node in (part for whole in nodes for part in self._spread_bang(whole)):
-            inner = node.children[0] if node.kind in ("$", "!") else node
-            head, arguments = inner.split()
-            if node.kind == "string":
-                yield self._narration(node, scope)
-            elif node.kind == "$":
-                self._report.error(node, "`$` belongs on the left", "drop it")
-            elif head.text == "every" and [a.kind for a in arguments] == ["{}"]:
-                yield from self._every(inner, scope)
-            elif inner.kind == "stage" or is_qui(inner):
-                message = "only a link can change the stage, and nothing can produce `qui`"
-                self._report.error(node, message, "write `qui * stage a -o stage b.` at top level")
-            elif head.kind != "name":
-                self._misplaced(node, inner, "conclusion")
-            else:
-                yield self._product(node, head, arguments, scope)
+    def conclusions(self, nodes: Sequence[Node], scope: Scope) -> tuple[Conclusion, ...]:
+        scope.closed = scope.closed or "unbound on the right"
+        return tuple(filter(None, (self._conclusion(n, scope) for n in _spread_bangs(nodes))))
 
-    def _product(self, node: Node, head: Node, nodes: Sequence[Node], scope: Scope) -> Conclusion:
-        declaration = self._typer.find(head, self._signature.predicates, "predicate")
-        patterns = self._arguments(declaration, head, nodes, scope)
-        kind, place = self._kind(head.text), self._report.place(node)
+    def _conclusion(self, node: Node, scope: Scope) -> Conclusion | None:
+        inner = node.children[0] if node.kind == "!" else node
+        head, arguments = inner.split()
+        place = self._report.place(node)
+        if head.kind == "string" and node is inner:
+            return self._narration(head, arguments, scope)
+        if head.text == "every" and [argument.kind for argument in arguments] == ["{}"]:
+            return self._every(inner, scope)
+        if head.kind != "name" or is_qui(inner):
+            self._report.error(node, "misplaced", inner=inner.kind, role="conclusion")
+            return None
+        kind, patterns = self._typer.atom(head, arguments, scope)
         if kind in ("bwd", "sense"):
-            hint = f"declare `{head.text}` as `pred` if rules should make it"
-            self._report.error(head, f"`{head.text}` is `{kind}`, so no rule can make it", hint)
+            self._report.error(head, "call as conclusion", kind=kind)
         if kind == "action":
-            return Action(head.text, patterns, place)
-        return Atom(head.text, patterns, "!" if node.kind == "!" else "", place)
+            return ir.Action(head.text, patterns, place)
+        return ir.Atom(head.text, patterns, _MARKS.get(node.kind, ""), place)
 
-    def _every(self, node: Node, scope: Scope) -> Iterator[Conclusion]:
+    def _every(self, node: Node, scope: Scope) -> Conclusion | None:
         body = node.children[1].children
         if not body or body[0].kind not in ("-o", "o-") or scope.depth:
-            message = "`every` holds one rule, which holds no other `every`"
-            self._report.error(node, message, "write `every { premises -o conclusions }`")
-            return
+            self._report.error(node, "bad every")
+            return None
         left, right = sides(body[0])
-        errors, inner, first = self._report.errors, Scope(scope), len(scope.variables)
-        premises, end = self._premises(left, inner)
-        premises = self._schedule(premises, set(scope.slots.values()), inner, errors)
-        inner.closed = _UNBOUND
-        conclusions = tuple(self._conclusions(right, inner))
-        yield Every(premises, tuple(range(first, end)), conclusions, self._report.place(node))
+        inner, first = Scope(scope), len(scope.variables)
+        premises, end = self._scheduled(left, inner)
+        conclusions = self.conclusions(right, inner)
+        return ir.Every(premises, tuple(range(first, end)), conclusions, self._report.place(node))
 
-    def _narration(self, node: Node, scope: Scope) -> Narration:
-        pieces: list[str | Hole] = []
+    def _narration(self, node: Node, rest: Sequence[Node], scope: Scope) -> Conclusion:
+        pieces: list[str | ir.Hole] = []
         for index, piece in enumerate(_HOLE.split(json.loads(node.text))):
             name = piece.removeprefix("^").replace("’", "'").replace("′", "'")
             if index % 2 and name[:1].isupper():
                 hole = self._typer.term(node._replace(kind="name", text=name), "", scope)
-                pieces += (Hole(slot, piece[0] == "^") for slot in variables((hole,)))
+                pieces += (ir.Hole(slot, piece[0] == "^") for slot in variables((hole,)))
             else:
                 pieces.append(f"{{{piece}}}" if index % 2 else piece)
-        return Narration(tuple(pieces), self._report.place(node))
+        addressed = len(rest) == 2 and rest[0].text == "to"
+        if rest and not addressed:
+            self._report.error(rest[0], "bad narration")
+        to = self.player(rest[1], scope) if addressed else None
+        return ir.Narration(tuple(pieces), self._report.place(node), to)
 
-    def _options(self, options: Sequence[Node], scope: Scope) -> tuple[int, Pattern]:
-        priority = 0
-        weight: Pattern = 1
-        scope.closed = "is in the weight, but no premise gives it a value"
-        for index, option in enumerate(options):
-            value = option.children[0]
-            if option.text in (earlier.text for earlier in options[:index]):
-                self._report.error(option, f"`{option.text}` is given twice")
-            elif option.text == "weight":
-                kind = self._typer.infer(value, scope) or NUMBER
-                self._typer.check_numeric(value, kind)
-                weight = self._typer.term(value, kind, scope, numeric=True)
-            elif option.text != "priority":
-                hint = "the options are `priority` and `weight`"
-                self._report.error(option, f"unknown option `{option.text}`", hint)
-            elif re.fullmatch("-?[0-9]{1,18}", value.text):
-                priority = int(value.text)
-            else:
-                self._report.error(value, "a priority is a whole number, such as 2 or -1")
-        return priority, weight
 
-    def _warn_of_singletons(self, scope: Scope, errors: int) -> None:
-        if self._report.errors > errors:
-            return
-        names = {variable.name for variable in scope.variables}
-        for mentions in scope.mentions.values():
-            if len(mentions) == 1 and mentions[0].kind != "_":
-                name = mentions[0].text
-                hint = did_you_mean(name, names) if len(name) > 2 else ""
-                message = f"`{name}` is used only once"
-                self._report.warn(mentions[0], message, hint or "write `_` if any value will do")
+def _localize(nodes: list[Node], scope: Scope) -> list[Node]:
+    """`X <> box Y`, where nothing else can give Y a value, means `~(X == box Y)`."""
+    binders = (node for node in nodes if node.kind not in ("<>", "~"))
+    bound = {variable.text for node in binders for variable in node.variables()} - {"_"}
+    bound.update(scope.slots)
+    for index, node in enumerate(nodes):
+        shapes = [side for side in node.children if node.kind == "<>" and side.kind == "apply"]
+        if any(v.text not in bound for shape in shapes for v in shape.variables()):
+            nodes[index] = node._replace(kind="~", children=(node._replace(kind="=="),))
+    return nodes

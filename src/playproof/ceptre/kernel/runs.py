@@ -7,6 +7,7 @@ from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofErro
 from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.ceptre.kernel.grammars import derives
+from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position
@@ -36,7 +37,7 @@ def replay(position: Position, moves: Sequence[str]) -> Iterator[Firing | None]:
     """Make each move, and yield after it."""
     for number, move in enumerate(moves, 1):
         try:
-            yield position.apply(move)
+            yield apply_move(position, move)
         except IllegalMove as error:
             raise InvalidCertificate(f"step {number} (`{move}`) is illegal: {error}") from None
 

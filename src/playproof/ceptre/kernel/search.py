@@ -5,27 +5,21 @@ only in those choices are counted, not listed: the count is the weight.
 """
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.base.errors import InputError
-from playproof.ceptre.kernel.modes import IllModed, schedule_clause, show_mode
-from playproof.ceptre.kernel.patterns import (
-    Pattern,
-    Struct,
-    Values,
-    Var,
-    build,
-    build_all,
-    match,
-    match_all,
-    number,
-)
+from playproof.ceptre.kernel.modes import IllModed, schedule_clause
+from playproof.ceptre.kernel import patterns
+from playproof.ceptre.kernel.patterns import Pattern, Struct, Values, Var, build, match, match_all
 from playproof.ceptre.kernel.program import (
     Absent,
     Atom,
     Call,
     Clause,
+    Interval,
     Premise,
     Program,
     Range,
@@ -33,6 +27,7 @@ from playproof.ceptre.kernel.program import (
     within,
 )
 from playproof.ceptre.kernel.sensing import NeedsReading, Readings, is_sensor
+from playproof.ceptre.kernel.signature import MAX_RANGE
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term
 from playproof.ceptre.kernel.trampoline import Deep, descend
 
@@ -49,8 +44,8 @@ ORDERINGS: dict[str, Callable[[int, int], bool]] = {
 
 #: A call's arguments, with None for each output.
 Goal = tuple[Term | None, ...]
-#: A clause's place among its predicate's, and then what `schedule_clause` gives.
-Moded = tuple[int, Clause, tuple[bool, ...], set[int]]
+#: What `schedule_clause` gives.
+Moded = tuple[Clause, tuple[bool, ...], set[int]]
 
 
 class Use(NamedTuple):
@@ -61,26 +56,14 @@ class Use(NamedTuple):
     claimed: bool
 
 
-class Derivation(NamedTuple):
-    """How a call was proved. A part is a derivation, or the place of a fact among the uses."""
-
-    predicate: str
-    clause: int  # -1 for a sensor's reading
-    parts: "tuple[Derivation | int, ...]"
-
-
 class Match(NamedTuple):
     values: Values
     weight: int = 1
     uses: tuple[Use, ...] = ()
-    proof: tuple[Derivation | int, ...] = ()
 
 
-class Answer(NamedTuple):
-    arguments: tuple[Term, ...]
-    weight: int
-    uses: tuple[Use, ...]
-    derivation: Derivation | None
+#: The arguments that a call was proved for, the number of such proofs, and the facts that they use.
+Answer = tuple[tuple[Term, ...], int, tuple[Use, ...]]
 
 
 class Clauses:
@@ -108,8 +91,9 @@ class Clauses:
         index = self._indexes.get((call.predicate, call.inputs))
         if index is None:
             index = {None: []}
-            for rank, clause in enumerate(self.program.clauses.get(call.predicate, ())):
-                moded = (rank, *_in_mode(clause, call.inputs))
+            for clause in self.program.clauses.get(call.predicate, ()):
+                check_time()
+                moded = _in_mode(clause, call)
                 key = None if column is None else _outermost(clause.head[column])
                 if key not in index:
                     index[key] = index[None].copy()
@@ -119,12 +103,11 @@ class Clauses:
         return index.get(None if column is None else _outermost(goal[column]), index[None])
 
 
-def _in_mode(clause: Clause, inputs: tuple[bool, ...]) -> tuple[Clause, tuple[bool, ...], set[int]]:
+def _in_mode(clause: Clause, call: Call) -> Moded:
     try:
-        return schedule_clause(clause, inputs)
+        return schedule_clause(clause, call.inputs)
     except IllModed as fault:
-        message = f"{show_mode(clause.predicate, inputs)}, so {fault.message}"
-        raise fault.place.error(message, fault.hint) from None
+        raise fault.place.fault("never known in call", name=fault.name, call=call) from None
 
 
 def _outermost(pattern: Pattern | None) -> object:
@@ -136,8 +119,7 @@ def _outermost(pattern: Pattern | None) -> object:
 class Search:
     """Queries about one state, which must not change meanwhile.
 
-    `at_stage` answers `stage S` and `qui` in patterns. With `proofs`, answers keep their
-    derivations and so are not merged.
+    `at_stage` answers `stage S` and `qui` in patterns.
     """
 
     def __init__(
@@ -146,17 +128,14 @@ class Search:
         facts: Facts,
         readings: Readings = None,
         at_stage: Callable[[str | None], bool] = lambda _: False,
-        *,
-        proofs: bool = False,
     ) -> None:
         self._clauses = clauses
         self._facts = facts
         self._readings = readings
         self._at_stage = at_stage
-        self._proofs = proofs
         self._indexes: dict[tuple[str, tuple[int, ...]], dict[Goal, list[tuple[Fact, int]]]] = {}
         self._open: set[tuple[str, Goal, int]] = set()
-        self._outermost: Call | None = None
+        self._first_call: Call | None = None
         self._work = 0
 
     def matches(self, premises: Sequence[Premise], values: Values) -> list[Match]:
@@ -172,6 +151,7 @@ class Search:
         for premise in premises:
             so_far, found = found, []
             for partial in so_far:
+                check_time()
                 if isinstance(premise, Atom):
                     found += self._take(premise, partial, not self._open)
                 elif isinstance(premise, Call):
@@ -182,7 +162,9 @@ class Search:
                 elif isinstance(premise, Test):
                     found += _compare(premise, partial)
                 elif isinstance(premise, Range):
-                    found += _range(premise, partial)
+                    found += _each(premise.arguments[0], premise.values, partial)
+                elif isinstance(premise, Interval):
+                    found += _each(premise.arguments[0], _numbers(premise, partial), partial)
                 elif self._at_stage(premise.name):
                     found.append(partial)
             if not found:
@@ -200,8 +182,7 @@ class Search:
             values = partial.values.copy()
             if copies and match_all(atom.arguments, fact.arguments, values):
                 use = Use(fact, not fact.persistent and atom.mark != "$", claimed)
-                proof = (*partial.proof, len(partial.uses)) if self._proofs else ()
-                yield Match(values, partial.weight * copies, (*partial.uses, use), proof)
+                yield Match(values, partial.weight * copies, (*partial.uses, use))
 
     def _candidates(self, atom: Atom | Call, values: Values) -> Iterable[tuple[Fact, int]]:
         """The facts that agree with the arguments that are plainly known."""
@@ -227,28 +208,21 @@ class Search:
 
     def _call(self, call: Call, partial: Match) -> Deep[list[Match]]:
         if not self._open:
-            self._outermost, self._work = call, 0
+            self._first_call, self._work = call, 0
             if len(self._clauses.memo) > _MEMO_SIZE:
                 self._clauses.memo.clear()
         pairs = zip(call.arguments, call.inputs, strict=True)
-        goal = tuple(
-            [build(pattern, partial.values) if given else None for pattern, given in pairs]
-        )
-        if call.predicate in self._clauses.stateful or self._proofs:
+        goal = tuple([build(term, partial.values) if given else None for term, given in pairs])
+        memo, key = self._clauses.memo, (call.predicate, goal)
+        if call.predicate in self._clauses.stateful:
             answers = yield self._solve(call, goal, partial.uses)
-        else:
-            answers = self._clauses.memo.get((call.predicate, goal))
-            if answers is None:
-                answers = self._clauses.memo[call.predicate, goal] = yield self._solve(
-                    call, goal, ()
-                )
+        elif (answers := memo.get(key)) is None:
+            answers = memo[key] = yield self._solve(call, goal, ())
         found = []
-        for answer in answers:
+        for arguments, weight, uses in answers:
             values = partial.values.copy()
-            if match_all(call.arguments, answer.arguments, values):
-                proof = (*partial.proof, answer.derivation) if self._proofs else ()
-                uses = answer.uses or partial.uses
-                found.append(Match(values, partial.weight * answer.weight, uses, proof))
+            if match_all(call.arguments, arguments, values):
+                found.append(Match(values, partial.weight * weight, uses or partial.uses))
         if call.predicate in self._clauses.sensors:
             found += self._sense(call, partial)
         return found
@@ -263,11 +237,10 @@ class Search:
             return
         if call.predicate not in self._readings:
             raise NeedsReading(call.predicate)
-        proof = (*partial.proof, Derivation(call.predicate, -1, ())) if self._proofs else ()
         for row in self._readings[call.predicate]:
             values = partial.values.copy()
             if match_all(call.arguments, row, values):
-                yield Match(values, partial.weight, partial.uses, proof)
+                yield Match(values, partial.weight, partial.uses)
 
     def _solve(self, call: Call, goal: Goal, uses: tuple[Use, ...]) -> Deep[list[Answer]]:
         key = (call.predicate, goal, sum([use.claimed for use in uses]))
@@ -276,53 +249,32 @@ class Search:
         if len(self._open) >= MAX_DEPTH:
             raise self._endless(call, f"a proof is more than {MAX_DEPTH:,} calls deep")
         self._open.add(key)
-        answers: dict[object, Answer] = {}
-        for index, clause, entry, unknown in self._clauses.candidates(call, goal):
+        weights: Counter[tuple[tuple[Term, ...], tuple[Use, ...]]] = Counter()
+        for clause, entry, unknown in self._clauses.candidates(call, goal):
             values: Values = [None] * len(clause.variables)
             given = zip(clause.head, goal, entry, strict=True)
             if not all(match(p, t, values) for p, t, now in given if now and t is not None):
                 continue
-            proofs = yield from self.conjunction(clause.body, Match(values, 1, uses))
+            proofs = yield from self._prove(clause, Match(values, 1, uses))
             self._work += 1 + len(proofs)
             if self._work > MAX_WORK:
                 raise self._endless(call, f"it has taken more than {MAX_WORK:,} inferences")
             if proofs and unknown:
-                raise self._not_ground(clause, call, min(unknown))
+                details = {"clause": clause, "slot": min(unknown), "first": self._first_call}
+                raise clause.place.fault("output not found", call=call, **details)
             for proof in proofs:
-                head = build_all(clause.head, proof.values)
+                head = patterns.build_all(clause.head, proof.values)
                 if all(wanted is None or wanted == t for wanted, t in zip(goal, head, strict=True)):
-                    derivation = Derivation(call.predicate, index, proof.proof)
-                    same = len(answers) if self._proofs else (head, proof.uses)
-                    weight = proof.weight + (answers[same].weight if same in answers else 0)
-                    answers[same] = Answer(
-                        head, weight, proof.uses, derivation if self._proofs else None
-                    )
+                    weights[head, proof.uses] += proof.weight
         self._open.remove(key)
-        return list(answers.values())
+        return [(head, weight, used) for (head, used), weight in weights.items()]
 
-    def _caller(self) -> str:
-        assert self._outermost is not None
-        place = self._outermost.place
-        return f"the search began with `{place.text}` at line {place.line}"
+    def _prove(self, clause: Clause, start: Match) -> Deep[list[Match]]:
+        return self.conjunction(clause.body, start)
 
     def _endless(self, call: Call, reason: str) -> InputError:
-        clauses = (c for group in self._clauses.program.clauses.values() for c in group)
-        inside = next((c for c in clauses for g in within(c.body) if g.place == call.place), None)
-        where = f"in {_describe(inside)}" if inside else f"on `{call.predicate}`"
-        message = f"backward chaining does not end {where}: {reason}"
-        return call.place.error(
-            message, f"{show_mode(call.predicate, call.inputs)}; {self._caller()}"
-        )
-
-    def _not_ground(self, clause: Clause, call: Call, slot: int) -> InputError:
-        message = f"{_describe(clause)} cannot find `{clause.variables[slot].name}`"
-        mode = f"{show_mode(call.predicate, call.inputs)} at line {call.place.line}"
-        return clause.place.error(f"{message}, as {mode}", self._caller())
-
-
-def _describe(clause: Clause) -> str:
-    name = clause.place.text if clause.name.startswith("`") else clause.name
-    return f"the clause `{name}`"
+        details = {"clauses": self._clauses.program.clauses, "first": self._first_call}
+        return call.place.fault("endless search", call=call, reason=reason, **details)
 
 
 def _compare(test: Test, partial: Match) -> Iterable[Match]:
@@ -333,14 +285,25 @@ def _compare(test: Test, partial: Match) -> Iterable[Match]:
     elif test.operator == "<>":
         holds = build(left, values) != known
     else:
-        holds = ORDERINGS[test.operator](
-            number(build(left, values), test.place), number(known, test.place)
-        )
+        first, second = (patterns.number(term, test.place) for term in (build(left, values), known))
+        holds = ORDERINGS[test.operator](first, second)
     return [partial._replace(values=values)] if holds else []
 
 
-def _range(premise: Range, partial: Match) -> Iterable[Match]:
-    for term in premise.values:
+def _numbers(interval: Interval, partial: Match) -> range:
+    """The numbers to try. Where the variable is known already, only its own can fit."""
+    variable, *bounds = interval.arguments
+    low, high = (patterns.number(build(b, partial.values), interval.place) for b in bounds)
+    if all(partial.values[slot] is not None for slot in patterns.variables((variable,))):
+        known = patterns.number(build(variable, partial.values), interval.place)
+        low, high = max(low, known), min(high, known)
+    if high - low >= MAX_RANGE:
+        raise interval.place.fault("long interval", limit=MAX_RANGE)
+    return range(low, high + 1)
+
+
+def _each(pattern: Pattern, terms: Iterable[Term], partial: Match) -> Iterable[Match]:
+    for term in terms:
         values = partial.values.copy()
-        if match(premise.arguments[0], term, values):
+        if match(pattern, term, values):
             yield partial._replace(values=values)

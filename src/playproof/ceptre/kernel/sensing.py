@@ -1,36 +1,15 @@
-"""What a sensor's reading means.
+"""Sensors: predicates that the outside world answers."""
 
-A reading is a list of lines, one for each fact sensed. A line of a `sense` predicate is its
-arguments, checked against their types. The reference's three input predicates take any line.
-"""
-
-import json
 from collections.abc import Mapping, Sequence
 
-from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
-from playproof.ceptre.kernel.signature import STRING, Signature
-from playproof.ceptre.kernel.terms import Compound, Term
+from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.terms import Term
 
 INPUT_PREDICATES = ("input", "inputTerm", "inputCmd")
 
 Rows = tuple[tuple[Term, ...], ...]
 #: What each sensor has answered since the last step. None stands for sensors that never answer.
 Readings = Mapping[str, Rows] | None
-
-_DIRECTIONS = ("north", "south", "east", "west")
-_SYNONYMS = {
-    **{form: word for word in _DIRECTIONS for form in (word[0], word)},
-    "q": "quit",
-    "l": "look",
-    "get": "take",
-    "take": "take",
-    "drop": "drop",
-    "x": "examine",
-    "examine": "examine",
-    "quit": "quit",
-    "look": "look",
-}
 
 
 class NeedsReading(Exception):
@@ -48,65 +27,7 @@ def is_sensor(signature: Signature, predicate: str) -> bool:
     return declaration.kind == "sense" or (wired and declaration.kind != "action")
 
 
-def reading_move(sensor: str, lines: Sequence[str]) -> str:
-    """A reading as a move, so that a play replays without its sensors."""
-    return f"? {sensor} {json.dumps(list(lines), ensure_ascii=False)}"
+def reading_move(sensor: str, lines: Sequence[str]) -> str:  # FORWARD
+    from playproof.ceptre.kernel import readings
 
-
-def parse_reading(signature: Signature, move: str) -> tuple[str, Rows]:
-    sensor, _, rest = move.removeprefix("? ").partition(" ")
-    try:
-        lines = json.loads(rest)
-    except (ValueError, RecursionError):
-        lines = None
-    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
-        raise IllegalMove('a reading is written like `? input ["north"]`')
-    if not is_sensor(signature, sensor):
-        raise IllegalMove(f"`{sensor}` is not a sensor")
-    if signature.predicates[sensor].kind == "sense":
-        return sensor, tuple(_typed(signature, sensor, line) for line in lines)
-    return sensor, tuple((_untyped(signature, sensor, line),) for line in lines if line.strip())
-
-
-def _typed(signature: Signature, sensor: str, line: str) -> tuple[Term, ...]:
-    kinds = signature.predicates[sensor].arguments
-    if kinds == (STRING,):
-        return (json.dumps(line, ensure_ascii=False),)
-    row = signature.read(line, kinds)
-    if row is None:
-        raise IllegalMove(
-            f"`{sensor}` takes {' and '.join(f'a `{k}`' for k in kinds) or 'nothing'}"
-        )
-    stack = list(zip(row, kinds, strict=True))
-    while stack:
-        term, kind = stack.pop()
-        if isinstance(term, int) or (kind == STRING and _is_string(term)):
-            continue
-        name, arguments = (
-            (term.functor, term.arguments) if isinstance(term, Compound) else (term, ())
-        )
-        member = signature.constructors.get(name)
-        if member is None or member.result != kind or len(member.arguments) != len(arguments):
-            hint = did_you_mean(name, (other.name for other in signature.members(kind)))
-            raise IllegalMove(f"`{name}` is not a `{kind}`" + f"; {hint}" * bool(hint))
-        stack += zip(arguments, member.arguments, strict=True)
-    return row
-
-
-def _is_string(term: Term) -> bool:
-    try:
-        return isinstance(term, str) and isinstance(json.loads(term), str)
-    except ValueError:
-        return False
-
-
-def _untyped(signature: Signature, sensor: str, line: str) -> Term:
-    kind = signature.predicates[sensor].arguments[0]
-    if sensor == "input":
-        return signature.construct(line.strip(), (), kind)
-    head, *words = line.split()
-    if sensor == "inputCmd":
-        head = _SYNONYMS.get(head.lower(), head)
-    kinds = signature.argument_types(head, len(words))
-    arguments = tuple(signature.construct(w, (), k) for w, k in zip(words, kinds, strict=True))
-    return signature.construct(head, arguments, kind)
+    return readings.reading_move(sensor, lines)

@@ -1,7 +1,6 @@
-"""A program's vocabulary, and the printing and reading of terms, which depend on their types."""
+"""A program's vocabulary, and the printing of terms, which depends on their types."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
@@ -13,10 +12,10 @@ from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
 MAX_PRINTED = 50_000_000  # characters of one term; sharing lets a term double at each step
 MAX_RANGE = 1_000_000  # values of a type that can be gone through one by one
 STRING = "string"
+# The types of calculations that meet no declared type. No name can spell them.
+NUMBER, INTEGER = "natural number", "whole number"
 
 Kind = Literal["type", "constructor", "pred", "bwd", "sense", "action"]
-
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|[()]|[^\s()]+')
 
 
 class Declaration(NamedTuple):
@@ -27,14 +26,15 @@ class Declaration(NamedTuple):
     at: int
 
 
-class Natural(NamedTuple):
-    """A type whose values are held as integers: `#builtin NAT`, or one with just a zero and a
-    successor. It is closed if it can hold nothing but numbers."""
+class NumberType(NamedTuple):
+    """A type whose values are held as integers: `#builtin NAT`, `#builtin INT`, or one with just a
+    zero and a successor. It is closed if it can hold nothing but numbers."""
 
     zero: str | None
     successor: str | None
     decimal: bool
     closed: bool = True
+    signed: bool = False
 
 
 class Signature:
@@ -42,11 +42,15 @@ class Signature:
         self.types: dict[str, Declaration] = {}
         self.constructors: dict[str, Declaration] = {}
         self.predicates: dict[str, Declaration] = {}
-        self.naturals: dict[str, Natural] = {}
+        self.numbers: dict[str, NumberType] = {}
         #: Types that hold more than their constructors: strings, or what was never checked.
         self.open_types: set[str] = set()
         self._members: dict[str, list[Declaration]] = {}
         self._values: dict[str, tuple[Term, ...] | None] = {}
+
+    @property
+    def naturals(self) -> dict[str, NumberType]:  # FORWARD
+        return self.numbers
 
     def declare(self, declaration: Declaration) -> None:
         if declaration.kind == "type":
@@ -68,7 +72,7 @@ class Signature:
         """All declared values of a type, or None if there is no end to them or too many."""
         if kind not in self._values:
             self._values[kind] = None  # what a recursive type finds when it meets itself
-            if kind not in self.naturals and (kind != STRING or self.members(kind)):
+            if kind not in self.numbers and (kind != STRING or self.members(kind)):
                 self._values[kind] = self._enumerate(kind)
         return self._values[kind]
 
@@ -90,7 +94,7 @@ class Signature:
         return declaration.arguments
 
     def construct(self, name: str, arguments: tuple[Term, ...], kind: str) -> Term:
-        natural = self.naturals.get(kind)
+        natural = self.numbers.get(kind)
         if natural is not None:
             if not arguments and name == natural.zero:
                 return 0
@@ -123,7 +127,7 @@ class Signature:
         return "".join(pieces)
 
     def _number(self, value: int, kind: str) -> str:
-        natural = self.naturals.get(kind)
+        natural = self.numbers.get(kind)
         if natural is None or natural.decimal:
             return decimal(value)
         if 4 * value > MAX_PRINTED:
@@ -144,41 +148,18 @@ class Signature:
 
     def show_fact(self, fact: Fact) -> str:
         kinds = self.argument_types(fact.predicate, len(fact.arguments), predicate=True)
-        return self.show_all("!" * fact.persistent + fact.predicate, fact.arguments, kinds)
+        text = self.show_all(fact.predicate, fact.arguments, kinds)
+        return f"!{text}" if fact.persistent else text
 
     def show_facts(self, facts: Facts) -> list[str]:
         """Each copy of each fact, in alphabetical order."""
         shown = sorted((self.show_fact(fact), count) for fact, count in facts)
         return [text for text, count in shown for _ in range(count)]
 
-    def read(self, text: str, kinds: Sequence[str]) -> tuple[Term, ...] | None:
-        """The inverse of showing terms of these types side by side. Names are not checked."""
-        # A frame is a constructor, its own type, its arguments' types and the arguments so far.
-        frames: list[tuple[str, str, Sequence[str], list[Term]]] = [("", "", kinds, [])]
-        pieces = iter(_PIECE.findall(text))
-        for piece in pieces:
-            _, _, expected, read = frames[-1]
-            kind = expected[len(read)] if len(read) < len(expected) else ""
-            if piece == "(":
-                name = next(pieces, "")
-                declaration = self.constructors.get(name)
-                frames.append((name, kind, declaration.arguments if declaration else (), []))
-            elif piece != ")":
-                read.append(self._read_leaf(piece, kind))
-            elif len(frames) == 1:
-                return None
-            else:
-                name, kind, _, read = frames.pop()
-                frames[-1][3].append(self.construct(name, tuple(read), kind))
-        read = frames[0][3]
-        return tuple(read) if len(frames) == 1 and len(read) == len(kinds) else None
+    def read(self, text: str, kinds: Sequence[str]) -> tuple[Term, ...] | None:  # FORWARD
+        from playproof.ceptre.kernel.literals import read_terms
 
-    def _read_leaf(self, piece: str, kind: str) -> Term:
-        if piece.isascii() and piece.isdigit() and (kind in self.naturals or not kind):
-            from decimal import Decimal
-
-            return int(Decimal(piece))
-        return self.construct(piece, (), kind)
+        return read_terms(self, text, kinds)
 
 
 def decimal(value: int) -> str:

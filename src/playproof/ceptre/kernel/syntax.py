@@ -1,7 +1,7 @@
-"""Syntax trees, and the messages that point at them."""
+"""Syntax trees, and the faults that point at them."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 from playproof.base.errors import Diagnostic, InputError
 from playproof.base.source import Source
@@ -47,7 +47,7 @@ class Node(NamedTuple):
             node = stack.pop()
             if node.is_variable:
                 yield node
-            stack.extend(reversed(node.children[node.kind == "apply" :]))
+            stack.extend(reversed(node.children[1:] if node.kind == "apply" else node.children))
 
 
 class Place(NamedTuple):
@@ -61,11 +61,8 @@ class Place(NamedTuple):
     def text(self) -> str:
         """The phrase on one line, with the parentheses that close it."""
         text = " ".join(self.source.text[self.at : self.end].split())
-        return (
-            "(" * (text.count(")") - text.count("("))
-            + text
-            + ")" * (text.count("(") - text.count(")"))
-        )
+        unclosed = text.count("(") - text.count(")")
+        return "(" * -unclosed + text + ")" * unclosed
 
     @property
     def line(self) -> int:
@@ -74,38 +71,50 @@ class Place(NamedTuple):
     def error(self, message: str, hint: str = "") -> InputError:
         return self.source.error(self.at, message, length=self.end - self.at, hint=hint)
 
+    def fault(self, code: str, **details: Any) -> InputError:
+        """Like `error`, for a fault whose wording is in `playproof.ceptre.messages`."""
+        return InputError(diagnose(self.source, [Fault("error", code, self, details)]))
+
+
+class Fault(NamedTuple):
+    """Something wrong with a text. `code` says what, and `details` fill in its message."""
+
+    severity: Literal["error", "warning"]
+    code: str
+    where: Node | Place
+    details: dict[str, Any]
+
+
+def diagnose(source: Source, faults: Sequence[Fault]) -> list[Diagnostic]:
+    """Faults in words. No verdict depends on the wording, so it is loaded only when needed."""
+    from playproof.ceptre.messages import diagnostics
+
+    return diagnostics(source, faults, MAX_ERRORS)
+
 
 class Report:
     """Collects every error and warning about one source."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.faults: list[Fault] = []
         self.errors = 0
         #: Names whose declarations were faulty. Their uses are not reported again.
-        self.spoilt: set[str] = set()
-        self._found: dict[tuple[int, str], Diagnostic] = {}
+        self.faulty_names: set[str] = set()
 
     def place(self, node: Node) -> Place:
         return Place(self.source, node.at, node.end)
 
-    def error(self, where: Node | Place, message: str, hint: str = "") -> None:
+    def error(self, where: Node | Place, code: str, **details: Any) -> None:
+        self.faults.append(Fault("error", code, where, details))
         self.errors += 1
-        if self.errors == MAX_ERRORS:
-            hint = f"checking stopped here, after {MAX_ERRORS} errors"
-        self._found[where.at, message] = self.source.diagnostic(
-            where.at, message, length=where.end - where.at, hint=hint
-        )
         if self.errors == MAX_ERRORS:
             self.finish()
 
-    def warn(self, where: Node | Place, message: str, hint: str = "") -> None:
-        self._found[where.at, message] = self.source.diagnostic(
-            where.at, message, length=where.end - where.at, hint=hint, severity="warning"
-        )
+    def warn(self, where: Node | Place, code: str, **details: Any) -> None:
+        self.faults.append(Fault("warning", code, where, details))
 
-    def finish(self) -> tuple[Diagnostic, ...]:
-        """The warnings. If there are errors, raises InputError with those first."""
-        found = sorted(self._found.values(), key=lambda d: (d.severity, d.line, d.column))
+    def finish(self) -> None:
+        """Raise InputError if there are errors."""
         if self.errors:
-            raise InputError(found)
-        return tuple(found)
+            raise InputError(diagnose(self.source, self.faults))

@@ -4,8 +4,8 @@ import click
 
 from playproof.base.words import counted
 from playproof.base.writing import write_file
-from playproof.ceptre.kernel.check import check_program
-from playproof.ceptre.kernel.loading import example_names, example_source, read_source
+from playproof.ceptre.frontend.checking import check_program
+from playproof.ceptre.frontend.files import example_names, example_source, read_source
 from playproof.cli.ceptre.options import open_world, trace_option
 from playproof.cli.common import finish, json_option, note
 

@@ -12,7 +12,7 @@ from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Action, Narration, all_conclusions
-from playproof.ceptre.kernel.sensing import parse_reading, reading_move
+from playproof.ceptre.kernel.readings import parse_reading, reading_move
 from playproof.ceptre.screen import CeptreScreen, show_state
 from playproof.ceptre.session import Session
 from playproof.cli.ceptre.options import never_option, open_world, steps_option, trace_option

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from playproof.ceptre.kernel.parser import parse
+from playproof.ceptre.kernel.parser import Parser
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Node, Report
@@ -46,7 +46,7 @@ def echo(program: Program) -> Iterator[str]:
             inside = offsets[bisect_left(offsets, item.at) : bisect_left(offsets, item.end)]
             yield from (lines[at] for at in inside)
 
-    for item in parse(Report(program.source)):
+    for item in Parser(Report(program.source), set()).items():
         yield from describe(item)
 
 
@@ -54,12 +54,13 @@ def ending_in_unit(program: Program) -> set[int]:
     """The offsets of the rules whose last conclusion is `()`. The reference makes their facts in
     the opposite order."""
     found = set()
-    for block in parse(Report(program.source)):
+    for block in Parser(Report(program.source), set()).items():
         for item in block.children if block.kind == "stage block" else (block,):
             rule = item.children[1] if item.kind == ":" else item
             if rule.kind in ("-o", "o-"):
-                *_, last = rule.children[rule.kind == "-o"].flatten("*")
-                found.update([item.at] * (last.kind == "()"))
+                *_, last = rule.children[1 if rule.kind == "-o" else 0].flatten("*")
+                if last.kind == "()":
+                    found.add(item.at)
     return found
 
 

@@ -12,9 +12,11 @@ from playproof.ceptre.kernel.moves import Firing, fire, label_of, outcome, weigh
 from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.program import Rule
-from playproof.ceptre.kernel.search import Match, Search
+from playproof.ceptre.kernel.search import Match
+from playproof.ceptre.kernel.labels import moves_named
+from playproof.ceptre.reference.derivations import Proof, ProofSearch
 from playproof.ceptre.session import Session, Step
-from playproof.ceptre.standin.ledger import Instance, Ledger
+from playproof.ceptre.reference.transcript import Instance, Transcript
 from playproof.ceptre.world import World
 
 MAX_MENU = 200_000
@@ -25,7 +27,7 @@ class Runner:
 
     def __init__(self, world: World, seed: int | None, log: TextIO) -> None:
         self._setting = world.setting
-        self._ledger = Ledger(world.setting)
+        self._transcript = Transcript(world.setting)
         self._log = log
         self._published = 0
         sensors = dict.fromkeys(world.setting.clauses.sensors, self._read_line)
@@ -42,16 +44,16 @@ class Runner:
         finally:
             self._publish()
         if session.ended == "quiescent" and session.play.state.position().phase != "halted":
-            self._ledger.quiesce()
-        print(printable(self._ledger.report()), end="")
-        write_file("trace.dot", self._ledger.dot())
+            self._transcript.quiesce()
+        print(printable(self._transcript.report()), end="")
+        write_file("trace.dot", self._transcript.dot())
 
     def _publish(self) -> None:
         """A front end reads the files when it sees a prompt, so only then must they be current."""
         self._log.flush()
-        if self._published < len(self._ledger.entries):
-            self._published = len(self._ledger.entries)
-            write_file("ceptre.json", self._ledger.latest())
+        if self._published < len(self._transcript.entries):
+            self._published = len(self._transcript.entries)
+            write_file("ceptre.json", self._transcript.latest())
         sys.stdout.flush()
 
     def _read_line(self) -> str | None:
@@ -59,9 +61,9 @@ class Runner:
         line = sys.stdin.readline()
         return line.rstrip("\r\n") if line else None
 
-    def _proofs(self, position: Position, rule: Rule, values: Values) -> list[Match]:
-        search = Search(self._setting.clauses, position.facts, position.readings, proofs=True)
-        return [m for m in search.matches(rule.query.premises, values) if weight_of(rule, m)]
+    def _proofs(self, position: Position, rule: Rule, values: Values) -> list[tuple[Match, Proof]]:
+        found = ProofSearch(position).proofs(rule.query.premises, values)
+        return [(match, proof) for match, proof in found if weight_of(rule, match)]
 
     def _ask(self) -> bool:
         """Show the menu, and make the chosen move. False at the end of input."""
@@ -69,7 +71,7 @@ class Runner:
         self._publish()
         print(f"\n0: {QUIESCE}")
         for number, instance in enumerate(menu, 1):
-            words = " ".join((instance.rule.name, *self._ledger.values(instance)))
+            words = " ".join((instance.rule.name, *self._transcript.values(instance)))
             print(
                 printable(
                     f"{number}: ({words})" if instance.rule.query.shown else f"{number}: {words}"
@@ -95,7 +97,7 @@ class Runner:
         for tier in position.tiers():
             for rule in reversed(tier):
                 matches = self._proofs(position, rule, [None] * len(rule.query.variables))
-                found = (i for match in matches for i in self._ledger.instances(rule, match))
+                found = (i for pair in matches for i in self._transcript.instances(rule, *pair))
                 menu += sorted(islice(found, MAX_MENU + 1), key=Instance.order)
                 if len(menu) > MAX_MENU:
                     raise LimitReached(
@@ -106,10 +108,10 @@ class Runner:
         return menu
 
     def _move_of(self, instance: Instance) -> Firing:
-        rule, match, _ = instance
+        rule, match = instance.rule, instance.match
         position, setting = self.session.play.state.position(), self._setting
         made = outcome(rule, fire(rule, match, setting.clauses, position.facts, position.readings))
-        moves = position.named(label_of(rule, match.values, setting.program.signature))
+        moves = moves_named(position, label_of(rule, match.values, setting.program.signature))
         return next(move for move in moves if outcome(move.rule, move.effect) == made)
 
     def _enter(self, step: Step, instance: Instance | None) -> None:
@@ -119,15 +121,16 @@ class Runner:
         before = play.state_after(len(play) - 1).position()
         if instance is None:
             consumed = Counter(firing.effect.consumed)
-            matches = self._proofs(before, firing.rule, firing.values)
-            fitting = (
-                m for m in matches if Counter(u.fact for u in m.uses if u.consumed) <= consumed
-            )
-            match = max(fitting, key=lambda m: sum(use.consumed for use in m.uses))
-            instance = next(self._ledger.instances(firing.rule, match))
+            fitting = []
+            for match, proof in self._proofs(before, firing.rule, firing.values):
+                taken = Counter(use.fact for use in match.uses if use.consumed)
+                if taken <= consumed:
+                    fitting.append((taken.total(), match, proof))
+            _, match, proof = max(fitting, key=lambda option: option[0])
+            instance = next(self._transcript.instances(firing.rule, match, proof))
         effect = fire(
             instance.rule, instance.match, self._setting.clauses, before.facts, before.readings
         )
-        self._log.write(self._ledger.log(self._ledger.enter(instance, effect)))
+        self._log.write(self._transcript.log(self._transcript.enter(instance, effect)))
         for line in (*step.narration, *step.actions):
             print(printable(line))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from playproof.ceptre.kernel.moves import Effect
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Rule
-from playproof.ceptre.kernel.search import Derivation, Match
+from playproof.ceptre.kernel.search import Match
 from playproof.ceptre.kernel.terms import Fact
-from playproof.ceptre.standin.echo import ending_in_unit, show_fact
+from playproof.ceptre.reference.derivations import SENSED, Derivation, Proof
+from playproof.ceptre.reference.echo import ending_in_unit, show_fact
 from playproof.proof.graph import quote
 
 _QUI = Fact("qui")
@@ -20,11 +21,12 @@ class Instance(NamedTuple):
 
     rule: Rule
     match: Match
+    proof: Proof
     copies: tuple[int, ...]
 
     def order(self) -> list[int]:
         """Oldest facts first, and clauses in source order."""
-        key, stack = [], list(reversed(self.match.proof))
+        key, stack = [], list(reversed(self.proof))
         while stack:
             part = stack.pop()
             key.append(self.copies[part] if isinstance(part, int) else part.clause)
@@ -43,7 +45,7 @@ class Entry(NamedTuple):
     added: list[int]
 
 
-class Ledger:
+class Transcript:
     def __init__(self, setting: Setting) -> None:
         self._signature = setting.program.signature
         self._backwards = ending_in_unit(setting.program)
@@ -66,7 +68,7 @@ class Ledger:
             self._qui = self._add(_QUI)
         return self._qui
 
-    def instances(self, rule: Rule, match: Match) -> Iterator[Instance]:
+    def instances(self, rule: Rule, match: Match, proof: Proof) -> Iterator[Instance]:
         """Each way to pick copies for a match, oldest first."""
 
         def longer(copies: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -79,7 +81,7 @@ class Ledger:
             if (copies := next(stack[-1], None)) is None:
                 stack.pop()
             elif len(copies) == len(match.uses):
-                yield Instance(rule, match, copies)
+                yield Instance(rule, match, proof, copies)
             else:
                 stack.append(longer(copies))
 
@@ -90,8 +92,8 @@ class Ledger:
 
     def enter(self, instance: Instance, effect: Effect) -> Entry:
         """The reference consumes a fact that is read, and makes a new copy."""
-        rule, match, copies = instance
-        parts: list[Derivation | int] = list(match.proof)
+        rule, match, copies = instance.rule, instance.match, instance.copies
+        parts = list(instance.proof)
         used = list(copies)
         linear = [(n, u) for n, u in zip(copies, match.uses, strict=True) if not u.fact.persistent]
         removed = [number for number, _ in linear]
@@ -185,7 +187,7 @@ class Ledger:
 def _show_proof(parts: Sequence[Derivation | int], copies: Sequence[int]) -> tuple[str, list[int]]:
     """Nested pairs, as `[x1, [(ok []), []]]`, and the copies in the order of their mention."""
     pieces, order = [], []
-    stack: list[str | int | Derivation] = [Derivation("", -2, tuple(parts))]
+    stack: list[str | int | Derivation] = [Derivation("", SENSED, list(parts))]
     while stack:
         part = stack.pop()
         if isinstance(part, str):
@@ -194,9 +196,9 @@ def _show_proof(parts: Sequence[Derivation | int], copies: Sequence[int]) -> tup
             order.append(copies[part])
             pieces.append(f"x{copies[part]}")
         else:
-            named = part.clause >= 0
-            pieces.append(f"({part.predicate} " * named)
-            stack.append("[]" + "]" * len(part.parts) + ")" * named)
+            opening, closing = ("", "") if part.clause == SENSED else (f"({part.predicate} ", ")")
+            pieces.append(opening)
+            stack.append("[]" + "]" * len(part.parts) + closing)
             for inner in reversed(part.parts):
                 stack += (", ", inner, "[")
     return "".join(pieces), order

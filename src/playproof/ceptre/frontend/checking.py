@@ -1,0 +1,45 @@
+"""Checking a program for its author: every error in one pass, and warnings too."""
+
+from playproof.base.source import Source
+from playproof.ceptre.frontend.lints import lint
+from playproof.ceptre.frontend.recovery import RecoveringParser
+from playproof.ceptre.kernel.check import Checker
+from playproof.ceptre.kernel.contexts import check_fact
+from playproof.ceptre.kernel.declarations import declare_all
+from playproof.ceptre.kernel.parser import Parser
+from playproof.ceptre.kernel.program import Program
+from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.syntax import Report, diagnose
+from playproof.ceptre.kernel.terms import Fact
+from playproof.ceptre.kernel.typecheck import Typer
+
+
+def check_program(source: Source, signature: Signature | None = None) -> Program:
+    """The kernel's program, with its warnings.
+
+    Raises InputError, with every error that can be found. Even then, an empty `signature` that is
+    given receives the declarations.
+    """
+    report = Report(source)
+    typer = Typer(signature or Signature(), report, ordered=True)
+    items = declare_all(RecoveringParser(report, set()).items(), typer)
+    checker = Checker(typer, items)
+    program = checker.program()
+    for fault in report.faults:
+        if fault.code == "unknown name" and fault.details["what"] == "predicate":
+            fault.details["contexts"] = program.contexts  # which may be what was meant
+    if not report.errors:
+        lint(program, items, checker.rule_checker.scopes, report)
+    report.finish()
+    if not report.faults:
+        return program
+    return program._replace(warnings=tuple(diagnose(source, report.faults)))
+
+
+def read_fact(program: Program, text: str, name: str = "<fact>") -> Fact:
+    """A ground fact, as it is written in a context."""
+    report = Report(Source(text, name))
+    node = Parser(report, program.signature.names()).phrase()
+    fact = check_fact(node, Typer(program.signature, report, ordered=False))
+    report.finish()
+    return fact

@@ -1,0 +1,116 @@
+"""Finding a program: a file with all that it includes, or one of the examples."""
+
+import json
+import os
+from bisect import bisect_right
+from typing import Literal, NamedTuple
+
+from playproof.base.errors import Diagnostic, PlayproofError
+from playproof.base.files import StrPath
+from playproof.base.source import Source, did_you_mean
+from playproof.base.stored import Field
+from playproof.ceptre.kernel.lexer import tokenize
+from playproof.ceptre.kernel.syntax import Node, Place, Report
+
+MAX_INCLUDE_DEPTH = 50
+
+_EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")
+
+
+class _Piece(NamedTuple):
+    """A stretch of an assembled text, and the offset in a file at which it begins."""
+
+    text: str
+    file: Source
+    at: int
+
+
+class Assembly(Source):
+    """A text put together from several files. Messages point into the file that a part came from."""
+
+    def __init__(self, pieces: list[_Piece], name: str) -> None:
+        super().__init__("".join(piece.text for piece in pieces), name)
+        self._pieces = pieces
+        self._starts = [0]
+        for piece in pieces[:-1]:
+            self._starts.append(self._starts[-1] + len(piece.text))
+
+    def origin(self, offset: int) -> tuple[Source, int]:
+        """The file that an offset lies in, and the offset there."""
+        index = bisect_right(self._starts, offset) - 1
+        piece = self._pieces[index]
+        return piece.file, piece.at + offset - self._starts[index]
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        file, at = self.origin(offset)
+        return file.locate(at)
+
+    def diagnostic(
+        self,
+        offset: int,
+        message: str,
+        *,
+        length: int = 1,
+        hint: str = "",
+        severity: Literal["error", "warning"] = "error",
+    ) -> Diagnostic:
+        file, at = self.origin(offset)
+        return file.diagnostic(at, message, length=length, hint=hint, severity=severity)
+
+
+def example_names() -> list[str]:
+    return sorted(name[:-4] for name in os.listdir(_EXAMPLES) if name.endswith(".cep"))
+
+
+def example_source(name: str) -> Source:
+    if name not in example_names():
+        hint = did_you_mean(name, example_names()) or "`playproof examples` lists them"
+        raise PlayproofError(f"there is no file or example named `{name}`; {hint}")
+    return Source(Source.read(os.path.join(_EXAMPLES, f"{name}.cep")).text, f"{name}.cep")
+
+
+def read_source(path: StrPath) -> Source:
+    """A file with each `#include` filled in, or if a bare word names none, that example."""
+    name = os.fspath(path)
+    if name.replace("-", "_").isidentifier() and not os.path.isfile(name):
+        return example_source(name)
+    source = Source.read(name)
+    pieces = _pieces(source, {os.path.realpath(name)}, 0)
+    return Assembly(pieces, name) if len(pieces) > 1 else source
+
+
+def _pieces(source: Source, seen: set[str], depth: int) -> list[_Piece]:
+    """A file's text, with the text of each file that is not yet `seen` in place of its name."""
+    pieces, done = [], 0
+    tokens = tokenize(Report(source)) if "#include" in source.text else []
+    for word, name, period in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if (word.text, name.kind, period.kind) == ("#include", "string", "."):
+            pieces.append(_Piece(source.text[done : word.at], source, done))
+            pieces += _included(source, name, seen, depth)
+            done = period.end
+    return [*pieces, _Piece(source.text[done:], source, done)]
+
+
+def _included(source: Source, name: Node, seen: set[str], depth: int) -> list[_Piece]:
+    place = Place(source, name.at, name.end)
+    path = os.path.join(os.path.dirname(source.name), json.loads(name.text))
+    if not os.path.isfile(path):
+        raise place.fault("no such include", path=path)
+    if os.path.realpath(path) in seen:
+        return []
+    if depth == MAX_INCLUDE_DEPTH:
+        raise place.fault("deep include", limit=MAX_INCLUDE_DEPTH)
+    seen.add(os.path.realpath(path))
+    pieces = _pieces(Source.read(path), seen, depth + 1)
+    # The line break ends a comment that the file may close with.
+    return [*pieces[:-1], pieces[-1]._replace(text=pieces[-1].text + "\n")]
+
+
+def same_program(problem: Field, path: StrPath) -> bool:
+    """Whether a stored program is the one in this file. Comments and layout may differ."""
+    return _words(Source(problem["source"].text())) == _words(read_source(path))
+
+
+def _words(source: Source) -> list[str]:
+    named = ("name", "number", "string", "directive", "stray", "unclosed")
+    return [token.text if token.kind in named else token.kind for token in tokenize(Report(source))]
