@@ -27,7 +27,10 @@ TEMPLATES = {
     "unknown escape": ("unknown escape `{text}`", r"the escapes are \n \t \" and \\"),
     "open block": ("this `{{` is never closed", "add a `}}`"),
     "missing period": ("a period is missing here", "add `.`"),
-    "no such include": ("there is no file `{path}`", "a path starts from the including file's folder"),
+    "no such include": (
+        "there is no file `{path}`",
+        "a path starts from the including file's folder",
+    ),
     "deep include": ("`#include` nests at most {limit} deep", ""),
     # Declarations
     "bad declaration": (
@@ -36,7 +39,10 @@ TEMPLATES = {
     ),
     "type with arguments": ("a type takes no arguments", ""),
     "type used early": ("`{text}` is used before it is declared", "move the type up"),
-    "used early": ("`{text}` is used before it is declared", "move its declaration up from {first}"),
+    "used early": (
+        "`{text}` is used before it is declared",
+        "move its declaration up from {first}",
+    ),
     "declared twice": ("`{text}` is already declared", "the first declaration is at {first}"),
     "named twice": ("there is already a {what} named `{text}`", "the first is at {first}"),
     "qui declared": ("`qui` is built in, and cannot be declared", ""),
@@ -284,7 +290,9 @@ def _unknown_name(fault: SimpleNamespace) -> Words:
         if name in table:
             return f"`{name}` is a {actual}, but a {what} is needed here", ""
     if is_negative_numeral(name) and what == "constructor":
-        message = f"`{name}` is not a `{fault.kind}`" if fault.kind else f"`{name}` has no type here"
+        message = (
+            f"`{name}` is not a `{fault.kind}`" if fault.kind else f"`{name}` has no type here"
+        )
         return message, "negative numbers need a signed type: `int : type.  #builtin INT int.`"
     if name in ("min", "max", "abs") and what == "constructor":
         return f"`{name}` takes {'1 number' if name == 'abs' else '2 numbers'}", ""

@@ -13,8 +13,8 @@ from playproof.ceptre.engine.machine import Machine
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import QUIESCE, Position
-from playproof.ceptre.kernel.runs import Ended, certify
 from playproof.ceptre.kernel.readings import reading_move
+from playproof.ceptre.kernel.runs import Ended, certify
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.obstacles import why_not
 from playproof.ceptre.world import KIND, State, World

@@ -63,7 +63,9 @@ class Formulas:
         if isinstance(pattern, Arithmetic):
             left, right = self._term(pattern.left, kind), self._term(pattern.right, kind)
             result = f"N/{len(self.goals)}"
-            self._relate(_RENAMED.get(pattern.operator, pattern.operator), kind, left, right, result)
+            self._relate(
+                _RENAMED.get(pattern.operator, pattern.operator), kind, left, right, result
+            )
             return result
         return words.term(pattern, kind)
 

@@ -26,7 +26,7 @@ class _Piece(NamedTuple):
 
 
 class Assembly(Source):
-    """A text put together from several files. Messages point into the file that a part came from."""
+    """A text made of several files. Messages point into the file that a part came from."""
 
     def __init__(self, pieces: list[_Piece], name: str) -> None:
         super().__init__("".join(piece.text for piece in pieces), name)

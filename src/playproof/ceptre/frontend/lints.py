@@ -45,7 +45,9 @@ def _starting_facts(program: Program, report: Report) -> None:
             wanted = arity.get(fact.predicate, len(fact.arguments))
             if wanted != len(fact.arguments):
                 shown, takes = program.signature.show_fact(fact), counted(wanted, "argument")
-                report.error(trace.place, "loose fact", name=fact.predicate, wanted=takes, fact=shown)
+                report.error(
+                    trace.place, "loose fact", name=fact.predicate, wanted=takes, fact=shown
+                )
                 return
 
 

@@ -199,7 +199,9 @@ class Checker:
         known = {rule.name for rule in rules if rule.link is None}
         names, allowed = set(), []
         for item in items:
-            if item.kind not in ("~", ":") or (item.kind == "~" and item.children[0].kind != "name"):
+            if item.kind not in ("~", ":") or (
+                item.kind == "~" and item.children[0].kind != "name"
+            ):
                 self._report.error(item, "bad strategy item")
                 continue
             name = item.children[0].split()[0]

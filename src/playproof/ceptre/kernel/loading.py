@@ -1,4 +1,4 @@
-"""A program and its setting as JSON: the problem of a certificate, and the setup of a saved play."""
+"""A setting as JSON: the problem of a certificate, and the setup of a saved play."""
 
 import os
 
@@ -8,7 +8,6 @@ from playproof.base.source import Source
 from playproof.base.stored import Field, Json
 from playproof.ceptre.kernel.check import check_program
 from playproof.ceptre.kernel.position import Setting
-
 
 _EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")  # FORWARD
 

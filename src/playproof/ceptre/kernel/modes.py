@@ -8,7 +8,16 @@ then, and otherwise an output.
 from collections.abc import Iterable, Sequence
 
 from playproof.ceptre.kernel.patterns import needed, variables
-from playproof.ceptre.kernel.program import Absent, AtStage, Call, Clause, Interval, Premise, Test, Variable
+from playproof.ceptre.kernel.program import (
+    Absent,
+    AtStage,
+    Call,
+    Clause,
+    Interval,
+    Premise,
+    Test,
+    Variable,
+)
 from playproof.ceptre.kernel.syntax import Place
 
 

@@ -207,7 +207,9 @@ class RuleChecker:
             self._typer.check_numeric(node, kind)
         numeric = kind == NUMBER or kind in self._signature.numbers or node.kind not in ("==", "<>")
         left, right = node.children
-        parts = (left, *right.children) if (node.kind, right.kind) == ("in", "..") else (left, right)
+        parts = (
+            (left, *right.children) if (node.kind, right.kind) == ("in", "..") else (left, right)
+        )
         first, second, *third = (self._typer.term(n, kind, scope, numeric=numeric) for n in parts)
         if third:
             return ir.Interval((first, second, third[0]), self._report.place(node))

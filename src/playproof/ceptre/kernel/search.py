@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.base.errors import InputError
-from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel import patterns
+from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Values, Var, build, match, match_all
 from playproof.ceptre.kernel.program import (
     Absent,

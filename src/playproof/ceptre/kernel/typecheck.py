@@ -1,4 +1,4 @@
-"""Syntax trees to typed terms. After a fault a placeholder is returned, so that checking goes on."""
+"""Syntax trees to typed terms. A faulty term gets a placeholder, so that checking goes on."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -68,7 +68,9 @@ class Typer:
             self.report.error(node, "used early", first=declaration.at)
         return declaration
 
-    def atom(self, head: Node, nodes: Sequence[Node], scope: Scope) -> tuple[str, tuple[Pattern, ...]]:
+    def atom(
+        self, head: Node, nodes: Sequence[Node], scope: Scope
+    ) -> tuple[str, tuple[Pattern, ...]]:
         """A predicate's class, such as `pred` or `bwd`, and its arguments."""
         declaration = self.find(head, self.signature.predicates, "predicate")
         pairs = zip(nodes, self._argument_types(declaration, head, nodes), strict=True)
@@ -118,7 +120,9 @@ class Typer:
             self.fault(head, "wrong arity", expected=declaration.arguments, found=len(arguments))
         return ("",) * len(arguments)
 
-    def _term(self, node: Node, kind: str, scope: Scope, numeric: bool) -> Deep[tuple[Pattern, int]]:
+    def _term(
+        self, node: Node, kind: str, scope: Scope, numeric: bool
+    ) -> Deep[tuple[Pattern, int]]:
         """A term, and how deeply its variables lie."""
         if not node.children:
             return self._leaf(node, kind, scope, numeric), 0

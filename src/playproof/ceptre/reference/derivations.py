@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Call, Clause, Premise
 from playproof.ceptre.kernel.search import Clauses, Match, Search, Use
-from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.kernel.trampoline import Deep
 
@@ -59,8 +59,8 @@ def _unmark(match: Match) -> tuple[Match, Proof]:
     for use in match.uses:
         if use.fact.predicate == _OPEN:
             predicate, clause = use.fact.arguments
-            assert isinstance(predicate, str) and isinstance(clause, int)
-            derivation = Derivation(predicate, clause, [])
+            assert isinstance(clause, int)
+            derivation = Derivation(str(predicate), clause, [])
             unfinished[-1].append(derivation)
             unfinished.append(derivation.parts)
         elif use.fact.predicate == _CLOSE:

@@ -8,15 +8,15 @@ from typing import TextIO
 
 from playproof.base.errors import LimitReached, printable
 from playproof.base.writing import write_file
+from playproof.ceptre.kernel.labels import moves_named
 from playproof.ceptre.kernel.moves import Firing, fire, label_of, outcome, weight_of
 from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.search import Match
-from playproof.ceptre.kernel.labels import moves_named
 from playproof.ceptre.reference.derivations import Proof, ProofSearch
-from playproof.ceptre.session import Session, Step
 from playproof.ceptre.reference.transcript import Instance, Transcript
+from playproof.ceptre.session import Session, Step
 from playproof.ceptre.world import World
 
 MAX_MENU = 200_000
