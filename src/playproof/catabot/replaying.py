@@ -12,7 +12,6 @@ def replay(game: ProofGame[S], moves: Iterable[str]) -> S:
     """The state after these moves. Raises IllegalMove, naming the first that is not legal."""
     state = game.start()
     for number, move in enumerate(moves, 1):
-        check_time()
         try:
             state = game.apply(state, move)
         except IllegalMove as error:

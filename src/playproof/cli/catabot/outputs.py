@@ -97,6 +97,16 @@ def result_of(solution: Solution) -> dict[str, Json]:
     }
 
 
+def summary_of(solution: Solution, *, shortest: bool) -> str:
+    """For people: what there is to say about a proof that the machine has found."""
+    sentences = [f"Proved in {counted(solution.steps or 0, 'step')}."]
+    if shortest and solution.lower_bound > 1:
+        least = counted(solution.lower_bound, "step")
+        bound = "is shorter" if solution.optimal else f"has under {least}"
+        sentences.append(f"No proof {bound}; that rests on the search, which is unchecked.")
+    return " ".join(sentences)
+
+
 def finish_unproved(
     solution: Solution, certificate: str | None, as_json: bool, **more: Json
 ) -> NoReturn:

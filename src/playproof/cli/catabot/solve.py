@@ -4,6 +4,9 @@ from typing import Any
 
 import click
 
+from playproof.base.budget import Budget, OutOfTime
+from playproof.cli.catabot.searching import Search, search_options
+from playproof.base.writing import check_writable
 from playproof.base.words import counted
 from playproof.cli.catabot.inputs import Reading, game_in, reading_options, seconds_option
 from playproof.cli.catabot.outputs import (
@@ -12,9 +15,10 @@ from playproof.cli.catabot.outputs import (
     play_option,
     proof_options,
     result_of,
+    summary_of,
     save_play,
 )
-from playproof.cli.common import finish, json_option, progress, seed_option
+from playproof.cli.common import finish, json_option
 
 _SECONDS = 60.0
 _SHORTENING_SECONDS = 10.0
@@ -24,7 +28,7 @@ _SHORTENING_SECONDS = 10.0
 @click.argument("file")
 @click.option("--shortest", is_flag=True, help="Keep shortening, by default for 10 s at most.")
 @seconds_option
-@seed_option
+@search_options
 @reading_options
 @proof_options
 @play_option
@@ -33,7 +37,6 @@ def solve(
     file: str,
     shortest: bool,
     seconds: float | None,
-    seed: int | None,
     save: str | None,
     as_json: bool,
     **values: Any,
@@ -47,35 +50,26 @@ def solve(
       playproof catabot solve problem.cnf --shortest --lrat problem.lrat
       playproof catabot solve exercise.txt --deduction
     """
-    from playproof.catabot import machine
     from playproof.catabot.games import kind_of
-    from playproof.catabot.records import Level
+    from playproof.catabot.records import Level, Solution
 
-    found, outputs = Reading.among(values).open(file), Outputs.among(values)
+    outputs = Outputs.among(values)
+    check_writable(save, *outputs)
+    try:
+        with Budget(seconds or (_SHORTENING_SECONDS if shortest else _SECONDS)) as budget:
+            found = Reading.among(values).open(file)
+    except OutOfTime as error:
+        reason = f"{error} while the problem was being read"
+        finish_unproved(Solution("unknown", reason=reason), outputs.proof, as_json)
     outputs.check(found.game if isinstance(found, Level) else kind_of(found).id)
-    if seconds is None:
-        seconds = _SHORTENING_SECONDS if shortest else _SECONDS
-    with progress(f"Searching, for up to {seconds:g} s"):
-        if isinstance(found, Level):
-            solution = machine.solve_level(
-                found, seconds=seconds, shortest=shortest, seed=seed or 0
-            )
-        else:
-            solution = machine.solve(found, seconds=seconds, shortest=shortest, seed=seed or 0)
+    solution = Search.among(values).solve(found, budget, shortest=shortest)
     if (proof := solution.proof) is None:
         finish_unproved(solution, outputs.proof, as_json)
     outputs.write(proof)
     if save:
         save_play(game_in(found), proof, save)
-    summary = f"Proved in {counted(proof.length, 'step')}."
-    if shortest and solution.lower_bound > 1:
-        bound = (
-            "is shorter"
-            if solution.optimal
-            else f"has under {counted(solution.lower_bound, 'step')}"
-        )
-        summary += f" No proof {bound}; that rests on the search, which is unchecked."
-    finish(as_json, result_of(solution), "" if as_json else outputs.shown(proof, summary))
+    text = "" if as_json else outputs.shown(proof, summary_of(solution, shortest=shortest))
+    finish(as_json, result_of(solution), text)
 
 
 @click.command()
@@ -98,12 +92,13 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
     from playproof.catabot.plays import open_play, read_play
     from playproof.catabot.replaying import proof_of
 
+    outputs = Outputs.among(values)
+    check_writable(save, *outputs)
     if problem is None:
         game, moves = open_play(file)
     else:
         game = game_in(Reading.among(values).open(problem))
         moves = read_play(game, file)
-    outputs = Outputs.among(values)
     outputs.check(game.kind)
     proof = proof_of(game, moves, file)
     outputs.write(proof)
