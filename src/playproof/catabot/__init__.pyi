@@ -10,9 +10,12 @@ from .machine import hint as hint
 from .machine import solve as solve
 from .plays import read_play as read_play
 from .problems import Cnf as Cnf
+from .problems import ReadingWarning as ReadingWarning
 from .problems import as_sequent as as_sequent
 from .problems import parse_problem as parse_problem
+from .problems import parse_problems as parse_problems
 from .problems import read_problem as read_problem
+from .problems import read_problems as read_problems
 from .propositional.generator import Settings as Settings
 from .propositional.generator import generate as generate
 from .protocols import Proof as Proof

@@ -2,10 +2,10 @@
 
 from playproof.base.files import StrPath
 from playproof.catabot.kernel.deduction.sequents import Sequent
-from playproof.catabot.kernel.problems import problems_in
 from playproof.catabot.problems import as_sequent
 from playproof.logic.cnf import Cnf
 from playproof.logic.formulas import canonical
+from playproof.logic.inputs import problems_in
 from playproof.logic.problems import Problem
 from playproof.proof.certificate import Certificate
 

@@ -1,11 +1,14 @@
 """Problems from files and from text. The readers themselves are in `playproof.logic`."""
 
 from playproof.catabot.kernel.deduction.sequents import Sequent
-from playproof.catabot.kernel.problems import parse_problem as parse_problem
-from playproof.catabot.kernel.problems import read_problem as read_problem
 from playproof.logic.clauses import Literal
 from playproof.logic.cnf import Cnf as Cnf
 from playproof.logic.formulas import FALSE, Or, chain
+from playproof.logic.inputs import ReadingWarning as ReadingWarning
+from playproof.logic.inputs import parse_problem as parse_problem
+from playproof.logic.inputs import parse_problems as parse_problems
+from playproof.logic.inputs import read_problem as read_problem
+from playproof.logic.inputs import read_problems as read_problems
 from playproof.logic.problems import Problem
 
 

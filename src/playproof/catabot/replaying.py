@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from playproof.base.budget import check_time
 from playproof.base.errors import IllegalMove, InvalidCertificate
 from playproof.catabot.protocols import AnyGame, Proof, ProofGame
 from playproof.play.game import S

@@ -68,9 +68,10 @@ class Reading(NamedTuple):
         """A problem, or a level in a file of `split`'s."""
         from playproof.base.source import Source
         from playproof.base.stored import parse_json
-        from playproof.catabot.kernel.problems import parse_source, pick_level
         from playproof.catabot.problems import as_sequent
         from playproof.catabot.records import LEVELS_FORMAT, load_levels
+        from playproof.logic.inputs import parse_source
+        from playproof.logic.reading import pick_level
 
         source = Source.read(file)
         if source.text.lstrip().startswith("{") and f'"{LEVELS_FORMAT}"' in source.text:

@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from playproof.base.budget import Budget, OutOfTime
-from playproof.cli.catabot.searching import Search, search_options
-from playproof.base.writing import check_writable
 from playproof.base.words import counted
+from playproof.base.writing import check_writable
 from playproof.cli.catabot.inputs import Reading, game_in, reading_options, seconds_option
 from playproof.cli.catabot.outputs import (
     Outputs,
@@ -15,9 +14,10 @@ from playproof.cli.catabot.outputs import (
     play_option,
     proof_options,
     result_of,
-    summary_of,
     save_play,
+    summary_of,
 )
+from playproof.cli.catabot.searching import Search, search_options
 from playproof.cli.common import finish, json_option
 
 _SECONDS = 60.0
