@@ -8,7 +8,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
 
 #: Coefficients by column, and the right side.
-Row = tuple[Mapping[int, int], int]
+Row = tuple[Mapping[int, float], float]
 
 _LARGE = 2000  # columns
 

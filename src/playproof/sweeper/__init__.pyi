@@ -16,7 +16,7 @@ from .deductions import solve as solve
 from .drawing.svg import to_sheet as to_sheet
 from .drawing.svg import to_svg as to_svg
 from .drawing.text import to_text as to_text
-from .explain import Explanation as Explanation
+from .explain.explanation import Explanation as Explanation
 from .formats import dumps as dumps
 from .formats import parse as parse
 from .formats import read as read

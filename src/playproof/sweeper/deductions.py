@@ -1,5 +1,6 @@
 """What follows from a position, why, and what does not."""
 
+from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
+from playproof.play.chance import Chance
+from playproof.sweeper.rules.counts import TOTAL
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.clue import Clue
@@ -16,7 +19,8 @@ from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.engine.scene import Scene
 from playproof.sweeper.engine.shorten import irreducible
 from playproof.sweeper.evidence import certify, certify_ambiguity
-from playproof.sweeper.explain import Explanation, explain, short_steps
+from playproof.sweeper.explain.explanation import Explanation
+from playproof.sweeper.explain.steps import explain, short_steps
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Cell
 from playproof.sweeper.odds import layouts_of
 from playproof.sweeper.tiers import TIERS, within
@@ -75,20 +79,52 @@ class Deductions:
         """The steps in order, each at the easiest tier and from as few clues as were found."""
         if not (self._left or self.contradictory):
             return []
-        reasoner = Reasoner(self.position, Budget(self._seconds))
-        return [explain(step, reasoner) for step in short_steps(reasoner, within(self.tier))]
+        with Budget(self._seconds) as budget:
+            reasoner = Reasoner(self.position, budget)
+            return [explain(step, reasoner) for step in short_steps(reasoner, within(self.tier))]
 
     def reasons(self, cell: Cell) -> list[Explanation]:
-        """Only the steps that what is known of one cell rests on."""
-        grid, wanted, steps = self.position.grid, {cell}, []
-        for step in reversed(self.explanations):
-            if not wanted.isdisjoint(step.left):
-                steps.append(step)
-                wanted.update(grid.cell(tile) for clue in step.clues for tile in clue.scope)
-        return steps[::-1]
+        """Only the steps that what is known of one cell, a (row, column), rests on."""
+        tile = self.position.grid.tile(cell)
+        left = 0 if self.contradictory else self.candidates[tile]
+        with Budget(self._seconds) as budget:
+            lost = self.position.candidates[tile] & ~left
+            return _steps_behind(Reasoner(self.position, budget), self.tier, tile, lost)
 
     def certificate(self) -> Certificate:
-        return certify(self.position, within(self.tier), Budget(self._seconds))
+        """Every step with its evidence, for `verify`."""
+        with Budget(self._seconds) as budget:
+            return certify(self.position, within(self.tier), budget)
+
+
+def _steps_behind(reasoner: Reasoner, tier: str, tile: int, mask: int) -> list[Explanation]:
+    """The steps that take these colours from a tile, and those whose conclusions they cite."""
+    grid, taken = reasoner.puzzle.grid, []
+    for step in short_steps(reasoner, within(tier)) if mask else ():
+        taken.append((step, explain(step, reasoner)))
+        if not reasoner.candidates[tile] & mask & ~step.removed.get(tile, 0):
+            break
+    wanted, kept = {tile: mask}, []
+    for step, explanation in reversed(taken):
+        if any(wanted.get(other, 0) & lost for other, lost in step.removed.items()):
+            kept.append(explanation)
+            for cell, names in explanation.exclusions.items():
+                cited = sum(1 << grid.colour(name) for name in names)
+                wanted[grid.tile(cell)] = wanted.get(grid.tile(cell), 0) | cited
+    return kept[::-1]
+
+
+def steps_against(position: Position, tile: int, mask: int) -> list[Explanation]:
+    """Why a tile has none of these colours, at the lowest tier that shows it. Empty if none does."""
+    if solve(position).candidates[tile] & mask:
+        return []
+    tier = next(t for t in TIERS if not solve(position, tier=t).candidates[tile] & mask)
+    return _steps_behind(Reasoner(position, Budget(None)), tier, tile, mask)
+
+
+def clues_about(position: Position, tile: int) -> list[Clue]:
+    """The visible clues that bear on a tile, without the totals."""
+    return [clue for clue in position.clues if clue.on != "board" and tile in clue.scope]
 
 
 def visible(puzzle: Puzzle) -> Position:
@@ -103,22 +139,28 @@ def solve(
     `method` is how the complete tier works: `sat`, `ilp` (0-1 integer programming), or `auto`,
     which counts layouts where that is quicker than SAT. Raises LimitReached after `seconds`.
     """
-    position, tiers, budget = visible(puzzle), within(tier), Budget(seconds)
+    within(tier)
     if method not in METHODS:
         raise PlayproofError(f"there is no method `{method}`; use {listed(METHODS, 'or')}")
+    with Budget(seconds) as budget:
+        position = visible(puzzle)
+        return Deductions(position, tier, _left(position, tier, method, budget), seconds)
+
+
+def _left(position: Position, tier: str, method: str, budget: Budget) -> dict[int, int] | None:
+    """The candidates of each tile that loses some, or None on a contradiction."""
     if tier == "complete" and method == "auto":
         with suppress(TooTangled):
             if layouts := layouts_of(position, complete.QUICK_STATES, budget):
                 values = layouts.forced()
-                left = None if values is None else {t: 1 << value for t, value in values.items()}
-                return Deductions(position, tier, left, seconds)
-    surveyor = Surveyor()
+                return None if values is None else {t: 1 << value for t, value in values.items()}
+    tiers, surveyor = within(tier), Surveyor()
     if tier == "complete":
         tiers, surveyor = ("basic", tier), Surveyor(surveys={tier: _COMPLETE[method]})
     reasoner = Reasoner(position, budget, surveyor=surveyor).run(tiers)
     changes = enumerate(zip(position.candidates, reasoner.candidates, strict=True))
     left = {tile: after for tile, (before, after) in changes if after != before}
-    return Deductions(position, tier, None if reasoner.contradictory else left, seconds)
+    return None if reasoner.contradictory else left
 
 
 def colours_left(position: Position, cell: Cell, *, seconds: float | None = None) -> int:
@@ -146,7 +188,33 @@ def find_solution(position: Position, cell: Cell, mask: int, budget: Budget) -> 
     if not position.candidates[tile] & mask:
         return None
     colours = complete.solution(scene_of(position, budget), tile=tile, mask=mask)
-    return None if colours is None else position.painted_as(bytes(1 << c for c in colours))
+    if colours is None:
+        return None
+    return position.painted_as(bytes(1 << colour for colour in _scattered(position, colours, tile)))
+
+
+def _scattered(position: Position, colours: bytes, fixed: int) -> bytearray:
+    """A solution with its spare colours spread out, where a solver packs them into solid rows.
+
+    Tiles that only totals bear on can trade colours. Two solutions that hold as many of each
+    colour there get the same spread, so they differ only where it matters.
+    """
+    chance, spread = Chance(0, "scatter"), bytearray(colours)
+    totals = [clue for clue in position.clues if clue.rule == TOTAL]
+    bound = {tile for clue in position.clues if clue.rule != TOTAL for tile in clue.scope}
+    alike = defaultdict(list)
+    for tile, mask in enumerate(position.candidates):
+        if IS_OPEN[mask] and tile not in bound and tile != fixed:
+            alike[mask].append(tile)
+    for mask, tiles in alike.items():
+        chance.shuffle(tiles)
+        if totals:
+            shares = sorted(colours[tile] for tile in tiles)
+        else:
+            shares = [chance.choice(MEMBERS[mask]) for _ in tiles]
+        for tile, colour in zip(tiles, shares, strict=True):
+            spread[tile] = colour
+    return spread
 
 
 class Ambiguity(NamedTuple):
@@ -158,6 +226,7 @@ class Ambiguity(NamedTuple):
     second: Position
 
     def certificate(self) -> Certificate:
+        """The two solutions, for `verify`."""
         colourings = (solution.colouring() for solution in (self.first, self.second))
         return certify_ambiguity(self.position, self.cell, colourings)
 

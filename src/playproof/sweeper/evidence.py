@@ -11,7 +11,7 @@ from playproof.solvers.refutation import decide
 from playproof.sweeper.board import Puzzle
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
-from playproof.sweeper.explain import short_steps
+from playproof.sweeper.explain.steps import short_steps
 from playproof.sweeper.formats.text import format_text
 from playproof.sweeper.grid import Cell, Grid
 from playproof.sweeper.kernel.certificates import AMBIGUITY, DEDUCTION
@@ -22,7 +22,7 @@ from playproof.sweeper.kernel.sums import Term
 def certify(puzzle: Puzzle, tiers: Sequence[str], budget: Budget) -> Certificate:
     """Every step that the tiers allow, with its evidence."""
     reasoner = Reasoner(puzzle, budget)
-    steps = [_step(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
+    steps = [evidence_for(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": steps})
 
 
@@ -32,14 +32,15 @@ def certify_ambiguity(puzzle: Puzzle, cell: Cell, solutions: Iterable[bytes]) ->
 
 
 def certify_refutation(
-    puzzle: Puzzle, step: Step, refutation: Iterable[resolution.Step]
+    puzzle: Puzzle, earlier: Sequence[Json], step: Step, refutation: Iterable[resolution.Step]
 ) -> Certificate:
-    """One step, given a refutation of `encode` of its clues and the candidates it removes."""
+    """One more step, given a refutation of `encode` of its clues and what it removes."""
     entry = _removals(step, puzzle.grid) | _refutation(step, refutation)
-    return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [entry]})
+    return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [*earlier, entry]})
 
 
-def _step(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
+def evidence_for(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
+    """A step that the reasoner is about to take, as a certificate holds it."""
     grid = reasoner.puzzle.grid
     entry = _removals(step, grid)
     if step.terms:

@@ -67,6 +67,7 @@ class Sweeper:
 
     @classmethod
     def from_setup(cls, setup: Field) -> Self:
+        """The game that `setup` described, as a saved play holds it."""
         text = setup["text"]
         board = parse_text(Source(text.text(), text.place))
         if not isinstance(board, Board):
@@ -74,9 +75,11 @@ class Sweeper:
         return cls(board)
 
     def setup(self) -> Json:
+        """The whole board, for saving. It must not reach a player."""
         return {"text": format_text(self.board)}
 
     def start(self) -> State:
+        """The state before the first move."""
         known = Tiles.of(self.board.candidates)
         covered = (tile for tile, mask in enumerate(known) if IS_OPEN[mask])
         if self.grid.classic:
@@ -88,11 +91,13 @@ class Sweeper:
         return self.board.position(candidates=bytes(state.painted))
 
     def outcome(self, state: State) -> str | None:
+        """`won`, `lost`, or None while the game goes on."""
         if state.mistake:
             return "lost"
         return None if state.remaining else "won"
 
     def view(self, state: State) -> dict[str, Json]:
+        """What the player sees, as `view_of` gives it, with the `outcome` and any `mistake`."""
         view = view_of(self.position(state), marks=state.marks)
         view["outcome"], view["mistake"] = self.outcome(state), None
         if state.mistake:
@@ -101,6 +106,7 @@ class Sweeper:
         return view
 
     def moves(self, state: State) -> Sequence[str]:
+        """Every move that is legal and changes something, right or wrong."""
         if self.outcome(state):
             return []
         moves, believed = [], bytes(state.believed)
@@ -143,6 +149,7 @@ class Sweeper:
             raise IllegalMove(str(error)) from None
 
     def apply(self, state: State, move: str) -> State:
+        """The state after a move, such as `paint 2 3 red`. Raises IllegalMove."""
         if outcome := self.outcome(state):
             raise IllegalMove(f"the game is {outcome}")
         if chorded := self._chorded(state, move):

@@ -9,7 +9,9 @@ from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.deductions import ambiguity
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.evidence import certify
-from playproof.sweeper.explain import Explanation, explain, short_steps
+from playproof.sweeper.explain.explanation import Explanation
+from playproof.sweeper.explain.steps import explain
+from playproof.sweeper.difficulty import score, stages
 from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import TIERS, within
 
@@ -29,15 +31,32 @@ class Grade:
             self.stuck = position_at(puzzle, bytes(end.candidates))
         self._seconds = seconds
 
-    @cached_property
+    @property
     def steps(self) -> dict[str, list[Explanation]]:
         """For each of the lowest tiers, the steps above basic in a play that prefers easy ones."""
-        return {tier: self._hard_steps(tier) for tier in self.tiers}
+        return {tier: steps for tier, (steps, _) in self._plays.items()}
 
-    def _hard_steps(self, tier: str) -> list[Explanation]:
-        reasoner = Reasoner(self.puzzle, Budget(self._seconds))
-        steps = short_steps(reasoner, within(tier))
-        return [explain(step, reasoner) for step in steps if step.tier != "basic"]
+    @property
+    def difficulty(self) -> int | None:
+        """A score from the hard steps, their size, and how few ways forward there were.
+
+        With two lowest tiers it is the lower of their scores. It is None if a guess is needed.
+        """
+        return min((points for _, points in self._plays.values()), default=None)
+
+    @cached_property
+    def _plays(self) -> dict[str, tuple[list[Explanation], int]]:
+        with Budget(self._seconds) as budget:
+            return {tier: self._play(Reasoner(self.puzzle, budget), tier) for tier in self.tiers}
+
+    @staticmethod
+    def _play(reasoner: Reasoner, tier: str) -> tuple[list[Explanation], int]:
+        path, explained = [], []
+        for stage in stages(reasoner, within(tier)):
+            path.append(stage)
+            if stage.step.tier != "basic":
+                explained.append(explain(stage.step, reasoner))
+        return explained, score(path)
 
     def certificate(self) -> Certificate:
         """The whole play. If it gets stuck, two solutions of the position where it does."""
@@ -50,7 +69,8 @@ class Grade:
                 raise PlayproofError("two solvers disagree about a guess; this is a bug")
             return found.certificate()
         tier = self.tiers[0] if self.tiers else "complete"
-        return certify(self.puzzle, within(tier), Budget(self._seconds))
+        with Budget(self._seconds) as budget:
+            return certify(self.puzzle, within(tier), budget)
 
 
 def position_at(puzzle: Puzzle, candidates: bytes) -> Position:
@@ -63,8 +83,9 @@ def position_at(puzzle: Puzzle, candidates: bytes) -> Position:
 def grade(puzzle: Puzzle, *, seconds: float | None = None) -> Grade:
     """Grade a board from its given tiles, or a position as a paper puzzle that uncovers nothing.
 
-    A higher tier goes on from where a lower one stopped: knowing more never hides a step.
+    Raises LimitReached after `seconds`.
     """
+    # A higher tier goes on from where a lower one stopped: knowing more never hides a step.
     budget, surveyor = Budget(seconds), Surveyor()
     ends: dict[str, Reasoner] = {}
     for tier in TIERS:

@@ -8,10 +8,13 @@ from playproof.base.words import listed
 from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.explain import Explanation, explain, short_steps
+from playproof.sweeper.explain.explanation import Explanation
+from playproof.sweeper.explain.steps import explain, short_steps
 from playproof.sweeper.game import State, Sweeper
 from playproof.sweeper.grid import IS_OPEN, MINE, Cell, Grid
 from playproof.sweeper.tiers import TIERS
+
+_MOST_NAMED = 16
 
 
 class Hint(NamedTuple):
@@ -32,13 +35,17 @@ class Hint(NamedTuple):
             "area": [list(cell) for cell in self.area],
             "stages": [*self.stages[:2], step["text"]][:stage],
             "clues": step["clues"] if stage >= 2 else [],
+            "exclusions": step["exclusions"] if stage >= 2 else [],
             "step": step if stage >= 3 else None,
             "moves": list(self.moves) if stage >= 3 else [],
         }
 
 
 def hint(game: Sweeper, state: State, *, seconds: float | None = None) -> Hint | None:
-    """None if the game is over or needs a guess. Marks are not trusted, but are not repeated."""
+    """The easiest step that the player has not yet marked, or None if there is none.
+
+    The player's marks are not trusted. Raises LimitReached after `seconds`.
+    """
     if game.outcome(state):
         return None
     reasoner = Reasoner(game.position(state), Budget(seconds))
@@ -84,7 +91,11 @@ def _stages(grid: Grid, area: tuple[Cell, Cell], explanation: Explanation) -> tu
     (top, left), (bottom, right) = area
     where = f"Look at rows {top} to {bottom}, columns {left} to {right}."
     facts = listed(clue.rule.describe(clue, grid) for clue in explanation.clues)
-    return where, f"At the {explanation.tier} tier, use that {facts}.", explanation.sentence()
+    clues = f"At the {explanation.tier} tier, use that {facts}."
+    if earlier := [grid.name(grid.tile(cell)) for cell in explanation.exclusions]:
+        places = "the rest of the board" if len(earlier) > _MOST_NAMED else listed(earlier)
+        clues += f" You also need what is marked on {places}."
+    return where, clues, explanation.sentence()
 
 
 def counter_board(

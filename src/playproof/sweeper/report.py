@@ -6,10 +6,10 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
 from playproof.sweeper.board import Position
-from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve
+from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve, steps_against
 from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.odds import colour_odds, probabilities
-from playproof.sweeper.review import colour_rows
+from playproof.sweeper.view import colour_rows
 from playproof.sweeper.tiers import TIERS, within
 
 _LONGEST_FRACTION = 10**9  # a longer one tells a reader nothing
@@ -69,14 +69,13 @@ def _chance(chance: Fraction) -> dict[str, Json]:
 
 def cell_report(position: Position, cell: Cell, *, seconds: float) -> dict[str, Json]:
     """The steps that narrow a cell, and two solutions that differ on it if it stays open."""
-    grid, left = position.grid, colours_left(position, cell, seconds=seconds)
-    tile, steps = grid.tile(cell), []
-    if left != position.candidates[tile]:
-        # A higher tier may reach the cell by a harder step than it needs.
-        each = (solve(position, tier=tier, seconds=seconds) for tier in TIERS)
-        steps = next(f for f in each if f.candidates[tile] == left).reasons(cell)
-    two = ambiguity(position, cell, seconds=seconds)
+    grid = position.grid
+    with Budget(seconds):
+        left, tile = colours_left(position, cell), grid.tile(cell)
+        steps = steps_against(position, tile, position.candidates[tile] & ~left)
+        two = ambiguity(position, cell)
+    solutions = [two.first, two.second] if two else []
     return {
         "steps": [step.figure(grid) for step in steps],
-        "solutions": [colour_rows(two.first), colour_rows(two.second)] if two else [],
+        "solutions": [colour_rows(grid, solution.colouring()) for solution in solutions],
     }

@@ -2,7 +2,12 @@
 
 from playproof.base.stored import Json
 from playproof.sweeper.board import Position
-from playproof.sweeper.grid import IS_OPEN
+from playproof.sweeper.grid import IS_OPEN, Grid
+
+
+def colour_rows(grid: Grid, colours: bytes) -> list[list[str]]:
+    """The name of each tile's colour, row by row."""
+    return [[grid.palette[colours[tile]] for tile in grid.row(r)] for r in range(grid.height)]
 
 
 def view_of(position: Position, *, marks: bytes | None = None) -> dict[str, Json]:

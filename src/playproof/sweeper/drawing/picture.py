@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from playproof.sweeper.board import Position
-from playproof.sweeper.explain import Explanation
+from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Grid
 
 
@@ -13,6 +13,7 @@ class Tile(NamedTuple):
     excluded: tuple[int, ...]
     used: bool  # its clue is part of the explanation
     settled: bool  # the explanation concludes something about it
+    cited: bool  # the explanation relies on an earlier conclusion about it
 
 
 class Note(NamedTuple):
@@ -47,9 +48,11 @@ class Picture(NamedTuple):
                 note = Note(clue.rule.label(clue, grid), clue in used)
                 notes.setdefault((clue.on, clue.at), []).append(note)
         lit = {clue.at for clue in used if clue.on == "tile"}
+        cited = {grid.tile(cell) for cell in step.exclusions} if step else set()
         tiles = []
         for tile, mask in enumerate(candidates):
             lost = grid.anything & ~mask | (marks[tile] if marks else 0)
             colour, excluded = (None, MEMBERS[lost]) if IS_OPEN[mask] else (MEMBERS[mask][0], ())
-            tiles.append(Tile(colour, labels.get(tile, ""), excluded, tile in lit, tile in settled))
+            label = labels.get(tile, "")
+            tiles.append(Tile(colour, label, excluded, tile in lit, tile in settled, tile in cited))
         return cls(grid, tiles, notes, step.sentence(legend=False) if step else "")

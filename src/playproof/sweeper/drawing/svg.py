@@ -8,7 +8,7 @@ from playproof.base.errors import printable
 from playproof.sweeper.board import Board, Puzzle
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
-from playproof.sweeper.explain import Explanation
+from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.grid import MINE, SAFE, Grid
 
 _TILE, _EDGE, _LINE = 36, 24, 18  # a tile, the margin for coordinates, a line of text

@@ -3,7 +3,7 @@
 from playproof.sweeper.board import Puzzle
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
-from playproof.sweeper.explain import Explanation
+from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.grid import MINE, SAFE, Grid
 
 _ANSI_COLOURS = ("97;41", "97;44", "30;103", "30;42")
@@ -17,7 +17,11 @@ def to_text(
     marks: bytes | None = None,
     ansi: bool = False,
 ) -> str:
-    """What a player sees. A step's clues stand in (round) brackets, and its result in [square]."""
+    """What a player sees, as lines for a terminal. With `ansi`, they are in colour.
+
+    The clues of a `step` stand in (round) brackets, the earlier conclusions that it uses in
+    {curly}, and its result in [square]. `marks` is the player's, as `State.marks` gives them.
+    """
     grid, tiles, notes, _ = Picture.of(visible(puzzle), step, marks)
     signs = [_sign(tile, grid) for tile in tiles]
     width = max(len(str(grid.width - 1)), *map(len, signs))
@@ -44,16 +48,27 @@ def _sign(tile: Tile, grid: Grid) -> str:
 
 
 def _cell(tile: Tile, sign: str, width: int, grid: Grid, ansi: bool) -> str:
-    before, after = "[]" if tile.settled else "()" if tile.used else "  "
+    before, after = _brackets(tile)
     text = f"{before}{sign}{after}".ljust(width + 2)
-    styles = [_ANSI_USED] * tile.used + [_ANSI_SETTLED] * tile.settled
+    styles = [_ANSI_USED] if tile.used or tile.cited else []
+    if tile.settled:
+        styles.append(_ANSI_SETTLED)
     if tile.colour is None:
-        styles += [] if tile.label or tile.settled or tile.excluded else [_ANSI_COVERED]
+        if not (tile.label or tile.settled or tile.excluded):
+            styles.append(_ANSI_COVERED)
     elif not grid.classic:
         styles.append(_ANSI_COLOURS[tile.colour])
     elif tile.colour == MINE:
         styles.append(_ANSI_MINE)
     return f"\x1b[{';'.join(styles)}m{text}\x1b[0m" if ansi and styles else text
+
+
+def _brackets(tile: Tile) -> tuple[str, str]:
+    if tile.settled:
+        return "[", "]"
+    if tile.used:
+        return "(", ")"
+    return ("{", "}") if tile.cited else (" ", " ")
 
 
 def _notes(notes: list[Note]) -> str:

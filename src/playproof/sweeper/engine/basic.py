@@ -24,7 +24,7 @@ def count_step(equation: Equation, clue: Clue, candidates: Sequence[int]) -> Ste
 
 def narrowing_step(index: int, clue: Clue, candidates: Sequence[int]) -> Step | None:
     before = clue.within(candidates)
-    removed = lost(clue, before, _narrow(clue, before))
+    removed = lost(clue, before, narrow(clue, before))
     return Step("basic", removed, (index,)) if removed else None
 
 
@@ -35,6 +35,6 @@ def lost(clue: Clue, before: bytes, after: bytes) -> Masks:
 
 
 @lru_cache(maxsize=1 << 14)
-def _narrow(clue: Clue, candidates: bytes) -> bytes:
+def narrow(clue: Clue, candidates: bytes) -> bytes:
     """A generator replays nearly the same board many times."""
     return clue.rule.narrow(clue, candidates)

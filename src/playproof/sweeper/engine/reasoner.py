@@ -104,7 +104,7 @@ class Reasoner:
             self._slow.add(index)
         self._wake([index])
 
-    def _wake(self, indexes: list[int]) -> None:
+    def _wake(self, indexes: Iterable[int]) -> None:
         for index in indexes:
             if index not in self._queued and index in self._live:
                 self._queued.add(index)
@@ -136,7 +136,6 @@ class Reasoner:
                 step = basic.narrowing_step(index, clue, self.candidates)
                 spent = not any(IS_OPEN[self.candidates[tile]] for tile in clue.scope)
             if step:
-                self._wake([index])
                 return step
             if spent:
                 del self._live[index]
@@ -146,11 +145,24 @@ class Reasoner:
         """The clues that still matter. Call it only when the basic tier is spent."""
         return Scene(dict(sorted(self._live.items())), bytes(self.candidates), self._budget)
 
+    def scene_of(self, indexes: Iterable[int]) -> Scene:
+        """Some of the visible clues, as they read now."""
+        every, known = self.puzzle.clues, bytes(self.candidates)
+        clues = {i: self.puzzle.visible(i, known) or every[i] for i in sorted(indexes)}
+        return Scene(clues, known, self._budget)
+
+    def basic_wave(self) -> list[Step]:
+        """Every step that one clue gives now. None is applied yet."""
+        steps = list(iter(self._basic_step, None))
+        self._wake([step.clues[0] for step in steps])
+        return steps
+
     def next_steps(self, tiers: Sequence[str]) -> list[Step]:
         """Steps of the easiest tier that has any, each valid now and none applied yet."""
         if self.contradictory:
             return []
         if step := self._basic_step():
+            self._wake(step.clues)
             return [step]
         if len(tiers) == 1 or not self._live:
             return []

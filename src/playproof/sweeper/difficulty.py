@@ -1,0 +1,48 @@
+"""A difficulty score, from the path of a player who always takes an easiest, shortest step.
+
+A hard step scores its tier's points and one for each clue that it uses. That is doubled if only
+one tile could be narrowed at that moment, and falls towards single as the ways forward grow.
+Basic steps come in waves, and a wave scores by how few clues it has.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from playproof.sweeper.engine.reasoner import Reasoner
+from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.shorten import shortest
+
+POINTS = {"pairs": 2, "linear": 4, "lp": 6, "rounding": 10, "complete": 16}
+_WAVE_POINTS = 2
+
+
+class Stage(NamedTuple):
+    """A hard step, or the first of a wave of basic steps that are all open at once."""
+
+    step: Step
+    #: The ways forward: the clues in the wave, or the tiles that the step's tier could narrow.
+    ways: int
+
+    @property
+    def points(self) -> float:
+        if self.step.tier == "basic":
+            return _WAVE_POINTS / self.ways
+        return (POINTS[self.step.tier] + len(self.step.clues)) * (1 + 1 / self.ways)
+
+
+def stages(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Stage]:
+    """The solving path. Each stage is reported just before the reasoner takes it."""
+    while not reasoner.contradictory:
+        if taken := reasoner.basic_wave():
+            yield Stage(taken[0], len(taken))
+        elif steps := reasoner.next_steps(tiers):
+            taken = [shortest(reasoner.scene(), steps)]
+            yield Stage(taken[0], len({tile for step in steps for tile in step.removed}))
+        else:
+            return
+        for step in taken:
+            reasoner.remove(step.removed)
+
+
+def score(path: Iterable[Stage]) -> int:
+    return round(sum(stage.points for stage in path))
