@@ -6,30 +6,33 @@ from typing import Self, cast
 from playproof.base.budget import Budget
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json, check_format
-from playproof.catabot.games import proof_of
-from playproof.catabot.kernel.propositional import PropositionalGame
-from playproof.catabot.kernel.refutations import ResolutionProof
-from playproof.catabot.propositional.player import renumbered
-from playproof.logic.dimacs import Cnf
+from playproof.catabot.propositional.game import PropositionalGame
+from playproof.catabot.propositional.proof import ResolutionProof
+from playproof.catabot.replaying import proof_of
+from playproof.catabot.shortest.search import renumbered
+from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Subsets
 from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import colours_left, scene_of
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.engine.shorten import shortened
-from playproof.sweeper.evidence import certify_refutation
+from playproof.sweeper.evidence import certify_refutation, leading_to
 from playproof.sweeper.formats.text import format_text, parse_text
 from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.kernel.cnf import encode
 
 FORMAT = "playproof-sweeper-level"
-VERSION = 1
+VERSION = 2
 
 _IRREDUCIBLE = 2000  # clauses; each costs a call of the solver
 
 
 class SweeperLevel:
-    """Clauses that say some clues hold and yet a cell lacks its colour. See `from_sweeper`."""
+    """Clauses that say some clues hold and yet a cell lacks its colour. See `from_sweeper`.
+
+    `earlier` holds certificate steps whose conclusions the level takes as given.
+    """
 
     def __init__(
         self,
@@ -38,16 +41,20 @@ class SweeperLevel:
         colour: str,
         clues: Sequence[int],
         chosen: Sequence[int],
+        *,
+        earlier: Sequence[Json] = (),
     ) -> None:
         grid = position.grid
         tile = grid.tile(cell)
-        others = position.candidates[tile] & ~(1 << grid.colour(colour))
+        known = _after(position, earlier).candidates
+        others = known[tile] & ~(1 << grid.colour(colour))
         self.colour = colour
         self.claim = f"{grid.name(tile)} is {grid.phrase(1 << grid.colour(colour))}"
         self._position = position
         self._cell = cell
+        self._earlier = list(earlier)
         self._step = Step("complete", {tile: others}, tuple(clues))
-        self._whole = encode((position.clues[n] for n in clues), position.candidates, tile, others)
+        self._whole = encode((position.clues[n] for n in clues), known, tile, others)
         self._chosen = tuple(chosen)
         clauses = [self._whole.clauses[number] for number in chosen]
         # The level numbers its atoms without gaps, as each number is a kind of block.
@@ -71,9 +78,10 @@ class SweeperLevel:
         ]
         whole = [frozenset(clause) for clause in self._whole.clauses]
         refutation = renumbered(whole, self._chosen, steps)
-        return certify_refutation(self._position, self._step, refutation)
+        return certify_refutation(self._position, self._earlier, self._step, refutation)
 
     def to_json(self) -> dict[str, Json]:
+        """The level as a versioned document, to be stored while it is played."""
         return {
             "format": FORMAT,
             "version": VERSION,
@@ -82,43 +90,71 @@ class SweeperLevel:
             "colour": self.colour,
             "clues": list(self._step.clues),
             "clauses": list(self._chosen),
+            "earlier": self._earlier,
         }
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        """The level that `to_json` stored. Raises PlayproofError if it is damaged."""
         field = Field(data, "level")
-        check_format(field, FORMAT, VERSION)
+        version = check_format(field, FORMAT, VERSION)
+        earlier = [step.value for step in field["earlier"].items()] if version > 1 else []
         position = parse_text(Source(field["position"].text(), field["position"].place))
         if not isinstance(position, Position):
             raise field["position"].error("must be a position, not a whole board")
         row, column = (number.integer() for number in field["cell"].items(2))
         colour, clues, chosen = field["colour"].text(), field["clues"], field["clauses"]
         try:
-            return cls(position, (row, column), colour, clues.integers(), chosen.integers())
+            return cls(
+                position,
+                (row, column),
+                colour,
+                clues.integers(),
+                chosen.integers(),
+                earlier=earlier,
+            )
         except IndexError:
             raise field.error("names a clue or a clause that its position lacks") from None
 
 
+def _after(position: Position, steps: Sequence[Json]) -> Position:
+    """The position once these certificate steps are taken. `verify` checks them later."""
+    grid, known = position.grid, bytearray(position.candidates)
+    for step in Field(list(steps), "earlier").items():
+        for row, column, colour in (item.items(3) for item in step["remove"].items()):
+            tile = grid.tile((row.integer(), column.integer()))
+            known[tile] &= ~(1 << grid.colour(colour.text()))
+            if not known[tile]:
+                raise step.error("leaves a tile with no colour")
+    return position.painted_as(bytes(known))
+
+
 def from_sweeper(
-    position: Position, cell: Cell, *, seconds: float | None = None
+    position: Position, cell: Cell, *, last_step: bool = False, seconds: float | None = None
 ) -> SweeperLevel | None:
     """A level that is won by showing the cell's forced colour, or None if it is not forced.
 
+    With `last_step`, the level is only the step that settles the cell, as a hint gives it. The
+    machine's steps before it go into the certificate, which is thus still about `position`.
+
     Raises PlayproofError if the cell is known or the position has no solution, and LimitReached
-    if the time runs out.
+    after `seconds`.
     """
-    grid, budget = position.grid, Budget(seconds)
-    left = colours_left(position, cell, seconds=seconds)
-    if IS_OPEN[left]:
-        return None
-    tile, scene = grid.tile(cell), scene_of(position, budget)
-    others = position.candidates[tile] & ~left
-    clues = shortened(
-        scene, Step("complete", {tile: others}, tuple(scene.clues)), tile, others
-    ).clues
-    clauses = encode((position.clues[n] for n in clues), position.candidates, tile, others).clauses
-    with Subsets(clauses, budget) as subsets:
-        chosen = subsets.rough_core(range(len(clauses)))
-        if len(chosen) <= _IRREDUCIBLE:
-            chosen = subsets.core(chosen)
-    return SweeperLevel(position, cell, grid.names(left)[0], clues, chosen)
+    with Budget(seconds) as budget:
+        left = colours_left(position, cell)
+        if IS_OPEN[left]:
+            return None
+        tile = position.grid.tile(cell)
+        earlier = leading_to(position, tile, budget) if last_step else []
+        scene = scene_of(_after(position, earlier), budget)
+        others = scene.candidates[tile] & ~left
+        everything = Step("complete", {tile: others}, tuple(scene.clues))
+        clues = shortened(scene, everything, tile, others).clues
+        clauses = encode((position.clues[n] for n in clues), scene.candidates, tile, others).clauses
+        with Subsets(clauses, budget) as subsets:
+            chosen = subsets.rough_core(range(len(clauses)))
+            if len(chosen) <= _IRREDUCIBLE:
+                chosen = subsets.core(chosen)
+    return SweeperLevel(
+        position, cell, position.grid.names(left)[0], clues, chosen, earlier=earlier
+    )

@@ -9,7 +9,6 @@ from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
 from playproof.play.chance import Chance
-from playproof.sweeper.rules.counts import TOTAL
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.clue import Clue
@@ -23,6 +22,7 @@ from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.explain.steps import explain, short_steps
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Cell
 from playproof.sweeper.odds import layouts_of
+from playproof.sweeper.rules.counts import TOTAL
 from playproof.sweeper.tiers import TIERS, within
 
 _COMPLETE = {
@@ -115,7 +115,7 @@ def _steps_behind(reasoner: Reasoner, tier: str, tile: int, mask: int) -> list[E
 
 
 def steps_against(position: Position, tile: int, mask: int) -> list[Explanation]:
-    """Why a tile has none of these colours, at the lowest tier that shows it. Empty if none does."""
+    """Why a tile has none of these colours, at the lowest tier that shows it, if any."""
     if solve(position).candidates[tile] & mask:
         return []
     tier = next(t for t in TIERS if not solve(position, tier=t).candidates[tile] & mask)

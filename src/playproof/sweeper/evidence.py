@@ -8,22 +8,43 @@ from playproof.base.stored import Json
 from playproof.proof import resolution
 from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import decide
-from playproof.sweeper.board import Puzzle
+from playproof.sweeper.board import Position, Puzzle
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.explain.steps import short_steps
 from playproof.sweeper.formats.text import format_text
-from playproof.sweeper.grid import Cell, Grid
+from playproof.sweeper.grid import IS_OPEN, Cell, Grid
 from playproof.sweeper.kernel.certificates import AMBIGUITY, DEDUCTION
 from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.sums import Term
+from playproof.sweeper.tiers import TIERS
 
 
 def certify(puzzle: Puzzle, tiers: Sequence[str], budget: Budget) -> Certificate:
     """Every step that the tiers allow, with its evidence."""
     reasoner = Reasoner(puzzle, budget)
-    steps = [evidence_for(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
+    steps = [_step(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": steps})
+
+
+def leading_to(position: Position, tile: int, budget: Budget) -> list[Json]:
+    """The steps, with their evidence, that come before the one which settles a forced tile.
+
+    Only those are kept that narrow a tile which a later kept step, or that last one, looks at.
+    """
+    reasoner, taken, wanted = Reasoner(position, budget), [], {tile}
+    for step in short_steps(reasoner, TIERS):
+        scope = {other for index in step.clues for other in position.clues[index].scope}
+        if not IS_OPEN[reasoner.candidates[tile] & ~step.removed.get(tile, 0)]:
+            wanted |= scope
+            break
+        taken.append((step, scope, _step(step, reasoner, budget)))
+    kept = []
+    for step, scope, evidence in reversed(taken):
+        if not wanted.isdisjoint(step.removed):
+            kept.append(evidence)
+            wanted |= scope
+    return kept[::-1]
 
 
 def certify_ambiguity(puzzle: Puzzle, cell: Cell, solutions: Iterable[bytes]) -> Certificate:
@@ -39,7 +60,7 @@ def certify_refutation(
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [*earlier, entry]})
 
 
-def evidence_for(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
+def _step(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
     """A step that the reasoner is about to take, as a certificate holds it."""
     grid = reasoner.puzzle.grid
     entry = _removals(step, grid)

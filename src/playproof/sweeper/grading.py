@@ -7,11 +7,11 @@ from playproof.base.errors import PlayproofError
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.deductions import ambiguity
+from playproof.sweeper.difficulty import score, stages
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.evidence import certify
 from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.explain.steps import explain
-from playproof.sweeper.difficulty import score, stages
 from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import TIERS, within
 

@@ -9,8 +9,8 @@ from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import ambiguity, clash, colours_left, solve, steps_against
 from playproof.sweeper.grid import IS_OPEN, Cell
 from playproof.sweeper.odds import colour_odds, probabilities
-from playproof.sweeper.view import colour_rows
 from playproof.sweeper.tiers import TIERS, within
+from playproof.sweeper.view import colour_rows
 
 _LONGEST_FRACTION = 10**9  # a longer one tells a reader nothing
 

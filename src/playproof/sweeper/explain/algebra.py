@@ -101,7 +101,7 @@ class Algebra:
         given: dict[tuple[int, int], int] = defaultdict(int)
         for tile, colour, weight in term.weights:
             given[tile, colour] += weight
-        weights = {}
+        weights: dict[tuple[int, int], int] = {}
         for tile in self._scene.tiles_of[term.clue]:
             own = {colour: given[tile, colour] for colour in MEMBERS[candidates[tile]]}
             # A tile has just one colour, so taking the same from each only moves the right side.

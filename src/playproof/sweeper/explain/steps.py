@@ -189,6 +189,7 @@ class _Explainer:
 
 
 def _tiles_in(proof: Refutation | Sequence[Supposition | Link] | None) -> Iterator[int]:
+    parts: Sequence[Supposition | Link]
     parts = [*proof.links, *proof.cases] if isinstance(proof, Refutation) else proof or ()
     for part in parts:
         if isinstance(part, Link):
