@@ -56,3 +56,12 @@ def test_a_closed_pipe_ends_a_command_quietly(arguments):
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_budget_can_be_entered_again(clock):
+    with Budget(5) as outer:
+        with outer:
+            clock[0] = 6
+        with pytest.raises(OutOfTime):
+            check_time()
+    check_time()

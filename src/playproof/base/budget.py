@@ -22,9 +22,9 @@ class Budget:
     def __init__(self, seconds: float | None) -> None:
         self.seconds = math.inf if seconds is None else seconds
         self._end = monotonic() + self.seconds
-        outer = _current.get()
-        if outer is not None and outer._end < self._end:
-            self.seconds, self._end = outer.seconds, outer._end
+        for outer in _open.get():
+            if outer._end < self._end:
+                self.seconds, self._end = outer.seconds, outer._end
 
     def left(self) -> float:
         return self._end - monotonic()
@@ -34,17 +34,17 @@ class Budget:
             raise OutOfTime(f"the time limit of {self.seconds:g} s ran out")
 
     def __enter__(self) -> Self:
-        self._token = _current.set(self)
+        _open.set((*_open.get(), self))
         return self
 
     def __exit__(self, *_: object) -> None:
-        _current.reset(self._token)
+        _open.set(_open.get()[:-1])
 
 
-_current: ContextVar[Budget | None] = ContextVar("budget", default=None)
+_open: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
 
 
 def check_time() -> None:
     """Raise OutOfTime if the current budget has run out."""
-    if (budget := _current.get()) is not None:
+    for budget in _open.get():
         budget.check()
