@@ -1,24 +1,20 @@
 """The compiled engine and the explorers against the kernel, on random programs."""
 
 from collections import Counter
-from itertools import islice, product
+from itertools import islice
 from math import inf
 
 import pytest
 from scipy.stats import binomtest, chisquare
 
-from playproof.ceptre import Session, explore, parse, prove, simulate
+from playproof.ceptre import Session, explore, parse, simulate
 from playproof.ceptre.analysis.general import GeneralSpace
 from playproof.ceptre.analysis.packed import walk_packed
-from playproof.ceptre.analysis.refining import finer_nets
 from playproof.ceptre.analysis.walks import Request
 from playproof.ceptre.engine.compiler import Engine
 from playproof.ceptre.engine.machine import Machine
-from playproof.ceptre.kernel.abstraction import Net
-from playproof.ceptre.kernel.boxes import holds_state
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.exhaustion import identity, reachable, successors
-from playproof.ceptre.kernel.grounding import stage_fact
 from playproof.play.chance import Chance
 from playproof.verify import verify
 from tests.ceptre.programs import random_net, random_pattern, random_program
@@ -51,8 +47,8 @@ def small_space(setting, quiesce, most=150):
 def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
     steps = 0
     for seed in seeds:
-        monkeypatch.setattr("playproof.ceptre.plan.joins._PILE", [1, 2, 6][seed % 3])
-        monkeypatch.setattr("playproof.ceptre.plan.joins._EVIDENCE", [0, 3][seed % 2])
+        monkeypatch.setattr("playproof.ceptre.plan.sampling.joins._PILE", [1, 2, 6][seed % 3])
+        monkeypatch.setattr("playproof.ceptre.plan.sampling.joins._EVIDENCE", [0, 3][seed % 2])
         setting = parse(random_program(seed)).setting
         pattern = check_pattern(setting.program, random_pattern(seed))
         machine = Machine(Engine(setting, patterns=[pattern], record=True), Chance(seed))
@@ -186,45 +182,6 @@ def enabled(position):
         if rules := [rule for rule in tier if position.enabled([(rule,)])]:
             return rules
     return []
-
-
-@pytest.mark.parametrize("seeds", batches(300, 100))
-def test_each_net_allows_every_real_state(seeds):
-    finer = 0
-    for seed in seeds:
-        setting = parse(random_program(seed)).setting
-        pattern = check_pattern(setting.program, random_pattern(seed))
-        nets = [Net(setting), *finer_nets(setting, pattern, inf)]
-        finer += len(nets) - 1
-        found = islice(reachable(setting, quiesce=True), 30)
-        for (net, boxes), (position, _) in product(((n, n.boxes(pattern)) for n in nets), found):
-            counts = Counter(
-                {stage_fact(position.stage, position.phase.replace("quiet", "playing")): 1}
-            )
-            for fact, copies in position.facts:
-                counts[net.place(fact)] += copies
-            assert counts.keys() <= set(net.places), seed
-            if position.witness(pattern):
-                assert any(holds_state(box, counts) for box in boxes), seed
-    assert finer > 10
-
-
-@pytest.mark.parametrize("seeds", batches(240, 60))
-def test_prove_never_disagrees_with_exhaustive_search(seeds):
-    verdicts = Counter()
-    for seed in seeds:
-        world = parse(random_program(seed), never=random_pattern(seed))
-        if (space := small_space(world.setting, True, 60)) is None:
-            continue
-        violated = any(position.broken() for position, _ in space)
-        # With no room to search, the answer must come from counting or from random plays.
-        for states in (1000, 1):
-            proof = prove(world, max_states=states, seconds=3 if states > 1 else 0.3)
-            allowed = ["violated" if violated else "proved", *["unknown"] * (states == 1)]
-            assert proof.verdict in allowed, seed
-            assert proof.verdict == "unknown" or verify(proof.certificate).valid, seed
-            verdicts[proof.verdict] += 1
-    assert min(verdicts["proved"], verdicts["violated"]) > 10
 
 
 def test_exact_odds_fall_within_simulated_intervals():

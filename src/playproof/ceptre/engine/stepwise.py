@@ -6,7 +6,6 @@ from itertools import count
 
 from playproof.base.budget import check_time
 from playproof.ceptre.engine.interface import Engine, Machine, Result, Stop, Tally, sample_step
-from playproof.ceptre.engine.players import quiescing_stages
 from playproof.ceptre.engine.treesearch import payoffs_at_end
 from playproof.ceptre.engine.turns import Sides, reach_turn
 from playproof.play.chance import Chance
@@ -81,7 +80,7 @@ def find_violation(recorder: Engine, seed: int, runs: range, steps: int) -> list
         check_time()
         chance, odds = Chance(seed, run), QUIESCE_ODDS[run % len(QUIESCE_ODDS)]
         machine = recorder.machine(chance)
-        stages = quiescing_stages(setting) if odds else frozenset()
+        stages = setting.interactive if odds else frozenset()
         while (stop := reach_turn(machine, steps, stages)) == "stage":
             if not chance.below(odds):
                 machine.quiesce()

@@ -9,13 +9,21 @@ from math import log, sqrt
 
 from playproof.base.budget import check_time
 from playproof.ceptre.engine.interface import Engine, Machine, Search, Stop, Visits
-from playproof.ceptre.engine.players import decision_stages, utilities
-from playproof.ceptre.engine.turns import Turn, begin_turn, draw_move, reach_turn, side_stages
+from playproof.ceptre.engine.turns import (
+    Turn,
+    begin_turn,
+    decision_stages,
+    draw_move,
+    reach_turn,
+    side_stages,
+)
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position
 from playproof.play.chance import Chance
 
 EXPLORATION = 0.7  # UCT's constant, in units of the spread of the rewards seen so far
+# A search gives up if this many first playouts are all cut at a distant limit with one result.
+PATIENCE, DISTANT = 16, 1000
 
 
 class _Node:
@@ -25,10 +33,17 @@ class _Node:
         self.children: dict[str, _Node] = {}
 
 
+def utilities(payoffs: Sequence[int]) -> Sequence[int]:
+    """What each player maximises: of two, their payoff less the other's, and else their own."""
+    if len(payoffs) == 2:
+        return payoffs[0] - payoffs[1], payoffs[1] - payoffs[0]
+    return payoffs
+
+
 def payoffs_at_end(machine: Machine, stop: Stop) -> tuple[int, ...]:
     """A play that is cut short pays nothing."""
     payoffs = machine.payoffs()
-    return (0,) * len(payoffs) if payoffs and stop == "limit" and machine.moves() else payoffs
+    return (0,) * len(payoffs) if any(payoffs) and stop == "limit" and machine.moves() else payoffs
 
 
 class TreeSearch:
@@ -43,14 +58,19 @@ class TreeSearch:
     def run(self, positions: Sequence[Position], owner: int | None) -> dict[str, Visits]:
         """The first moves that were tried, by label."""
         starts = [self._engine.prepare(position) for position in positions[: self._how.playouts]]
+        endings = set()
         for number in range(self._how.playouts):
             check_time()
             machine = self._engine.machine(self._chance, starts[number % len(starts)])
-            self._playout(machine, owner)
+            endings.add(self._playout(machine, owner))
             machine.close()
+            futile = len(endings) == 1 and next(iter(endings))[0] == "limit"
+            if number + 1 == PATIENCE and futile and self._steps > DISTANT:
+                break
         return {label: Visits(n.visits, n.reward) for label, n in self._root.children.items()}
 
-    def _playout(self, machine: Machine, owner: int | None) -> None:
+    def _playout(self, machine: Machine, owner: int | None) -> tuple[Stop, int]:
+        """Gives how the playout ended, and the first mover's reward."""
         first = turn = begin_turn(machine, self._chance, owner)
         node, path = self._root, []
         while turn.moves:
@@ -71,13 +91,14 @@ class TreeSearch:
             node.visits += 1
             node.reward += reward
             self._least, self._most = min(self._least, reward), max(self._most, reward)
+        return stop, rewards[0] if rewards else 0
 
     def _rewards(self, machine: Machine, stop: Stop, first: Turn, turns: list[Turn]) -> list[int]:
         if self._how.goal is not None:
             won = machine.holds(self._how.goal)
             return [int(won == ((t.owner, t.side) == (first.owner, first.side))) for t in turns]
         gains = utilities(payoffs_at_end(machine, stop))
-        return [gains[turn.owner or 0] if gains else 0 for turn in turns]
+        return [gains[turn.owner or 0] for turn in turns]
 
     def _select(self, node: _Node, moves: Sequence[Firing]) -> Firing:
         if untried := [move for move in moves if move.label not in node.children]:

@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.ceptre.engine.interface import Machine, Search, Side, Stop, Task
-from playproof.ceptre.engine.players import decision_stages, owner_of
+from playproof.ceptre.kernel import players
 from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.position import Position
+from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import Restriction
 from playproof.play.chance import Chance
+
+# A search gives up where play cannot end. Its side then moves at random until the run is twice as
+# long, and this many steps more.
+REST = 16
 
 
 class Turn(NamedTuple):
@@ -21,10 +25,16 @@ class Turn(NamedTuple):
     side: int | None
 
 
+def decision_stages(setting: Setting) -> frozenset[str]:
+    """The stages in which a player may have a move."""
+    owned = (rule.stage for rule in setting.program.rules if rule.by is not None)
+    return setting.interactive.union(owned)
+
+
 def side_stages(task: Task) -> frozenset[str]:
     """The stages in which one of a task's sides may have a turn."""
-    players = decision_stages(task.setting)
-    stages = (side.stages if side.player is None else players for side in task.sides)
+    played = decision_stages(task.setting)
+    stages = (side.stages if side.player is None else played for side in task.sides)
     return frozenset().union(*stages)
 
 
@@ -38,7 +48,7 @@ def reach_turn(machine: Machine, limit: int, stages: frozenset[str]) -> Stop:
 def begin_turn(machine: Machine, chance: Chance, owner: int | None = None) -> Turn:
     """Unless the owner is given, chance picks one in proportion to the weights of their moves."""
     task, moves = machine.engine.task, machine.moves()
-    owners = [owner_of(task.setting, move) for move in moves]
+    owners = [players.owner(task.setting, move) for move in moves]
     if owner is None and owners:
         several = len(set(owners)) > 1
         owner = owners[chance.weighted([move.weight for move in moves]) if several else 0]
@@ -83,9 +93,11 @@ class Sides:
         self.turns: Counter[int] = Counter()
         #: Turns at which a restriction allowed no move, so that all were allowed.
         self.unrestricted: Counter[int] = Counter()
+        self._resting = 0
 
     def play(self, machine: Machine, chance: Chance, pause: int, limit: int) -> Stop:
         """Play until `steps` reaches `pause`. A search looks as far ahead as the run's `limit`."""
+        self._resting = self._resting if machine.steps else 0
         while (stop := reach_turn(machine, pause, self._stages)) == "stage":
             check_time()
             machine.apply(self._choose(machine, begin_turn(machine, chance), chance, limit))
@@ -104,9 +116,11 @@ class Sides:
             self.unrestricted[turn.side] += not allowed
             return draw_move(allowed or turn.moves, chance)
         if isinstance(how, Search):
-            if len(turn.moves) == 1:
-                return turn.moves[0]
+            if len(turn.moves) == 1 or machine.steps < self._resting:
+                return draw_move(turn.moves, chance)
             starts, left = [machine.position()], limit - machine.steps
             visits = machine.engine.search(starts, how, chance, left, owner=turn.owner)
+            if sum(tried.playouts for tried in visits.values()) < how.playouts:
+                self._resting = 2 * machine.steps + REST
             return max((m for m in turn.moves if m.label in visits), key=lambda m: visits[m.label])
         return how(machine, turn.moves, chance)

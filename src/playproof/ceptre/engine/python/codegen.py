@@ -13,14 +13,14 @@ from playproof.ceptre.engine.python.matching import JoinWriter
 from playproof.ceptre.engine.python.storage import Storage
 from playproof.ceptre.engine.python.writer import Writer, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
-from playproof.ceptre.kernel.program import Atom, AtStage, Query, Rule, within
-from playproof.ceptre.plan.joins import Join, Plan, bound_by
+from playproof.ceptre.kernel.program import Atom, AtStage, Interval, Query, Rule, within
+from playproof.ceptre.plan.sampling.joins import Join, Plan, bound_by
+from playproof.ceptre.plan.sampling.scope import SamplingSchema
 from playproof.ceptre.plan.schema import (
     Condition,
     Conjunction,
     Relation,
     Scan,
-    Schema,
     Solve,
     Unless,
 )
@@ -40,7 +40,7 @@ _WORD = re.compile(r"(?<![\w.])([a-z]+)([0-9]*)")
 class Generator:
     """The first `guards` patterns of the schema are invariants, checked after each step."""
 
-    def __init__(self, schema: Schema, plan: Plan, *, guards: int, record: bool) -> None:
+    def __init__(self, schema: SamplingSchema, plan: Plan, *, guards: int, record: bool) -> None:
         self._schema = schema
         self._plan = plan
         self._guards = guards
@@ -263,7 +263,13 @@ class Generator:
         compiled = self._compiled(rule)
         if compiled is None or not isinstance(rule.weight, int):
             return False
-        return all(c.bound is not None for c in compiled[0].conditions if isinstance(c, Solve))
+        conditions = ((compiled[0].conditions[step.position], step) for step in compiled[1])
+        return not any(
+            self._schema.proofs(c) is None
+            if isinstance(c, Solve)
+            else isinstance(c, Interval) and not step.key
+            for c, step in conditions
+        )
 
     def _factors(self, rule: Rule) -> list[str]:
         compiled = self._compiled(rule)

@@ -9,10 +9,13 @@ from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.codegen import Generator
 from playproof.ceptre.engine.python.linking import Code, Functions
 from playproof.ceptre.kernel.patterns import Var, calculate
-from playproof.ceptre.kernel.search import Clauses, Search
+from playproof.ceptre.kernel.search import Search
+from playproof.ceptre.kernel.signature import MAX_RANGE
+from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, compound
-from playproof.ceptre.plan.joins import Plan, make_plan, piled
-from playproof.ceptre.plan.schema import Row, Schema, Solve
+from playproof.ceptre.plan.sampling.joins import Plan, make_plan, piled
+from playproof.ceptre.plan.sampling.scope import SamplingSchema
+from playproof.ceptre.plan.schema import Row, Solve
 
 _MAX_ANSWERS = 50_000  # calls remembered for one premise
 _MAX_PLANS = 64
@@ -43,7 +46,9 @@ class Compiled:
         self.first_measure = self.first_pattern + len(task.patterns)
         queries = [invariant.pattern for invariant in task.invariants]
         queries += (*task.patterns, *(measure.query for measure in task.measures))
-        self.schema = Schema(setting, queries)
+        self.first_payoff = len(queries)
+        queries += (payoff.pattern for payoff in setting.program.payoffs)
+        self.schema = SamplingSchema(setting, queries)
         self.stage_names = list(self.schema.stages)
         self.records = task.record
         self._codes: dict[Plan, Code] = {}
@@ -86,16 +91,16 @@ class Compiled:
     def _resolve(self, constant: object) -> object:
         if not isinstance(constant, Solve):
             return constant
-        return self._answers.setdefault(constant, _Answers(self.setting.clauses, constant))
+        return self._answers.setdefault(constant, _Answers(self.schema, constant))
 
 
 class _Answers(dict[Any, list[Row]]):
     """The outputs of a call, by its inputs. With a bound there is a row for each proof;
     otherwise each row ends in its number of proofs."""
 
-    def __init__(self, clauses: Clauses, solve: Solve) -> None:
-        self._clauses = clauses
-        self._expand = solve.bound is not None
+    def __init__(self, schema: SamplingSchema, solve: Solve) -> None:
+        self._clauses = schema.setting.clauses
+        self._expand = schema.proofs(solve) is not None
         self._call = solve.call._replace(arguments=tuple(map(Var, range(len(solve.call.inputs)))))
 
     def __missing__(self, key: Any) -> list[Row]:
@@ -132,6 +137,13 @@ def pile(groups: dict[object, dict[Row, int]], key: object, row: Row, copies: in
         del groups[key]
 
 
+def span(low: int, high: int, place: Place) -> range:
+    """The numbers of an interval."""
+    if high - low >= MAX_RANGE:
+        raise place.fault("long interval", limit=MAX_RANGE)
+    return range(low, high + 1)
+
+
 def without(group: tuple[object, ...], token: object) -> tuple[object, ...]:
     return tuple([other for other in group if other is not token])
 
@@ -145,6 +157,7 @@ _RUNTIME = {
     "locate": locate,
     "nothing": {},
     "pile": pile,
+    "span": span,
     "weight": itemgetter(0),
     "without": without,
 }

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, cast
 
 from playproof.ceptre.engine.graph import CHANCE, NO_RULE, Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Task
-from playproof.ceptre.engine.players import owner_of
 from playproof.ceptre.engine.python.engine import PythonEngine
 from playproof.ceptre.engine.turns import allowed_effects, is_allowed
+from playproof.ceptre.kernel import players
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Phase, Position, Setting
 from playproof.ceptre.kernel.program import Rule
@@ -145,7 +145,7 @@ class Explorer:
         change = list(move.effect.net())
         if link := rule.link:
             change += self._go(link.target or rule.stage, "playing" if link.target else "halted")
-        owner = owner_of(self._setting, move)
+        owner = players.owner(self._setting, move)
         way = _Exit(self._numbered(change), CHANCE if owner is None else owner, move)
         if repeats:
             if len(self._exits) == _MAX_CHANGES:

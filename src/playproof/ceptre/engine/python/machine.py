@@ -9,14 +9,14 @@ from playproof.base.budget import check_time
 from playproof.ceptre.engine.interface import Engine, Stop
 from playproof.ceptre.engine.python.codegen import BROKEN, HALTED, PLAYING, QUIESCENT
 from playproof.ceptre.engine.python.compiler import Compiled, Layout, Listed, locate
-from playproof.ceptre.kernel.moves import Effect, Firing, fire, label_of, merge, outcome, weight_of
-from playproof.ceptre.kernel.patterns import build_all
+from playproof.ceptre.engine.replay import Replay, label_in
+from playproof.ceptre.kernel import patterns
+from playproof.ceptre.kernel.moves import Effect, Firing, fire, merge, weight_of
+from playproof.ceptre.kernel.patterns import build
 from playproof.ceptre.kernel.position import QUIESCE, Phase, Position
 from playproof.ceptre.kernel.program import Invariant, Rule
-from playproof.ceptre.kernel.search import Match, Search, Use
-from playproof.ceptre.kernel.sensing import reading_move
+from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.terms import Fact, Facts
-from playproof.ceptre.plan.schema import Scan
 from playproof.play.chance import Chance
 
 # A plan suits the state that it was made for. It is made again, ever more rarely, after so many
@@ -52,6 +52,7 @@ class PythonMachine:
         self.fired = [0] * len(compiled.setting.program.rules)
         #: The rule and the match of each step, if the engine records.
         self.record: list[tuple[int, Any]] = []
+        self._replay: Replay | None = None
         self._chance = chance
         self._rules = compiled.setting.program.rules
         self.at: list[int] = []
@@ -153,7 +154,14 @@ class PythonMachine:
         return sum([weight * values[slot] for weight, values in found])
 
     def payoffs(self) -> tuple[int, ...]:
-        return ()
+        program = self._compiled.setting.program
+        totals = dict.fromkeys(program.players, 0)
+        for index, (player, value, pattern, place) in enumerate(program.payoffs):
+            found: list[Listed] = self._code["matches", self._compiled.first_payoff + index]()
+            for values in {tuple(each[: pattern.shown]): each for _, each in found}.values():
+                if (paid := build(player, values)) in totals:
+                    totals[paid] += patterns.number(build(value, values), place)
+        return tuple(totals.values())
 
     def broken(self) -> Invariant | None:
         for number, invariant in enumerate(self._compiled.invariants):
@@ -184,40 +192,23 @@ class PythonMachine:
         if conjunction is None:
             match: Match = listed
             return match
-        values, uses = list(listed), []
-        for scan in conjunction.conditions:
-            if isinstance(scan, Scan) and scan.is_fact:
-                fact = scan.relation.fact(build_all(scan.arguments, values))
-                uses.append(Use(fact, scan.consumed and not fact.persistent, scan.claimed))
-        match = Match(values[: len(rule.query.variables)], 1, tuple(uses))
-        return match._replace(weight=weight // weight_of(rule, match))
+        return conjunction.match(rule, weight, list(listed))
 
     def labels(self, position: Callable[[], Position]) -> Iterator[str]:
         """Empty the record, as moves. The caller makes each on the position before the next."""
-        setting = self._compiled.setting
         for number, listed in self.record:
             if isinstance(listed, str):
                 yield listed
                 continue
-            rule, now = self._rules[number], position()
-            match = self.match(rule, 1, listed)
-            moves = now.named(label_of(rule, match.values, setting.program.signature))
-            if len(moves) > 1:
-                made = outcome(rule, fire(rule, match, setting.clauses, now.facts, None))
-                moves = [move for move in moves if outcome(move.rule, move.effect) == made]
-            yield moves[0].label
+            rule = self._rules[number]
+            yield label_in(position(), rule, self.match(rule, 1, listed))
         self.record.clear()
 
     def replay(self) -> tuple[Position, list[tuple[str, Firing | None]]]:
-        """The record of a play from the start, made again by the kernel, and where it ends."""
-        position = self._compiled.setting.start()
-        silence = [reading_move(sensor, []) for sensor in sorted(position.setting.clauses.sensors)]
-        made = [(move, position.apply(move)) for move in silence]
-        for label in self.labels(lambda: position):
-            made.append((label, position.apply(label)))
-            if not position.readings:
-                made += ((move, position.apply(move)) for move in silence)
-        return position, made
+        replay = self._replay = self._replay or Replay(self._compiled.setting)
+        for label in self.labels(lambda: replay.position):
+            replay.make(label)
+        return replay.position.copy(), list(replay.made)
 
     def apply(self, move: Firing) -> None:
         """Make one of the moves that `moves` gave."""

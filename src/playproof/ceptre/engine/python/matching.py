@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from playproof.ceptre.engine.python.storage import Storage
 from playproof.ceptre.engine.python.writer import Writer, as_key, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Successor, Var, variables
-from playproof.ceptre.kernel.program import Test
-from playproof.ceptre.plan.joins import Join, Step, is_free
-from playproof.ceptre.plan.schema import Condition, Scan, Schema, Solve, Unless
+from playproof.ceptre.kernel.program import Interval, Test
+from playproof.ceptre.plan.sampling.joins import Join, Step, is_free
+from playproof.ceptre.plan.sampling.scope import SamplingSchema
+from playproof.ceptre.plan.schema import Condition, Scan, Solve, Unless
 
 _REFUSALS = {"==": "!=", "<>": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -22,7 +23,7 @@ class JoinWriter:
     def __init__(
         self,
         out: Writer,
-        schema: Schema,
+        schema: SamplingSchema,
         storage: Storage,
         conditions: Sequence[Condition],
         join: Join,
@@ -73,7 +74,7 @@ class JoinWriter:
     def _radix(self, step: Step) -> str:
         condition = self._conditions[step.position]
         if isinstance(condition, Solve):
-            return str(condition.bound)
+            return str(self._schema.proofs(condition))
         if not isinstance(condition, Scan) or not condition.relation.width:
             return "1"
         if is_free(condition, step.key):
@@ -133,11 +134,20 @@ class JoinWriter:
                 self._out.open(f"for t{step.position} in {self._source(step, condition)}:")
                 self._fail = "continue"
                 self._take(step, condition)
-                if isinstance(condition, Solve) and condition.bound is None:
+                if isinstance(condition, Solve) and self._schema.proofs(condition) is None:
                     factors.append(f"t{step.position}[-1]")
+            elif isinstance(condition, Interval) and not step.key:
+                self._span(step, condition)
             else:
                 self._check(step, condition)
         return " * ".join(factors) or "1"
+
+    def _span(self, step: Step, interval: Interval) -> None:
+        out, (number, low, high) = self._out, interval.arguments
+        numbers = f"span({out.term(low)}, {out.term(high)}, {out.constant(interval.place)})"
+        out.open(f"for t{step.position} in {numbers}:")
+        self._fail = "continue"
+        self._match(number, f"t{step.position}")
 
     def _piles(self, step: Step, scan: Scan) -> str | None:
         terms = (self._out.term(scan.arguments[column]) for column in step.key)
@@ -203,6 +213,9 @@ class JoinWriter:
             else:
                 refusal = _REFUSALS[condition.operator]
                 out.line(f"if {out.term(left)} {refusal} {out.term(right)}: {self._fail}")
+        elif isinstance(condition, Interval):
+            number, low, high = map(out.term, condition.arguments)
+            out.line(f"if not {low} <= {number} <= {high}: {self._fail}")
         elif isinstance(condition, Unless):
             out.line(f"if {self._present(condition, step.inner)}: {self._fail}")
         elif not isinstance(condition, Scan | Solve):

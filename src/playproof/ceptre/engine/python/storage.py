@@ -14,8 +14,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playproof.ceptre.engine.python.writer import Writer, as_key, as_tuple
-from playproof.ceptre.plan.joins import Join, Plan
-from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Unless
+from playproof.ceptre.plan.sampling.joins import Join, Plan
+from playproof.ceptre.plan.sampling.scope import SamplingSchema
+from playproof.ceptre.plan.schema import Condition, Relation, Scan, Unless
 
 
 class Index(NamedTuple):
@@ -26,8 +27,8 @@ class Index(NamedTuple):
 
 
 class Storage:
-    def __init__(self, schema: Schema, plan: Plan, out: Writer) -> None:
-        self._out = out
+    def __init__(self, schema: SamplingSchema, plan: Plan, out: Writer) -> None:
+        self._schema, self._out = schema, out
         self.relations = [relation for relation in schema.all_relations() if relation.scanned]
         self._indexes: dict[int, dict[tuple[int, ...], Index]] = {r.id: {} for r in self.relations}
         self._count = 0
@@ -54,7 +55,7 @@ class Storage:
     def _index(self, relation: Relation, key: tuple[int, ...], unique: bool = False) -> None:
         indexes = self._indexes[relation.id]
         if key not in indexes:
-            dense = len(key) == 1 and relation.small[key[0]]
+            dense = len(key) == 1 and self._schema.is_small(relation, key[0])
             indexes[key] = Index(self._count, key, unique, dense)
             self._count += 1
 

@@ -5,6 +5,16 @@ from contextlib import contextmanager
 
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
 
+# The other operations need the kernel: a product may grow too large, and a divisor may be 0.
+_OPERATIONS = {
+    "+": "({} + {})",
+    "-": "max({} - {}, 0)",
+    "minus": "({} - {})",
+    "min": "min({}, {})",
+    "max": "max({}, {})",
+    "distance": "abs({} - {})",
+}
+
 
 class Writer:
     def __init__(self) -> None:
@@ -58,10 +68,8 @@ class Writer:
             return f"({self.term(pattern.base)} + {self.constant(pattern.amount)})"
         if isinstance(pattern, Arithmetic):
             left, right = self.term(pattern.left), self.term(pattern.right)
-            if pattern.operator == "+":
-                return f"({left} + {right})"
-            if pattern.operator == "-":
-                return f"max({left} - {right}, 0)"
+            if pattern.operator in _OPERATIONS:
+                return _OPERATIONS[pattern.operator].format(left, right)
             return f"calculate({self.constant(pattern)}, {left}, {right})"
         return self.constant(pattern)
 

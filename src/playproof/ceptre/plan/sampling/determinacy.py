@@ -6,13 +6,12 @@ at most the product of its subgoals' proofs. The bound is the least fixed point 
 
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
-from playproof.ceptre.kernel.program import Call, Clause, Program, Range
+from playproof.ceptre.kernel.program import Call, Clause, Interval, Program, Range
 from playproof.ceptre.kernel.terms import Compound
+from playproof.ceptre.plan.schema import Mode
 
 MAX_PROOFS = 32  # with more, drawing among them is mostly wasted
 _MAX_CLAUSES = 300  # heads are compared in pairs
-
-Mode = tuple[str, tuple[bool, ...]]
 
 
 def proof_bound(program: Program, mode: Mode) -> int | None:
@@ -27,7 +26,7 @@ def proof_bound(program: Program, mode: Mode) -> int | None:
         except IllModed:
             return None
         if len(clauses) > _MAX_CLAUSES or any(
-            isinstance(g, Range) for c in clauses for g in c.body
+            isinstance(g, Range | Interval) for c in clauses for g in c.body
         ):
             return None
         bodies[predicate, inputs] = clauses

@@ -1,0 +1,185 @@
+"""The order of a join: which variable to pick next, and when each condition can be checked.
+
+A join binds one variable at a time, to the codes that all scans allow (Ngo, Ré and Rudra's generic
+join). Each condition is checked as soon as its variables are known. The order of the variables is
+found by beam search on the number of partial matches that the sampled states lead one to expect.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from playproof.base.budget import check_time
+from playproof.ceptre.kernel.patterns import needed, variables
+from playproof.ceptre.kernel.program import AtStage, Interval, Test
+from playproof.ceptre.plan.dense.bounds import Unsupported
+from playproof.ceptre.plan.dense.ranges import linear
+from playproof.ceptre.plan.dense.stores import MASK_BITS, Shape
+from playproof.ceptre.plan.schema import Condition, Relation, Scan, Solve, Unless
+
+_BEAM = 5
+_SPAN = 6  # numbers that an interval is expected to have
+_PROOF = 12  # the cost of a call, where a pick's is 3
+
+Slots = frozenset[int]
+
+
+class Order(NamedTuple):
+    """Conditions, and between them the slots to pick. `cost` is in simple operations."""
+
+    items: tuple[Condition | int, ...]
+    cost: float
+
+
+class _Partial(NamedTuple):
+    cost: float
+    items: tuple[Condition | int, ...]
+    waiting: tuple[Condition, ...]
+    known: Slots
+    choices: float  # all that the picks could be, times the share that passes the tests
+    matches: float
+
+
+class Orderer:
+    """Each order is found once. `recursive` are the predicates whose calls might not end."""
+
+    def __init__(self, shapes: Mapping[Relation, Shape], recursive: set[str]) -> None:
+        self._shapes, self._recursive = shapes, recursive
+        self._orders: dict[tuple[tuple[Condition, ...], Slots], Order] = {}
+        self._needs: dict[int, tuple[Condition, list[Slots], Slots]] = {}
+
+    def order(self, conditions: tuple[Condition, ...], known: Slots) -> Order:
+        if (conditions, known) not in self._orders:
+            self._orders[conditions, known] = self._search(conditions, known)
+        return self._orders[conditions, known]
+
+    def sources(self, waiting: Sequence[Condition], slot: int) -> list[tuple[Scan, int, int]]:
+        """The scans that have the slot in a key, with that column and the number added to it."""
+        return [
+            (scan, column, form[1])
+            for scan in waiting
+            if isinstance(scan, Scan)
+            for column in self._shapes[scan.relation].keys
+            if slot in scan.slots[column] and (form := linear(scan.arguments[column]))
+        ]
+
+    def _search(self, conditions: tuple[Condition, ...], known: Slots) -> Order:
+        check_time()
+        scans = [condition for condition in conditions if isinstance(condition, Scan)]
+        layer = [self._close(_Partial(0, (), conditions, known, 1, 1), scans)]
+        done: list[_Partial] = []
+        while layer:
+            done += (partial for partial in layer if not partial.waiting)
+            best: dict[Slots, _Partial] = {}
+            for partial in layer:
+                for longer in self._extensions(partial, scans):
+                    if longer.known not in best or longer.cost < best[longer.known].cost:
+                        best[longer.known] = longer
+            layer = sorted(best.values(), key=lambda each: each.cost + 6 * each.matches)[:_BEAM]
+        if not done:
+            place = next((c.place for c in conditions if not isinstance(c, Solve)), None)
+            raise Unsupported("premises that can be joined in no order", place)
+        cheapest = min(done, key=lambda partial: partial.cost)
+        return Order(cheapest.items, cheapest.cost)
+
+    def _extensions(self, partial: _Partial, scans: list[Scan]) -> list[_Partial]:
+        found = []
+        unknown = {
+            slot for c in partial.waiting if isinstance(c, Scan) for slot in self._slots(c)[1]
+        }
+        for slot in sorted(unknown - partial.known):
+            if sources := self.sources(partial.waiting, slot):
+                size = min(self._shapes[scan.relation].sizes[column] for scan, column, _ in sources)
+                work = partial.matches * (3 + len(sources)) * (1 + size // MASK_BITS)
+                picked = partial._replace(items=(*partial.items, slot), cost=partial.cost + work)
+                found.append(self._loop(picked, frozenset((slot,)), size, scans))
+        for interval in partial.waiting:
+            if isinstance(interval, Interval):
+                number, *ends = interval.arguments
+                if variables(ends) | needed((number,)) <= partial.known:
+                    rest = tuple(other for other in partial.waiting if other is not interval)
+                    spanned = partial._replace(items=(*partial.items, interval), waiting=rest)
+                    found.append(self._loop(spanned, self._slots(interval)[1], _SPAN, scans))
+        return found
+
+    def _loop(self, partial: _Partial, slots: Slots, size: int, scans: list[Scan]) -> _Partial:
+        known, choices = partial.known | slots, partial.choices * size
+        matches = self._expected(choices, known, scans)
+        entered = partial._replace(known=known, choices=choices, matches=matches)
+        closed = self._close(entered, scans)
+        rest = closed.items[len(partial.items) :]
+        if not closed.waiting and all(self._is_plain(item) for item in rest):
+            return closed._replace(cost=partial.cost)  # the last pick is only counted
+        return closed._replace(cost=closed.cost + 4 * matches)
+
+    def _is_plain(self, item: Condition | int) -> bool:
+        if isinstance(item, Scan):
+            return self._shapes[item.relation].copies.high == 1
+        if isinstance(item, Unless):
+            return len(item.conditions) == 1
+        return isinstance(item, Test) and item.operator == "<>"
+
+    def _expected(self, choices: float, known: Slots, scans: list[Scan]) -> float:
+        for scan in scans:
+            shape = self._shapes[scan.relation]
+            given = tuple([key for key in shape.keys if scan.slots[key] <= known])
+            if len(given) == len(shape.keys):
+                choices *= shape.share(given + shape.values)
+            elif given:
+                choices *= shape.share(given)
+        return choices
+
+    def _close(self, partial: _Partial, scans: list[Scan]) -> _Partial:
+        """Check all that can be checked, the cheapest first."""
+        cost, items, waiting, known, choices, matches = partial
+        while ready := [c for c in waiting if self._is_ready(c, known, waiting)]:
+            condition = min(ready, key=_rank)
+            waiting = tuple([other for other in waiting if other is not condition])
+            items += (condition,)
+            binds = self._slots(condition)[1]
+            if isinstance(condition, Unless):
+                cost += matches * self.order(condition.conditions, condition.shared).cost
+            else:
+                cost += matches * (_PROOF if isinstance(condition, Solve) else 1)
+            if not isinstance(condition, Scan) and binds <= known:
+                choices *= 0.7
+            known |= binds
+            matches = self._expected(choices, known, scans)
+        return _Partial(cost, items, waiting, known, choices, matches)
+
+    def _is_ready(self, condition: Condition, known: Slots, waiting: Sequence[Condition]) -> bool:
+        # A recursive call may rely on the premises before it to end, so it never overtakes one.
+        if isinstance(condition, Solve) and condition.call.predicate in self._recursive:
+            return condition is waiting[0]
+        return any(needs <= known for needs in self._slots(condition)[0])
+
+    def _slots(self, condition: Condition) -> tuple[list[Slots], Slots]:
+        """The sets of slots of which one must be known first, and the slots known afterwards."""
+        if id(condition) not in self._needs:
+            needs, binds = self._find_slots(condition)
+            self._needs[id(condition)] = condition, [*map(frozenset, needs)], frozenset(binds)
+        return self._needs[id(condition)][1:]
+
+    def _find_slots(self, condition: Condition) -> tuple[list[set[int]], set[int]]:
+        if isinstance(condition, AtStage):
+            return [set()], set()
+        if isinstance(condition, Unless):
+            return [set(condition.shared)], set()
+        arguments = (condition.call if isinstance(condition, Solve) else condition).arguments
+        everything, calculated = variables(arguments), needed(arguments)
+        if isinstance(condition, Scan):
+            keys = self._shapes[condition.relation].keys
+            return [calculated | variables(arguments[key] for key in keys)], everything
+        if isinstance(condition, Solve):
+            inputs = (a for a, given in zip(arguments, condition.call.inputs, strict=True) if given)
+            return [calculated | variables(inputs)], everything
+        if isinstance(condition, Test) and condition.operator == "==":
+            return [calculated | variables((side,)) for side in arguments], everything
+        return [everything], everything
+
+
+def _rank(condition: Condition) -> int:
+    if isinstance(condition, Solve):
+        return 3
+    if isinstance(condition, Unless):
+        return 2
+    return 1 if isinstance(condition, Scan) else 0

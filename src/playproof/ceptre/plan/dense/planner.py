@@ -1,0 +1,246 @@
+"""The passes in order. A planner makes a new plan each time that one of its bounds has widened."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from playproof.base.budget import check_time
+from playproof.ceptre.kernel.patterns import Pattern, Var
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.program import Call, Program, Query, Restriction, within
+from playproof.ceptre.kernel.syntax import Place
+from playproof.ceptre.kernel.terms import Compound, Facts
+from playproof.ceptre.plan.dense.bounds import Bounds, Passed, Unsupported
+from playproof.ceptre.plan.dense.effects import plan_rule, watch
+from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
+from playproof.ceptre.plan.dense.expressions import Scope
+from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, Flattener
+from playproof.ceptre.plan.dense.lowering import Lowerer
+from playproof.ceptre.plan.dense.ordering import Orderer
+from playproof.ceptre.plan.dense.ranges import ANY, Ranges, prove_ranges
+from playproof.ceptre.plan.dense.steps import ClausePlan, DensePlan, Join, Sum
+from playproof.ceptre.plan.dense.stores import Shape
+from playproof.ceptre.plan.schema import (
+    NUMERAL,
+    PERSISTENCE,
+    Mode,
+    Relation,
+    Row,
+    Schema,
+    Solve,
+    nested,
+)
+
+_MAX_RULES = 2000  # the sum of their weights must fit in a word
+
+
+class Questions(NamedTuple):
+    """What a plan must answer, beside the moves and the payoffs."""
+
+    invariants: Sequence[Query] = ()
+    patterns: Sequence[Query] = ()
+    measures: Sequence[tuple[Query, int | None]] = ()  # with the slot to add up, if any
+    restrictions: Sequence[Restriction] = ()
+
+
+class Outline:
+    """The passes that need no sampled states. Raises Unsupported for most programs that are."""
+
+    def __init__(self, setting: Setting, questions: Questions) -> None:
+        program, signature = setting.program, setting.program.signature
+        loose = sorted(
+            signature.open_types | {k for k, n in signature.numbers.items() if not n.closed}
+        )
+        rules = [*program.rules, *(rule for each in questions.restrictions for rule in each.rules)]
+        if len(rules) > _MAX_RULES:
+            raise Unsupported(f"more than {_MAX_RULES:,} rules")
+        queries = [*questions.invariants, *questions.patterns]
+        queries += (query for query, _ in questions.measures)
+        queries += (payoff.pattern for payoff in program.payoffs)
+        self.questions = questions
+        self.schema = Schema(setting, queries, rules)
+        self.flattener = flattener = Flattener(self.schema)
+        self.rules = [flattener.rule(rule) for rule in rules]
+        self.queries = [flattener.query(query) for query in queries]
+        if loose:
+            raise Unsupported(f"the type `{loose[0]}`, which may hold undeclared terms")
+        trial = Encoding(signature, Vocabulary(()), Bounds(), 1)
+        for relation in self.schema.all_relations():
+            for kind in relation.column_types:
+                if not kind:
+                    raise Unsupported(f"the undeclared predicate `{relation.name}`")
+                if not trial.is_number(kind):
+                    _check_type(trial, kind, program)
+
+
+def _check_type(encoding: Encoding, kind: str, program: Program) -> None:
+    try:
+        encoding.size(kind)
+    except Unsupported as fault:
+        at = program.signature.types[kind].at
+        raise Unsupported(fault.construct, Place(program.source, at, at + len(kind))) from None
+
+
+class Planner:
+    """`samples` are states that play can reach. A `generous` plan guesses nothing tightly, for a
+    module that cannot be compiled again."""
+
+    def __init__(
+        self, outline: Outline, samples: Sequence[Facts], *, generous: bool = False
+    ) -> None:
+        self._outline, self._schema = outline, outline.schema
+        self.bounds = Bounds()
+        self._room = 4 if generous else 1
+        rows = self._rows(samples)
+        terms = {t for each in rows.values() for sample in each for row in sample for t in row}
+        terms = {term for term in terms if isinstance(term, str | Compound)}
+        self._vocabulary = Vocabulary((*outline.flattener.terms, *terms))
+        encoding = self._encoding()
+        start = [(relation, row) for relation, each in rows.items() for row in each[0]]
+        try:
+            for _, row in start:
+                for term in row:
+                    encoding.code(term)
+            proved = prove_ranges(outline.rules, start, self._numeric())
+            self._shapes = {
+                relation: Shape(
+                    relation, each, outline.rules, proved, encoding, self.bounds, generous=generous
+                )
+                for relation, each in rows.items()
+            }
+        except Passed:
+            raise Unsupported("a number of more than 61 bits") from None
+        self._orderer = Orderer(self._shapes, _recursive(self._schema.program))
+
+    def _encoding(self) -> Encoding:
+        return Encoding(self._schema.program.signature, self._vocabulary, self.bounds, self._room)
+
+    def _rows(self, samples: Sequence[Facts]) -> dict[Relation, list[dict[Row, int]]]:
+        """Each relation's rows at the start, and in each sample."""
+        states = [Facts(self._schema.setting.trace.facts), *samples]
+        rows: dict[Relation, list[dict[Row, int]]] = {}
+        for relation in self._schema.all_relations():
+            check_time()
+            if relation.fixed is not None:
+                rows[relation] = [Counter(relation.fixed)]
+            else:
+                held = (state.of(relation.name).items() for state in states)
+                rows[relation] = [{relation.row(f): n for f, n in facts} for facts in held]
+        return rows
+
+    def _numeric(self) -> Ranges:
+        numbers, found = self._schema.program.signature.numbers, Ranges()
+        for relation in self._schema.all_relations():
+            for column, kind in enumerate(relation.column_types):
+                if kind == PERSISTENCE:
+                    found[relation, column] = 0, 1
+                elif kind == NUMERAL:
+                    found[relation, column] = ANY
+                elif kind in numbers:
+                    found[relation, column] = ANY if numbers[kind].signed else (0, ANY[1])
+        return found
+
+    def plan(self) -> DensePlan:
+        """The plan for today's bounds. All plans try the matches of a rule in the same order."""
+        try:
+            return _Drafting(
+                self._outline, self._encoding(), self.bounds, self._shapes, self._orderer
+            ).plan()
+        except Passed:
+            raise Unsupported("a number of more than 61 bits") from None
+
+
+class _Drafting:
+    def __init__(
+        self,
+        outline: Outline,
+        encoding: Encoding,
+        bounds: Bounds,
+        shapes: dict[Relation, Shape],
+        orderer: Orderer,
+    ) -> None:
+        self._outline, self._encoding, self._bounds = outline, encoding, bounds
+        stores = {relation: shape.store(encoding) for relation, shape in shapes.items()}
+        self._lowerer = Lowerer(outline.schema, stores, orderer)
+
+    def _scope(self, flat: Flat) -> Scope:
+        check_time()
+        return Scope(self._encoding, self._bounds, flat.top)
+
+    def plan(self) -> DensePlan:
+        outline, lowerer = self._outline, self._lowerer
+        program, questions = outline.schema.program, outline.questions
+        rules = [plan_rule(lowerer, self._scope(rule.flat), rule) for rule in outline.rules]
+        watchers = [rule.flat for rule in outline.rules[: len(program.rules)]]
+        watchers += outline.queries[: len(questions.invariants)]
+        for flat, planned in zip(outline.rules[: len(program.rules)], rules, strict=False):
+            watch(flat, planned, watchers)
+        restrictions, first = [], len(program.rules)
+        for restriction in questions.restrictions:
+            restrictions.append(range(first, first + len(restriction.rules)))
+            first += len(restriction.rules)
+        flats = iter(outline.queries)
+        plan = DensePlan(
+            outline.schema,
+            self._encoding,
+            self._bounds,
+            lowerer.stores,
+            rules,
+            restrictions,
+            [self._exists(next(flats)) for _ in questions.invariants],
+            [self._exists(next(flats)) for _ in questions.patterns],
+            [self._measure(next(flats), slot) for _, slot in questions.measures],
+            [
+                self._payoff(next(flats), p.player, p.value, p.pattern.shown)
+                for p in program.payoffs
+            ],
+            {
+                mode: [self._clause(mode, clause) for clause in clauses]
+                for mode, clauses in outline.flattener.clauses.items()
+            },
+        )
+        for store in lowerer.stores.values():
+            if store.is_bits:
+                store.primary()
+        return plan
+
+    def _exists(self, flat: Flat) -> Join:
+        return self._lowerer.join(self._scope(flat), flat.conditions, None)
+
+    def _measure(self, flat: Flat, slot: int | None) -> Sum:
+        scope = self._scope(flat)
+        join = self._lowerer.join(scope, flat.conditions, 1)
+        amount = scope.operate("times", join.weight, 1 if slot is None else scope.value(Var(slot)))
+        return Sum(join, scope.checked(amount, self._bounds.number), 0, None)
+
+    def _payoff(self, flat: Flat, player: Pattern, value: Pattern, shown: int) -> Sum:
+        scope = self._scope(flat)
+        join = self._lowerer.join(scope, flat.conditions, None)
+        named = [slot for slot in sorted(scope.known) if slot < flat.slots]
+        calls = any(isinstance(condition, Solve) for condition, _ in nested(flat.conditions))
+        repeats = calls or any(slot >= shown for slot in named)
+        distinct = tuple(slot for slot in named if slot < shown) if repeats else None
+        return Sum(join, scope.value(value), scope.value(player), distinct)
+
+    def _clause(self, mode: Mode, clause: FlatClause) -> ClausePlan:
+        scope, signature = self._scope(clause.flat), self._encoding.signature
+        kinds = signature.argument_types(mode[0], len(mode[1]), predicate=True)
+        inputs = [kind for kind, given in zip(kinds, mode[1], strict=True) if given]
+        for number, kind in enumerate(inputs):
+            scope.known[-1 - number] = self._lowerer.type_range(scope, kind)
+        join = self._lowerer.join(scope, clause.flat.conditions, 1, frozenset(scope.known))
+        return ClausePlan(join, tuple(map(scope.value, clause.outputs)))
+
+
+def _recursive(program: Program) -> set[str]:
+    """The predicates from which a cycle of calls can be reached."""
+    calls = {
+        name: {
+            g.predicate for clause in clauses for g in within(clause.body) if isinstance(g, Call)
+        }
+        for name, clauses in program.clauses.items()
+    }
+    recursive = set(calls)
+    while ending := {name for name in recursive if recursive.isdisjoint(calls[name])}:
+        recursive -= ending
+    return recursive

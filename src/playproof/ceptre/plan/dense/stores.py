@@ -1,0 +1,253 @@
+"""How each relation is kept.
+
+Some columns are keys, which together name a cell of an array. The others are values, which lie in
+that cell: `coins ada 3` is a 3 in the cell of `ada`. That a cell holds at most one row, that a
+fact has at most one copy and that a numeric key stays small are guesses from sampled states.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import NamedTuple
+
+from playproof.ceptre.plan.dense.bounds import MAX_COPIES, MAX_NUMBER, Bound, Bounds, Unsupported
+from playproof.ceptre.plan.dense.encoding import Encoding
+from playproof.ceptre.plan.dense.flattening import FlatRule
+from playproof.ceptre.plan.dense.ranges import Ranges
+from playproof.ceptre.plan.schema import Relation, Row, Scan, Unless
+
+MASK_BITS = 64
+_MAX_CELLS = 1 << 18  # of one relation, as it is first laid out
+_MAX_GROWN_CELLS = 1 << 21
+_MAX_NUMERIC_KEY = 1024
+_MAX_ROWS = 4096  # in one cell
+
+
+class Column(NamedTuple):
+    """The codes that a column can hold. `bound` is there if it holds numbers."""
+
+    low: int
+    high: int
+    bound: Bound | None
+
+    @property
+    def size(self) -> int:
+        return self.high - self.low + 1
+
+
+class Index(NamedTuple):
+    """For each choice of the `given` keys, a mask of the codes that the key `column` has."""
+
+    given: tuple[int, ...]
+    column: int
+
+
+class Store:
+    """A relation's layout under today's bounds. Lowering adds the indexes that it needs."""
+
+    def __init__(self, shape: "Shape", columns: Sequence[Column]) -> None:
+        self.shape, self.relation = shape, shape.relation
+        self.keys, self.values = shape.keys, shape.values
+        self.columns = columns
+        #: The most copies of one fact, and the most rows in one cell.
+        self.copies, self.rows = shape.copies, shape.rows
+        self.indexes: list[Index] = []
+
+    @property
+    def is_set(self) -> bool:
+        return self.copies.high == 1
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether a cell holds a list of rows, and not just one."""
+        return self.rows.high > 1
+
+    @property
+    def is_bits(self) -> bool:
+        """Whether the masks say all, so that no cells are needed."""
+        return self.is_set and bool(self.keys) and not self.values
+
+    def index(self, given: tuple[int, ...], column: int) -> Index:
+        if (index := Index(given, column)) not in self.indexes:
+            self.indexes.append(index)
+        return index
+
+    def is_full(self, index: Index) -> bool:
+        """Whether each bit of the index stands for one cell."""
+        return len(index.given) + 1 == len(self.keys)
+
+    def primary(self) -> Index:
+        """The index that serves as the facts themselves where there are no cells."""
+        full = [index for index in self.indexes if self.is_full(index)]
+        if full:
+            return max(full, key=lambda index: self.columns[index.column].size)
+        column = max(self.keys, key=lambda key: self.columns[key].size)
+        return self.index(tuple(key for key in self.keys if key != column), column)
+
+    def cells(self, keys: Sequence[int]) -> int:
+        return prod(self.columns[key].size for key in keys)
+
+    def words(self, column: int) -> int:
+        """The length of one mask over a key."""
+        return -(-self.columns[column].size // MASK_BITS)
+
+
+class Shape:
+    """Which columns are keys. That never changes, so a wider plan tries matches in the same order.
+
+    `samples` are the relation's rows in some states. With `generous`, nothing is guessed tightly.
+    """
+
+    def __init__(
+        self,
+        relation: Relation,
+        samples: Sequence[Mapping[Row, int]],
+        rules: Sequence[FlatRule],
+        proved: Ranges,
+        encoding: Encoding,
+        bounds: Bounds,
+        *,
+        generous: bool,
+    ) -> None:
+        self.relation = relation
+        self._samples = list({frozenset(rows.items()): rows for rows in samples}.values())
+        self._typical = samples[:: 1 + len(samples) // 16]
+        self._rules, self._bounds = rules, bounds
+        self._fixed = relation.fixed is not None
+        self._generous = generous and not self._fixed
+        self._shares: dict[tuple[int, ...], float] = {}
+        #: The least and the greatest number seen in each numeric column, and the proved range.
+        self.seen: dict[int, tuple[int, int]] = {}
+        self._proved: dict[int, tuple[int, int]] = {}
+        self.sizes: dict[int, int] = {}
+        rows = {row for sample in self._samples for row in sample}
+        for column, kind in enumerate(relation.column_types):
+            if encoding.is_number(kind):
+                low, high = proved.get((relation, column), (0, 0))
+                self._proved[column] = int(max(low, -MAX_NUMBER)), int(min(high, MAX_NUMBER))
+                numbers = [encoding.code(row[column]) for row in rows]
+                nearest = min(max(0, self._proved[column][0]), self._proved[column][1])
+                self.seen[column] = min(numbers, default=nearest), max(numbers, default=nearest)
+                low, high = self._key_range(column)
+                self.sizes[column] = high - low + 1
+            else:
+                self.sizes[column] = encoding.size(kind)
+        self.values = self._choose_values()
+        self.keys = tuple(column for column in self.sizes if column not in self.values)
+        self._set_bounds()
+
+    def _is_small(self, column: int) -> bool:
+        low, high = self._proved[column]
+        return high - low < (_MAX_NUMERIC_KEY if self._fixed else 2 * MASK_BITS)
+
+    def _key_range(self, column: int) -> tuple[int, int]:
+        """The range that a numeric column would begin with as a key."""
+        least, most = self._proved[column]
+        if self._is_small(column):
+            return least, most
+        low, high = self.seen[column]
+        spare = max(high - low, 4) // 2 + 1
+        if self._generous:
+            spare = max(6 * spare, MASK_BITS // (2 if least < min(low, 0) else 1) - 1 - high + low)
+        return max(least, min(low - spare, 0) if low < MASK_BITS else low - spare), min(
+            most, high + spare
+        )
+
+    def _choose_values(self) -> tuple[int, ...]:
+        values: list[int] = []
+        for column in sorted(self.seen, key=lambda each: (-self.sizes[each], -each)):
+            keys = [other for other in self.sizes if other != column and other not in values]
+            if self.sizes[column] > _MAX_NUMERIC_KEY:
+                values.append(column)
+            elif self._fixed or column >= self.relation.arity or self._most_rows(keys) > 1:
+                continue
+            elif not self._is_small(column) or not keys or self._stays_single(keys):
+                values.append(column)
+        while prod(self.sizes[c] for c in self.sizes if c not in values) > _MAX_CELLS:
+            values.append(max(self.sizes.keys() - values, key=lambda c: (c in self.seen, c)))
+        return tuple(sorted(values))
+
+    def _most_rows(self, keys: Sequence[int]) -> int:
+        cells = (Counter(tuple([row[k] for k in keys]) for row in rows) for rows in self._samples)
+        return max((max(rows.values(), default=0) for rows in cells), default=0)
+
+    def _stays_single(self, keys: Sequence[int]) -> bool:
+        """Whether no rule adds a fact to a cell without taking one from it."""
+        if self.relation.persistent:
+            return False
+        for rule in self._rules:
+            for flat, made in ((rule.flat, rule.made), *((e.flat, e.made) for e in rule.everies)):
+                taken = [
+                    s.arguments for s in flat.scans if s.relation is self.relation and s.consumed
+                ]
+                given = [fact.arguments for fact in made if fact.relation is self.relation]
+                before, after = (
+                    Counter(tuple(a[k] for k in keys) for a in x) for x in (taken, given)
+                )
+                if after - before:
+                    return False
+        return True
+
+    def _may_pile_up(self) -> bool:
+        """Whether some rule seems to expect, or to make, several copies of one fact."""
+        for rule in self._rules:
+            scans = [scan for scan in rule.flat.scans if scan.relation is self.relation]
+            claimed = [scan.arguments for scan in scans if scan.claimed]
+            made = [fact.arguments for fact in rule.made if fact.relation is self.relation]
+            if len(set(claimed)) < len(claimed) or len(set(made)) < len(made):
+                return True
+            guarded = any(
+                isinstance(inner, Scan) and inner.relation is self.relation
+                for condition in rule.flat.conditions
+                if isinstance(condition, Unless)
+                for inner in condition.conditions
+            )
+            if made and not guarded and not any(scan.consumed for scan in rule.flat.scans):
+                return True
+        return False
+
+    def _set_bounds(self) -> None:
+        name, guess = f"`{self.relation.name}`", self._bounds.guess
+        wary = self._generous and not self._stays_single(self.keys)
+        piled = any(copies > 1 for rows in self._samples for copies in rows.values())
+        copies = MAX_COPIES if piled or wary or (not self._fixed and self._may_pile_up()) else 1
+        subject = f"the number of copies of one {name} fact"
+        self.copies = guess((self, "copies"), subject, (0, copies), (0, MAX_COPIES), MAX_COPIES)
+        rows = max(1, self._most_rows(self.keys)) if self.values else 1
+        if self.values and not self._fixed and (rows > 1 or wary):
+            rows = max(4 * rows, 32) if self._generous else 2 * rows
+        cells = prod(self.sizes[key] for key in self.keys) * rows
+        if cells > _MAX_GROWN_CELLS:
+            raise Unsupported(f"the predicate {name}, which has too many possible facts")
+        guessed = [key for key in self.keys if key in self.seen and not self._is_small(key)]
+        room = int((_MAX_GROWN_CELLS / cells) ** (1 / (len(guessed) + bool(self.values) or 1)))
+        subject = f"the number of {name} facts that differ only in their numbers"
+        most = max(rows, min(rows * room, _MAX_ROWS)) if self.values else 1
+        self.rows = guess((self, "rows"), subject, (0, rows), (0, most))
+        self._ranges: dict[int, Bound] = {}
+        for column, (least, most) in self._proved.items():
+            low, high = (least, most) if column in self.values else self._key_range(column)
+            extra = (high - low + 1) * (min(room, 256) - 1) // 2
+            widest = max(least, low - extra), min(most, high + extra)
+            subject = f"argument {column + 1} of {name}"
+            self._ranges[column] = guess((self, column), subject, (low, high), widest, 2)
+
+    def store(self, encoding: Encoding) -> Store:
+        columns = [
+            Column(bound.low, bound.high, bound)
+            if (bound := self._ranges.get(column))
+            else Column(0, encoding.size(kind) - 1, None)
+            for column, kind in enumerate(self.relation.column_types)
+        ]
+        store = Store(self, columns)
+        if store.cells(self.keys) * self.rows.high > 4 * _MAX_GROWN_CELLS:
+            raise Unsupported(f"the predicate `{self.relation.name}`, which grew too large")
+        return store
+
+    def share(self, columns: tuple[int, ...]) -> float:
+        """How many different rows a state has in these columns, for each choice of their keys."""
+        if columns not in self._shares:
+            counts = [len({tuple([r[c] for c in columns]) for r in rows}) for rows in self._typical]
+            choices = prod(self.sizes[column] for column in columns if column in self.keys)
+            self._shares[columns] = max(sum(counts) / len(counts), 0.05) / choices
+        return self._shares[columns]

@@ -1,0 +1,1 @@
+"""Plans for the Python engine, which indexes facts and draws matches by rejection."""
