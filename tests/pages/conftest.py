@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -16,12 +17,15 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-c
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 
+# With PLAYPROOF_JITTER set, replies and frames come late by chance, which brings races out.
+JITTER = """
+const late = (most) => new Promise((resume) => setTimeout(resume, most * Math.random() ** 3));
+const [send, nextFrame] = [fetch, requestAnimationFrame];
+window.fetch = (...request) => late(200).then(() => send(...request)).finally(() => late(400));
+window.requestAnimationFrame = (draw) => nextFrame((now) => late(300).then(() => draw(now)));
+"""
+
 expect.set_options(timeout=45_000)
-
-
-def pytest_itemcollected(item):
-    """A browser can stall on a busy machine. A timeout gets one more try, which is reported."""
-    item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="[Tt]imeout"))
 
 
 @pytest.fixture(scope="session")
@@ -64,6 +68,8 @@ def open_page(browser, site):
         )
         context.set_default_timeout(60_000)
         contexts.append(context)
+        if os.environ.get("PLAYPROOF_JITTER"):
+            context.add_init_script(f"{{ {JITTER} }}")
         if owner:
             context.add_init_script(f"localStorage['playproof.v1.owner'] = '\"{OWNER_TOKEN}\"'")
 
@@ -87,6 +93,14 @@ def open_page(browser, site):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def one_day():
+    """Waits out the last minutes of a day, so that the daily level does not change in a test."""
+    left = -time.time() % (24 * 60 * 60)
+    if left < 180:
+        time.sleep(left + 1)
 
 
 @pytest.fixture(scope="session")

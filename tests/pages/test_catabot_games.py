@@ -255,6 +255,18 @@ def test_a_move_whose_reply_is_lost_is_made_once(open_page):
     assert hands.play["view"]["steps"] == 1
 
 
+def test_a_busy_server_is_asked_again_without_a_word(open_page):
+    page, refused = open_page(BLANK, refusals=[503]), []
+
+    def busy(route):
+        refused.append(route.request.url)
+        route.fulfill(status=503, json={"detail": "the server is busy", "busy": True})
+
+    page.route("**/api/plays", busy, times=2)
+    Hands(page).open("rescue/7")
+    assert len(refused) == 2
+
+
 def test_a_second_window_catches_up(open_page):
     page = open_page(BLANK, refusals=[409])
     hands = Hands(page).open("rescue/7")

@@ -37,7 +37,7 @@ def test_a_name_and_progress_go_along_to_a_phone(open_page, audit):
     audit(phone, "leaderboard")
 
 
-@pytest.mark.flaky(reruns=1)  # midnight may fall within one try, but not within both
+@pytest.mark.usefixtures("one_day")
 def test_the_daily_level_is_the_same_for_all_and_has_its_board(open_page):
     hands, other = (Hands(open_page(BLANK)).open("daily") for _ in range(2))
     assert hands.play["view"] == other.play["view"]

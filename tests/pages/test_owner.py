@@ -126,6 +126,13 @@ def test_a_malformed_and_a_satisfiable_problem_say_so(open_page, audit):
     audit(desk, "problems")
 
 
+def test_a_file_that_was_cut_off_is_warned_of(open_page, audit):
+    desk = open_page("/owner", owner=True, phone=True)
+    upload(desk, "short.cnf", "p cnf 2 4\n1 2 0\n-1 2 0\n")
+    expect(desk.get_by_label("Warnings")).to_contain_text("Warning in short, line")
+    audit(desk, "warned")
+
+
 def test_a_form_outlasts_a_restart_of_the_server(open_page):
     desk = open_page("/owner", owner=True, refusals=["ERR_FAILED"])
     expect(desk.get_by_role("heading", name="Problems for the crowd")).to_be_visible()

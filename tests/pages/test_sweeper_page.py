@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from playproof import catabot, sweeper
-from playproof.logic.dimacs import Cnf
+from playproof.logic.cnf import Cnf
 from playproof.verify import verify
 from tests.server.fixtures import Caller
 
@@ -199,6 +199,7 @@ def test_a_guess_is_shown_with_a_counter_board(open_page, look):
     assert sweeper.parse(page.get_by_label("Share code").input_value()) == board
 
 
+@pytest.mark.usefixtures("one_day")
 def test_the_daily_board_is_scored_and_keeps_its_colours(open_page, look):
     page = open_page("/sweeper#/daily")
     expect(heading(page, "Today's best")).to_be_visible()

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.server.declared import check_reply
+
 OWNER = "the-owner's-token-in-tests"
 MEMORY = "/dev/shm"
 
@@ -39,6 +41,8 @@ class Caller:
             text = response.read().decode()
         is_json = "json" in response.headers.get("Content-Type", "")
         reply = None if response.status == 204 else json.loads(text) if is_json else text
+        if is_json and text:
+            check_reply(method, path, response.status, text)
         return response.status, reply, response.headers
 
     def call(self, method, path, body=None, status=200):

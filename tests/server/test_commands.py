@@ -14,7 +14,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from playproof.base.errors import PlayproofError
-from playproof.server import limits
+from playproof.server.http import limits
 from playproof.store import backup
 from playproof.store.database import Database
 from playproof.store.schema import metadata
@@ -118,6 +118,18 @@ def test_a_backup_that_fails_replaces_nothing(sqlite_api, tmp_path):
             backup.back_up(database, str(target))
     assert (tmp_path / "old.db").read_text() == "yesterday"
     assert not (tmp_path / "absent.db").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_backup_onto_a_full_disk_names_its_target(api, database_url, tmp_path):
+    script = (
+        "import resource, playproof.cli.main as cli; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)); cli.main()"
+    )
+    command = [sys.executable, "-c", script, "backup", "copy.db", "--db", database_url]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert done.stderr == "error: cannot write copy.db: there is no room for it on its disk\n"
+    assert [*tmp_path.glob("*copy*"), *tmp_path.glob(".playproof*")] == []
 
 
 def test_the_manuals_script_gets_its_proof(sqlite_api, monkeypatch, capsys):

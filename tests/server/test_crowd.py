@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import update
 
 from playproof.proof.certificate import Certificate
-from playproof.server import tasks
-from playproof.store.schema import levels
+from playproof.server.catabot.work import problems as work
+from playproof.store.schema.plays import levels
 from playproof.verify import verify
 from tests.server.playing import (
     CROWD,
@@ -184,13 +184,13 @@ def test_an_include_reads_only_what_came_with_the_upload(sqlite_api, tmp_path):
 
 
 def test_a_proof_of_another_problem_is_not_accepted():
-    original = tasks.Upload("a", SQUARE, {}, "dimacs", "resolution", "auto", 10)
-    split = tasks.split(original)
+    original = work.Upload("a", SQUARE, {}, "dimacs", "resolution", "auto", 10)
+    split = work.split(original)
     plays = {level["name"]: level["solution"] for level in split.levels}
-    assert tasks.assemble(original, split.documents["split"], plays).status == "proved"
+    assert work.assemble(original, split.documents["split"], plays).status == "proved"
     other = original._replace(text=SQUARE.replace("-1 -2", "-1 2"))
-    with pytest.raises(tasks.PlayproofError, match="another problem"):
-        tasks.assemble(other, split.documents["split"], plays)
+    with pytest.raises(work.PlayproofError, match="another problem"):
+        work.assemble(other, split.documents["split"], plays)
 
 
 def test_real_satlib_and_tptp_files(sqlite_api, shared):

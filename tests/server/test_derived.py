@@ -1,7 +1,7 @@
 """Derived rules: saved from one play, and used in another."""
 
 from playproof import catabot
-from playproof.server import rules
+from playproof.server.catabot import session
 from playproof.store import derived
 from tests.server.playing import act, campaign, make
 
@@ -41,7 +41,7 @@ def test_a_rule_is_scored_move_by_move_and_undone_at_once(api):
     stranger.delete(f"/api/rules/{rule['id']}", status=404)
     player.delete(f"/api/rules/{rule['id']}")
     assert player.get("/api/rules") == {"rules": []}
-    api.site.sessions._kept.drop(play["id"])
+    api.site.plays._kept.clear()
     won = make(player, player.get(f"/api/plays/{play['id']}"), SOLUTION[2:])
     assert won["result"]["steps"] == len(SOLUTION)
 
@@ -63,7 +63,7 @@ def test_a_rule_wins_in_each_game_and_in_no_other(sqlite_api):
 
 def test_rules_have_their_limits(sqlite_api, monkeypatch):
     monkeypatch.setattr(derived, "MAX_RULES", 1)
-    monkeypatch.setattr(rules, "MAX_STEPS", 3)
+    monkeypatch.setattr(session, "MAX_STEPS", 3)
     player = sqlite_api.player()
     play = make(player, campaign(player, 8), SOLUTION[:2])
     rule = save(player, play, 2)

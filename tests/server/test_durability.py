@@ -16,7 +16,7 @@ from sqlalchemy import event, func, select
 
 from playproof import catabot
 from playproof.store.database import Database
-from playproof.store.schema import jobs
+from playproof.store.schema.catabot import jobs
 from tests.server.fixtures import serving
 from tests.server.playing import (
     CROWD,
@@ -242,13 +242,13 @@ def test_the_server_outlives_a_crash_of_postgresql(postgres):
 def test_a_solver_that_is_stuck_in_c_dies_with_its_server():
     script = """
 import asyncio, math, os, signal
-from playproof.server.runner import Worker
+from playproof.server.workers.pool import Pool
 
 async def main():
-    worker = Worker()
-    await worker.call(abs, 0, seconds=60)
+    pool = Pool()
+    await pool.run(abs, 0, party=1, seconds=60)
     asyncio.get_running_loop().call_later(0.5, os.kill, os.getpid(), signal.SIGKILL)
-    await worker.call(math.factorial, 10**8, seconds=90)
+    await pool.run(math.factorial, 10**8, party=1, seconds=90)
 
 asyncio.run(main())
 """

@@ -1,20 +1,14 @@
 """Tokens, bad input, and the limits on bodies, rates, time and memory."""
 
-import asyncio
 import math
-import os
 import re
 import time
 from types import SimpleNamespace
 
-import pytest
 from sqlalchemy import select
 
-from playproof import catabot
-from playproof.base.errors import InputError, LimitReached
-from playproof.server import background, limits
-from playproof.server.runner import Busy, Runner, Worker
-from playproof.server.worker import report_progress
+from playproof.server.catabot import background
+from playproof.server.http import limits
 from playproof.store.schema import metadata
 from tests.server.playing import SQUARE, act, campaign, pigeons, upload
 from tests.server.test_contests import new_contest
@@ -125,35 +119,3 @@ def test_the_time_limit_also_bounds_reading(sqlite_api, monkeypatch):
     text = "".join(f"fof(a{n}, axiom, p{n} <=> (q{n} <=> r)).\n" for n in range(50_000))
     problem = upload(sqlite_api, text, "tptp", seconds=0.1)
     assert (problem["status"], problem["detail"]) == ("unknown", "the time limit of 0.2 s ran out")
-
-
-def test_a_worker_is_replaced_after_any_failure_and_kept_otherwise():
-    async def scenario():
-        worker, heard = Worker(memory=2**28), []
-        first = await worker.call(os.getpid, seconds=30)
-        with pytest.raises(InputError, match="<text>:1:3"):
-            await worker.call(catabot.parse_problem, "1 x 0", format="dimacs", seconds=30)
-        with pytest.raises(RuntimeError, match="ValueError"):
-            await worker.call(math.sqrt, -1, seconds=30)
-        await worker.call(print, "this must not reach the pipe", flush=True, seconds=30)
-        await worker.call(report_progress, 7, seconds=30, on_progress=heard.append)
-        assert (heard, await worker.call(os.getpid, seconds=30)) == ([7], first)
-        failures = [
-            (time.sleep, 60, 0.1, r"time limit of 0\.1 s"),
-            (bytearray, 2**29, 30, "memory limit of 256 MiB"),
-            (os._exit, 1, 30, "the solver stopped"),
-        ]
-        for function, argument, seconds, words in failures:
-            pid = await worker.call(os.getpid, seconds=30)
-            with pytest.raises(LimitReached, match=words):
-                await worker.call(function, argument, seconds=seconds)
-            with pytest.raises(ProcessLookupError):
-                os.kill(pid, 0)
-
-        runner = Runner(1, queue=1)
-        calls = [runner.run(abs, -n, seconds=30) for n in range(3)]
-        *done, refused = await asyncio.gather(*calls, return_exceptions=True)
-        assert (done, type(refused)) == ([0, 1], Busy)
-        await runner.close()
-
-    asyncio.run(scenario())

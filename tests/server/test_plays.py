@@ -1,12 +1,11 @@
 """The campaigns and the daily level, as a page plays them."""
 
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 from playproof import catabot
-from playproof.server import rules, session
-from playproof.server.cache import Cache
-from playproof.server.routes import plays as play_routes
-from playproof.server.routes import progress
+from playproof.server.catabot import leaderboards, playing, progress, session
+from playproof.server.plays import level_session, service
 from tests.server.playing import act, campaign, make, win
 
 LEVEL = 8
@@ -66,7 +65,7 @@ def test_undo_redo_reset_and_hide(api):
 
 
 def test_hints_are_graded_and_a_telling_one_costs_a_star(api, monkeypatch):
-    monkeypatch.setattr(play_routes, "_HINT_SECONDS", 12.0)  # so that no search is cut short
+    monkeypatch.setattr(playing, "_SHORTCUT_SECONDS", 12.0)  # so that no search is cut short
     player = api.player()
     play = campaign(player, LEVEL)
     nudge = act(player, play, "hint", grade=1)
@@ -105,6 +104,10 @@ def test_leaderboards_rank_each_players_best(api):
     assert ranks(ada, "?kind=deduction") == []
     ada.get("/api/leaderboards/campaign?level=999", status=404)
 
+    for name, typed in (("Müller", "MÜLLER"), ("Weiß", "WEISS"), ("Zoë", "zoe\u0308")):
+        api.player(name)
+        [found] = api.owner.get(f"/api/players?name={quote(typed)}")["players"]
+        assert found["name"] == name
     assert api.owner.get("/api/players?name=%25") == {"players": []}
     [found] = api.owner.get("/api/players?name=ad")["players"]
     bo.get("/api/players?name=ad", status=403)
@@ -117,7 +120,7 @@ def test_everyone_gets_one_daily_level_and_a_streak(api, monkeypatch):
     players = [api.player() for _ in range(3)]
     views = []
     for date, streak in (("2030-02-28", 1), ("2030-03-01", 2), ("2030-03-03", 1)):
-        for module in (play_routes, progress):
+        for module in (playing, progress, leaderboards):
             monkeypatch.setattr(module, "today", lambda date=date: date)
         with ThreadPoolExecutor() as pool:
             plays = list(pool.map(lambda player: player.post("/api/plays", DAILY), players))
@@ -146,27 +149,29 @@ def test_progress_moves_to_another_device_by_a_code_that_works_once(api):
     phone.get("/api/me", status=401)
 
 
-def test_a_play_that_falls_out_of_memory_comes_back_the_same(sqlite_api):
-    cache = sqlite_api.site.sessions._kept = Cache(capacity=3000, least=1000)
+def test_a_play_that_falls_out_of_memory_comes_back_the_same(sqlite_api, monkeypatch):
+    monkeypatch.setattr(service, "CACHE_WEIGHT", 3000)
+    monkeypatch.setattr(service, "LEAST_WEIGHT", 1000)
+    kept = sqlite_api.site.plays._kept = service.Plays()._kept
     player = sqlite_api.player()
     plays = [act(player, campaign(player, 1), "hide", piece=0) for _ in range(4)]
-    assert [cache.get(play["id"]) is not None for play in plays] == [False, True, True, True]
+    assert [("plays", play["id"]) in kept for play in plays] == [False, True, True, True]
     heavy = make(player, campaign(player, LEVEL), SOLUTION[:1] * 60)
-    assert not any(cache.get(play["id"]) for play in plays)
+    assert not any(("plays", play["id"]) in kept for play in plays)
     for play in [*plays, heavy]:
         assert player.get(f"/api/plays/{play['id']}") == play
 
 
 def test_a_play_cannot_grow_without_bound(sqlite_api, monkeypatch):
     player = sqlite_api.player()
-    monkeypatch.setattr(rules, "MAX_STEPS", 2)
-    monkeypatch.setattr(session, "MAX_ACTIONS", 3)
+    monkeypatch.setattr(session, "MAX_STEPS", 2)
+    monkeypatch.setattr(level_session, "MAX_ACTIONS", 3)
     play = make(player, campaign(player, LEVEL), SOLUTION[:2])
     assert "too crowded" in act(player, play, "moves", 422, move=SOLUTION[2])["detail"]
     act(player, play, "undo")
     assert "at most 3 actions" in act(player, play, "undo", 422)["detail"]
 
-    monkeypatch.setattr(rules, "_MAX_VIEW_BYTES", 10)
+    monkeypatch.setattr(session, "_MAX_VIEW_BYTES", 10)
     play = campaign(player, 20, "first-order")
     assert "too crowded" in act(player, play, "moves", 422, move=play["view"]["moves"][0])["detail"]
     assert player.get(f"/api/plays/{play['id']}") == play

@@ -5,7 +5,7 @@ from base64 import b64encode
 import pytest
 
 from playproof import catabot, sweeper
-from playproof.logic.dimacs import Cnf
+from playproof.logic.cnf import Cnf
 from playproof.verify import Certificate, verify
 from tests.server.fixtures import serving
 

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from playproof import sweeper
-from playproof.server.catalogue import today
-from playproof.server.sweeper import boards
+from playproof.server.plays.levels import today
+from playproof.server.sweeper.work import boards
 from playproof.store import levels
 from playproof.store.sweeper import DAILY
 from tests.server.fixtures import serving

@@ -4,7 +4,13 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from tests.server.declared import check_reply
 from tests.server.fixtures import serving
+
+
+def checked(route, line):
+    check_reply("POST", f"/api/studio/{route}", 200, line)
+    return json.loads(line)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +31,7 @@ def begin(studio):
             link.request("POST", f"/api/studio/{route}", json.dumps(body), headers)
             with closing(link.getresponse()) as response:
                 assert response.status == 200, response.read()
-                yield map(json.loads, response)
+                yield (checked(route, line) for line in response)
 
     return lines
 

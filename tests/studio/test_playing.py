@@ -7,7 +7,7 @@ import pytest
 
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.ceptre import Causes, Session, parse
-from playproof.ceptre.kernel.loading import example_names, example_source
+from playproof.ceptre.frontend.files import example_names, example_source
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.server.studio.work import answers, graphs, playing, replay

@@ -1,19 +1,14 @@
 """The designer's routes, on a real server: who may use them, and what they keep apart."""
 
-import asyncio
 import base64
-import os
 import socket
-import time
 
 import pytest
 from starlette.requests import Request
 
 from playproof.proof.certificate import Certificate
-from playproof.server.runner import MEMORY
-from playproof.server.studio import designing, playtests
+from playproof.server.studio import running, session
 from playproof.server.studio.access import is_local
-from playproof.server.studio.pools import Pool
 from playproof.verify import verify
 from tests.studio.programs import ABYSS, COUNTER, ECHO, GUESS, MARKET
 
@@ -133,31 +128,11 @@ def test_an_endless_program_is_stopped_and_its_play_can_go_on(studio, monkeypatc
         (ada, f"{plays}/{ada.post(plays, {})['id']}/moves", {"version": 0}),
     ]:
         with monkeypatch.context() as patch:
-            patch.setattr(designing, "QUICK_SECONDS", 0.3)
-            patch.setattr(playtests, "TURN_SECONDS", 0.3)
+            patch.setattr(running, "QUICK_SECONDS", 0.3)
+            patch.setattr(session, "TURN_SECONDS", 0.3)
             refused = caller.post(path, {**body, "move": "dive"}, 422)
         assert refused["detail"] == "the time limit of 0.3 s ran out"
         assert caller.post(path, {**body, "move": "float"})["steps"][0]["label"] == "float"
-
-
-def test_endless_work_leaves_the_other_workers_to_other_programs():
-    async def scene():
-        pool = Pool(2, share=1, memory=MEMORY)
-        stuck = [
-            asyncio.create_task(pool.run("endless", time.sleep, 600, seconds=600)) for _ in range(5)
-        ]
-        try:
-            await asyncio.sleep(0)
-            async with asyncio.timeout(60):
-                return [await pool.run("other", os.getpid, seconds=60) for _ in range(2)]
-        finally:
-            for task in stuck:
-                task.cancel()
-            await asyncio.wait(stuck)
-            await pool.close()
-
-    first, second = asyncio.run(scene())
-    assert first == second != str(os.getpid())
 
 
 def test_balance_counts_outcomes_under_each_strategy(work):

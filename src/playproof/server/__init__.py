@@ -1,1 +1,1 @@
-"""The HTTP server: routes and background work."""
+"""The HTTP server. `app.AREAS` lists its areas, each a folder with an `area.py`."""

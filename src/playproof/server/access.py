@@ -1,13 +1,14 @@
 """What routes ask for: the services, a caller of some role, an id, a rate limit."""
 
+from collections.abc import Hashable
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Path
 from fastapi.security import HTTPBearer
 from starlette.requests import HTTPConnection
 
-from playproof.server.gate import Caller
-from playproof.server.limits import Rate
+from playproof.server.http.gate import Caller
+from playproof.server.http.limits import Rate, address_of
 from playproof.server.services import Services
 from playproof.store.schema import MAX_ID
 
@@ -39,15 +40,16 @@ async def _anyone(request: HTTPConnection) -> Caller | None:
     return await (await _site(request)).gate.identify(request.headers)
 
 
-async def _viewer(request: HTTPConnection) -> int | None:
+async def _party(request: HTTPConnection) -> Hashable:
     caller = await _anyone(request)
-    return caller.id if caller and caller.role == "player" else None
+    return caller.id if caller and caller.role == "player" else address_of(request.scope)
 
 
 Site = Annotated[Services, Depends(_site)]
 Anyone = Annotated[Caller | None, Depends(_anyone)]
 Known = Annotated[Caller, Depends(_Roles("player", "teacher", "owner"))]
-Viewer = Annotated[int | None, Depends(_viewer)]
+#: Whom work is for on a route that needs no token: the player, or else the address.
+Party = Annotated[Hashable, Depends(_party)]
 Player = Annotated[int, Depends(_Player("player"))]
 Owner = Annotated[Caller, Depends(_Roles("owner"))]
 Manager = Annotated[Caller, Depends(_Roles("owner", "teacher"))]
@@ -74,6 +76,7 @@ def rate(name: str, per_second: float, burst: int) -> Any:
 
 
 def found(value: T | None, what: str) -> T:
+    """The value, or a 404 that says what is missing."""
     if value is None:
         raise HTTPException(404, f"there is no such {what}")
     return value

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
@@ -64,6 +65,7 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         with suppress(ValueError):
             wanted = _OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    os.environ["PYTHONSAFEPATH"] = "1"  # workers must not import from the current folder
     sys.setswitchinterval(0.001)  # a commit waits for the interpreter's lock many times over
     gc.freeze()  # a full collection of all that has been imported would stall every request
     # Uvicorn raises the signal again once it has stopped, and the database is yet to be closed.

@@ -11,7 +11,7 @@ from typing import cast
 from sqlalchemy import Connection, MetaData, Text, column, func, insert, inspect, select, table
 
 from playproof.base.errors import PlayproofError
-from playproof.store.database import VERSIONS, Database
+from playproof.store.database import VERSIONS, Database, DiskFull
 
 _ROWS_AT_ONCE = 1000
 
@@ -32,19 +32,23 @@ def back_up(source: Database, path: str) -> None:
         with TemporaryDirectory(prefix=".playproof-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             draft.touch(mode=0o600)
-            if not source.embedded:
-                with Database(str(draft)) as copy:
-                    _copy(source, copy)
-            with closing(sqlite3.connect(draft)) as written:
-                if source.embedded:
-                    with _snapshot(source) as reader:
-                        cast(sqlite3.Connection, reader.connection.driver_connection).backup(
-                            written
-                        )
-                written.execute("PRAGMA journal_mode=DELETE")  # one file, with nothing beside it
+            _write_copy(source, draft)
             os.replace(draft, target)
+    except DiskFull:  # whose words would name the source or the draft
+        raise PlayproofError(f"cannot write {path}: there is no room for it on its disk") from None
     except (OSError, sqlite3.Error) as error:
         raise PlayproofError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def _write_copy(source: Database, draft: Path) -> None:
+    if source.embedded:
+        with _snapshot(source) as reader, closing(sqlite3.connect(draft)) as copy:
+            cast(sqlite3.Connection, reader.connection.driver_connection).backup(copy)
+    else:
+        with Database(str(draft)) as database:
+            _copy(source, database)
+    with closing(sqlite3.connect(draft)) as written:
+        written.execute("PRAGMA journal_mode=DELETE")  # one file, with nothing beside it
 
 
 def restore(path: str, target: Database) -> None:

@@ -10,12 +10,15 @@ from playproof.base.stored import Json
 from playproof.store import scores
 from playproof.store.database import Query, Record, upsert
 from playproof.store.players import hashed, new_code, new_token, tidy_code
-from playproof.store.schema import contest_levels, contests, entries, levels
+from playproof.store.schema.catabot import contest_levels, contests, entries
+from playproof.store.schema.plays import levels
 
 
 def state(contest: Record) -> str:
     now = time.time()
-    return "waiting" if now < contest.starts else "running" if now < contest.ends else "over"
+    if now < contest.starts:
+        return "waiting"
+    return "running" if now < contest.ends else "over"
 
 
 def public(contest: Record) -> dict[str, Json]:

@@ -8,7 +8,7 @@ from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
 from playproof.store import players
 from playproof.store.database import Record
-from playproof.store.schema import derived_rules
+from playproof.store.schema.catabot import derived_rules
 
 MAX_RULES = 50  # of one player
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, delete, select, update
 
 from playproof.store.database import upsert
-from playproof.store.schema import jobs
+from playproof.store.schema.catabot import jobs
 
 HOLD_SECONDS = 5.0
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from playproof.base.stored import Json
 from playproof.store.database import Record, take_turns, upsert
 from playproof.store.outcome import QUEUES
-from playproof.store.schema import levels, plays
+from playproof.store.schema.plays import levels, plays
 
 LOAN_SECONDS = 10 * 60
 
@@ -117,20 +117,10 @@ _AS_SHORT_AND_UNAIDED = and_(
 _OFFER = update(levels).where(levels.c.id == bindparam("level"), _SHORTER | _AS_SHORT_AND_UNAIDED)
 
 
-def offer_play(
-    connection: Connection,
-    level: int,
-    moves: Sequence[str],
-    length: int,
-    player: int | None = None,
-    *,
-    hinted: bool = False,
-) -> bool:
-    """Keep a winning play if it is the level's best. Without a player, it is the machine's.
-
-    Among plays of one length, the first that owes nothing to the machine is best.
-    """
-    offer = {
+def _offer(
+    level: int, moves: Sequence[str], length: int, player: int | None, hinted: bool
+) -> dict[str, Json]:
+    return {
         "level": level,
         "length": length,
         "unaided": player is not None and not hinted,
@@ -141,4 +131,27 @@ def offer_play(
         "best_player_id": player,
         "best_hinted": hinted,
     }
-    return connection.execute(_OFFER, offer).rowcount > 0
+
+
+def offer_play(
+    connection: Connection,
+    level: int,
+    moves: Sequence[str],
+    length: int,
+    player: int,
+    *,
+    hinted: bool,
+) -> bool:
+    """Keep a player's winning play if it is the level's best.
+
+    Among plays of one length, the first that owes nothing to the machine is best.
+    """
+    return connection.execute(_OFFER, _offer(level, moves, length, player, hinted)).rowcount > 0
+
+
+def offer_machine_plays(
+    connection: Connection, won: Sequence[tuple[int, tuple[Sequence[str], int]]]
+) -> None:
+    """Likewise for the machine: levels, each with its moves and their length."""
+    offers = [_offer(level, moves, length, None, False) for level, (moves, length) in won]
+    connection.execute(_OFFER, offers)

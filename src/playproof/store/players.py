@@ -3,18 +3,22 @@
 import hashlib
 import secrets
 import time
+import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from playproof.store.database import Gone, Record, upsert
-from playproof.store.schema import levels, players, plays, settings, tokens, transfers
+from playproof.store.schema.players import players, settings, tokens, transfers
+from playproof.store.schema.plays import levels, plays
 
 FIRST_SKILL = 3.0
 TRANSFER_SECONDS = 15 * 60
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is easily taken for another
 _OWNER = "owner token"
+_LISTED = 100
 
 
 def new_token() -> str:
@@ -66,9 +70,20 @@ def get(connection: Connection, player: int, *, lock: bool = False) -> Record:
     return found
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.casefold()).casefold()
+
+
 def named(connection: Connection, part: str) -> Sequence[Record]:
-    query = select(*players.c["id", "name", "created"]).order_by(players.c.id).limit(100)
-    return connection.execute(query.where(players.c.name.icontains(part, autoescape=True))).all()
+    """The first players whose name holds this text, whatever its case.
+
+    The comparing is done here, because SQLite knows the case of ASCII letters only, and what
+    PostgreSQL knows depends on its locale.
+    """
+    wanted = _folded(part)
+    query = select(*players.c["id", "name", "created"]).order_by(players.c.id)
+    with connection.execute(query.execution_options(yield_per=1000)) as rows:
+        return list(islice((row for row in rows if wanted in _folded(row.name)), _LISTED))
 
 
 def change(connection: Connection, /, player: int, **values: object) -> None:

@@ -10,7 +10,8 @@ from playproof.base.stored import Json
 from playproof.store import jobs, players, scores
 from playproof.store.database import Gone, Record, prepared_upsert
 from playproof.store.levels import add, lend, offer_play, take_back
-from playproof.store.schema import actions, bests, contests, levels, plays
+from playproof.store.schema.catabot import contests
+from playproof.store.schema.plays import actions, bests, levels, plays
 
 # What a win with so many stars says of a player's skill, as a multiple of the level's difficulty.
 _SKILL_SHOWN = {1: 0.75, 2: 1.0, 3: 1.5}
@@ -18,7 +19,7 @@ _SKILL_GAIN = 0.4
 _SKILL_AFTER_GIVING_UP = 0.85
 
 
-class Action(NamedTuple):
+class StoredAction(NamedTuple):
     play_id: int
     number: int
     verb: str
@@ -139,22 +140,22 @@ _APPEND = prepared_upsert(
 )
 
 
-def append(connection: Connection, action: Action) -> bool:
+def append(connection: Connection, action: StoredAction) -> bool:
     """Add an action. False if its number was taken."""
     return connection.scalar(_APPEND(connection), action._asdict()) is not None
 
 
-def append_all(connection: Connection, batch: Sequence[Action]) -> None:
+def append_all(connection: Connection, batch: Sequence[StoredAction]) -> None:
     """Add every action, or raise Gone if a number is taken or a play deleted.
 
     It is one statement, since the driver gives up the interpreter's lock for each that it runs.
     """
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
-    rows = ",".join([f"({','.join([mark] * len(Action._fields))})"] * len(batch))
+    rows = ",".join([f"({','.join([mark] * len(StoredAction._fields))})"] * len(batch))
     # One order for all processes, so that their locks cannot cross.
     values = tuple(value for action in sorted(batch) for value in action)
     connection.exec_driver_sql(
-        f"INSERT INTO actions ({','.join(Action._fields)}) VALUES {rows}", values
+        f"INSERT INTO actions ({','.join(StoredAction._fields)}) VALUES {rows}", values
     )
 
 
@@ -182,7 +183,9 @@ def stakes(connection: Connection, play: int) -> Record:
     return found
 
 
-def append_win(connection: Connection, player: int, action: Action, win: Win) -> Record | None:
+def append_win(
+    connection: Connection, player: int, action: StoredAction, win: Win
+) -> Record | None:
     """Add a winning move with all that follows from it, and return the new stakes.
 
     None if its number was taken.

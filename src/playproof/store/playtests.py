@@ -9,7 +9,8 @@ from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
 from playproof.store.database import Record
 from playproof.store.players import new_token
-from playproof.store.schema import players, playtest_plays, playtests
+from playproof.store.schema.players import players
+from playproof.store.schema.studio import playtest_plays, playtests
 
 MAX_PLAYS = 10_000  # of one playtest
 MAX_PLAYS_EACH = 500  # of one player in it
@@ -66,11 +67,13 @@ def find_play(connection: Connection, playtest: int, /, **match: int) -> Record 
     return connection.execute(query.order_by(playtest_plays.c.id.desc()).limit(1)).first()
 
 
-def extend(connection: Connection, play: Record, moves: Sequence[str], ended: str | None) -> bool:
-    """False, and no change, if another request has extended the play since it was read."""
+def extend(
+    connection: Connection, play: Record, moves: Sequence[str], ended: str | None
+) -> Record | None:
+    """The longer play. None, and no change, if another request has extended it meanwhile."""
     statement = update(playtest_plays).filter_by(id=play.id, length=play.length)
     values = {"moves": moves, "length": len(moves), "ended": ended, "updated": time.time()}
-    return connection.execute(statement.values(values)).rowcount == 1
+    return connection.execute(statement.values(values).returning(playtest_plays)).first()
 
 
 def annotate(connection: Connection, play: int, note: str) -> None:

@@ -9,9 +9,10 @@ from sqlalchemy import Connection, bindparam, case, delete, distinct, func, inse
 from playproof.base.stored import Json
 from playproof.store import contests, jobs, scores
 from playproof.store.database import Record
-from playproof.store.levels import offer_play
 from playproof.store.outcome import INCLUDES, PRIVATE, SOURCE, Outcome
-from playproof.store.schema import documents, levels, players, plays, problems
+from playproof.store.schema.catabot import documents, problems
+from playproof.store.schema.players import players
+from playproof.store.schema.plays import levels, plays
 
 
 def create(
@@ -70,7 +71,7 @@ def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Ou
     if outcome.levels:
         _add_levels(connection, problem, row.contest_id, outcome.levels)
     if outcome.status == "proved":
-        _share_out(connection, problem, outcome.shares)
+        _record_shares(connection, problem, outcome.shares)
     if outcome.status == "open":
         jobs.ask(connection, problem, "assemble")  # there may be nothing to play
     else:
@@ -78,7 +79,7 @@ def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Ou
         connection.execute(update(levels).where(*spare).values(queue=None))
 
 
-def _share_out(connection: Connection, problem: int, shares: Mapping[str, int]) -> None:
+def _record_shares(connection: Connection, problem: int, shares: Mapping[str, int]) -> None:
     stored = connection.execute(
         select(*levels.c["id", "name", "share"]).filter_by(problem_id=problem)
     )
@@ -97,13 +98,9 @@ def remark(connection: Connection, problem: int, detail: str) -> None:
     connection.execute(still_open.values(detail=detail))
 
 
-def fill(
-    connection: Connection, problem: int, won: Mapping[int, tuple[Sequence[str], int]], detail: str
-) -> None:
-    """Store the machine's plays: for some levels, the moves and their length."""
+def conclude_finishing(connection: Connection, problem: int, detail: str) -> None:
+    """Once the machine's plays are stored: say what it could not win, and have the rest joined."""
     remark(connection, problem, detail)
-    for level, (moves, length) in won.items():
-        offer_play(connection, level, moves, length)
     jobs.ask(connection, problem, "assemble")
 
 

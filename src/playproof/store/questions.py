@@ -3,7 +3,9 @@
 from sqlalchemy import Connection, func, insert, select
 
 from playproof.base.stored import Json
-from playproof.store.schema import levels, problems, questions
+from playproof.store.schema.catabot import problems
+from playproof.store.schema.plays import levels
+from playproof.store.schema.studio import questions
 
 _LISTED = 50
 

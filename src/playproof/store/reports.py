@@ -17,17 +17,9 @@ from sqlalchemy import (
 
 from playproof.store import scores
 from playproof.store.database import Query, Record
-from playproof.store.schema import (
-    actions,
-    bests,
-    contest_levels,
-    entries,
-    levels,
-    players,
-    plays,
-    problems,
-    standings,
-)
+from playproof.store.schema.catabot import contest_levels, entries, problems
+from playproof.store.schema.players import players
+from playproof.store.schema.plays import actions, bests, levels, plays, standings
 
 DAY = 24 * 60 * 60
 

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal, or_
 
 from playproof.base.stored import Json
 from playproof.store.database import Query, Record, prepared_upsert
-from playproof.store.schema import bests, players, standings
+from playproof.store.schema.players import players
+from playproof.store.schema.plays import bests, standings
 
 CROWD, DAILY = "crowd", "daily:"
 
@@ -91,9 +92,11 @@ def streak(connection: Connection, player: int, prefix: str, today: str) -> int:
     """Days in a row with a win on the board PREFIXDATE. Today need not be one of them yet."""
     own = select(standings.c.board).filter_by(player_id=player)
     won = set(connection.scalars(own.where(standings.c.board.startswith(prefix))))
-    day, days = date.fromisoformat(today), int(prefix + today in won)
-    while f"{prefix}{(day := day - timedelta(1))}" in won:
+    days = 1 if prefix + today in won else 0
+    day = date.fromisoformat(today) - timedelta(days=1)
+    while f"{prefix}{day}" in won:
         days += 1
+        day -= timedelta(days=1)
     return days
 
 

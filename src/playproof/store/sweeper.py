@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from playproof.store.schema import plays
+from playproof.store.schema.plays import plays
 
 #: A day's leaderboard, and the key of its level, are this and the date.
 DAILY = "sweeper-daily:"

@@ -1,134 +1,34 @@
-/** What the server sends. docs/server.md describes each field. */
-import type { Stack } from "./art/fuel";
+/** What the server sends, under the names that these pages use. */
+import type { Schemas } from "../shared/schema";
 
-export type Kind = "propositional" | "first-order" | "deduction";
+export type Play = Schemas["CatabotPlay"];
+export type View = Play["view"];
+export type Kind = View["game"];
+export type PlainView = Schemas["PlainView"];
+export type FuelView = Schemas["FuelView"];
+export type FuelBlock = Schemas["FuelBlock"];
+export type BuildingView = Schemas["BuildingView"];
+export type Piece = Schemas["BuildingPiece"];
+export type Result = Schemas["PlayResult"];
+export type Trick = Schemas["DerivedRule"];
+export type Hint = Schemas["CatabotHint"];
+export type Contest = Schemas["PublicContest"];
+export type Entry = Schemas["Entry"];
+export type Progress = Schemas["LevelMap"];
 
-interface Common {
-  won: boolean;
-  steps: number;
-  moves: string[];
-  more_moves: boolean;
-}
+/** A campaign's level has a lesson, and a contest's has none. */
+export type Level = Omit<Schemas["MapLevel"], "lesson"> & { lesson?: string };
 
-export interface PlainView extends Common {
-  game: "propositional";
-  catabots: number[][];
-  parents: [number, number, number][];
-}
-
-export interface FuelBlock {
-  look: number;
-  plug: boolean;
-  fuel: Stack[];
-}
-
-export interface FuelView extends Common {
-  game: "first-order";
-  assisted: boolean;
-  catabots: { blocks: FuelBlock[]; move: string | null; reserve: boolean }[];
-  looks: { balance: boolean }[];
-  tray: { studs: number }[];
-  frames: { side: number; blocks: FuelBlock[] }[];
-}
-
-/** A shape or a stack of the building game. */
-export interface Part {
-  kind: string;
-  look?: number;
-  network?: number;
-  room?: number;
-  /** Of a gap on the bench: whether it is the one to fill now. */
+/** A shape or a stack of the building game, or on the bench a gap, which may be `next` to fill. */
+export interface Part extends Omit<Schemas["BuildingPart"], "parts"> {
   next?: boolean;
   parts: Part[];
 }
 
-export interface Piece {
-  role: "body" | "guest" | "brick" | "blueprint";
-  rooms: number[];
-  shape: Part;
-  parents: number[];
+/** The routes that all games share may bring a play of any. */
+export function asCatabotPlay(play: { view: object }): Play {
+  if (!isCatabotPlay(play)) throw new Error("This play is of another game.");
+  return play;
 }
 
-export interface BuildingView extends Common {
-  game: "deduction";
-  goal: number;
-  pieces: Piece[];
-  plans: [number, number[]][];
-  /** How many stacks each block, and each brick, carries. */
-  blocks: number[];
-  bricks: number[];
-}
-
-export type View = PlainView | FuelView | BuildingView;
-
-export interface Result {
-  steps: number;
-  stars: number;
-  best: number;
-  score: number | null;
-}
-
-export interface Play {
-  id: number;
-  version: number;
-  view: View;
-  source: string;
-  number: number | null;
-  contest: number | null;
-  par: number | null;
-  lesson: string;
-  opening: string | null;
-  confirmed: boolean;
-  hidden: number[];
-  moves_made: number;
-  can_undo: boolean;
-  can_redo: boolean;
-  hints: boolean;
-  hinted: boolean;
-  result: Result | null;
-}
-
-export interface Trick {
-  id: number;
-  name: string;
-  kind: Kind;
-  moves: number;
-  pieces: number[];
-  before: View;
-  after: View;
-}
-
-export interface Hint {
-  grade: number;
-  pieces: number[];
-  move: string | null;
-  steps: number;
-}
-
-export interface Level {
-  number: number;
-  par: number | null;
-  lesson?: string;
-  stars: number;
-  steps: number | null;
-}
-
-export interface Contest {
-  id: number;
-  name: string;
-  starts: number;
-  ends: number;
-  state: "waiting" | "running" | "over";
-}
-
-export interface Entry extends Contest {
-  now: number;
-  levels: Level[];
-}
-
-export interface Progress {
-  campaigns: Record<Kind, Level[]>;
-  daily: { date: string; stars: number; streak: number };
-  crowd: { waiting: number; solved: number };
-  contests: Contest[];
-}
+const isCatabotPlay = (play: { view: object }): play is Play => "game" in play.view;

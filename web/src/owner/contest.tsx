@@ -1,6 +1,8 @@
 /** One contest, as its teacher or the owner sees it. */
+
 import { useState } from "preact/hooks";
 import { useLoad } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { moment } from "../shared/time";
 import { Await, CopyButton, Dialog, plural } from "../shared/widgets";
 import { type Contest, Settings, State, settingsIn, teacherTokens } from "./contests";
@@ -9,13 +11,7 @@ import { Problems } from "./problems";
 import { Report } from "./report";
 import { staff, WATCH } from "./staff";
 
-interface Entrant {
-  rank: number;
-  name: string;
-  stars: number;
-  solved: number;
-  steps: number;
-}
+type Entrant = Schemas["Standing"];
 
 const COLUMNS: Column<Entrant>[] = [
   ["Rank", (row) => row.rank],
@@ -26,16 +22,24 @@ const COLUMNS: Column<Entrant>[] = [
 ];
 
 function Roster({ id }: { id: number }) {
-  const path = `/api/contests/${id}/roster`;
+  const path = { id };
   const loaded = useLoad(
-    () => staff.get<{ players: Entrant[] }>(path),
+    () => staff.get("/api/contests/{id}/roster", { path }),
     [path],
     () => WATCH,
   );
   return (
     <Section
       title="Players"
-      aside={<Download path={`${path}?format=csv`} file="roster.csv" label="With names, CSV" />}
+      aside={
+        <Download
+          load={() =>
+            staff.file("get", "/api/contests/{id}/roster", { path, query: { format: "csv" } })
+          }
+          file="roster.csv"
+          label="With names, CSV"
+        />
+      }
     >
       <Await of={loaded}>
         {({ players }) =>
@@ -53,7 +57,7 @@ function Roster({ id }: { id: number }) {
 function TeacherLink({ id }: { id: number }) {
   const [token, setToken] = useState(teacherTokens.get(id));
   async function renew() {
-    const made = await staff.post<{ token: string }>(`/api/contests/${id}/token`);
+    const made = await staff.post("/api/contests/{id}/token", { path: { id } });
     teacherTokens.set(id, made.token);
     setToken(made.token);
   }
@@ -83,15 +87,15 @@ function TeacherLink({ id }: { id: number }) {
 }
 
 export function ContestPage({ id, owner }: { id: number; owner: boolean }) {
-  const path = `/api/contests/${id}`;
+  const path = { id };
   const loaded = useLoad(
-    () => staff.get<Contest>(path),
+    () => staff.get("/api/contests/{id}", { path }),
     [id],
     () => WATCH,
   );
   const [editing, setEditing] = useState<Contest>();
   async function save(fields: FormData) {
-    await staff.json("PATCH", path, settingsIn(fields));
+    await staff.patch("/api/contests/{id}", { path, body: settingsIn(fields) });
     setEditing(undefined);
     loaded.reload();
   }
@@ -118,7 +122,11 @@ export function ContestPage({ id, owner }: { id: number; owner: boolean }) {
                 <Action
                   class="danger"
                   ask="Delete this contest, with its problems and its plays?"
-                  act={() => staff.json("DELETE", path).then(() => location.assign("#/contests"))}
+                  act={() =>
+                    staff
+                      .delete("/api/contests/{id}", { path })
+                      .then(() => location.assign("#/contests"))
+                  }
                 >
                   Delete
                 </Action>

@@ -1,21 +1,18 @@
 /** The list of contests, and the form that makes or changes one. */
+
 import { useState } from "preact/hooks";
-import type { Kind, Contest as Timed } from "../catabot/types";
+import type { Kind } from "../catabot/types";
 import { KINDS, WORLDS } from "../catabot/worlds";
 import { anyone } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { moment } from "../shared/time";
 import { Await, Dialog } from "../shared/widgets";
 import { type Column, Form, Section, Table } from "./parts";
 import { GAMES, staff } from "./staff";
 
-export interface Contest extends Timed {
-  code: string;
-  hints: boolean;
-  players: number;
-  levels: number;
-}
+export type Contest = Schemas["Contest"];
 
 const WEEK = 7 * 24 * 60 * 60;
 
@@ -70,7 +67,7 @@ export function Settings({ contest }: { contest?: Contest }) {
 export function settingsIn(fields: FormData) {
   const time = (name: string) => new Date(`${fields.get(name)}`).getTime() / 1000;
   return {
-    name: fields.get("name"),
+    name: `${fields.get("name")}`,
     starts: time("starts"),
     ends: time("ends"),
     hints: fields.has("hints"),
@@ -97,15 +94,12 @@ function levelsIn(text: string, kind: Kind, count: number) {
 }
 
 function NewContest({ onClose }: { onClose: () => void }) {
-  const loaded = useLoad(() => anyone.get<Record<Kind, unknown[]>>("/api/campaigns"), []);
+  const loaded = useLoad(() => anyone.get("/api/campaigns"), []);
   async function create(fields: FormData) {
     const levels = KINDS.flatMap((kind) =>
-      levelsIn(`${fields.get(kind)}`, kind, loaded.data?.[kind].length ?? 0),
+      levelsIn(`${fields.get(kind)}`, kind, loaded.data?.[kind]?.length ?? 0),
     );
-    const made = await staff.post<Contest & { token: string }>("/api/contests", {
-      ...settingsIn(fields),
-      levels,
-    });
+    const made = await staff.post("/api/contests", { body: { ...settingsIn(fields), levels } });
     teacherTokens.set(made.id, made.token);
     location.assign(`#/contests/${made.id}`);
   }
@@ -123,7 +117,7 @@ function NewContest({ onClose }: { onClose: () => void }) {
                 <span>
                   {WORLDS[kind].name} levels{" "}
                   <small class="muted">
-                    {GAMES[kind]}, 1-{campaigns[kind].length}
+                    {GAMES[kind]}, 1-{campaigns[kind]?.length}
                   </small>
                 </span>
                 <input name={kind} defaultValue={kind === "propositional" ? "1-12" : ""} />
@@ -147,7 +141,7 @@ const COLUMNS: Column<Contest>[] = [
 
 export function Contests() {
   const [adding, setAdding] = useState(false);
-  const loaded = useLoad(() => staff.get<{ contests: Contest[] }>("/api/contests"), []);
+  const loaded = useLoad(() => staff.get("/api/contests"), []);
   const add = (
     <button type="button" class="primary" onClick={() => setAdding(true)}>
       <Icon name="plus" />

@@ -31,7 +31,7 @@ function tokenInLink(): string | undefined {
 /** The role that a client's token gives, or null if it gives none here. */
 async function roleOf(client: Client): Promise<Role | null> {
   try {
-    const found = await client.get<Role>("/api/role");
+    const found = await client.get("/api/role");
     return found.role === "player" ? null : found;
   } catch (error) {
     if ((error as ApiError).status === 401) return null;

@@ -1,10 +1,10 @@
 /** Small pieces that the owner's screens share. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { saveFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Failure, Scroll } from "../shared/widgets";
-import { staff } from "./staff";
 
 interface ActionProps {
   act: () => Promise<unknown>;
@@ -33,9 +33,15 @@ export function Action({ act, ask, disabled, children, class: style }: ActionPro
   );
 }
 
-export function Download({ path, file, label }: { path: string; file: string; label: string }) {
+interface DownloadProps {
+  load: () => Promise<Blob>;
+  file: string;
+  label: string;
+}
+
+export function Download({ load, file, label }: DownloadProps) {
   return (
-    <Action act={() => staff.download(path, file)}>
+    <Action act={async () => saveFile(file, await load())}>
       <Icon name="download" />
       {label}
     </Action>

@@ -1,23 +1,21 @@
 /** Finding a player, to take an unfit name off the leaderboards. */
+
 import { useState } from "preact/hooks";
+import type { Schemas } from "../shared/schema";
 import { moment } from "../shared/time";
 import { Action, type Column, Form, Section, Table } from "./parts";
 import { staff } from "./staff";
 
-interface Player {
-  id: number;
-  name: string;
-  created: number;
-}
+type Player = Schemas["FoundPlayer"];
 
 export function Players() {
   const [found, setFound] = useState<Player[]>();
   async function find(fields: FormData) {
-    const name = encodeURIComponent(`${fields.get("name")}`);
-    setFound((await staff.get<{ players: Player[] }>(`/api/players?name=${name}`)).players);
+    const query = { name: `${fields.get("name")}` };
+    setFound((await staff.get("/api/players", { query })).players);
   }
   async function remove({ id }: Player) {
-    await staff.json("DELETE", `/api/players/${id}`);
+    await staff.delete("/api/players/{id}", { path: { id } });
     setFound((players) => players?.filter((player) => player.id !== id));
   }
   const columns: Column<Player>[] = [

@@ -1,9 +1,11 @@
 /** One problem: its progress, who proved what, and its proof. */
-import { type GraphData, ProofViewer } from "../shared/graph";
+
+import { ProofViewer } from "../shared/graph";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { moment } from "../shared/time";
-import { Await, CopyButton, Figures, plural, Scroll } from "../shared/widgets";
+import { Await, CopyButton, Figures, plural, Scroll, Warnings } from "../shared/widgets";
 import { Action, type Column, Download, Section, Table } from "./parts";
 import { Meter, type Problem, pace, Status } from "./problems";
 import { GAMES, staff } from "./staff";
@@ -11,14 +13,16 @@ import { GAMES, staff } from "./staff";
 const MOST_STEPS_DRAWN = 2000;
 const MOST_CHARACTERS_SHOWN = 300_000;
 
-const FILES: Record<string, [label: string, ending: string]> = {
-  certificate: ["Certificate", "proof.json"],
-  lrat: ["LRAT", "lrat"],
-  tstp: ["TSTP", "tstp"],
-  text: ["Plain text", "proof.txt"],
-  dot: ["DOT", "dot"],
-  model: ["Model", "model.json"],
-};
+type Format = Problem["downloads"][number];
+
+const FILES: [format: Format, label: string, ending: string][] = [
+  ["certificate", "Certificate", "proof.json"],
+  ["lrat", "LRAT", "lrat"],
+  ["tstp", "TSTP", "tstp"],
+  ["text", "Plain text", "proof.txt"],
+  ["dot", "DOT", "dot"],
+  ["model", "Model", "model.json"],
+];
 
 const METHODS: Record<string, string> = {
   cases:
@@ -27,18 +31,7 @@ const METHODS: Record<string, string> = {
     "The problem was cut at lemmas, which are the machine’s unless your file names them. Where they come from its own proof, players redo that proof and may shorten it.",
 };
 
-interface LevelRow {
-  number: number;
-  par: number | null;
-  confirmed: boolean;
-  length: number | null;
-  by: "players" | "machine" | null;
-  hinted: boolean;
-  player: string | null;
-  plays: number;
-  share: number | null;
-  out: boolean | number;
-}
+type LevelRow = Schemas["ProblemLevel"];
 
 function prover({ by, player, hinted, out, confirmed }: LevelRow) {
   if (by === "machine") return "The machine";
@@ -58,9 +51,9 @@ const LEVEL_COLUMNS: Column<LevelRow>[] = [
 ];
 
 function Levels({ problem }: { problem: Problem }) {
-  const path = `/api/problems/${problem.id}/levels`;
+  const path = { id: problem.id };
   const loaded = useLoad(
-    () => staff.get<{ levels: LevelRow[] }>(path),
+    () => staff.get("/api/problems/{id}/levels", { path }),
     [path, problem.busy, problem.status],
     () => pace(problem),
   );
@@ -85,7 +78,9 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
       )}
       <Action
         disabled={problem.busy}
-        act={() => staff.post(`/api/problems/${problem.id}/finish`).then(reload)}
+        act={() =>
+          staff.post("/api/problems/{id}/finish", { path: { id: problem.id } }).then(reload)
+        }
       >
         <Icon name="spark" />
         Let the machine finish
@@ -117,20 +112,27 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
 }
 
 function Proof({ problem: { id, name, length, downloads, status } }: { problem: Problem }) {
-  const path = (format: string) => `/api/problems/${id}/proof?format=${format}`;
-  const written = ["text", "model"].find((format) => downloads.includes(format));
+  const path = { id };
+  const fetchAs = (format: Format) =>
+    staff.file("get", "/api/problems/{id}/proof", { path, query: { format } });
+  const written = (["text", "model"] as const).find((format) => downloads.includes(format));
   const loaded = useLoad(async () => {
-    const whole = written ? await staff.text(path(written)) : "";
+    const whole = written ? await (await fetchAs(written)).text() : "";
     const drawn = downloads.includes("graph") && (length ?? 0) <= MOST_STEPS_DRAWN;
     const cut = whole.length > MOST_CHARACTERS_SHOWN ? "\n… The download has the rest." : "";
     const text = whole.slice(0, MOST_CHARACTERS_SHOWN) + cut;
-    return { text, graph: drawn ? await staff.get<GraphData>(path("graph")) : null };
+    return { text, graph: drawn ? await staff.get("/api/problems/{id}/graph", { path }) : null };
   }, [id, length, downloads]);
-  const files = Object.entries(FILES)
-    .filter(([format]) => downloads.includes(format))
-    .map(([format, [label, ending]]) => (
-      <Download key={format} path={path(format)} file={`${name}.${ending}`} label={label} />
-    ));
+  const files = FILES.filter(([format]) => downloads.includes(format)).map(
+    ([format, label, ending]) => (
+      <Download
+        key={format}
+        load={() => fetchAs(format)}
+        file={`${name}.${ending}`}
+        label={label}
+      />
+    ),
+  );
   return (
     <Section title={status === "proved" ? "The proof" : "The evidence"} aside={files}>
       <Await of={loaded}>
@@ -174,8 +176,8 @@ function Verdict({ problem: { status, detail, busy } }: { problem: Problem }) {
 }
 
 export function ProblemPage({ id }: { id: number }) {
-  const path = `/api/problems/${id}`;
-  const loaded = useLoad(() => staff.get<Problem>(path), [id], pace);
+  const path = { id };
+  const loaded = useLoad(() => staff.get("/api/problems/{id}", { path }), [id], pace);
   return (
     <Await of={loaded}>
       {(problem) => {
@@ -201,11 +203,17 @@ export function ProblemPage({ id }: { id: number }) {
                 </p>
               </div>
               <div class="row">
-                <Download path={`${path}/source`} file={`${problem.name}.txt`} label="Your file" />
+                <Download
+                  load={() => staff.file("get", "/api/problems/{id}/source", { path })}
+                  file={`${problem.name}.txt`}
+                  label="Your file"
+                />
                 <Action
                   class="danger"
                   ask="Delete this problem, with its levels, its plays and its proof?"
-                  act={() => staff.json("DELETE", path).then(() => location.assign(back))}
+                  act={() =>
+                    staff.delete("/api/problems/{id}", { path }).then(() => location.assign(back))
+                  }
                 >
                   Delete
                 </Action>
@@ -214,6 +222,14 @@ export function ProblemPage({ id }: { id: number }) {
             <div role="status" class="verdict">
               <Verdict problem={problem} />
             </div>
+            <Warnings of={problem.warnings} />
+            {problem.read_as && (
+              <Section title="How it was read">
+                <Scroll label="How it was read">
+                  <pre>{problem.read_as}</pre>
+                </Scroll>
+              </Section>
+            )}
             {problem.levels > 0 && <Progress problem={problem} reload={loaded.reload} />}
             {problem.status === "proved" && problem.levels === 0 && (
               <p>It left nothing for players to do: every step is the machine’s.</p>

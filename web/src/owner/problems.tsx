@@ -1,33 +1,15 @@
 /** The list of problems, and how far each has come. */
+
 import { useState } from "preact/hooks";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { Await, plural } from "../shared/widgets";
 import { type Column, Section, Table } from "./parts";
 import { GAMES, staff, WATCH } from "./staff";
 import { Upload } from "./upload";
 
-export interface Problem {
-  id: number;
-  name: string;
-  status: "splitting" | "open" | "proved" | "satisfiable" | "unknown" | "failed";
-  detail: string;
-  kind: string | null;
-  method: string | null;
-  length: number | null;
-  contest: number | null;
-  created: number;
-  levels: number;
-  solved: number;
-  by_players: number;
-  by_machine: number;
-  hinted: number;
-  plays: number;
-  players: number;
-  busy: boolean;
-  steps: { players: number; machine: number };
-  downloads: string[];
-}
+export type Problem = Schemas["Problem"];
 
 const TONES = {
   splitting: "warn",
@@ -70,8 +52,7 @@ const COLUMNS: Column<Problem>[] = [
 export function Problems({ contest }: { contest?: number }) {
   const [uploading, setUploading] = useState(false);
   const loaded = useLoad(
-    () =>
-      staff.get<{ problems: Problem[] }>(`/api/problems${contest ? `?contest=${contest}` : ""}`),
+    () => staff.get("/api/problems", { query: { contest } }),
     [contest],
     () => WATCH,
   );

@@ -1,36 +1,18 @@
 /** What was played, and how people's proofs compare with the machine's. */
+
 import type * as Plot from "@observablehq/plot";
 import { useState } from "preact/hooks";
 import { WORLDS } from "../catabot/worlds";
 import { Chart, SERIES } from "../shared/chart";
 import { useLoad } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { Await, Figures, plural, Tabs } from "../shared/widgets";
 import { type Column, Download, Section, Table } from "./parts";
 import { staff, WATCH } from "./staff";
 
-interface Row {
-  source: string;
-  kind: keyof typeof WORLDS;
-  number: number | null;
-  name: string;
-  problem: string | null;
-  plays: number;
-  players: number;
-  finishers: number;
-  machine: number | null;
-  human_best: number | null;
-  human_mean: number | null;
-  unaided_best: number | null;
-}
+type Row = Schemas["ReportLevel"];
 
-interface Summary {
-  plays: number;
-  wins: number;
-  players: number;
-  finishers: number;
-  days: { date: string; plays: number }[];
-  levels: Row[];
-}
+type Summary = Schemas["Report"];
 
 type Series = [name: string, value: (row: Row) => number | null][];
 
@@ -193,17 +175,20 @@ function Levels({ levels, contest }: { levels: Row[]; contest: boolean }) {
 }
 
 export function Report({ contest }: { contest?: number }) {
-  const path = contest ? `/api/contests/${contest}/report` : "/api/report";
+  const route = contest ? "/api/contests/{id}/report" : "/api/report";
+  const path = contest ? { id: contest } : undefined;
+  const fetchFile = (part: "" | "/plays", format: "csv" | "json") => () =>
+    staff.file("get", `${route}${part}`, { path, query: { format } });
   const loaded = useLoad(
-    () => staff.get<Summary>(path),
+    () => staff.get(route, { path }),
     [path],
     () => 4 * WATCH,
   );
   const files = (
     <>
-      <Download path={`${path}?format=csv`} file="levels.csv" label="Levels, CSV" />
-      <Download path={`${path}/plays?format=csv`} file="plays.csv" label="Plays, CSV" />
-      <Download path={`${path}/plays?format=json`} file="plays.json" label="Plays, JSON" />
+      <Download load={fetchFile("", "csv")} file="levels.csv" label="Levels, CSV" />
+      <Download load={fetchFile("/plays", "csv")} file="plays.csv" label="Plays, CSV" />
+      <Download load={fetchFile("/plays", "json")} file="plays.json" label="Plays, JSON" />
     </>
   );
   return (

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { DECODE_LIMIT, decodeFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { Dialog, Failure } from "../shared/widgets";
 import { Form } from "./parts";
 import { staff } from "./staff";
@@ -16,8 +17,35 @@ p cnf 12 22
 -3 -6 0  -3 -9 0  -3 -12 0  -6 -9 0  -6 -12 0  -9 -12 0
 `;
 
-function formatOf(text: string): string {
+const FORMATS = [
+  ["", "Detect"],
+  ["dimacs", "DIMACS"],
+  ["tptp", "TPTP"],
+  ["infix", "Infix"],
+  ["prover9", "Prover9"],
+] as const;
+
+const CALCULI = [
+  ["resolution", "Resolution"],
+  ["deduction", "Natural deduction"],
+  ["intuitionistic", "Intuitionistic deduction"],
+] as const;
+
+const METHODS = [
+  ["auto", "Whichever suits"],
+  ["cases", "Cases"],
+  ["lemmas", "Lemmas"],
+] as const;
+
+type Options<V> = readonly (readonly [value: V, words: string])[];
+
+function chosen<V>(fields: FormData, name: string, options: Options<V>): V | undefined {
+  return options.find(([value]) => value === fields.get(name))?.[0];
+}
+
+function formatOf(text: string): Schemas["NewProblem"]["format"] {
   if (/^[ \t]*(cnf|fof|tff|thf|include)\s*\(/m.test(text)) return "tptp";
+  if (/^[ \t]*formulas\s*\(\w+\)\s*\./m.test(text)) return "prover9";
   return /^[ \t]*(p\s+cnf\s|-?\d+\s)/m.test(text) ? "dimacs" : "infix";
 }
 
@@ -35,7 +63,15 @@ async function textOf(file: File): Promise<string> {
   return foreign ? decodeFile(file.name.slice(-100), content) : text;
 }
 
-function Choice({ label, name, options }: { label: string; name: string; options: string[][] }) {
+function Choice({
+  label,
+  name,
+  options,
+}: {
+  label: string;
+  name: string;
+  options: Options<string>;
+}) {
   return (
     <label class="field">
       {label}
@@ -66,16 +102,17 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
     const includes = await Promise.all(
       files.map(async (file) => [file.name.replace(/\.gz$/, ""), await textOf(file)]),
     );
-    const { id } = await staff.post<{ id: number }>("/api/problems", {
+    const body = {
       name,
       text,
       contest,
-      format: fields.get("format") || formatOf(text),
-      game: fields.get("game"),
-      method: fields.get("method"),
+      format: chosen(fields, "format", FORMATS) || formatOf(text),
+      game: chosen(fields, "game", CALCULI),
+      method: chosen(fields, "method", METHODS),
       seconds: Number(fields.get("seconds")),
       includes: Object.fromEntries(includes),
-    });
+    };
+    const { id } = await staff.post("/api/problems", { body });
     location.assign(`#/problems/${id}`);
   }
 
@@ -133,34 +170,9 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
           </label>
         )}
         <div class="row fields">
-          <Choice
-            label="Format"
-            name="format"
-            options={[
-              ["", "Detect"],
-              ["dimacs", "DIMACS"],
-              ["tptp", "TPTP"],
-              ["infix", "Infix"],
-            ]}
-          />
-          <Choice
-            label="Calculus"
-            name="game"
-            options={[
-              ["resolution", "Resolution"],
-              ["deduction", "Natural deduction"],
-              ["intuitionistic", "Intuitionistic deduction"],
-            ]}
-          />
-          <Choice
-            label="Split by"
-            name="method"
-            options={[
-              ["auto", "Whichever suits"],
-              ["cases", "Cases"],
-              ["lemmas", "Lemmas"],
-            ]}
-          />
+          <Choice label="Format" name="format" options={FORMATS} />
+          <Choice label="Calculus" name="game" options={CALCULI} />
+          <Choice label="Split by" name="method" options={METHODS} />
           <label class="field">
             Seconds of search
             <input type="number" name="seconds" required min={1} max={3600} defaultValue={30} />

@@ -1,29 +1,17 @@
 /** A designer's game, for a playtester: its story and its moves, and no rules. */
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, player } from "../shared/api";
 import { useAction, useLoad, useRoute } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { mount, Shell } from "../shared/shell";
 import { Await, Failure } from "../shared/widgets";
-import { type Ending, type Group, QUIESCE, type Step } from "../studio/api";
+import { QUIESCE, type Step } from "../studio/api";
 import { Facts } from "../studio/facts";
 import { Reading } from "../studio/reading";
 import "./playtest.css";
 
-interface Play {
-  id: number;
-  name: string;
-  note: string;
-  first: number;
-  steps: Step[];
-  view: {
-    ended: Ending | null;
-    sensor: string | null;
-    player: boolean;
-    moves: string[];
-    unlisted: number;
-    state: Group[] | null;
-  };
-}
+type Play = Schemas["PlaytesterPlay"];
 
 const STEPS_SHOWN = 300;
 
@@ -57,7 +45,7 @@ function spoken(label: string): string {
   return reading ? JSON.parse(reading).join(" ") || "nothing" : label.replaceAll("_", " ");
 }
 
-function Note({ route, initial }: { route: string; initial: string }) {
+function Note({ code, id, initial }: { code: string; id: number; initial: string }) {
   const [note, setNote] = useState(initial);
   const [sent, setSent] = useState(initial);
   const { run, busy, error } = useAction();
@@ -66,7 +54,10 @@ function Note({ route, initial }: { route: string; initial: string }) {
       class="stack card"
       onSubmit={(event) => {
         event.preventDefault();
-        run(() => player.json("PATCH", route, { note }).then(() => setSent(note)));
+        const request = { path: { code, id }, body: { note } };
+        run(() =>
+          player.patch("/api/playtests/{code}/plays/{id}", request).then(() => setSent(note)),
+        );
       }}
     >
       <label class="field">
@@ -91,7 +82,10 @@ function Note({ route, initial }: { route: string; initial: string }) {
   );
 }
 
-function Game({ plays, opening }: { plays: string; opening: Play }) {
+const start = (code: string, resume: boolean) =>
+  player.post("/api/playtests/{code}/plays", { path: { code }, body: { resume } });
+
+function Game({ code, opening }: { code: string; opening: Play }) {
   const [play, setPlay] = useState(opening);
   const [words, setWords] = useState("");
   const { run, busy, error } = useAction();
@@ -100,17 +94,19 @@ function Game({ plays, opening }: { plays: string; opening: Play }) {
   /** Without an action, this only looks again. */
   async function send(action: object, move_words = "") {
     const body = { ...action, move_words, version: steps.length };
-    const next = await player.post<Play>(`${plays}/${id}/moves`, body).catch((error: ApiError) => {
-      // Another tab has played on.
-      if (error.status === 409) return player.post<Play>(plays, { resume: true });
-      throw error;
-    });
+    const next = await player
+      .post("/api/playtests/{code}/plays/{id}/moves", { path: { code, id }, body })
+      .catch((error: ApiError) => {
+        // Another tab has played on.
+        if (error.status === 409) return start(code, true);
+        throw error;
+      });
     setPlay({ ...next, steps: [...steps.slice(0, next.first), ...next.steps] });
     setWords(move_words);
   }
 
   const act = (action: object) => busy || run(() => send(action));
-  const again = () => run(async () => setPlay(await player.post<Play>(plays, {})));
+  const again = () => run(async () => setPlay(await start(code, false)));
   return (
     <>
       <div class="row spread">
@@ -165,7 +161,7 @@ function Game({ plays, opening }: { plays: string; opening: Play }) {
               <Facts groups={view.state} />
             </section>
           )}
-          <Note key={id} route={`${plays}/${id}`} initial={play.note} />
+          <Note key={id} code={code} id={id} initial={play.note} />
         </div>
       </div>
     </>
@@ -173,15 +169,14 @@ function Game({ plays, opening }: { plays: string; opening: Play }) {
 }
 
 function Page() {
-  const [code] = useRoute();
-  const plays = `/api/playtests/${encodeURIComponent(code ?? "")}/plays`;
+  const [code = ""] = useRoute();
   const opening = useLoad(async () => {
     if (!code) throw new Error("This link lacks its code. Ask the designer for the whole link.");
-    return player.post<Play>(plays, { resume: true });
+    return start(code, true);
   }, [code]);
   return (
     <Shell>
-      <Await of={opening}>{(play) => <Game key={code} plays={plays} opening={play} />}</Await>
+      <Await of={opening}>{(play) => <Game key={code} code={code} opening={play} />}</Await>
     </Shell>
   );
 }

@@ -1,8 +1,7 @@
 /** Places the nodes of a directed graph in layers, sources at the top. */
-export interface GraphData {
-  nodes: { id: string; label: string; role: "given" | "step" | "fact" | "goal" }[];
-  edges: { source: string; target: string; label?: string; dashed?: boolean }[];
-}
+import type { Schemas } from "./schema";
+
+export type GraphData = Schemas["GraphData"];
 
 export interface Point {
   x: number;
@@ -22,7 +21,7 @@ export const BOX_HEIGHT = 32;
 const GAP = 16;
 const LAYER_GAP = 40;
 const LONGEST_LABEL = 44;
-/** Untangling takes seconds beyond this many edges, and shows little. */
+/** Beyond this many edges, dagre and Graphviz both take seconds, so nodes are only put in rows. */
 const MOST_UNTANGLED = 250;
 
 function shortened(line: string): string {

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Loaded } from "./hooks";
 import { Icon } from "./icons";
+import type { Schemas } from "./schema";
 
 export function Failure({ error }: { error: Error | undefined }) {
   return error ? (
@@ -9,6 +10,23 @@ export function Failure({ error }: { error: Error | undefined }) {
       {error.message}
     </p>
   ) : null;
+}
+
+/** What a reader found doubtful in a text that it read all the same. */
+export function Warnings({ of: warnings }: { of: Schemas["Remark"][] | undefined }) {
+  if (!warnings?.length) return null;
+  return (
+    <Scroll label="Warnings">
+      <ul class="notice warnings">
+        {warnings.map(({ file, line, column, message, hint }, index) => (
+          <li key={index}>
+            <b>Warning</b> in <bdi>{file}</bdi>, line {line}, column {column}: {message}
+            {hint && ` (${hint})`}
+          </li>
+        ))}
+      </ul>
+    </Scroll>
+  );
 }
 
 /** Shows what `useLoad` brought, or that it is on its way, or why it failed. */

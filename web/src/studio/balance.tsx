@@ -43,7 +43,7 @@ export function Balance({ draft, program, outline, onReplay }: Props) {
   async function run() {
     const settled = { ...experiment, outcomes: outcomesOf(experiment, outline) };
     async function measure(program: Program): Promise<Run | undefined> {
-      const result = await job.run<Result>("balance", { ...program, ...settled });
+      const result = await job.run("/api/studio/balance", { body: { ...program, ...settled } });
       return result && { program, experiment: settled, result };
     }
     setEarlier(false);

@@ -1,20 +1,16 @@
 /** The causal graph. It is asked for apart from the view, so that a move never waits for it. */
+
 import { useMemo, useState } from "preact/hooks";
-import { type GraphData, GraphView } from "../shared/graph";
+import { owner } from "../shared/api";
+import { GraphView } from "../shared/graph";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { plural, Tabs } from "../shared/widgets";
-import { ask } from "./api";
 import type { Position } from "./history";
 import { useLatest } from "./hooks";
 import { Trouble } from "./words";
 
-interface Explained {
-  graph: GraphData;
-  drawn: number;
-  steps: number;
-  chosen: string | null;
-  because: number[] | null;
-}
+type Explained = Schemas["Explained"];
 
 const EDGES = 48;
 const MOST_EDGES = EDGES * 4 ** 3;
@@ -34,7 +30,11 @@ export function useCauses(position: Position | undefined, fact: string | null) {
         : null,
     [position, fact, form, size],
   );
-  const latest = useLatest(question, (body) => ask<Explained>("why", body), fact ? 0 : 200);
+  const latest = useLatest(
+    question,
+    (body) => owner.post("/api/studio/why", { body }),
+    fact ? 0 : 200,
+  );
   const about = fact !== null && latest.question?.fact === fact;
   const because = about ? (latest.answer?.because ?? null) : null;
   return { ...latest, fact, because, form, setForm, size, setSize };

@@ -1,27 +1,18 @@
 /** "No play of up to K steps reaches this", as a problem for the catabot crowd. */
+
 import { useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { type Loaded, useAction, useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { plural } from "../shared/widgets";
 import type { Program } from "./api";
 import type { Line } from "./history";
 import { useJob } from "./hooks";
-import type { Recording } from "./playtests";
 import { Trouble, Words } from "./words";
 
-interface Question {
-  id: number;
-  pattern: string;
-  claim: string;
-  caveat: string;
-  status: "splitting" | "open" | "proved" | "satisfiable" | "unknown" | "failed";
-  detail: string;
-  levels: number;
-  solved: number;
-}
+type Question = Schemas["Question"];
 
-const ROUTE = "/api/studio/questions";
 const BADGES = {
   splitting: ["", "preparing"],
   open: ["", "with the crowd"],
@@ -33,7 +24,7 @@ const BADGES = {
 
 export function useCrowd(shown: boolean): Loaded<Question[]> {
   return useLoad(
-    async () => (shown ? (await owner.get<{ questions: Question[] }>(ROUTE)).questions : []),
+    async () => (shown ? (await owner.get("/api/studio/questions")).questions : []),
     [shown],
     (questions) => {
       const any = (wanted: string) => questions.some(({ status }) => status === wanted);
@@ -54,7 +45,9 @@ export function AskCrowd(props: { program: Program; pattern: string; onAsked: ()
         onSubmit={async (event) => {
           event.preventDefault();
           setAsked(undefined);
-          setAsked(await job.run("questions", { ...program, pattern, depth }));
+          setAsked(
+            await job.run("/api/studio/questions", { body: { ...program, pattern, depth } }),
+          );
           onAsked();
         }}
       >
@@ -100,7 +93,9 @@ export function CrowdQuestions({ crowd, onReplay }: Props) {
   const { run, error } = useAction();
 
   async function replay({ id, pattern }: Question) {
-    const { moves, ...program } = await owner.get<Recording>(`${ROUTE}/${id}/counterexample`);
+    const { moves, ...program } = await owner.get("/api/studio/questions/{id}/counterexample", {
+      path: { id },
+    });
     onReplay({ name: `Breaks ${pattern}`, never: [pattern], moves }, program);
   }
 

@@ -1,17 +1,15 @@
 /** Opening and saving: files, examples, and the drafts in this browser. */
+
 import { useState } from "preact/hooks";
 import { decodeFile, saveFile } from "../shared/api";
 import { useAction, useWindowEvent } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { Dialog } from "../shared/widgets";
 import { allDrafts, type Draft, deleteDraft, draftOf, STARTER } from "./drafts";
 import { Trouble, when } from "./words";
 
-export interface Example {
-  name: string;
-  about: string;
-  source: string;
-}
+export type Example = Schemas["Example"];
 
 interface Props {
   draft: Draft;

@@ -4,8 +4,10 @@
  * The page holds the moves, and the server says what they lead to. Each method changes the place at
  * once; one request at a time then catches up with it.
  */
+import { owner } from "../shared/api";
+import type { Schemas } from "../shared/schema";
 import { recall, remember } from "../shared/storage";
-import { ask, type Program, type Step, type View } from "./api";
+import type { Program, Step, View } from "./api";
 
 export interface Line {
   name: string;
@@ -30,12 +32,7 @@ interface Action {
   settle?: boolean;
 }
 
-interface Reply {
-  first: number;
-  steps: Step[];
-  stopped: string | null;
-  view: View;
-}
+type Reply = Schemas["DesignerPlay"];
 
 /** What the view is of. */
 export type Position = Program & Pick<Line, "never" | "moves">;
@@ -156,7 +153,7 @@ export class History {
       const { never, moves } = this.line;
       const position = { ...this.program, never, moves: moves.slice(0, this.kept.at) };
       const more = { seed: this.kept.seed, known: this.known, ...this.words, ...this.action };
-      const pending = ask<Reply>("play", { ...position, ...more });
+      const pending = owner.post("/api/studio/play", { body: { ...position, ...more } });
       this.onChange();
       try {
         const reply = await pending;

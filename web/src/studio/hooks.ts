@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { work } from "./api";
+import { owner } from "../shared/api";
+import type { Parts, Result, StreamedRoute } from "../shared/schema";
 
 /**
  * Follows a changing question with one request at a time, `delay` after it changes.
@@ -45,14 +46,17 @@ export function useJob() {
   }
 
   /** The result, or undefined if the work failed or was cancelled. */
-  async function run<T>(route: string, body: unknown): Promise<T | undefined> {
+  async function run<R extends StreamedRoute>(
+    route: R,
+    parts: Parts<"post", R>,
+  ): Promise<Result<R> | undefined> {
     cancel();
     const control = new AbortController();
     running.current = control;
     setError(undefined);
     setDone(0);
     try {
-      return await work<T>(route, body, control.signal, setDone);
+      return await owner.stream(route, { ...parts, signal: control.signal }, setDone);
     } catch (failure) {
       if (!control.signal.aborted) setError(failure as Error);
     } finally {

@@ -1,8 +1,10 @@
 /** Can it ever happen? The program's own invariants, and the designer's questions. */
+
 import { useEffect, useState } from "preact/hooks";
 import { saveFile } from "../shared/api";
 import { useStored } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { plural, Scroll } from "../shared/widgets";
 import type { Outline, Program } from "./api";
 import { AskCrowd, CrowdQuestions, useCrowd } from "./crowd";
@@ -11,15 +13,7 @@ import type { Line } from "./history";
 import { useJob } from "./hooks";
 import { Trouble, Words } from "./words";
 
-interface Finding {
-  name: string;
-  verdict: "proved" | "violated" | "unknown";
-  reasons: string[];
-  warnings: string[];
-  inequalities: string[];
-  moves?: string[];
-  certificate: string | null;
-}
+type Finding = Schemas["Finding"];
 
 interface Props {
   draft: string;
@@ -112,7 +106,7 @@ function Claims(props: ClaimsProps) {
 
   async function check() {
     const body = { ...program, never, seconds };
-    const result = await job.run<{ findings: Finding[] }>("prove", body);
+    const result = await job.run("/api/studio/prove", { body });
     if (result) setLast({ program, seconds, ...result });
   }
 

@@ -1,10 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { useLoad } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { mount, Shell } from "../shared/shell";
 import { Await } from "../shared/widgets";
 import { type Draft, draftOf, lastOpened, noteOpened, STARTER } from "./drafts";
-import type { Example } from "./files";
 import { type Arrival, Workbench } from "./workbench";
 import "./studio.css";
 import "./editor.css";
@@ -12,17 +12,14 @@ import "./play.css";
 
 const FIRST_EXAMPLE = "dinner.cep";
 
-interface Welcome {
-  allowed: boolean;
-  examples: Example[];
-}
+type Welcome = Schemas["Welcome"];
 
 function Studio({ allowed, examples, onSignIn }: Welcome & { onSignIn: () => void }) {
   const [open, setOpen] = useState<{ draft: Draft; arrival?: Arrival; count: number }>(() => {
     const example = examples.find(({ name }) => name === FIRST_EXAMPLE);
     return { draft: lastOpened() ?? draftOf(FIRST_EXAMPLE, example?.source ?? STARTER), count: 0 };
   });
-  useEffect(() => noteOpened(open.draft.id), [open]);
+  useLayoutEffect(() => noteOpened(open.draft.id), [open]);
   return (
     <Workbench
       key={open.count}
@@ -37,7 +34,7 @@ function Studio({ allowed, examples, onSignIn }: Welcome & { onSignIn: () => voi
 }
 
 function Page() {
-  const welcome = useLoad(() => owner.get<Welcome>("/api/studio"), []);
+  const welcome = useLoad(() => owner.get("/api/studio"), []);
   return (
     <Shell wide>
       <Await of={welcome}>{(data) => <Studio {...data} onSignIn={welcome.reload} />}</Await>

@@ -1,8 +1,10 @@
 /** The moves on offer, and the rules that have none. */
+
 import { useState } from "preact/hooks";
+import { owner } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { plural } from "../shared/widgets";
-import { ask, QUIESCE, type View } from "./api";
+import { QUIESCE, type View } from "./api";
 import type { Place } from "./editor";
 import type { History, Position } from "./history";
 import { Reading } from "./reading";
@@ -94,7 +96,7 @@ function Idle({ rules, position }: { rules: string[]; position: Position }) {
   const [asked, setAsked] = useState("");
   const rule = rules.includes(asked) ? asked : "";
   const { data, error } = useLoad(
-    async () => (rule ? ask<{ words: string }>("why-not", { ...position, rule }) : null),
+    async () => (rule ? owner.post("/api/studio/why-not", { body: { ...position, rule } }) : null),
     [rule, rule && position],
   );
   return (

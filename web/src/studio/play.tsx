@@ -1,8 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { saveFile } from "../shared/api";
+import { owner, saveFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Icon, type IconName } from "../shared/icons";
-import { ask } from "./api";
 import { Causes, useCauses } from "./causes";
 import type { Place } from "./editor";
 import type { History, Position } from "./history";
@@ -98,7 +97,8 @@ function Controls({ history, interactive }: Omit<Props, "onShow">) {
   }, [running, busy, pace, view]);
 
   async function save() {
-    const { certificate } = await ask<{ certificate: string }>("certificate", position);
+    if (!position) return;
+    const { certificate } = await owner.post("/api/studio/certificate", { body: position });
     saveFile("play.json", certificate);
   }
 

@@ -1,32 +1,19 @@
 /** Links for playtesters, and what they played. */
+
 import { useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { CopyButton, plural, Scroll } from "../shared/widgets";
-import { ask, type Ending, type Program } from "./api";
+import type { Program } from "./api";
 import type { Line } from "./history";
 import { Trouble, when } from "./words";
 
-interface Playtest {
-  id: number;
-  code: string;
-  name: string;
-  open: boolean;
-  created: number;
-  plays: number;
-}
+type Playtest = Schemas["Playtest"];
 
-interface Played {
-  id: number;
-  player: string;
-  length: number;
-  ended: Ending | null;
-  note: string;
-  updated: number;
-}
+type Played = Schemas["PlaytestPlay"];
 
 /** A play, with the rules that it was played under. */
-export type Recording = Program & { moves: string[] };
 
 interface Props {
   program: Program;
@@ -34,7 +21,6 @@ interface Props {
   onReplay: (line: Line, program: Program) => void;
 }
 
-const ROUTE = "/api/studio/playtests";
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const POLL = 4000;
 const ENDINGS = { quiescent: "finished", limit: "hit the limit", violated: "broke an invariant" };
@@ -43,11 +29,14 @@ export function Playtests({ program, shown, onReplay }: Props) {
   const [showState, setShowState] = useState(true);
   const { run, busy, error } = useAction();
   const all = useLoad(
-    async () => (shown ? (await owner.get<{ playtests: Playtest[] }>(ROUTE)).playtests : []),
+    async () => (shown ? (await owner.get("/api/studio/playtests")).playtests : []),
     [shown],
     () => shown && POLL,
   );
-  const share = () => ask("playtests", { ...program, show_state: showState }).then(all.reload);
+  const share = () =>
+    owner
+      .post("/api/studio/playtests", { body: { ...program, show_state: showState } })
+      .then(all.reload);
   return (
     <div class="sheet">
       <div class="stack card">
@@ -100,11 +89,15 @@ function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
   const [listed, setListed] = useState(newest);
   const { run, error } = useAction();
   const link = `${location.origin}/playtest#${code}`;
-  const change = (method: string, body?: unknown) =>
-    run(() => owner.json(method, `${ROUTE}/${id}`, body).then(onChange));
+  const path = { id };
+  const toggle = () =>
+    run(() =>
+      owner.patch("/api/studio/playtests/{id}", { path, body: { open: !open } }).then(onChange),
+    );
 
   function remove() {
-    if (confirm(`Delete this link and its ${plural(plays, "play")}?`)) change("DELETE");
+    if (!confirm(`Delete this link and its ${plural(plays, "play")}?`)) return;
+    run(() => owner.delete("/api/studio/playtests/{id}", { path }).then(onChange));
   }
 
   return (
@@ -119,7 +112,7 @@ function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
       </a>
       <div class="row">
         <CopyButton text={link} label="Copy the link" />
-        <button type="button" onClick={() => change("PATCH", { open: !open })}>
+        <button type="button" onClick={toggle}>
           {open ? "Close" : "Reopen"}
         </button>
         <button type="button" class="danger" onClick={remove}>
@@ -140,16 +133,17 @@ function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
 }
 
 function Plays({ playtest, onReplay }: { playtest: number } & Pick<Props, "onReplay">) {
-  const route = `${ROUTE}/${playtest}/plays`;
   const action = useAction();
   const { data, error } = useLoad(
-    () => owner.get<{ plays: Played[] }>(route),
-    [route],
+    () => owner.get("/api/studio/playtests/{id}/plays", { path: { id: playtest } }),
+    [playtest],
     () => POLL,
   );
 
   async function replay({ id, player }: Played) {
-    const { moves, ...program } = await owner.get<Recording>(`${route}/${id}`);
+    const { moves, ...program } = await owner.get("/api/studio/playtests/{id}/plays/{play}", {
+      path: { id: playtest, play: id },
+    });
     onReplay({ name: `${player}, play ${id}`, never: [], moves }, program);
   }
 

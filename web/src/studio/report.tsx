@@ -1,25 +1,13 @@
 /** A balance report: outcomes with their intervals, lengths, rules, and facts over time. */
+
 import { useMemo } from "preact/hooks";
 import { Chart, SERIES } from "../shared/chart";
+import type { Schemas } from "../shared/schema";
 import { Figures, plural, Scroll } from "../shared/widgets";
-import type { Ending } from "./api";
 import type { Line } from "./history";
 import { percent } from "./words";
 
-export interface Result {
-  runs: number;
-  counts: Record<string, number>;
-  intervals: Record<string, [number, number]>;
-  endings: Partial<Record<Ending, number>>;
-  length: { mean: number; median: number };
-  lengths: { low: number; high: number; runs: number }[];
-  rules: Record<string, { firings: number; runs: number }>;
-  series?: Record<string, [number, number][]>;
-  sensors: string[];
-  unrestricted?: number;
-  violated?: string;
-  moves?: string[];
-}
+export type Result = Schemas["Balance"];
 
 interface Pair {
   now: Result;

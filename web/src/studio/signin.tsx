@@ -11,7 +11,7 @@ export function SignIn({ onDone }: { onDone: () => void }) {
   async function signIn() {
     const typed = token.trim();
     const client = new Client(() => (/^[ -~]+$/.test(typed) ? typed : null));
-    const { allowed } = await client.get<{ allowed: boolean }>("/api/studio");
+    const { allowed } = await client.get("/api/studio");
     if (!allowed) throw new Error("That is not the owner's token.");
     remember("owner", typed);
     onDone();

@@ -98,7 +98,7 @@ export function Timeline({ history, because }: { history: History; because: numb
         <ol>
           {from === 0 && row(0, causes ? "faded" : "")}
           {all.slice(from, to).map((index) => {
-            const step = steps[index] ?? { label: line.moves[index] ?? "" };
+            const step = steps[index] ?? { label: line.moves[index] ?? "", player: false };
             const part = causes ? (causes.has(index) ? "cause" : "faded") : "";
             const look = `${step.player ? "chosen" : ""} ${index >= at ? "ahead" : ""} ${part}`;
             return row(index + 1, look, step);

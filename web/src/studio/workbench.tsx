@@ -1,8 +1,10 @@
 /** One draft: its editor, and beside it the panels that work on its last correct text. */
+
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { owner } from "../shared/api";
 import { useWindowEvent } from "../shared/hooks";
 import { Tabs } from "../shared/widgets";
-import { ask, type Checked, type Outline, type Program } from "./api";
+import type { Outline, Program } from "./api";
 import { Balance } from "./balance";
 import { type Draft, draftOf, keepDraft, keyOf, readDraft } from "./drafts";
 import { Editor, type Place } from "./editor";
@@ -72,7 +74,7 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
 
   const check = useLatest(
     allowed ? draft.text : null,
-    (source) => ask<Checked>("check", { source }),
+    (source) => owner.post("/api/studio/check", { body: { source } }),
     0,
   );
   const correct = useRef<{ source: string; outline: Outline }>(null);

@@ -1,9 +1,11 @@
 /** Paste, draw or open a position, and see what follows from it. */
-import { useEffect, useState } from "preact/hooks";
-import { anyone, saveFile } from "../shared/api";
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { anyone, base64Of, saveFile } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
-import { Failure, Tabs } from "../shared/widgets";
+import type { Schemas } from "../shared/schema";
+import { Failure, Tabs, Warnings } from "../shared/widgets";
 import { type Report, reportNotes, useAnalysis } from "./analysis";
 import { Board, supposing } from "./board";
 import { Editor, typedTile } from "./editor";
@@ -29,15 +31,10 @@ row 1: count yellow 2
 `,
 };
 
-const LARGEST_FILE = 1 << 20;
-
 /** The server tells a file's format and encoding from its bytes. */
-async function readFile(file: File): Promise<string> {
-  if (file.size > LARGEST_FILE) throw new Error(`${file.name} is larger than the limit of 1 MiB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const body = { name: file.name, content };
-  return (await anyone.post<{ text: string }>("/api/sweeper/files", body)).text;
+async function readFile(file: File) {
+  const body = { name: file.name, content: await base64Of(file.name, file) };
+  return anyone.post("/api/sweeper/files", { body });
 }
 
 interface Picture {
@@ -63,9 +60,10 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
   const [shown, setShown] = useState<Shown>({});
   const [tier, setTier] = useState<string | null>(null);
   const [oddsOf, setOddsOf] = useState("");
+  const [opened, setOpened] = useState<Schemas["BoardFileText"]>();
   const action = useAction();
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     setChosen(undefined);
     setTier(null);
   }, [text]);
@@ -73,7 +71,7 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
   const verdict = report?.cells.find((cell) => keyOf(cell.at) === chosen);
   const why = useLoad(
     async () =>
-      verdict ? anyone.post<Why>("/api/sweeper/reasons", { text, cell: verdict.at }) : null,
+      verdict ? anyone.post("/api/sweeper/reasons", { body: { text, cell: verdict.at } }) : null,
     [text, verdict?.at],
   );
 
@@ -111,7 +109,13 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
 
   function open({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
     const file = input.files?.[0];
-    if (file) action.run(() => readFile(file).then(setText));
+    if (file) {
+      action.run(async () => {
+        const read = await readFile(file);
+        setOpened(read);
+        setText(read.text);
+      });
+    }
     input.value = "";
   }
 
@@ -183,6 +187,8 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
         )}
         <div class="stack news" aria-live="polite">
           {busy && <div class="spinner" role="status" aria-label="Working" />}
+          {opened?.text === text && <Warnings of={opened.warnings} />}
+          {report && <Warnings of={report.warnings} />}
           {fault && <pre class="failure">{fault}</pre>}
           {report && verdict && (
             <CellCard

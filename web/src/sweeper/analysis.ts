@@ -1,29 +1,16 @@
 /** The analyser's text, and what the server makes of it. */
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { anyone } from "../shared/api";
+import type { Schemas } from "../shared/schema";
 import { positionText } from "./position";
 import { save, saved } from "./saved";
 import type { Note } from "./tile";
-import { type Cell, type Clue, keyOf, percent, type View } from "./types";
+import { keyOf, percent, type View } from "./types";
 
-export interface Verdict {
-  at: Cell;
-  left: string[];
-  /** The lowest tiers that leave just those colours. None if nothing follows. */
-  tiers: string[];
-  odds: Record<string, { value: number; exact: string | null }>;
-}
+export type Verdict = Schemas["CellVerdict"];
 
-export interface Report {
-  view: View;
-  letters: [row: number, column: number, letter: string][];
-  /** Whether the text is a whole board, which can be played. */
-  playable: boolean;
-  contradictory: boolean;
-  clash: Clue[];
-  cells: Verdict[];
-  limits: string[];
-}
+export type Report = Schemas["Analysis"];
 
 const PAUSE = 200;
 
@@ -40,7 +27,7 @@ export function useAnalysis() {
     async function ask() {
       if (!wanted) return;
       const reply = await anyone
-        .post<Report | { fault: string }>("/api/sweeper/analysis", { text })
+        .post("/api/sweeper/analysis", { body: { text } })
         .catch((error: Error) => ({ fault: error.message }));
       if (!wanted) return;
       if ("fault" in reply) return setAnswer({ text, fault: reply.fault });

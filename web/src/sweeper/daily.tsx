@@ -1,28 +1,15 @@
 /** The board of the day: the one scored game. */
+
 import { player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { Await, CopyButton, Failure, plural } from "../shared/widgets";
 import { Guide } from "./guide";
 import { clock, useSession } from "./session";
 import { Table } from "./table";
 import type { Catalogue, Play } from "./types";
 
-interface Today {
-  date: string;
-  title: string;
-  started: boolean;
-  streak: number;
-  board: string;
-}
-
-interface Row {
-  rank: number;
-  name: string;
-  stars: number;
-  /** Milliseconds. */
-  steps: number;
-  you: boolean;
-}
+type Today = Schemas["DailyBoard"];
 
 const SCORING =
   "Three stars for a clean win, two after a hint, one after a mistake. Then the quickest leads.";
@@ -32,11 +19,11 @@ const inWords = (date: string) =>
 
 export function Daily({ catalogue, playing }: { catalogue: Catalogue; playing: boolean }) {
   const loaded = useLoad(async () => {
-    const today = await player.get<Today>("/api/sweeper/daily");
+    const today = await player.get("/api/sweeper/daily");
     const wanted = playing || today.started;
     // Otherwise this address would start tomorrow's clock unasked.
     if (playing) history.replaceState(null, "", "#/daily");
-    return { today, play: wanted ? await player.post<Play>("/api/sweeper/daily") : null };
+    return { today, play: wanted ? await player.post("/api/sweeper/daily") : null };
   }, [playing]);
   return (
     <Await of={loaded}>
@@ -98,7 +85,7 @@ function NameForm({ name, onSaved }: { name: string; onSaved: () => void }) {
   function rename(event: Event) {
     event.preventDefault();
     const wanted = new FormData(event.currentTarget as HTMLFormElement).get("name");
-    run(() => player.json("PATCH", "/api/me", { name: wanted }).then(onSaved));
+    run(() => player.patch("/api/me", { body: { name: `${wanted}` } }).then(onSaved));
   }
   return (
     <>
@@ -118,7 +105,7 @@ function NameForm({ name, onSaved }: { name: string; onSaved: () => void }) {
 
 function Leaderboard({ board, won }: { board: string; won: boolean }) {
   const loaded = useLoad(
-    () => player.get<{ rows: Row[]; you: Row | null }>(`/api/leaderboards/${board}`),
+    () => player.get("/api/leaderboards/{board}", { path: { board } }),
     [board, won],
   );
   return (

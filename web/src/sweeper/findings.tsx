@@ -1,7 +1,9 @@
 /** What the analyser found: in all, and of one cell. */
+
 import { anyone, saveFile } from "../shared/api";
 import { type Loaded, useAction } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { Await, Failure, plural, Tabs } from "../shared/widgets";
 import { type Report, type Verdict, verdictWords } from "./analysis";
 import { Shape } from "./glyphs";
@@ -10,11 +12,7 @@ import { ProveButton } from "./proof";
 import { TierMark } from "./tile";
 import { type Cell, nameOf, percent, type Step, TIERS } from "./types";
 
-export interface Why {
-  steps: Step[];
-  /** Two solutions that differ on the cell, if it stays open. */
-  solutions: string[][][];
-}
+export type Why = Schemas["CellReasons"];
 
 /** What is drawn of a cell's reasons. */
 export interface Shown {
@@ -31,8 +29,8 @@ export function hardest(steps: Step[]): number {
 function CertificateButton({ text, cell }: { text: string; cell?: Cell }) {
   const { run, busy, error } = useAction();
   async function download() {
-    const reply = await anyone.send("POST", "/api/sweeper/certificates", { text, cell });
-    saveFile("certificate.json", await reply.blob());
+    const body = { text, cell };
+    saveFile("certificate.json", await anyone.file("post", "/api/sweeper/certificates", { body }));
   }
   return (
     <>

@@ -1,5 +1,5 @@
 /** Free play: a board from the settings or from a code. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { ApiError, player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
@@ -13,7 +13,7 @@ import { Table } from "./table";
 import type { Catalogue, Play } from "./types";
 
 const fetchPlay = (id: number | string) =>
-  player.get<Play>(`/api/sweeper/plays/${encodeURIComponent(id)}`);
+  player.get("/api/sweeper/plays/{id}", { path: { id: Number(id) } });
 
 /** The board that was left unfinished, or else a new one. */
 async function latest(): Promise<Play> {
@@ -41,7 +41,7 @@ export function FreePlay({ catalogue, id, code }: Props) {
   }, [id, code]);
 
   // A reload then comes back to this play, and does not start another.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (loaded.data?.view.scored === false)
       history.replaceState(null, "", `#/play/${loaded.data.id}`);
   }, [loaded.data]);
@@ -103,7 +103,7 @@ function Game(props: { first: Play; catalogue: Catalogue; choose: preact.JSX.Ele
 }
 
 function ShareDialog({ id, onClose }: { id: number; onClose: () => void }) {
-  const loaded = useLoad(() => player.get<{ code: string }>(`/api/sweeper/plays/${id}/code`), []);
+  const loaded = useLoad(() => player.get("/api/sweeper/plays/{id}/code", { path: { id } }), []);
   return (
     <Dialog title="Share this board" onClose={onClose}>
       <Await of={loaded}>

@@ -1,27 +1,20 @@
 /** Hints in three steps: where to look, which clues, and the reasoning. */
+
 import { useState } from "preact/hooks";
 import { player } from "../shared/api";
 import { useAction } from "../shared/hooks";
+import type { Schemas } from "../shared/schema";
 import { Failure } from "../shared/widgets";
 import { type Drawing, drawnStep, inkOf } from "./overlay";
 import { ProveButton } from "./proof";
-import { type Cell, type Clue, capital, type Play, type Step, TIERS } from "./types";
+import { type Clue, capital, type Play, type Step, TIERS } from "./types";
 
-interface Hint {
-  area: [Cell, Cell];
-  stages: string[];
-  clues: Clue[];
-  step: Step | null;
-  moves: string[];
-  /** For a hard step of a free game: what to hand to the catabots. */
-  deduction: { text: string; cell: Cell } | null;
-}
-
+const STAGES = [1, 2, 3] as const;
 const NEXT = ["Hint", "Which clues?", "Show why", "Play it"];
 
 /** A hint lasts until the board changes. */
 export function useHint(play: Play, playMoves: (moves: string[]) => void) {
-  const [told, setTold] = useState<{ version: number; hint: Hint | null }>();
+  const [told, setTold] = useState<Schemas["HintAtVersion"]>();
   const action = useAction();
   const hint = told?.version === play.version ? told.hint : undefined;
   const stage = hint?.stages.length ?? 0;
@@ -33,8 +26,8 @@ export function useHint(play: Play, playMoves: (moves: string[]) => void) {
       return playMoves(hint.moves);
     }
     action.run(async () => {
-      const path = `/api/sweeper/plays/${play.id}/hint`;
-      setTold(await player.post(path, { stage: stage + 1 }));
+      const request = { path: { id: play.id }, body: { stage: STAGES[stage] } };
+      setTold(await player.post("/api/sweeper/plays/{id}/hint", request));
     });
   }
 

@@ -1,5 +1,5 @@
 /** A small lesson for each rule. */
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import { Await, Failure } from "../shared/widgets";
@@ -44,8 +44,11 @@ interface Props {
 }
 
 function Exercise(props: Props) {
-  const path = `/api/sweeper/lessons/${props.lesson.name}/${props.number}`;
-  const loaded = useLoad(() => player.post<Play>(path), [path]);
+  const path = { name: props.lesson.name, number: props.number };
+  const loaded = useLoad(
+    () => player.post("/api/sweeper/lessons/{name}/{number}", { path }),
+    [path],
+  );
   return <Await of={loaded}>{(play) => <Game key={play.id} first={play} {...props} />}</Await>;
 }
 
@@ -56,7 +59,7 @@ function Game({ first, catalogue, lesson, number }: Props & { first: Play }) {
   const last = number === tasks.length;
   const { view } = session.play;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (last && view.outcome === "won") save("learnt", [...new Set([...saved("learnt"), name])]);
   }, [view.outcome]);
 

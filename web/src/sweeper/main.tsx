@@ -33,7 +33,7 @@ function Screen({ route, catalogue }: { route: string[]; catalogue: Catalogue })
 
 function Page() {
   const route = useRoute();
-  const catalogue = useLoad(() => anyone.get<Catalogue>("/api/sweeper"), []);
+  const catalogue = useLoad(() => anyone.get("/api/sweeper"), []);
   const current = !route[0] || route[0] === "code" ? "play" : route[0];
   return (
     <Shell wide>

@@ -1,16 +1,16 @@
 /** The bridge: a deduction goes out as a catabot level, and the win comes back as its proof. */
 import { player, saveFile } from "../shared/api";
-import { type GraphData, GraphView } from "../shared/graph";
+import { GraphView } from "../shared/graph";
 import { useAction, useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Await, Failure, plural } from "../shared/widgets";
 import { Board } from "./board";
-import { type Cell, keyOf, type View } from "./types";
+import { type Cell, keyOf } from "./types";
 
 export function ProveButton({ text, cell }: { text: string; cell: Cell }) {
   const { run, busy, error } = useAction();
   async function go() {
-    const { id } = await player.post<{ id: number }>("/api/sweeper/proofs", { text, cell });
+    const { id } = await player.post("/api/sweeper/proofs", { body: { text, cell } });
     location.assign(`/catabot#/play/${id}`);
   }
   return (
@@ -23,19 +23,9 @@ export function ProveButton({ text, cell }: { text: string; cell: Cell }) {
   );
 }
 
-interface Proof {
-  view: View;
-  cell: Cell;
-  colour: string;
-  claim: string;
-  clauses: number;
-  /** Null until the level is won. */
-  proof: { verdict: string; certificate: string; matings: number; graph: GraphData } | null;
-}
-
 export function ProofScreen({ id }: { id: string }) {
-  const address = encodeURIComponent(id);
-  const loaded = useLoad(() => player.get<Proof>(`/api/sweeper/proofs/${address}`), [id]);
+  const path = { id: Number(id) };
+  const loaded = useLoad(() => player.get("/api/sweeper/proofs/{id}", { path }), [id]);
   return (
     <Await of={loaded}>
       {({ view, cell, colour, claim, clauses, proof }) => (
@@ -76,7 +66,7 @@ export function ProofScreen({ id }: { id: string }) {
                     </p>
                   </>
                 ) : (
-                  <a class="button primary" href={`/catabot#/play/${address}`}>
+                  <a class="button primary" href={`/catabot#/play/${path.id}`}>
                     Play the level
                   </a>
                 )}

@@ -1,32 +1,17 @@
 /** The moves of a play that were not forced, each with a board on which it is wrong. */
+
 import { useState } from "preact/hooks";
 import { player } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Await, Dialog, plural } from "../shared/widgets";
 import { Board, supposing } from "./board";
-import type { Cell, Play, View } from "./types";
-
-interface Guess {
-  number: number;
-  cell: Cell;
-  text: string;
-  avoidable: boolean;
-  view: View;
-  colouring: string[][];
-}
-
-interface Review {
-  moves: number;
-  unforced: number;
-  /** The one that was asked for, counted back from the latest. */
-  guess: Guess | null;
-}
+import type { Play } from "./types";
 
 export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => void }) {
   const [back, setBack] = useState(0);
   const review = useLoad(
-    () => player.get<Review>(`/api/sweeper/plays/${play.id}/guesses?back=${back}`),
+    () => player.get("/api/sweeper/plays/{id}/guesses", { path: { id: play.id }, query: { back } }),
     [back],
   );
   return (
@@ -39,7 +24,7 @@ export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => voi
               <Board
                 view={guess.view}
                 label="Counter-board"
-                notes={supposing(guess.view, guess.colouring, guess.cell)}
+                notes={supposing(guess.view, guess.colouring ?? [], guess.cell)}
                 spare={360}
               />
               <p class="muted">

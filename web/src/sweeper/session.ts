@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, player } from "../shared/api";
 import { save, saved } from "./saved";
-import type { GameView, Play } from "./types";
+import { asSweeperPlay, type GameView, type Play } from "./types";
 
 export interface Session {
   play: Play;
@@ -23,15 +23,16 @@ export function useSession(first: Play): Session {
   const [waiting, setWaiting] = useState(0);
   const line = useRef({ play: first, end: Promise.resolve() }).current;
 
-  async function send(verb: string, body: object) {
+  async function send(verb: "moves" | "undo" | "redo" | "reset", body: { move?: string }) {
     const { id, version } = line.play;
     try {
-      line.play = await player.post(`/api/plays/${id}/${verb}`, { ...body, version });
+      const request = { path: { id }, body: { ...body, version } };
+      line.play = asSweeperPlay(await player.post(`/api/plays/{id}/${verb}`, request));
       setError(undefined);
     } catch (failure) {
       // After a move in another window, the refusal brings the play as it now is.
-      const current = failure instanceof ApiError && (failure.body as { play?: Play })?.play;
-      if (current) line.play = current;
+      const current = failure instanceof ApiError && failure.body?.play;
+      if (current) line.play = asSweeperPlay(current);
       setError(failure as Error);
     }
     setPlay(line.play);

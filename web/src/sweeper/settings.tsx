@@ -23,12 +23,12 @@ const PAINTINGS: Size[] = [
 
 export async function newBoard(settings: Settings): Promise<Play> {
   const mines = settings.colours ? null : settings.mines;
-  const play = await player.post<Play>("/api/sweeper/boards", { ...settings, mines });
+  const play = await player.post("/api/sweeper/boards", { body: { ...settings, mines } });
   save("settings", settings);
   return play;
 }
 
-export const openCode = (text: string) => player.post<Play>("/api/sweeper/imports", { text });
+export const openCode = (text: string) => player.post("/api/sweeper/imports", { body: { text } });
 
 export function show(play: Play): void {
   location.hash = `#/play/${play.id}`;

@@ -1,9 +1,9 @@
 /** A game being played: its board, its tools and its hints. Each screen adds what is its own. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useWindowEvent } from "../shared/hooks";
 import { Icon } from "../shared/icons";
-import { Failure, Tabs } from "../shared/widgets";
+import { Failure, Tabs, Warnings } from "../shared/widgets";
 import { Board } from "./board";
 import { Shape } from "./glyphs";
 import { HintCard, useHint } from "./hints";
@@ -40,7 +40,7 @@ export function Table({ session, title, actions, task, won, children }: Props) {
 
   // On a phone, a tall board pushes the end of the game out of sight.
   const news = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (view.outcome) news.current?.scrollIntoView({ block: "nearest" });
   }, [view.outcome]);
 
@@ -125,6 +125,7 @@ export function Table({ session, title, actions, task, won, children }: Props) {
           </button>
         </div>
         <div class="stack news" aria-live="polite" ref={news}>
+          <Warnings of={session.play.view.warnings} />
           <Failure error={session.error} />
           {read?.version === play.version && <p class="notice">{capital(read.clue.text)}.</p>}
           <HintCard help={help} play={play} />

@@ -1,66 +1,24 @@
 /** What the server says of boards. Rows and columns count from 0. */
 
+import type { Schemas } from "../shared/schema";
+
 export type Cell = [row: number, column: number];
+export type Tile = Schemas["Tile"];
+export type Clue = Schemas["Clue"];
+export type View = Schemas["BoardView"];
+export type GameView = Schemas["SweeperView"];
+export type Play = Schemas["SweeperPlay"];
+export type Step = Schemas["SweeperStep"];
+export type Lesson = Schemas["Lesson"];
+export type Catalogue = Schemas["SweeperCatalogue"];
 
-export interface Tile {
-  /** Null while the tile is covered. */
-  colour: string | null;
-  not: string[];
-  label: string | null;
+/** The routes that all games share may bring a play of any. */
+export function asSweeperPlay(play: { view: object }): Play {
+  if (!isSweeperPlay(play)) throw new Error("This play is of another game.");
+  return play;
 }
 
-export interface Clue {
-  rule: string;
-  on: "tile" | "row" | "column" | "board";
-  at: Cell | number;
-  colour: string | null;
-  number: number | null;
-  text: string;
-  /** In a step: the tiles that it speaks of, and those of them that it still bears on. */
-  scope?: Cell[];
-  tiles?: Cell[];
-}
-
-export interface View {
-  width: number;
-  height: number;
-  classic: boolean;
-  palette: string[];
-  mines: number | null;
-  tiles: Tile[][];
-  /** All but the numbers. */
-  clues: Clue[];
-}
-
-export interface GameView extends View {
-  outcome: "won" | "lost" | null;
-  mistake: [row: number, column: number, colour: string] | null;
-  /** The chords that would do something. */
-  chords: string[];
-  title: string;
-  scored: boolean;
-}
-
-export interface Play {
-  id: number;
-  version: number;
-  view: GameView;
-  can_undo: boolean;
-  can_redo: boolean;
-  hinted: boolean;
-  /** `best` is the time taken, in milliseconds. */
-  result: { stars: number; best: number } | null;
-  /** When a scored game is opened: how long it has run by the server's clock. */
-  seconds?: number;
-}
-
-export interface Step {
-  tier: string;
-  text: string;
-  clues: Clue[];
-  left: [row: number, column: number, colours: string[]][];
-  letters: [row: number, column: number, letter: string][];
-}
+const isSweeperPlay = (play: { view: object }): play is Play => "tiles" in play.view;
 
 export interface Settings {
   width: number;
@@ -70,19 +28,6 @@ export interface Settings {
   mines: number;
   rules: string[];
   tier: string;
-}
-
-export interface Lesson {
-  name: string;
-  title: string;
-  rule: string;
-  tasks: string[];
-}
-
-export interface Catalogue {
-  rules: string[];
-  lessons: Lesson[];
-  limits: { side: number; variant_side: number };
 }
 
 export const TIERS: Record<string, string> = {

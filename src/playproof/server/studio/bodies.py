@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from playproof.server.bodies import Body, Count, Text, Title
+from playproof.server.http.bodies import Body, Count, Text, Title
 from playproof.server.studio.work.programs import Draft
 from playproof.server.studio.work.replay import MAX_MOVES
 

@@ -1,27 +1,23 @@
 """The designer's routes: check, play, explain, balance and prove. They store nothing."""
 
-from collections.abc import Callable
-
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from playproof.server.bodies import Body, Count, Text
-from playproof.server.replies import text_reply
+from playproof.server.access import Site
+from playproof.server.http.bodies import Body, Count, Text
+from playproof.server.http.streams import lines_ending_in, streamed
+from playproof.server.studio import replies
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import Phrase, Position, Program
-from playproof.server.studio.pools import Studio
-from playproof.server.studio.streams import Work, streamed
+from playproof.server.studio.running import QUICK_SECONDS, quickly, slowly
 from playproof.server.studio.work import analyses, graphs, playing, programs
 
-router = APIRouter(prefix="/api/studio", dependencies=[DESIGNER])
+router = APIRouter(prefix="/api/studio", tags=["studio"], dependencies=[DESIGNER])
 
-QUICK_SECONDS = 10.0
 BALANCE_SECONDS = 600.0
 
-_JSON = "application/json"
 
-
-class Turn(Position):
+class DesignerTurn(Position):
     move: Text | None = None
     reading: Phrase | None = Field(None, description="A line for the sensor that waits.")
     random: int = Field(0, ge=0, le=1000, description="Moves for chance to make.")
@@ -62,69 +58,51 @@ class Claims(Program):
     seconds: float = Field(15, gt=0, le=600)
 
 
-@router.post("/check")
-async def check(studio: Studio, body: Program) -> Response:
+@router.post("/check", response_model=replies.Checked)
+async def check(site: Site, body: Program) -> Response:
     """A program's errors and warnings, its declared names, and its outline."""
-    draft = body.draft()
-    answer = await studio.checking.run(draft.source, programs.check, draft, seconds=QUICK_SECONDS)
-    return text_reply(answer, _JSON)
+    return await quickly(site, programs.check, body.draft(), warm=False)
 
 
-async def _about_play(
-    studio: Studio, body: Position, function: Callable[..., object], *args: object
-) -> Response:
-    answer = await studio.playing.run(
-        body.source, function, body.draft(), body.moves, *args, seconds=QUICK_SECONDS
-    )
-    return text_reply(answer, _JSON)
-
-
-@router.post("/play")
-async def play(studio: Studio, body: Turn) -> Response:
+@router.post("/play", response_model=replies.DesignerPlay)
+async def play(site: Site, body: DesignerTurn) -> Response:
     """Replay `moves` as far as they are legal, make any further ones, and describe the result."""
     request = playing.Request(**body.model_dump(include=set(playing.Request._fields)))
-    return await _about_play(studio, body, playing.play, request)
+    return await quickly(site, playing.play, body.draft(), body.moves, request)
 
 
-@router.post("/why")
-async def why(studio: Studio, body: Why) -> Response:
+@router.post("/why", response_model=replies.Explained)
+async def why(site: Site, body: Why) -> Response:
     """The causal graph of the latest steps, and the moves that a fact rests on."""
     question = graphs.Question(body.fact, body.facts, body.size)
-    return await _about_play(studio, body, graphs.explain, question)
+    return await quickly(site, graphs.explain, body.draft(), body.moves, question)
 
 
-@router.post("/why-not")
-async def why_not(studio: Studio, body: WhyNot) -> Response:
+@router.post("/why-not", response_model=replies.Obstacles)
+async def why_not(site: Site, body: WhyNot) -> Response:
     """Why a rule cannot fire."""
-    return await _about_play(studio, body, playing.why_not, body.rule)
+    return await quickly(site, playing.why_not, body.draft(), body.moves, body.rule)
 
 
-@router.post("/certificate")
-async def certificate(studio: Studio, body: Position) -> Response:
+@router.post("/certificate", response_model=replies.PlayCertificate)
+async def certificate(site: Site, body: Position) -> Response:
     """The play as a certificate, for `playproof verify` and `playproof why`."""
-    return await _about_play(studio, body, playing.certificate)
+    return await quickly(site, playing.certificate, body.draft(), body.moves)
 
 
-def slowly(
-    studio: Studio, body: Program, function: Callable[..., object], *args: object, seconds: float
-) -> Work:
-    return lambda report: studio.analysing.run(
-        body.source, function, body.draft(), *args, seconds=seconds, on_progress=report
-    )
-
-
-@router.post("/balance")
-async def balance(studio: Studio, body: Experiment) -> Response:
+@router.post("/balance", **lines_ending_in(replies.Balance))
+async def balance(site: Site, body: Experiment) -> Response:
     """Play many times. Answers in lines of JSON; hang up to cancel."""
     sides = [analyses.Side(**side.model_dump()) for side in body.sides]
     experiment = analyses.Experiment(
         body.runs, body.steps, body.seed, body.outcomes, body.tracked, sides
     )
-    return streamed(slowly(studio, body, analyses.balance, experiment, seconds=BALANCE_SECONDS))
+    work = slowly(site, analyses.balance, body.draft(), experiment, seconds=BALANCE_SECONDS)
+    return streamed(work)
 
 
-@router.post("/prove")
-async def prove(studio: Studio, body: Claims) -> Response:
+@router.post("/prove", **lines_ending_in(replies.Findings))
+async def prove(site: Site, body: Claims) -> Response:
     """Decide `never`, or else the program's invariants. Answers in lines of JSON."""
     limit = 2 * body.seconds + QUICK_SECONDS  # the prover stops itself, unless one step is endless
-    return streamed(slowly(studio, body, analyses.invariants, body.seconds, seconds=limit))
+    return streamed(slowly(site, analyses.invariants, body.draft(), body.seconds, seconds=limit))

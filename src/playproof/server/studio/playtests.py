@@ -1,34 +1,31 @@
 """Playtests: a link that plays a game without showing its rules, and the plays made there."""
 
-import json
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Response
 from pydantic import Field
 
-from playproof.base.stored import Json
 from playproof.play.chance import fresh_seed
 from playproof.server.access import Id, Player, Site, found, rate
-from playproof.server.bodies import Body, Count, Text
-from playproof.server.replies import json_reply
+from playproof.server.http.bodies import Body, Count, Text
+from playproof.server.http.replies import Reply, json_reply
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import Phrase, Program
-from playproof.server.studio.pools import Studio
+from playproof.server.studio.replies import Ending, PlaytesterPlay, Recording
+from playproof.server.studio.running import quickly
+from playproof.server.studio.session import TABLE, PlaytestSession, Turn
 from playproof.server.studio.work import playing
 from playproof.server.studio.work.programs import Draft
 from playproof.store import playtests
 from playproof.store.database import Record
 from playproof.store.schema import MAX_ID
 
-designer = APIRouter(prefix="/api/studio/playtests", dependencies=[DESIGNER])
+designer = APIRouter(prefix="/api/studio/playtests", tags=["studio"], dependencies=[DESIGNER])
 playtester = APIRouter(
     prefix="/api/playtests/{code}/plays",
+    tags=["playtests"],
     dependencies=[rate("playtest moves", per_second=200, burst=2000)],
 )
-
-TURN_SECONDS = 5.0
-
-_MOST_CHARACTERS = 2**20  # of one play's moves
 
 Code = Annotated[str, Path(max_length=80)]
 
@@ -41,11 +38,11 @@ class Opening(Body):
     open: bool
 
 
-class NewPlay(Body):
+class NewPlaytestPlay(Body):
     resume: bool = Field(False, description="Go on with the player's last play, if there is one.")
 
 
-class Turn(Body):
+class PlaytesterTurn(Body):
     version: Count = Field(description="How many moves the play had when last seen.")
     move: Text | None = None
     reading: Phrase | None = None
@@ -57,18 +54,46 @@ class Note(Body):
     note: Annotated[Text, Field(max_length=2000)]
 
 
-@designer.post("")
-async def create(site: Site, studio: Studio, body: NewPlaytest) -> dict[str, int | str]:
+class PlaytestLink(Reply):
+    id: int
+    code: str
+
+
+class Playtest(PlaytestLink):
+    name: str
+    open: bool
+    show_state: bool
+    created: float
+    plays: int
+
+
+class Playtests(Reply):
+    playtests: list[Playtest]
+
+
+class PlaytestPlay(Reply):
+    id: int
+    player: str
+    length: int
+    ended: Ending | None
+    note: str
+    updated: float
+
+
+class PlaytestPlays(Reply):
+    plays: list[PlaytestPlay]
+
+
+@designer.post("", response_model=PlaytestLink)
+async def create(site: Site, body: NewPlaytest) -> Response:
     """Keep a copy of the program, to be played at `/playtest#CODE`."""
     draft = Draft(body.source, body.name, body.trace)
-    await studio.playing.run(
-        draft.source, playing.play, draft, [], playing.Request(), seconds=TURN_SECONDS
-    )
+    await quickly(site, playing.play, draft, [], playing.Request())  # fails if it cannot start
     values = body.model_dump(exclude={"never"})
-    return await site.database.write(playtests.create, **values)
+    return json_reply(await site.database.write(playtests.create, **values))
 
 
-@designer.get("")
+@designer.get("", response_model=Playtests)
 async def listing(site: Site) -> Response:
     """Newest first."""
     return json_reply({"playtests": await site.database.read(playtests.listed)})
@@ -86,14 +111,14 @@ async def delete(site: Site, id: Id) -> None:
     found(await site.database.write(playtests.remove, id), "playtest")
 
 
-@designer.get("/{id}/plays")
+@designer.get("/{id}/plays", response_model=PlaytestPlays)
 async def plays(site: Site, id: Id) -> Response:
     """The plays, the last touched first."""
     found(await site.database.read(playtests.get, id), "playtest")
     return json_reply({"plays": await site.database.read(playtests.plays_of, id)})
 
 
-@designer.get("/{id}/plays/{play}")
+@designer.get("/{id}/plays/{play}", response_model=Recording)
 async def recording(site: Site, id: Id, play: Annotated[int, Path(ge=0, le=MAX_ID)]) -> Response:
     """A play's moves, and the program that they were made in."""
     test = found(await site.database.read(playtests.get, id), "playtest")
@@ -109,67 +134,37 @@ async def _open(site: Site, code: str) -> Record:
     return test
 
 
-async def _own(site: Site, test: Record, player: int, play: int) -> Record:
-    row = await site.database.read(playtests.find_play, test.id, id=play, player_id=player)
-    return found(row, "play")
+async def _session(site: Site, playtest: Record, play: int, player: int) -> PlaytestSession:
+    async def load(play: int, player: int) -> PlaytestSession | None:
+        row = await site.database.read(playtests.find_play, playtest.id, id=play, player_id=player)
+        return None if row is None else PlaytestSession(site, playtest, row)
+
+    session = await site.plays.find(TABLE, play, player, load)
+    return found(session if session.playtest_id == playtest.id else None, "play")
 
 
-async def _advance(
-    site: Site, studio: Studio, test: Record, play: Record, request: playing.Request
-) -> Response:
-    draft = Draft(test.source, test.name, test.trace)
-    arguments = (draft, play.id, play.moves, request._replace(seed=play.seed), test.show_state)
-    async with studio.playtesters.of(play.player_id):
-        answer = await studio.playtesting.run(
-            test.id, playing.playtest, *arguments, seconds=TURN_SECONDS
-        )
-    told: dict[str, Json] = json.loads(answer)
-    moves, ended = told.pop("moves"), told["view"]["ended"]
-    if sum(map(len, moves)) > _MOST_CHARACTERS:
-        raise HTTPException(409, "this play is too long to keep; start another")
-    changed = (len(moves), ended) != (play.length, play.ended)
-    if changed and not await site.database.write(playtests.extend, play, moves, ended):
-        raise _stale()
-    return json_reply({"id": play.id, "name": test.name, "note": play.note, **told})
-
-
-def _stale() -> HTTPException:
-    return HTTPException(409, "the play has moved on since it was last seen")
-
-
-@playtester.post("")
-async def start(site: Site, studio: Studio, player: Player, code: Code, body: NewPlay) -> Response:
+@playtester.post("", response_model=PlaytesterPlay)
+async def start(site: Site, player: Player, code: Code, body: NewPlaytestPlay) -> Response:
     """Start a play. Chance makes its moves until it is the player's turn."""
-    test, play = await _open(site, code), None
+    playtest, play = await _open(site, code), None
     if body.resume:
-        play = await site.database.read(playtests.find_play, test.id, player_id=player)
+        play = await site.database.read(playtests.find_play, playtest.id, player_id=player)
     if play is None:
-        play = await site.database.write(playtests.start, test.id, player, fresh_seed())
-    return await _advance(site, studio, test, play, playing.Request(settle=not play.length))
+        play = await site.database.write(playtests.start, playtest.id, player, fresh_seed())
+    session = await _session(site, playtest, play.id, player)
+    return await site.plays.reply(session)
 
 
-@playtester.post("/{id}/moves")
-async def move(
-    site: Site, studio: Studio, player: Player, code: Code, id: Id, body: Turn
-) -> Response:
+@playtester.post("/{id}/moves", response_model=PlaytesterPlay)
+async def move(site: Site, player: Player, code: Code, id: Id, body: PlaytesterTurn) -> Response:
     """Make a move. The reply describes the steps from `version` on; a stale one gets 409."""
-    test = await _open(site, code)
-    play = await _own(site, test, player, id)
-    if body.version != play.length:
-        raise _stale()
-    request = playing.Request(
-        body.move,
-        body.reading,
-        random=int(body.go_on),
-        settle=True,
-        known=play.length,
-        move_words=body.move_words,
-    )
-    return await _advance(site, studio, test, play, request)
+    session = await _session(site, await _open(site, code), id, player)
+    turn = Turn(body.move, body.reading, body.go_on, body.move_words)
+    return await site.plays.act(session, turn, body.version)
 
 
 @playtester.patch("/{id}", status_code=204)
 async def note(site: Site, player: Player, code: Code, id: Id, body: Note) -> None:
     """Leave a note for the designer."""
-    play = await _own(site, await _open(site, code), player, id)
-    await site.database.write(playtests.annotate, play.id, body.note)
+    session = await _session(site, await _open(site, code), id, player)
+    await site.database.write(playtests.annotate, session.id, body.note)

@@ -7,32 +7,55 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
 from playproof.base.errors import printable
-from playproof.server import crowd
 from playproof.server.access import Id, Site, found
-from playproof.server.replies import json_reply, text_reply
+from playproof.server.catabot import crowd
+from playproof.server.catabot.problems import Status
+from playproof.server.http.replies import Reply, json_reply, text_reply
+from playproof.server.http.streams import lines_ending_in, streamed
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import Phrase, Program
-from playproof.server.studio.designing import slowly
-from playproof.server.studio.pools import Studio
-from playproof.server.studio.streams import streamed
+from playproof.server.studio.replies import Recording
+from playproof.server.studio.running import slowly
 from playproof.server.studio.work import questions as work
+from playproof.server.studio.work.answers import as_json
 from playproof.store import problems, questions
 
-router = APIRouter(prefix="/api/studio/questions", dependencies=[DESIGNER])
+router = APIRouter(prefix="/api/studio/questions", tags=["studio"], dependencies=[DESIGNER])
 
 _SECONDS = 30.0
 _LONGEST_NAME = 200
 
 
-class Question(Program):
+class NewQuestion(Program):
     pattern: Phrase
     depth: int = Field(ge=0, le=1000)
 
 
-@router.post("")
-async def ask(site: Site, studio: Studio, body: Question) -> Response:
-    """Make a crowd problem. Answers in lines of JSON; the `id` is null if none was needed."""
-    pose = slowly(studio, body, work.pose, body.pattern, body.depth, _SECONDS, seconds=2 * _SECONDS)
+class Asked(Reply):
+    id: int | None = Field(description="Of the problem. Null if the answer needed none.")
+    claim: str
+
+
+class Question(Reply):
+    id: int
+    pattern: str
+    claim: str
+    caveat: str
+    status: Status
+    detail: str
+    levels: int
+    solved: int
+
+
+class Questions(Reply):
+    questions: list[Question]
+
+
+@router.post("", **lines_ending_in(Asked))
+async def ask(site: Site, body: NewQuestion) -> Response:
+    """Make a crowd problem. Answers in lines of JSON."""
+    arguments = (body.draft(), body.pattern, body.depth, _SECONDS)
+    pose = slowly(site, work.pose, *arguments, seconds=2 * _SECONDS)
 
     async def submit(report: Callable[[int], None]) -> str:
         posed, problem = json.loads(await pose(report)), None
@@ -46,20 +69,25 @@ async def ask(site: Site, studio: Studio, body: Question) -> Response:
     return streamed(submit)
 
 
-@router.get("")
+@router.get("", response_model=Questions)
 async def listing(site: Site) -> Response:
     """The newest questions. Each has the id and the status of its problem."""
     return json_reply({"questions": await site.database.read(questions.newest)})
 
 
-@router.get("/{id}/counterexample")
-async def counterexample(site: Site, studio: Studio, id: Id) -> Response:
+@router.get("/{id}/counterexample", response_model=Recording)
+async def counterexample(site: Site, id: Id) -> Response:
     """The program as it was asked about, and the moves that its problem's model stands for."""
     bridge = found(await site.database.read(questions.bridge, id), "question")
     model = await site.database.read(problems.document, id, "model")
     if model is None:
         raise HTTPException(409, "no counterexample has been found")
-    answer = await studio.analysing.run(
-        id, work.counterexample, bridge, json.loads(model), seconds=_SECONDS
+    answer = await site.pool.run(
+        as_json,
+        work.counterexample,
+        bridge,
+        json.loads(model),
+        party=("question", id),
+        seconds=_SECONDS,
     )
     return text_reply(answer, "application/json")

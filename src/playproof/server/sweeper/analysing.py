@@ -1,12 +1,21 @@
 """The analyser, which stores nothing, and the bridge from a deduction to a catabot level."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from fastapi import APIRouter, Response
 from pydantic import Base64Bytes, Field
 
-from playproof.server.access import Id, Player, Site, found, rate
-from playproof.server.bodies import Body, Count, Text, Title
-from playproof.server.replies import json_reply
-from playproof.server.sweeper import positions
+from playproof.server.access import Id, Party, Player, Site, found, rate
+from playproof.server.catabot.replies import CatabotPlay
+from playproof.server.http.bodies import Body, Count, Text, Title
+from playproof.server.http.replies import Reply, files_of, json_reply, text_reply
+from playproof.server.http.shapes import GraphData, Remark
+from playproof.server.sweeper.replies import BoardView, Cell, Clue, Colouring, SweeperStep
+from playproof.server.sweeper.work import positions
+from playproof.store.plays import Place
+
+R = TypeVar("R")
 
 router = APIRouter(
     prefix="/api/sweeper", tags=["sweeper"], dependencies=[rate("analyses", 20, 500)]
@@ -32,52 +41,101 @@ class BoardFile(Body):
     content: Base64Bytes
 
 
-@router.post("/analysis")
-async def analyse_position(site: Site, body: PositionText) -> Response:
+class Odds(Reply):
+    value: float
+    exact: str | None
+
+
+class CellVerdict(Reply):
+    at: Cell
+    left: list[str]
+    tiers: list[str] = Field(description="The lowest that leave just those colours, if any do.")
+    odds: dict[str, Odds]
+
+
+class Analysis(Reply):
+    view: BoardView
+    letters: list[tuple[int, int, str]]
+    playable: bool = Field(description="Whether the text is a whole board.")
+    contradictory: bool
+    clash: list[Clue]
+    cells: list[CellVerdict]
+    limits: list[str]
+    warnings: list[Remark]
+
+
+class UnreadablePosition(Reply):
+    fault: str
+
+
+class CellReasons(Reply):
+    steps: list[SweeperStep]
+    solutions: list[Colouring]
+
+
+class BoardFileText(Reply):
+    text: str
+    warnings: list[Remark]
+
+
+class DeductionProof(Reply):
+    verdict: str
+    certificate: str
+    matings: int
+    graph: GraphData
+
+
+class DeductionLevel(Reply):
+    view: BoardView
+    cell: Cell
+    colour: str
+    claim: str
+    clauses: int
+    proof: DeductionProof | None = Field(description="Null until the level is won.")
+
+
+async def _work(site: Site, party: Party, function: Callable[..., R], *args: object) -> R:
+    return await site.pool.run_once(function, *args, party=party, seconds=_WORKER_SECONDS)
+
+
+@router.post("/analysis", response_model=Analysis | UnreadablePosition)
+async def analyse_position(site: Site, party: Party, body: PositionText) -> Response:
     """Each covered cell's colours, lowest tiers and odds; or the `fault` in the text."""
-    work = site.slow_runner.run(positions.analysis, body.text, seconds=_WORKER_SECONDS)
-    return json_reply(await work)
+    return json_reply(await _work(site, party, positions.analysis, body.text))
 
 
-@router.post("/reasons")
-async def explain_cell(site: Site, body: ChosenCell) -> Response:
+@router.post("/reasons", response_model=CellReasons)
+async def explain_cell(site: Site, party: Party, body: ChosenCell) -> Response:
     """The steps that narrow a cell, and two solutions that differ on it if it stays open."""
-    work = site.slow_runner.run(positions.reasons, body.text, body.cell, seconds=_WORKER_SECONDS)
-    return json_reply(await work)
+    return json_reply(await _work(site, party, positions.reasons, body.text, body.cell))
 
 
-@router.post("/certificates")
-async def certify_position(site: Site, body: AnyCell) -> Response:
+@router.post("/certificates", response_class=Response, responses=files_of("application/json"))
+async def certify_position(site: Site, party: Party, body: AnyCell) -> Response:
     """A certificate that the cell is open, if it is. Otherwise, one of all that is forced."""
-    run = site.slow_runner.run
-    text = await run(positions.certificate, body.text, body.cell, seconds=_WORKER_SECONDS)
-    return Response(text, media_type="application/json")
+    text = await _work(site, party, positions.certificate, body.text, body.cell)
+    return text_reply(text, "application/json")
 
 
-@router.post("/files")
-async def read_board_file(site: Site, body: BoardFile) -> dict[str, str]:
+@router.post("/files", response_model=BoardFileText)
+async def read_board_file(site: Site, party: Party, body: BoardFile) -> Response:
     """A file of any known format and encoding, as text in our own."""
-    run = site.slow_runner.run
-    return {
-        "text": await run(positions.file_text, body.content, body.name, seconds=_WORKER_SECONDS)
-    }
+    return json_reply(await _work(site, party, positions.file_text, body.content, body.name))
 
 
-@router.post("/proofs")
+@router.post("/proofs", response_model=CatabotPlay)
 async def start_proof(site: Site, player: Player, body: ChosenCell) -> Response:
     """A play of the catabot level that is won by proving the cell's forced colour."""
-    run = site.slow_runner.run
-    level = await run(positions.catabot_level, body.text, body.cell, seconds=_WORKER_SECONDS)
-    session = await site.sessions.start(player, level, source="sweeper", board="")
-    return await site.sessions.reply(session)
+    level = await _work(site, player, positions.catabot_level, body.text, body.cell)
+    session = await site.levels.start(player, Place(level, "sweeper", board=""))
+    return await site.plays.reply(session)
 
 
-@router.get("/proofs/{id}")
+@router.get("/proofs/{id}", response_model=DeductionLevel)
 async def show_proof(site: Site, player: Player, id: Id) -> Response:
     """The deduction behind such a play, and its certificate once the play is won."""
-    session = await site.sessions.open(id, player)
+    session = await site.levels.open(id, player)
     origin = found(session.row.setup.get("sweeper"), "deduction")
     async with session.turn:
         moves = session.play.history if session.play.outcome == "won" else None
-    work = site.runner.run(positions.proof, origin, moves, seconds=_WORKER_SECONDS)
-    return json_reply(await work)
+    return json_reply(await _work(site, player, positions.proof, origin, moves))

@@ -3,7 +3,7 @@ import { Icon } from "../../shared/icons";
 import { Picture } from "../art/drawing";
 import { pieceOf, useSpot } from "../art/spot";
 import { type Board, numbersIn, type Setting } from "../play/board";
-import { centreOf } from "../play/hand";
+import { centreOf } from "../play/places";
 import type { BuildingView } from "../types";
 import { choicesFor } from "./choices";
 import { unlistedChoices } from "./inventions";

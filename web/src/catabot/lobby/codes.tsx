@@ -4,7 +4,6 @@ import { anyone, player } from "../../shared/api";
 import { useAction } from "../../shared/hooks";
 import { remember } from "../../shared/storage";
 import { Failure } from "../../shared/widgets";
-import type { Entry } from "../types";
 
 interface Props {
   label: string;
@@ -47,7 +46,7 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
 
 export function JoinForm({ code }: { code?: string }) {
   async function join(typed: string) {
-    const { id } = await player.post<Entry>("/api/entries", { code: typed });
+    const { id } = await player.post("/api/entries", { body: { code: typed } });
     location.assign(`#/contest/${id}`);
   }
   return <OneLineForm label="Join code" button="Join" initial={code} submit={join} />;
@@ -55,7 +54,7 @@ export function JoinForm({ code }: { code?: string }) {
 
 export function CarryForm({ code }: { code?: string }) {
   async function carry(typed: string) {
-    const { token } = await anyone.post<{ token: string }>("/api/transfers", { code: typed });
+    const { token } = await anyone.post("/api/transfers", { body: { code: typed } });
     remember("player", token);
     history.replaceState(null, "", "/catabot");
     location.reload();

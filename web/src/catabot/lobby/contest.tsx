@@ -19,7 +19,7 @@ function timing({ state, starts, ends, now }: Entry): string {
 
 export function ContestPage({ id }: { id: number }) {
   const loaded = useLoad(
-    () => player.get<Entry>(`/api/entries/${id}`),
+    () => player.get("/api/entries/{id}", { path: { id } }),
     [id],
     (entry) => entry.state !== "over" && REFRESH,
   );

@@ -1,21 +1,24 @@
 import { player } from "../../shared/api";
 import { useLoad } from "../../shared/hooks";
 import { Await, Scroll } from "../../shared/widgets";
+import type { Kind } from "../types";
 
-interface Row {
-  rank: number;
-  name: string;
-  stars: number;
-  solved: number;
-  steps: number;
-  you: boolean;
+/** A leaderboard. That of the campaign is of one `kind`, and perhaps of one `level`. */
+export interface Ranking {
+  board: string;
+  kind?: Kind;
+  level?: number;
 }
 
-/** With `every`, it refreshes after that many milliseconds. */
-export function Leaderboard({ board, every }: { board: string; every?: number }) {
+interface Props extends Ranking {
+  /** It refreshes after this many milliseconds. */
+  every?: number;
+}
+
+export function Leaderboard({ board, every, ...query }: Props) {
   const loaded = useLoad(
-    () => player.get<{ rows: Row[]; you: Row | null }>(`/api/leaderboards/${board}`),
-    [board],
+    () => player.get("/api/leaderboards/{board}", { path: { board }, query }),
+    [board, query],
     () => every ?? false,
   );
   return (

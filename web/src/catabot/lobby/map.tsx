@@ -14,7 +14,7 @@ import { Leaderboard } from "./leaderboard";
 import { nextLevel, Trail } from "./trail";
 
 const BOARDS = [
-  ...KINDS.map((kind) => [`campaign?kind=${kind}`, WORLDS[kind].name] as const),
+  ...KINDS.map((kind) => [kind, WORLDS[kind].name] as const),
   ["daily", "Today"],
   ["crowd", "Crowd"],
 ] as const;
@@ -55,7 +55,7 @@ function Way({ icon, name, note, to }: WayProps) {
 function Ways({ progress, kind }: { progress: Progress; kind: Kind }) {
   const { daily, crowd, contests } = progress;
   const [dialog, setDialog] = useState<"boards" | "contests">();
-  const [board, setBoard] = useState<string>(`campaign?kind=${kind}`);
+  const [board, setBoard] = useState<(typeof BOARDS)[number][0]>(kind);
   const close = () => setDialog(undefined);
   const streak = daily.streak > 1 ? `${daily.streak} days running` : undefined;
   const running = contests.filter((contest) => contest.state === "running").length;
@@ -85,7 +85,11 @@ function Ways({ progress, kind }: { progress: Progress; kind: Kind }) {
       {dialog === "boards" && (
         <Dialog title="Leaderboards" onClose={close}>
           <Tabs label="Leaderboard" options={BOARDS} value={board} onChange={setBoard} />
-          <Leaderboard board={board} />
+          {board === "daily" || board === "crowd" ? (
+            <Leaderboard board={board} />
+          ) : (
+            <Leaderboard board="campaign" kind={board} />
+          )}
         </Dialog>
       )}
       {dialog === "contests" && (
@@ -101,11 +105,11 @@ function Ways({ progress, kind }: { progress: Progress; kind: Kind }) {
 }
 
 export function MapPage({ kind }: { kind: Kind }) {
-  const loaded = useLoad(() => player.get<Progress>("/api/catabot"), []);
+  const loaded = useLoad(() => player.get("/api/catabot"), []);
   return (
     <Await of={loaded}>
       {(progress) => {
-        const levels = progress.campaigns[kind];
+        const levels = progress.campaigns[kind] ?? [];
         const next = nextLevel(levels);
         return (
           <>
@@ -137,8 +141,8 @@ export function MapPage({ kind }: { kind: Kind }) {
                       <span>
                         <b>{WORLDS[each].name}</b>
                         <small>
-                          {starsOf(progress.campaigns[each])} of{" "}
-                          {3 * progress.campaigns[each].length} stars
+                          {starsOf(progress.campaigns[each] ?? [])} of{" "}
+                          {3 * (progress.campaigns[each]?.length ?? 0)} stars
                         </small>
                       </span>
                     </a>

@@ -10,8 +10,7 @@ import { CarryForm, OneLineForm } from "./codes";
 function Leaving() {
   const [code, setCode] = useState<string>();
   const { run, busy, error } = useAction();
-  const make = () =>
-    run(async () => setCode((await player.post<{ code: string }>("/api/me/transfer")).code));
+  const make = () => run(async () => setCode((await player.post("/api/me/transfer")).code));
   return code ? (
     <>
       <div class="row spread">
@@ -34,7 +33,7 @@ function Forget() {
   const { run, error } = useAction();
   async function forget() {
     if (!confirm("Delete your name, stars and saved levels? This cannot be undone.")) return;
-    await player.json("DELETE", "/api/me");
+    await player.delete("/api/me");
     remember("player", null);
     location.assign("/");
   }
@@ -49,8 +48,8 @@ function Forget() {
 }
 
 function useName() {
-  const me = useLoad(() => player.get<{ name: string }>("/api/me"), []);
-  const rename = (name: string) => player.json("PATCH", "/api/me", { name }).then(me.reload);
+  const me = useLoad(() => player.get("/api/me"), []);
+  const rename = (name: string) => player.patch("/api/me", { body: { name } }).then(me.reload);
   return { name: me.data?.name, rename };
 }
 

@@ -3,7 +3,7 @@ import { catabotDrawing } from "../art/catabot";
 import { looseBrick } from "../art/fuel";
 import { pieceOf } from "../art/spot";
 import { numbersIn, verbOf } from "../play/board";
-import { centreOf, type Point, spotElement } from "../play/hand";
+import { centreOf, type Point, spotElement } from "../play/places";
 import { feetOf, pieceElement, place, type Stage } from "../play/stage";
 import type { Gesture, Herd } from "./herd";
 

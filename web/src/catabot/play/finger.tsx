@@ -1,5 +1,5 @@
-import { useEffect, useRef } from "preact/hooks";
-import { spotElement } from "./hand";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { spotElement } from "./places";
 
 const LENGTH = 50;
 
@@ -18,7 +18,7 @@ export function Finger({ at }: { at: string }) {
     hand.current.style.translate = `${left + width * 0.6}px ${y}px`;
     hand.current.style.scale = fromAbove ? "1 -1" : "1";
   }
-  useEffect(() => {
+  useLayoutEffect(() => {
     spotElement(at)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const timer = setInterval(follow, 250);
     addEventListener("scroll", follow, true);
@@ -27,7 +27,7 @@ export function Finger({ at }: { at: string }) {
       removeEventListener("scroll", follow, true);
     };
   }, [at]);
-  useEffect(follow);
+  useLayoutEffect(follow);
   return (
     <svg ref={hand} class="art finger" viewBox="-16 -2 40 44" aria-hidden="true" data-at={at}>
       <path d="M-4 3a4 4 0 0 1 8 0v9q5-3 7 1q5-2 6 3q5-1 5 4v7q0 10-11 10H4q-4 0-7-4l-9-12q2-6 8 1z" />

@@ -2,12 +2,8 @@
 import { useRef, useState } from "preact/hooks";
 import { pieceOf } from "../art/spot";
 import type { Board } from "./board";
+import { centreOf, type Point } from "./places";
 import { sound } from "./sound";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 const ARROWS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -16,15 +12,6 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 const DRAG_SLACK = { mouse: 8, touch: 20 };
-
-export function centreOf(element: Element): Point {
-  const { left, top, width, height } = element.getBoundingClientRect();
-  return { x: left + width / 2, y: top + height / 2 };
-}
-
-export function spotElement(spot: string | number): HTMLElement | null {
-  return document.querySelector(`[data-spot="${CSS.escape(`${spot}`)}"]`);
-}
 
 function spotOf(target: EventTarget | null): string | undefined {
   return (target as Element | null)?.closest?.<HTMLElement>("[data-spot]")?.dataset.spot;

@@ -3,7 +3,7 @@ import { type ApiError, player } from "../../shared/api";
 import { plural } from "../../shared/widgets";
 import type { Hint, Play } from "../types";
 
-const TOP_GRADE = 3;
+const GRADES = [1, 2, 3] as const;
 
 /** Each asking tells more, until the position changes. */
 export function useHints(play: Play, onFailure: (error: Error) => void) {
@@ -11,14 +11,14 @@ export function useHints(play: Play, onFailure: (error: Error) => void) {
   const [given, setGiven] = useState<{ position: string; hint: Hint }>();
   const [thinking, setThinking] = useState(false);
   const hint = given?.position === position ? given.hint : undefined;
-  const canAsk = play.hints && !play.view.won && hint?.grade !== TOP_GRADE;
+  const canAsk = play.hints && !play.view.won && hint?.grade !== GRADES.length;
 
   async function ask() {
     if (thinking || !canAsk) return;
     setThinking(true);
     try {
-      const grade = (hint?.grade ?? 0) + 1;
-      setGiven({ position, hint: await player.post(`/api/plays/${play.id}/hint`, { grade }) });
+      const request = { path: { id: play.id }, body: { grade: GRADES[hint?.grade ?? 0] } };
+      setGiven({ position, hint: await player.post("/api/plays/{id}/hint", request) });
     } catch (error) {
       // The search's own words for giving up are not a player's.
       const stumped = (error as ApiError).status === 422;

@@ -1,9 +1,10 @@
 /** Opens a level, and knows what comes before and after it. */
+
 import { anyone, player } from "../../shared/api";
 import { type Loaded, useLoad } from "../../shared/hooks";
-
 import { Notice } from "../lobby/notice";
-import type { Entry, Kind, Play } from "../types";
+import type { Kind, Play } from "../types";
+import { asCatabotPlay } from "../types";
 import { addressOf, KINDS, WORLDS } from "../worlds";
 import { PlayScreen } from "./screen";
 import type { Surroundings } from "./won";
@@ -20,7 +21,7 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
   const [kind, number] = [play.view.game, play.number ?? 0];
   switch (play.source) {
     case "campaign": {
-      const levels = (await anyone.get<Record<Kind, unknown[]>>("/api/campaigns"))[kind];
+      const levels = (await anyone.get("/api/campaigns"))[kind] ?? [];
       const next = KINDS[KINDS.indexOf(kind) + 1];
       const beyond = next
         ? link(`On to ${WORLDS[next].name}`, addressOf(next))
@@ -29,26 +30,31 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
         title: `${WORLDS[kind].name} ${number}`,
         back: addressOf(kind),
         onward: number < levels.length ? link("Next level", addressOf(kind, number + 1)) : beyond,
-        board: `campaign?kind=${kind}&level=${number}`,
+        ranking: { board: "campaign", kind, level: number },
       };
     }
     case "contest": {
-      const { levels } = await player.get<Entry>(`/api/entries/${play.contest}`);
+      const { levels } = await player.get("/api/entries/{id}", { path: { id: play.contest ?? 0 } });
       const back = `#/contest/${play.contest}`;
       const next = levels.find((level) => level.number > number);
       const onward = next
         ? link("Next level", `${back}/${next.number}`)
         : link("Back to the contest", back);
-      return { title: `Contest level ${number}`, back, onward, board: `contest:${play.contest}` };
+      return {
+        title: `Contest level ${number}`,
+        back,
+        onward,
+        ranking: { board: `contest:${play.contest}` },
+      };
     }
     case "crowd": {
       const go = () => (location.hash === "#/crowd" ? reload() : location.assign("#/crowd"));
-      const skip = () => player.post(`/api/plays/${play.id}/abandon`).then(go);
+      const skip = () => player.post("/api/plays/{id}/abandon", { path: { id: play.id } }).then(go);
       return {
         title: "Crowd rescue",
         back: "#/",
         onward: { words: "Another", go },
-        board: "crowd",
+        ranking: { board: "crowd" },
         skip,
       };
     }
@@ -57,7 +63,7 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
         title: "Today’s room",
         back: "#/",
         onward: link("Back to the map", "#/"),
-        board: "daily",
+        ranking: { board: "daily" },
       };
     case "sweeper": {
       const back = `/sweeper#/proof/${play.id}`;
@@ -75,8 +81,8 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
 export function LevelPage({ wanted }: { wanted: Wanted }) {
   const loaded: Loaded<{ play: Play; around: Surroundings } | null> = useLoad(async () => {
     const play = await ("id" in wanted
-      ? player.get<Play>(`/api/plays/${encodeURIComponent(wanted.id)}`)
-      : player.post<Play | null>("/api/plays", { game: "catabot", resume: true, ...wanted }));
+      ? player.get("/api/plays/{id}", { path: { id: Number(wanted.id) } }).then(asCatabotPlay)
+      : player.post("/api/plays", { body: { game: "catabot", resume: true, ...wanted } }));
     if (!play) return null;
     const afresh = "source" in wanted && wanted.source !== "crowd" ? loaded.reload : undefined;
     return { play, around: { ...(await surroundings(play, loaded.reload)), afresh } };

@@ -1,23 +1,32 @@
 /** A play, kept in step with the server. */
 import { useRef, useState } from "preact/hooks";
-import { ApiError, player } from "../../shared/api";
-import type { Play } from "../types";
+import { ApiError, pause, player } from "../../shared/api";
+import type { Parts } from "../../shared/schema";
+import { asCatabotPlay, type Play } from "../types";
 
 export type Verb = "moves" | "use" | "undo" | "redo" | "reset" | "hide" | "show";
 
-const RETRY_DELAYS = [300, 1000, 3000];
+/** What an action says beside the play's version. */
+type Details<V extends Verb> = Omit<
+  NonNullable<Parts<"post", `/api/plays/{id}/${V}`>["body"]>,
+  "version"
+>;
+
+const RETRY_SECONDS = [0.3, 1, 3];
 
 /** The version in the body makes a second try safe, even if the first did arrive. */
-async function persist(path: string, body: object): Promise<Play> {
-  for (const delay of RETRY_DELAYS) {
+async function persist({ id, version }: Play, verb: Verb, details: object): Promise<Play> {
+  const request = { path: { id }, body: { ...details, version } };
+  const send = async () => asCatabotPlay(await player.post(`/api/plays/{id}/${verb}`, request));
+  for (const seconds of RETRY_SECONDS) {
     try {
-      return await player.post<Play>(path, body);
+      return await send();
     } catch (error) {
-      if (!(error instanceof ApiError && [0, 429, 502, 503].includes(error.status))) throw error;
-      await new Promise((resume) => setTimeout(resume, delay));
+      if (!(error instanceof ApiError && [0, 502, 503].includes(error.status))) throw error;
+      await pause(seconds);
     }
   }
-  return player.post<Play>(path, body);
+  return send();
 }
 
 export const isMove = (verb?: Verb) => verb === "moves" || verb === "use";
@@ -45,16 +54,15 @@ export function useSession(first: Play) {
   }
 
   /** Actions wait their turn, so that quick hands lose none. */
-  function act(verb: Verb, body: object = {}) {
+  function act<V extends Verb>(verb: V, details?: Details<V>) {
     queue.current = queue.current.then(async () => {
-      const { id, version } = latest.current;
       if (!possible(latest.current, verb)) return;
       try {
-        adopt(await persist(`/api/plays/${id}/${verb}`, { ...body, version }), verb);
+        adopt(await persist(latest.current, verb, details ?? {}), verb);
         setError(undefined);
       } catch (failure) {
-        const current = ((failure as ApiError).body as { play?: Play } | null)?.play;
-        if (current) adopt(current);
+        const current = (failure as ApiError).body?.play;
+        if (current) adopt(asCatabotPlay(current));
         setError(
           current
             ? new Error("This level went on in another window. Here it is as it stands.")

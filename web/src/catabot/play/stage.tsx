@@ -3,7 +3,7 @@ import { render } from "preact";
 import { headDrawing } from "../art/block";
 import { type Drawing, MARGIN, Picture } from "../art/drawing";
 import { COLOURS, cycle } from "../art/looks";
-import { centreOf, type Point } from "./hand";
+import { centreOf, type Point } from "./places";
 
 export function pieceElement(piece: number): HTMLElement | null {
   return document.querySelector(`[data-piece="${piece}"]`);

@@ -65,9 +65,9 @@ function Saving({ play, nth, onSaved }: { play: Play; nth: number; onSaved: () =
   const [moves, setMoves] = useState(Math.min(most, 2));
   const { run, busy, error } = useAction();
   async function save() {
-    await player.post(`/api/plays/${play.id}/rules`, {
-      name: name.trim() || `Trick ${nth}`,
-      moves,
+    await player.post("/api/plays/{id}/rules", {
+      path: { id: play.id },
+      body: { name: name.trim() || `Trick ${nth}`, moves },
     });
     setName("");
     onSaved();
@@ -118,11 +118,12 @@ interface Props {
 
 export function Tricks({ play, onUse, onClose }: Props) {
   const tricks = useLoad(async () => {
-    const { rules } = await player.get<{ rules: Trick[] }>("/api/rules");
+    const { rules } = await player.get("/api/rules");
     return rules.filter((rule) => rule.kind === play.view.game);
   }, []);
   const { run, error } = useAction();
-  const forget = ({ id }: Trick) => player.json("DELETE", `/api/rules/${id}`).then(tricks.reload);
+  const forget = ({ id }: Trick) =>
+    player.delete("/api/rules/{id}", { path: { id } }).then(tricks.reload);
   const card = (trick: Trick) => (
     <article key={trick.id} aria-label={trick.name}>
       <div class="row">

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { player, saveFile } from "../../shared/api";
-import { type GraphData, ProofViewer } from "../../shared/graph";
+import { ProofViewer } from "../../shared/graph";
 import { useLoad } from "../../shared/hooks";
 import { Icon } from "../../shared/icons";
 import { Await, Dialog, Figures, plural } from "../../shared/widgets";
 import { headDrawing } from "../art/block";
 import { Picture } from "../art/drawing";
 import { Stars } from "../art/scenery";
-import { Leaderboard } from "../lobby/leaderboard";
+import { Leaderboard, type Ranking } from "../lobby/leaderboard";
 import type { Play, Result } from "../types";
 
 /** Where a level stands among others. */
@@ -16,7 +16,7 @@ export interface Surroundings {
   back: string;
   onward: { words: string; go: () => void };
   /** The leaderboard that it counts for. */
-  board?: string;
+  ranking?: Ranking;
   skip?: () => Promise<void>;
   /** Starts a new play of this level, which has had no hints. */
   afresh?: () => void;
@@ -33,10 +33,7 @@ function verdict(play: Play, { steps, stars }: Result): string {
 /** The one place where a player sees logic, and only by asking. */
 function Proof({ play }: { play: Play }) {
   const proof = useLoad(
-    () =>
-      player.get<{ text: string; graph: GraphData; certificate: string }>(
-        `/api/plays/${play.id}/proof`,
-      ),
+    () => player.get("/api/plays/{id}/proof", { path: { id: play.id } }),
     [play.id],
   );
   return (
@@ -101,7 +98,7 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
           <button type="button" onClick={onAgain}>
             Play again
           </button>
-          {around.board && (
+          {around.ranking && (
             <button type="button" onClick={() => setExtra("board")}>
               Leaderboard
             </button>
@@ -118,9 +115,9 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
           <Proof play={play} />
         </Dialog>
       )}
-      {extra === "board" && around.board && (
+      {extra === "board" && around.ranking && (
         <Dialog title="Leaderboard" onClose={back}>
-          <Leaderboard board={around.board} />
+          <Leaderboard {...around.ranking} />
         </Dialog>
       )}
     </>

@@ -11,8 +11,8 @@ from playproof.ceptre.analysis.playouts import simulate
 from playproof.ceptre.analysis.proving import prove
 from playproof.ceptre.analysis.strategies import Strategy, TreeSearch
 from playproof.ceptre.world import World
-from playproof.server.studio.work.answers import Progress
 from playproof.server.studio.work.programs import Draft, about_pattern, checked_world
+from playproof.server.workers.inside import report_progress
 
 _BARS = 40
 
@@ -49,7 +49,7 @@ def balance(draft: Draft, experiment: Experiment) -> dict[str, Json]:
             count=experiment.outcomes,
             track=experiment.tracked,
             strategies={side.side: _strategy(world, side) for side in experiment.sides},
-            progress=Progress(),
+            progress=report_progress,
         )
     except InputError as error:
         raise about_pattern(error, draft) from None
@@ -67,10 +67,9 @@ def _strategy(world: World, side: Side) -> Strategy:
     if side.strategy is None:
         return "random"
     if side.strategy not in (known := world.setting.program.strategies):
+        message = f"the program has no strategy `{side.strategy}`"
         hint = did_you_mean(side.strategy, known)
-        raise PlayproofError(
-            f"the program has no strategy `{side.strategy}`" + f"; {hint}" * bool(hint)
-        )
+        raise PlayproofError(f"{message}; {hint}" if hint else message)
     return side.strategy
 
 
@@ -86,7 +85,7 @@ def _histogram(lengths: Counter[int]) -> list[dict[str, int]]:
 
 def invariants(draft: Draft, seconds: float) -> dict[str, Json]:
     """Decide the draft's `never` patterns, or without any the program's own invariants."""
-    proof = prove(checked_world(draft), seconds=seconds, progress=Progress())
+    proof = prove(checked_world(draft), seconds=seconds, progress=report_progress)
     findings = [
         {**found.to_json(), "certificate": found.certificate and found.certificate.dumps()}
         for found in proof.findings

@@ -182,8 +182,8 @@ def playtest(
         replay = replay_of(draft, holder)
         if replay.follow(moves) is not None:
             raise IllegalMove("this play no longer replays; start another")
-        offered = [QUIESCE, *(move.label for move in replay.options())] * replay.players_turn
-        if request.move is not None and request.move not in offered:
+        offered = [QUIESCE, *(move.label for move in replay.options())]
+        if request.move is not None and not (replay.players_turn and request.move in offered):
             raise IllegalMove("that move is not on offer")
         if request.random and (replay.players_turn or request.reading is not None):
             raise IllegalMove("it is your turn")
@@ -196,7 +196,7 @@ def playtest(
     return {
         "moves": replay.moves,
         "first": first,
-        "steps": [_overheard(step, show_state) for step in steps],
+        "steps": [_as_playtester_sees(step, show_state) for step in steps],
         "view": {
             **{key: view[key] for key in ("ended", "sensor", "player")},
             "moves": [move["label"] for move in view["moves"] if view["player"]],
@@ -206,7 +206,7 @@ def playtest(
     }
 
 
-def _overheard(step: dict[str, Json], show_state: bool) -> dict[str, Json]:
+def _as_playtester_sees(step: dict[str, Json], show_state: bool) -> dict[str, Json]:
     named = step["player"] or (show_state and "enters" not in step)
     told = {key: part for key, part in step.items() if key in ("player", "narration", "actions")}
     return {**told, "label": step["label"] if named else ""}

@@ -6,14 +6,16 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from playproof.base.errors import Diagnostic, InputError, PlayproofError
+from playproof.base.errors import InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Json
-from playproof.ceptre.kernel.check import check_pattern, check_program
+from playproof.ceptre.frontend.checking import check_program
+from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.world import World
+from playproof.server.workers.remarks import remarks
 
 _SUGGESTED = 12
 _SPELT_OUT = 6  # instances of one predicate that are suggested one by one
@@ -41,7 +43,7 @@ def about_pattern(error: InputError, draft: Draft) -> PlayproofError:
     first = error.diagnostics[0]
     if first.file == draft.name:
         return error
-    hint = f"; {first.hint}" * bool(first.hint)
+    hint = f"; {first.hint}" if first.hint else ""
     return PlayproofError(f"in `{first.text.strip()}`: {first.message}{hint}")
 
 
@@ -66,14 +68,10 @@ def check(draft: Draft) -> dict[str, Json]:
     else:
         diagnostics, outline = program.warnings, _outline(program)
     return {
-        "diagnostics": list(map(_located, diagnostics)),
+        "diagnostics": remarks(diagnostics),
         "names": list(_names(signature, source)),
         "outline": outline,
     }
-
-
-def _located(diagnostic: Diagnostic) -> dict[str, Json]:
-    return {key: value for key, value in diagnostic._asdict().items() if key != "text"}
 
 
 def _names(signature: Signature, source: Source) -> Iterator[dict[str, Json]]:

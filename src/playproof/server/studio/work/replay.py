@@ -6,11 +6,12 @@ replays only the moves that differ, and a move costs the same however long the p
 
 from collections.abc import Sequence
 from functools import lru_cache
-from time import monotonic, thread_time
+from time import thread_time
 
+from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.sensing import reading_move
+from playproof.ceptre.kernel.readings import reading_move
 from playproof.ceptre.session import Session
 from playproof.ceptre.world import State
 from playproof.server.studio.work.programs import Draft
@@ -35,8 +36,11 @@ class Replay:
 
     def follow(self, moves: Sequence[str]) -> PlayproofError | None:
         """Become the play of these moves, or of as many as are legal. Returns what stopped it."""
-        pairs = enumerate(zip(self.moves, moves, strict=False))
-        shared = next((n for n, (a, b) in pairs if a != b), min(len(self.moves), len(moves)))
+        shared = 0
+        for made, wanted in zip(self.moves, moves, strict=False):
+            if made != wanted:
+                break
+            shared += 1
         while len(self.moves) > shared:
             self.session.undo()
             self.moves.pop()
@@ -87,12 +91,12 @@ class Replay:
     def draw(self, seed: int, count: int, *, for_player: bool = True) -> None:
         """Let chance make up to `count` moves. It makes fewer if they are slow to come."""
         self.session.seed = seed
-        spent, late = thread_time() + _BURST_SECONDS, monotonic() + _BURST_PATIENCE
+        spent, patience = thread_time() + _BURST_SECONDS, Budget(_BURST_PATIENCE)
         for _ in range(count):
             if not self.options() or (self.players_turn and not for_player):
                 return
             self.moves.append(self.session.step().label)
-            if thread_time() > spent or monotonic() > late:
+            if thread_time() > spent or patience.left() <= 0:
                 return
 
     def settle(self, seed: int) -> None:

@@ -1,0 +1,1 @@
+"""The catabot games: campaigns, the crowd and its problems, contests and reports."""

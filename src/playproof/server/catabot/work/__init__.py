@@ -1,0 +1,1 @@
+"""What workers do for the catabot games. None of it touches the database or the web."""

@@ -1,0 +1,1 @@
+"""What every route is made of: bodies, replies, errors, tokens and limits."""

@@ -1,1 +1,0 @@
-"""The routes of the catabot games, the crowd and contests."""

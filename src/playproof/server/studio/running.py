@@ -1,0 +1,45 @@
+"""Running a designer's program in the pool. Each program counts as a party of its own."""
+
+from collections.abc import Callable
+
+from starlette.responses import Response
+
+from playproof.server.http.replies import text_reply
+from playproof.server.http.streams import Work
+from playproof.server.services import Services
+from playproof.server.studio.work.answers import as_json
+from playproof.server.studio.work.programs import Draft
+
+QUICK_SECONDS = 10.0
+
+
+async def quickly(
+    site: Services, function: Callable[..., object], draft: Draft, *args: object, warm: bool = True
+) -> Response:
+    """What `function(draft, *args)` returns. If `warm`, it runs where the program's play is."""
+    answer = await site.pool.run(
+        as_json,
+        function,
+        draft,
+        *args,
+        party=draft.source,
+        seconds=QUICK_SECONDS,
+        warm=hash(draft.source) if warm else None,
+    )
+    return text_reply(answer, "application/json")
+
+
+def slowly(
+    site: Services, function: Callable[..., object], draft: Draft, *args: object, seconds: float
+) -> Work:
+    """The same as work to be streamed."""
+    return lambda on_progress: site.pool.run(
+        as_json,
+        function,
+        draft,
+        *args,
+        party=draft.source,
+        seconds=seconds,
+        pace="slow",
+        on_progress=on_progress,
+    )

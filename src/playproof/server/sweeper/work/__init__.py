@@ -1,0 +1,1 @@
+"""What workers do for the sweeper. None of it touches the database or the web."""

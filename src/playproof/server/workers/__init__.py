@@ -1,0 +1,1 @@
+"""The one pool of worker processes, in which all solvers and users' programs run."""
