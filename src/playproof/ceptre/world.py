@@ -1,175 +1,222 @@
 """A program as a game of the play layer."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from playproof.base.errors import Diagnostic, PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source, did_you_mean
 from playproof.base.stored import Field, Json
+from playproof.base.words import listed
+from playproof.ceptre import views
+from playproof.ceptre.boards import draw, present
+from playproof.ceptre.frontend.appearance import Description, describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
-from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
-from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
-from playproof.ceptre.kernel.program import Invariant, Program
-from playproof.ceptre.kernel.sensing import NeedsReading
-from playproof.ceptre.kernel.terms import Fact
+from playproof.ceptre.kernel.players import payoffs, player_names, visible
+from playproof.ceptre.kernel.position import QUIESCE, Setting
+from playproof.ceptre.kernel.program import Program
+from playproof.ceptre.listing import Lister
+from playproof.ceptre.states import State, turn_move
+
+__all__ = ["KIND", "State", "World", "as_list", "load", "parse"]
 
 KIND = "ceptre"
 
 
-class State:
-    """One moment of a play. It never seems to change.
-
-    All states of a play share one multiset, which the state last looked at holds. Each other
-    state knows how it differs from a neighbour, so a step costs what it changes and no more.
-    """
-
-    def __init__(self, position: Position, steps: int = 0, firing: Firing | None = None) -> None:
-        self.stage = position.stage
-        self.steps = steps
-        #: The step that led here. `(quiesce)` and readings are not steps.
-        self.firing = firing
-        self._position = position
-        self._neighbour: State | None = None
-        self._lacks: Sequence[Fact] = ()
-        self._extra: Sequence[Fact] = ()
-
-    def position(self) -> Position:
-        """Good until another state of this play is looked at, and not to be changed."""
-        path, holder = [], self
-        while holder._neighbour is not None:
-            path.append(holder)
-            holder = holder._neighbour
-        for state in reversed(path):
-            self._position.facts.change(state._lacks, state._extra)
-            holder._hand_to(state, state._extra, state._lacks)
-            holder = state
-        return self._position
-
-    def _hand_to(self, other: "State", lacks: Sequence[Fact], extra: Sequence[Fact]) -> None:
-        self._neighbour, self._lacks, self._extra = other, lacks, extra
-        other._neighbour = None
-
-    def after(self, move: str) -> "State":
-        now = self.position()
-        then = Position(now.setting, now.facts, now.stage, now.phase, now.readings)
-        firing = apply_move(then, move)
-        state = State(then, self.steps + (firing is not None), firing)
-        effect = firing.effect if firing else None
-        self._hand_to(state, effect.produced if effect else (), effect.consumed if effect else ())
-        return state
-
-    def options(self) -> list[Firing]:
-        """The moves. Raises NeedsReading if a sensor must be read first."""
-        return self.position().moves()
-
-    def sensor(self) -> str | None:
-        """The sensor that must be read before the moves are known."""
-        try:
-            if self._position.setting.clauses.sensors:
-                self.options()
-        except NeedsReading as need:
-            return need.sensor
-        return None
-
-    @cached_property
-    def broken(self) -> Invariant | None:
-        return self.position().broken()
-
-
 class World:
-    """A checked program, ready to play and to analyse. Make one with `load` or `parse`."""
+    """A checked program, ready to play and to analyse. Make one with `load` or `parse`.
+
+    To play it, give it to a `Session`. The methods that take a `state` are the play layer's: they
+    never change a state, so a search can keep any number of them.
+    """
 
     kind = KIND
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+        self._per_thread = threading.local()  # compiled rules are not safe to share
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self.setting,)
 
     @classmethod
     def restore(cls, setup: Field) -> "World":
+        """The world that `setup` gave this JSON for."""
         return cls(restore_setting(setup))
 
     @property
     def name(self) -> str:
+        """The name of the program's file."""
         return self.setting.program.source.name
 
     @property
     def stages(self) -> list[str]:
+        """The names of the stages, in the order of the text."""
         return list(self.setting.program.stages)
 
     @property
     def interactive(self) -> frozenset[str]:
+        """The stages in which the one player chooses. Empty if rules say `by` whom they are."""
         return self.setting.interactive
 
     @property
+    def players(self) -> list[str]:
+        """The players' names, in the order of declaration. Without `by` there is just one."""
+        return player_names(self.setting.program)
+
+    @property
     def warnings(self) -> tuple[Diagnostic, ...]:
+        """What `playproof check` would say of the program."""
         return self.setting.program.warnings
 
+    @cached_property
+    def appearance(self) -> Description:
+        """The program's board and captions as JSON, for a front end that draws them itself."""
+        return describe(self.setting.program)
+
     def handing(self, *, to_player: Iterable[str] = (), to_chance: Iterable[str] = ()) -> "World":
-        """The same world, with other stages in the player's hands."""
+        """The same world, with the stages `to_player` interactive and those `to_chance` not."""
         setting, player, chance = self.setting, set(to_player), set(to_chance)
-        for stage in sorted((player | chance) - set(self.stages)):
-            hint = did_you_mean(stage, self.stages) or f"its stages are {', '.join(self.stages)}"
-            raise PlayproofError(f"{self.name} has no stage `{stage}`; {hint}")
-        for stage in sorted(player & chance):
-            raise PlayproofError(f"the stage `{stage}` cannot go to both the player and chance")
+        if setting.program.has_by and (player or chance):
+            reason = "its rules say `by` whom they are played"
+            raise PlayproofError(f"no stage of {self.name} can be handed over, as {reason}")
+        if unknown := sorted((player | chance) - set(self.stages)):
+            hint = did_you_mean(unknown[0], self.stages) or f"it has {listed(self.stages)}"
+            raise PlayproofError(f"{self.name} has no stage `{unknown[0]}`; {hint}")
+        if both := sorted(player & chance):
+            raise PlayproofError(f"the stage `{both[0]}` cannot go to both the player and chance")
         interactive = (setting.interactive | player) - chance
         return World(Setting(setting.program, setting.trace_number, interactive, setting.never))
 
+    def player_number(self, player: str) -> int:
+        """A player's place in `players`. Raises PlayproofError if there is no such player."""
+        names = self.players
+        if player not in names:
+            hint = did_you_mean(str(player), names) or f"it has {listed(names)}"
+            raise PlayproofError(f"{self.name} has no player `{player}`; {hint}")
+        return names.index(player)
+
     def setup(self) -> Json:
+        """The program's whole text and how it is played, as a saved play holds them."""
         return store_setting(self.setting)
 
     def start(self) -> State:
-        return State(self.setting.start())
+        """The first state of a new play."""
+        return State.first(self.setting.start(), self._lister)
+
+    def _lister(self) -> Lister:
+        if not hasattr(self._per_thread, "lister"):
+            self._per_thread.lister = Lister(self.setting)
+        lister: Lister = self._per_thread.lister
+        return lister
 
     def moves(self, state: State) -> list[str]:
-        """Empty while a sensor waits to be read: a reading can be anything."""
+        """The labels of the moves. Empty while a sensor waits, as a reading can be anything."""
         if state.sensor():
             return []
-        moves = state.options()
-        may_quiesce = moves and not moves[0].rule.link and state.stage in self.interactive
-        return [move.label for move in moves] + [QUIESCE] * bool(may_quiesce)
+        labels = list(state.menu())
+        may_quiesce = state.stage in self.interactive and self.current_player(state) is not None
+        return [*labels, QUIESCE] if may_quiesce else labels
 
     def apply(self, state: State, move: str) -> State:
+        """The state after a move. Raises IllegalMove, saying why."""
         return state.after(move)
 
     def outcome(self, state: State) -> str | None:
+        """`violated` if an invariant is broken, `quiescent` if no move is left, or else None."""
         if state.broken:
             return "violated"
-        if state.sensor():
-            return None
-        position = state.position()
-        return None if position.enabled(position.tiers()) else "quiescent"
+        return None if state.sensor() or state.menu() else "quiescent"
 
-    def view(self, state: State) -> dict[str, Json]:
-        sensor = state.sensor()
-        moves = [] if sensor else state.options()
+    def current_player(self, state: State) -> str | None:
+        """Who must choose a move. None if it is chance's turn, or if the play is over."""
+        if state.broken or state.sensor() or not (menu := state.menu()):
+            return None
+        if not self.setting.program.has_by:
+            is_link = next(iter(menu.values())).rule.link is not None
+            return self.players[0] if state.stage in self.interactive and not is_link else None
+        player, *others = state.owners()
+        return None if others or player is None else self.players[player]
+
+    def odds(self, state: State) -> dict[str, Fraction]:
+        """Chance's moves and the probability of each. Empty unless it is chance's turn.
+
+        Where several could move, chance's move `(turn P)` gives the turn to the player P.
+        """
+        if self.outcome(state) or state.sensor() or self.current_player(state) is not None:
+            return {}
+        weights = {}
+        for player, moves in state.owners().items():
+            if player is None:
+                weights.update({move.label: move.weight for move in moves})
+            else:
+                weights[turn_move(self.players[player])] = sum(move.weight for move in moves)
+        total = sum(weights.values())
+        return {label: Fraction(weight, total) for label, weight in weights.items()}
+
+    def payoffs(self, state: State) -> dict[str, int]:
+        """What the program's `#payoff` lines give each player, if the play ends in this state."""
+        return dict(zip(self.players, payoffs(state.position()), strict=True))
+
+    def information_state(self, state: State, player: str) -> str:
+        """All that a player has seen. It is equal for two plays that look alike to them."""
+        return views.information_state(self.setting, state, self.player_number(player))
+
+    def view(self, state: State, player: str | None = None) -> dict[str, Json]:
+        """What a player may see, as JSON. With no player it is the designer's view, of everything.
+
+        It has the `stage`, the number of `steps`, the facts as `state`, the `board`, the `last`
+        step and its `narration`, the viewer's `moves`, and once the play is over its `payoffs`.
+        `player` is whether the viewer must choose, and `turn` names whoever must, unless that
+        could give a secret away.
+        """
+        program, position = self.setting.program, state.position()
+        number = None if player is None else self.player_number(player)
+        facts = position.facts if number is None else visible(position, number)
+        turn, outcome = self.current_player(state), self.outcome(state)
+        guarded = player is not None and bool(program.secrets)
+        offered = not state.sensor() and player in (None, turn)
+        moves = []
+        for move in state.options() if offered else ():
+            # A weight counts matches, and so could count hidden facts.
+            weight = 1 if guarded else move.weight
+            moves.append({"label": move.label, "weight": weight, **present(self.appearance, move)})
+        last = state.firing and views.seen_step(self.setting, self.appearance, state.firing, number)
         return {
             "stage": state.stage,
             "steps": state.steps,
-            "state": self.setting.program.signature.show_facts(state.position().facts),
-            "moves": [{"label": move.label, "weight": move.weight} for move in moves],
-            "player": bool(moves) and not moves[0].rule.link and state.stage in self.interactive,
-            "sensor": sensor,
-            "narration": state.firing.effect.narration if state.firing else [],
+            "state": program.signature.show_facts(facts),
+            "board": draw(self.appearance, (fact for fact, _ in facts)),
+            "last": last,
+            "narration": last["narration"] if last else [],
+            "moves": moves,
+            "player": turn is not None and player in (None, turn),
+            "turn": None if guarded and turn != player else turn,
+            "sensor": None if guarded else state.sensor(),
             "violated": state.broken.name if state.broken else None,
+            "payoffs": self.payoffs(state) if outcome == "quiescent" and program.payoffs else None,
         }
 
 
 def load(path: StrPath, *, trace: int = 1, never: Iterable[str] = ()) -> World:
-    """Read a `.cep` file, or one of the examples by its name.
+    """Read the `.cep` file at `path` and all that it includes, or an example by its name.
 
-    `trace` picks among several `#trace` directives, from 1. `never` adds invariants. Raises
-    InputError, whose `diagnostics` hold every error.
+    `trace` picks among several `#trace` directives, from 1. `never` adds invariants: patterns that
+    no state may match. Raises InputError, whose `diagnostics` hold every error.
     """
     return _world(check_program(read_source(path)), trace, never)
 
 
 def parse(text: str, *, name: str = "<text>", trace: int = 1, never: Iterable[str] = ()) -> World:
-    """Like `load`, from the text of a program."""
+    """Like `load`, from the `text` of a program, which messages call `name`.
+
+    It reads no file, so an `#include` is an error.
+    """
     return _world(check_program(Source(text, name)), trace, never)
 
 

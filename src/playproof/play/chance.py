@@ -5,7 +5,10 @@ Only the Mersenne Twister's raw bits are used: Python is free to change how `ran
 """
 
 import os
+from bisect import bisect_right
+from itertools import accumulate
 from collections.abc import MutableSequence, Sequence
+from hashlib import shake_256
 from random import Random
 from typing import TypeVar
 
@@ -15,6 +18,14 @@ T = TypeVar("T")
 def fresh_seed() -> int:
     """A seed short enough to type again."""
     return int.from_bytes(os.urandom(4)) % 10**9
+
+
+def weighted_once(weights: Sequence[int], seed: int, stream: int) -> int:
+    """An index, with odds in proportion to its weight. For one draw this is far quicker than
+    starting a `Chance`. Its 128 spare bits leave no bias that could ever be seen."""
+    total = sum(weights)
+    digest = shake_256(f"{seed}:{stream}".encode()).digest(total.bit_length() // 8 + 17)
+    return bisect_right(list(accumulate(weights)), int.from_bytes(digest) % total)
 
 
 class Chance:

@@ -1,6 +1,7 @@
 """What a game offers to the play layer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Protocol, TypeVar
 
 from playproof.base.stored import Json
@@ -31,3 +32,26 @@ class Game(Protocol[S]):
 
     def view(self, state: S) -> dict[str, Json]:
         """What a player may see, as JSON."""
+
+
+class MultiplayerGame(Game[S], Protocol[S]):
+    """A game with players, chance and payoffs, in which a player may not see the whole state."""
+
+    @property
+    def players(self) -> Sequence[str]:
+        """The players' names."""
+
+    def current_player(self, state: S) -> str | None:
+        """Who must choose a move. None if it is chance's turn, or if the game is over."""
+
+    def odds(self, state: S) -> Mapping[str, Fraction]:
+        """Chance's moves and the probability of each. Empty unless it is chance's turn."""
+
+    def payoffs(self, state: S) -> Mapping[str, int]:
+        """What each player gets if the game ends in this state."""
+
+    def view(self, state: S, player: str | None = None) -> dict[str, Json]:
+        """What this player may see, as JSON. With no player, everything."""
+
+    def information_state(self, state: S, player: str) -> str:
+        """All that a player has seen. It is equal for two plays that look alike to them."""

@@ -1,6 +1,7 @@
 """A play: a game, the moves made so far, undo and redo, and the saved form."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Generic, NamedTuple, Self
 
 from playproof.base.errors import IllegalMove, PlayproofError
@@ -63,7 +64,7 @@ class Play(Generic[S]):
 
     @property
     def state(self) -> S:
-        return self.state_after(len(self._done))
+        return self._done[-1].state if self._done else self._start
 
     def state_after(self, count: int) -> S:
         """The state after the first `count` moves."""
@@ -82,6 +83,12 @@ class Play(Generic[S]):
         self._done.append(_Turn(move, self.game.apply(self.state, move), automatic))
         self._undone.clear()
         return self.state
+
+    def copy(self) -> Self:
+        """A play that goes on apart from this one. They share their states, which never change."""
+        twin = copy(self)
+        twin._done, twin._undone = self._done.copy(), self._undone.copy()
+        return twin
 
     def undo(self) -> bool:
         """Take back the player's last move, and the automatic ones since. False if none."""

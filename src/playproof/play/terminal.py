@@ -59,8 +59,8 @@ class Terminal(Generic[S]):
         self._changed = True
         self._commands = {
             **screen.commands(),
-            "undo": Command("undo", "take back your last move", self._travel("undo")),
-            "redo": Command("redo", "make it again", self._travel("redo")),
+            "undo": Command("undo", "take back your last move", self._undo),
+            "redo": Command("redo", "make it again", self._redo),
             "reset": Command("reset", "go back to the start", self._reset),
             "show": Command("show", "show the game again", lambda _: screen.show()),
             "save": Command("save FILE", "save the play, now and after each move", self._save_as),
@@ -127,11 +127,11 @@ class Terminal(Generic[S]):
         if self._path is not None:
             self._play.save(self._path)
 
-    def _travel(self, direction: str) -> Callable[[str], str]:
-        step = self._play.undo if direction == "undo" else self._play.redo
-        return lambda _: (
-            f"{direction.title()}ne." if step() else f"There is nothing to {direction}."
-        )
+    def _undo(self, _: str) -> str:
+        return "Undone." if self._play.undo() else "There is nothing to undo."
+
+    def _redo(self, _: str) -> str:
+        return "Redone." if self._play.redo() else "There is nothing to redo."
 
     def _reset(self, _: str) -> str:
         self._play.reset()

@@ -1,6 +1,7 @@
 """Checking a program for its author: every error in one pass, and warnings too."""
 
 from playproof.base.source import Source
+from playproof.ceptre.frontend.appearance import check_appearance
 from playproof.ceptre.frontend.lints import lint
 from playproof.ceptre.frontend.recovery import RecoveringParser
 from playproof.ceptre.kernel.check import Checker
@@ -28,6 +29,8 @@ def check_program(source: Source, signature: Signature | None = None) -> Program
     for fault in report.faults:
         if fault.code == "unknown name" and fault.details["what"] == "predicate":
             fault.details["contexts"] = program.contexts  # which may be what was meant
+    if not report.errors:
+        check_appearance(program, report, checker.rule_checker.scopes)
     if not report.errors:
         lint(program, items, checker.rule_checker.scopes, report)
     report.finish()

@@ -19,7 +19,7 @@ from playproof.ceptre.kernel.typecheck import MAX_NESTING, Scope, Typer
 DISPLAY_OPTIONS = ("caption", "column", "row", "from-column", "from-row", "direction")
 
 _HOLE = re.compile(r"\{([^\s{}]+)\}")
-_MARKS: dict[str, Literal["$", "!"]] = {"$": "$", "!": "!"}
+_MARKS: dict[str, Literal["", "$", "!"]] = {"$": "$", "!": "!"}
 
 
 def factors(node: Node) -> list[Node]:
@@ -105,7 +105,8 @@ class RuleChecker:
         return self._typer.term(node, self.player_type, scope)
 
     def clause(self, name: str, node: Node) -> ir.Clause | None:
-        scope, goals = Scope(), []
+        scope = Scope()
+        goals: list[Node] = []
         while node.kind in ("<-", "->"):
             node, body = node.children if node.kind == "<-" else reversed(node.children)
             goals = factors(body) + goals

@@ -129,7 +129,7 @@ class Typer:
         operator, nodes = self._calculation(node, kind)
         head = node.split()[0]
         if operator:
-            kinds = (kind if self.check_numeric(node, kind) else "",) * 2
+            kinds: tuple[str, ...] = (kind if self.check_numeric(node, kind) else "",) * 2
         elif node.kind == "apply" and head.kind == "name":
             nodes = node.children[1:]
             kinds = self._constructor(head, nodes, kind)

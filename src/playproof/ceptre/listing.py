@@ -1,0 +1,112 @@
+"""The moves of a state, from the Python engine's matches.
+
+A play meets the same matches again and again, so each one's label and effect are worked out once.
+The result is what `Position.moves` gives, in the same order.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from playproof.ceptre.engine.choosing import python_engine
+from playproof.ceptre.engine.interface import Task
+from playproof.ceptre.engine.python.machine import PythonMachine
+from playproof.ceptre.kernel.moves import Firing, label_of
+from playproof.ceptre.kernel.position import Position, Setting
+from playproof.ceptre.kernel.program import Rule
+from playproof.ceptre.kernel.search import Match
+from playproof.play.chance import Chance
+
+_REMEMBERED = 50_000  # matches; then all are forgotten
+
+
+class Move(NamedTuple):
+    """One choice. `label` is its name for `Session.step`. Under random play, its odds are its
+    `weight` over the sum of the weights of all moves."""
+
+    label: str
+    weight: int
+
+
+class Option:
+    """A move whose effect is worked out only if it is asked for."""
+
+    __slots__ = ("_firing", "find_match", "move", "order", "rule")
+
+    def __init__(self, rule: Rule, move: Move, find_match: Callable[[], Match]) -> None:
+        self.rule = rule
+        self.move = move
+        self.order = rule.id, move.label
+        self.find_match = find_match
+        self._firing: Firing | None = None
+
+    @classmethod
+    def of(cls, firing: Firing) -> "Option":
+        move = Move(firing.label, firing.weight)
+        option = cls(firing.rule, move, partial(Match, firing.values))
+        option._firing = firing
+        return option
+
+    def firing(self, position: Position) -> Firing:
+        if self._firing is not None:
+            return self._firing
+        [firing] = position.merge([(self.rule, self.find_match())])
+        if not self.rule.comprehensions:  # whose effect depends on the rest of the state
+            self._firing = firing
+        return firing
+
+
+#: A state's moves by label, in the order of the menu.
+Menu = dict[str, Option]
+
+
+class Lister:
+    """The compiled rules of one setting, and the matches that its plays have met."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._signature = setting.program.signature
+        self._engine = python_engine(Task(setting, setting.invariants))
+        self._chance = Chance(0)  # these machines never draw
+        self._options: dict[tuple[int, Any], Option] = {}
+        # Turning a listed match into the kernel's form needs a machine, but not its state.
+        self._match = self._engine.machine(self._chance).match
+
+    def machine(self, position: Position | None) -> PythonMachine:
+        """A machine in this position, or with None at the start."""
+        return self._engine.machine(self._chance, position and self._engine.prepare(position))
+
+    def menu(self, machine: PythonMachine, position: Position) -> Menu:
+        known = self._options
+        options = []
+        for rule, listed in machine.listed():
+            if type(listed[1]) is Match:  # the kernel has matched this rule
+                options.append(self._option(rule, listed[0], listed[1], listed[1].values))
+            elif (option := known.get((rule.id, listed))) is not None:
+                options.append(option)
+            else:
+                options.append(self._option(rule, listed[0], listed[1], listed[1]))
+                known[rule.id, listed] = options[-1]
+        if len(known) > _REMEMBERED:
+            known.clear()
+        options.sort(key=attrgetter("order"))
+        menu = {option.move.label: option for option in options}
+        return menu if len(menu) == len(options) else _merged(options, position)
+
+    def _option(self, rule: Rule, weight: int, listed: Any, values: Any) -> Option:
+        move = Move(label_of(rule, values, self._signature), weight)
+        return Option(rule, move, partial(self._match, rule, weight, listed))
+
+
+def _merged(options: list[Option], position: Position) -> Menu:
+    """Where matches share a label, the kernel says which of them are one move."""
+    groups: dict[str, list[Option]] = {}
+    for option in options:
+        groups.setdefault(option.move.label, []).append(option)
+    merged = []
+    for group in groups.values():
+        if len(group) > 1:
+            matches = [(option.rule, option.find_match()) for option in group]
+            group = [Option.of(firing) for firing in position.merge(matches)]
+        merged += group
+    return {option.move.label: option for option in sorted(merged, key=attrgetter("order"))}
