@@ -19,6 +19,7 @@ from playproof.ceptre.kernel.search import Match
 from playproof.play.chance import Chance
 
 _REMEMBERED = 50_000  # matches; then all are forgotten
+_ORDER = attrgetter("order")
 
 
 class Move(NamedTuple):
@@ -68,7 +69,8 @@ class Lister:
         self._signature = setting.program.signature
         self._engine = python_engine(Task(setting, setting.invariants))
         self._chance = Chance(0)  # these machines never draw
-        self._options: dict[tuple[int, Any], Option] = {}
+        self._options: dict[tuple[int, int, Any], Option] = {}
+        self._merged: dict[tuple[Option, ...], list[Option]] = {}
         # Turning a listed match into the kernel's form needs a machine, but not its state.
         self._match = self._engine.machine(self._chance).match
 
@@ -77,36 +79,37 @@ class Lister:
         return self._engine.machine(self._chance, position and self._engine.prepare(position))
 
     def menu(self, machine: PythonMachine, position: Position) -> Menu:
-        known = self._options
-        options = []
-        for rule, listed in machine.listed():
-            if type(listed[1]) is Match:  # the kernel has matched this rule
-                options.append(self._option(rule, listed[0], listed[1], listed[1].values))
-            elif (option := known.get((rule.id, listed))) is not None:
-                options.append(option)
-            else:
-                options.append(self._option(rule, listed[0], listed[1], listed[1]))
-                known[rule.id, listed] = options[-1]
+        known, options = self._options, []
         if len(known) > _REMEMBERED:
             known.clear()
-        options.sort(key=attrgetter("order"))
+            self._merged.clear()
+        for rule, (weight, found) in machine.listed():
+            # Some rules are matched by the kernel, whose matches hold a list.
+            key = rule.id, weight, (*found.values, found.uses) if type(found) is Match else found
+            option = known.get(key)
+            if option is None:
+                option = known[key] = self._option(rule, weight, found)
+            options.append(option)
+        options.sort(key=_ORDER)
         menu = {option.move.label: option for option in options}
-        return menu if len(menu) == len(options) else _merged(options, position)
+        return menu if len(menu) == len(options) else self._merge(options, position)
 
-    def _option(self, rule: Rule, weight: int, listed: Any, values: Any) -> Option:
-        move = Move(label_of(rule, values, self._signature), weight)
-        return Option(rule, move, partial(self._match, rule, weight, listed))
+    def _option(self, rule: Rule, weight: int, found: Any) -> Option:
+        label = label_of(rule, found.values if type(found) is Match else found, self._signature)
+        return Option(rule, Move(label, weight), partial(self._match, rule, weight, found))
 
-
-def _merged(options: list[Option], position: Position) -> Menu:
-    """Where matches share a label, the kernel says which of them are one move."""
-    groups: dict[str, list[Option]] = {}
-    for option in options:
-        groups.setdefault(option.move.label, []).append(option)
-    merged = []
-    for group in groups.values():
-        if len(group) > 1:
-            matches = [(option.rule, option.find_match()) for option in group]
-            group = [Option.of(firing) for firing in position.merge(matches)]
-        merged += group
-    return {option.move.label: option for option in sorted(merged, key=attrgetter("order"))}
+    def _merge(self, options: list[Option], position: Position) -> Menu:
+        """Where matches share a label, the kernel says which of them are one move."""
+        groups: dict[str, list[Option]] = {}
+        for option in options:
+            groups.setdefault(option.move.label, []).append(option)
+        moves = []
+        for group in groups.values():
+            merged = group if len(group) == 1 else self._merged.get(tuple(group))
+            if merged is None:
+                matches = [(option.rule, option.find_match()) for option in group]
+                merged = [Option.of(firing) for firing in position.merge(matches)]
+                if len(self._merged) < _REMEMBERED and not any(r.comprehensions for r, _ in matches):
+                    self._merged[tuple(group)] = merged
+            moves += merged
+        return {option.move.label: option for option in sorted(moves, key=_ORDER)}

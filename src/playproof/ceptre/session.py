@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from playproof.base.errors import IllegalMove, PlayproofError
@@ -15,7 +15,7 @@ from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import find_move
-from playproof.ceptre.kernel.moves import Firing
+from playproof.ceptre.kernel.moves import Effect, Firing
 from playproof.ceptre.kernel.players import owner
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.readings import reading_move
@@ -50,7 +50,12 @@ class Step(NamedTuple):
 
 
 def describe(firing: Firing, signature: Signature) -> Step:
-    effect, show = firing.effect, signature.show_fact
+    removed, added, actions = _in_words(firing.effect, signature)
+    return Step(firing.label, [*removed], [*added], [*firing.effect.narration], [*actions])
+
+
+@lru_cache(maxsize=4096)  # a move that a play meets again has the very same effect
+def _in_words(effect: Effect, signature: Signature) -> tuple[list[str], list[str], list[str]]:
     change: dict[Fact, int] = {}
     for fact in effect.consumed:
         change[fact] = change.get(fact, 0) - 1
@@ -59,9 +64,9 @@ def describe(firing: Firing, signature: Signature) -> Step:
     removed: list[str] = []
     added: list[str] = []
     for fact, copies in change.items():
-        (added if copies > 0 else removed).extend([show(fact)] * abs(copies))
-    actions = [show(action) for action in effect.actions]
-    return Step(firing.label, removed, added, list(effect.narration), actions)
+        if copies:
+            (added if copies > 0 else removed).extend([signature.show_fact(fact)] * abs(copies))
+    return removed, added, [signature.show_fact(action) for action in effect.actions]
 
 
 def query_position(position: Position, pattern: str) -> list[dict[str, str]]:
@@ -257,7 +262,7 @@ class Session:
         """Carry out the actions of the move that was just made, and say what it did."""
         firing = self.play.state.firing
         if firing is None:
-            return Step(self.play.history[-1] if len(self.play) else QUIESCE, [], [], [], [])
+            return Step(self.play.last_move or QUIESCE, [], [], [], [])
         for action in firing.effect.actions:
             if actor := self._hooks.get(action.predicate):
                 kinds = self._signature.predicates[action.predicate].arguments
@@ -278,11 +283,18 @@ class Session:
                 yield self.perform()
 
     def _draw_from_menus(self, auto: bool) -> Iterator[str]:
-        while not self.ended and self._menu() and (auto or self.player is None):
-            label, position = self._draw(), self.play.state.position()
-            player = owner(position.setting, self._menu()[label].firing(position))
-            # Drawing a move has also drawn its owner, with just the right odds.
-            yield label if auto or player is None else turn_move(self.world.players[player])
+        while (label := self.chance_move(auto=auto)) is not None:
+            yield label
+
+    def chance_move(self, *, auto: bool = False) -> str | None:
+        """The move that chance would make now, or None if it is not chance's turn. With `auto`,
+        chance chooses for the players too."""
+        if self.ended or not self._menu() or not (auto or self.player is None):
+            return None
+        label, position = self._draw(), self.play.state.position()
+        player = owner(position.setting, self._menu()[label].firing(position))
+        # Drawing a move has also drawn its owner, with just the right odds.
+        return label if auto or player is None else turn_move(self.world.players[player])
 
     @cached_property
     def _engine(self) -> "PythonEngine":

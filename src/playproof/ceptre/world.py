@@ -17,9 +17,10 @@ from playproof.ceptre.frontend.appearance import Description, describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
-from playproof.ceptre.kernel.players import payoffs, player_names, visible
+from playproof.ceptre.kernel.players import is_hidden, payoffs, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Setting
 from playproof.ceptre.kernel.program import Program
+from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.listing import Lister
 from playproof.ceptre.states import State, turn_move
 
@@ -167,6 +168,17 @@ class World:
         """All that a player has seen. It is equal for two plays that look alike to them."""
         return views.information_state(self.setting, state, self.player_number(player))
 
+    def common_view(self, state: State, players: Iterable[str]) -> dict[str, Json]:
+        """The facts, as `state`, and the `board` that all these `players` may see."""
+        program, numbers = self.setting.program, list(map(self.player_number, players))
+        facts = Facts.counted(
+            (fact, copies)
+            for fact, copies in state.position().facts
+            if not any(is_hidden(program, fact, number) for number in numbers)
+        )
+        board = draw(self.appearance, (fact for fact, _ in facts))
+        return {"state": program.signature.show_facts(facts), "board": board}
+
     def view(self, state: State, player: str | None = None) -> dict[str, Json]:
         """What a player may see, as JSON. With no player it is the designer's view, of everything.
 
@@ -175,9 +187,8 @@ class World:
         `player` is whether the viewer must choose, and `turn` names whoever must, unless that
         could give a secret away.
         """
-        program, position = self.setting.program, state.position()
+        program = self.setting.program
         number = None if player is None else self.player_number(player)
-        facts = position.facts if number is None else visible(position, number)
         turn, outcome = self.current_player(state), self.outcome(state)
         guarded = player is not None and bool(program.secrets)
         offered = not state.sensor() and player in (None, turn)
@@ -190,8 +201,7 @@ class World:
         return {
             "stage": state.stage,
             "steps": state.steps,
-            "state": program.signature.show_facts(facts),
-            "board": draw(self.appearance, (fact for fact, _ in facts)),
+            **self.common_view(state, [] if player is None else [player]),
             "last": last,
             "narration": last["narration"] if last else [],
             "moves": moves,

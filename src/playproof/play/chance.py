@@ -6,9 +6,9 @@ Only the Mersenne Twister's raw bits are used: Python is free to change how `ran
 
 import os
 from bisect import bisect_right
-from itertools import accumulate
 from collections.abc import MutableSequence, Sequence
 from hashlib import shake_256
+from itertools import accumulate
 from random import Random
 from typing import TypeVar
 

@@ -75,6 +75,10 @@ class Play(Generic[S]):
         return [turn.move for turn in self._done]
 
     @property
+    def last_move(self) -> str | None:
+        return self._done[-1].move if self._done else None
+
+    @property
     def outcome(self) -> str | None:
         return self.game.outcome(self.state)
 

@@ -47,7 +47,10 @@ COLOURS = {
 }
 DIRECTIONS = {
     **{word: word for word in ("up", "down", "left", "right")},
-    **{"north": "up", "south": "down", "west": "left", "east": "right"},
+    "north": "up",
+    "south": "down",
+    "west": "left",
+    "east": "right",
 }
 
 _TILE_OPTIONS = ("column", "row", "layer", "glyph", "colour", "fill")
