@@ -109,7 +109,9 @@ class Lister:
             if merged is None:
                 matches = [(option.rule, option.find_match()) for option in group]
                 merged = [Option.of(firing) for firing in position.merge(matches)]
-                if len(self._merged) < _REMEMBERED and not any(r.comprehensions for r, _ in matches):
+                if len(self._merged) < _REMEMBERED and not any(
+                    r.comprehensions for r, _ in matches
+                ):
                     self._merged[tuple(group)] = merged
             moves += merged
         return {option.move.label: option for option in sorted(moves, key=_ORDER)}

@@ -1,5 +1,6 @@
 """A view's moves in the terminal: listing them, and finding the one that a typed line means."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from playproof.base.errors import IllegalMove, printable
@@ -11,8 +12,14 @@ from playproof.ceptre.printing import column_name, times
 _LISTED = 40  # moves listed unasked
 _KEYS = {
     **DIRECTIONS,
-    **{"w": "up", "a": "left", "s": "down", "d": "right"},
-    **{"\x1b[a": "up", "\x1b[b": "down", "\x1b[c": "right", "\x1b[d": "left"},  # the arrow keys
+    "w": "up",
+    "a": "left",
+    "s": "down",
+    "d": "right",
+    "\x1b[a": "up",
+    "\x1b[b": "down",
+    "\x1b[c": "right",
+    "\x1b[d": "left",  # the arrow keys
 }
 
 Move = Mapping[str, Json]
@@ -24,6 +31,7 @@ class TextMenu:
     def __init__(self, moves: Sequence[Move], *, may_quiesce: bool) -> None:
         self._moves = moves
         self._may_quiesce = may_quiesce
+        self._alike = Counter(map(caption_with_cells, moves))
 
     def show(self, words: str | None = None) -> str:
         """The first moves, or all those that have these words."""
@@ -42,11 +50,9 @@ class TextMenu:
         return printable("\n".join(lines) or f"No move has `{words}`.")
 
     def _entry(self, move: Move) -> str:
-        text = move["caption"]
-        if text != move["label"] and sum(other["caption"] == text for other in self._moves) > 1:
-            text += f" ({move['label']})"
-        if shortcut := _shortcut(move):
-            text += f"  [{shortcut}]"
+        text = caption_with_cells(move)
+        if self._alike[text] > 1:
+            text += f"  ({move['label']})"
         return times(text, move["weight"], "  ")
 
     def find(self, line: str) -> str | None:
@@ -65,10 +71,9 @@ class TextMenu:
         typed = line.lower()
         steered = any("direction" in move for move in self._moves)
         shortcut = _KEYS.get(typed, typed) if steered else typed
-        close = (
-            [m["label"] for m in self._moves if _shortcut(m) == shortcut]
-            or [m["label"] for m in self._moves if m["caption"].lower() == typed]
-        )
+        close = [m["label"] for m in self._moves if _shortcut(m) == shortcut] or [
+            m["label"] for m in self._moves if m["caption"].lower() == typed
+        ]
         if not close and steered and typed in _KEYS:
             raise IllegalMove(f"No move goes {_KEYS[typed]}")
         close = (
@@ -81,6 +86,11 @@ class TextMenu:
             examples = printable(f"`{close[0]}` and `{close[1]}`")
             raise IllegalMove(f"{len(close)} moves begin so, such as {examples}")
         return close[0] if close else None
+
+
+def caption_with_cells(move: Move) -> str:
+    cells = "" if "direction" in move else _shortcut(move)
+    return f"{move['caption']}  [{cells}]" if cells else str(move["caption"])
 
 
 def _shortcut(move: Move) -> str:

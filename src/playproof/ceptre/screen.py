@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from playproof.base.errors import IllegalMove, printable
 from playproof.base.stored import Json
@@ -11,12 +11,15 @@ from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import owner, visible
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Narration, all_conclusions
-from playproof.ceptre.menus import TextMenu
+from playproof.ceptre.menus import TextMenu, caption_with_cells
 from playproof.ceptre.printing import predicate_of, show_board, show_state
 from playproof.ceptre.session import Session, query_position
 from playproof.ceptre.states import State
 from playproof.ceptre.views import heard, seen_step
+from playproof.ceptre.world import World
 from playproof.play.terminal import Command, Screen
+
+__all__ = ["CeptreScreen", "Seating", "show_state", "show_view"]
 
 _FACTS = 24  # facts of one predicate shown unasked
 
@@ -38,13 +41,34 @@ class Seating(NamedTuple):
     hand_over: Callable[[str], None] = lambda _: None
 
 
+def show_view(
+    world: World,
+    view: Mapping[str, Json],
+    *,
+    coloured: bool = False,
+    new: Sequence[str] = (),
+    most: int | None = None,
+) -> str:
+    """The board, if there is one, and the facts that it does not show."""
+    drawn = _drawn(world)
+    facts = [fact for fact in view["state"] if predicate_of(fact) not in drawn]
+    parts = [show_board(view["board"], coloured=coloured)] if view["board"] else []
+    if facts or not parts:
+        parts.append(printable(show_state(facts, new=new, most=most)))
+    return "\n".join(parts)
+
+
+def _drawn(world: World) -> set[str]:
+    return {tile["predicate"] for tile in world.appearance["tiles"]}
+
+
 class CeptreScreen(Screen[State]):
     """`detail` is `steps` to see every step and its changes, `story` for the narration alone, or
     `quiet`. `causes` answers `why FACT`."""
 
     move_help = (
-        "Type a move's number, the cell or direction that follows it in brackets,\n"
-        "or enough of its name to tell it apart."
+        "Type a move's number, or enough of its name to tell it apart. On a board, type the\n"
+        "cells in its brackets, or its direction: up, down, left, right, or w, s, a, d."
     )
 
     def __init__(
@@ -52,7 +76,7 @@ class CeptreScreen(Screen[State]):
         session: Session,
         seating: Seating,
         *,
-        detail: Literal["steps", "story", "quiet"] = "steps",
+        detail: str = "steps",
         coloured: bool = False,
         causes: Callable[[Session, str], str] | None = None,
     ) -> None:
@@ -71,7 +95,7 @@ class CeptreScreen(Screen[State]):
         self._seated = False
         #: In a hot seat, how many moves of the play each player has been told of.
         self._told = dict.fromkeys(seating.people, len(self.play))
-        self._drawn = {tile["predicate"] for tile in self._world.appearance["tiles"]}
+        self._drawn = _drawn(self._world)
         self._moved: int | None = None
         self._seen: dict[str | None, Counter[str]] = {}
 
@@ -144,7 +168,7 @@ class CeptreScreen(Screen[State]):
 
     def _headline(self, firing: Firing, viewer: int | None) -> str:
         step = seen_step(self._world.setting, self._world.appearance, firing, viewer)
-        text: str = step["caption"]
+        text = caption_with_cells(step)
         mover = owner(self._world.setting, firing)
         # Whose move it was can be a secret too.
         if len(self._world.players) > 1 and mover is not None and viewer in (None, mover):
@@ -155,8 +179,9 @@ class CeptreScreen(Screen[State]):
             for fact in facts
             if predicate_of(fact) not in self._drawn
         ]
-        captioned = step["caption"] != step["label"]
-        return f"{text}   [{', '.join(changes)}]" if changes and not captioned else text
+        # A caption, or the narration of a game with players, already says what happened.
+        told = step["caption"] != step["label"] or (self._program.has_by and step["narration"])
+        return f"{text}   [{', '.join(changes)}]" if changes and not told else text
 
     def finished(self) -> bool:
         return self._session.ended is not None
@@ -171,22 +196,8 @@ class CeptreScreen(Screen[State]):
         facts = Counter(view["state"])
         new = facts - self._seen.get(self._viewer, facts)
         self._seen[self._viewer] = facts
-        state = self.show_view(view, new=list(new), most=_FACTS)
+        state = show_view(self._world, view, coloured=self._coloured, new=list(new), most=_FACTS)
         return f"\n{printable(heading)}:\n{state}\n\n{self._menu().show()}"
-
-    def show_view(
-        self, view: Mapping[str, Json], *, new: Sequence[str] = (), most: int | None = None
-    ) -> str:
-        """The board, if there is one, and the facts that it does not show."""
-        facts = [fact for fact in view["state"] if predicate_of(fact) not in self._drawn]
-        parts = [show_board(view["board"], coloured=self._coloured)] if view["board"] else []
-        if facts or not parts:
-            parts.append(printable(show_state(facts, new=new, most=most)))
-        return "\n".join(parts)
-
-    def final_view(self) -> dict[str, Json]:
-        """The `state` and the `board` that all the people may see."""
-        return self._world.common_view(self.play.state, self._seating.people if self.private else ())
 
     def _view(self) -> dict[str, Json]:
         self._session.moves()  # which reads any sensors

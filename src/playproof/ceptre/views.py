@@ -24,14 +24,16 @@ def heard(program: Program, firing: Firing, player: int | None) -> list[str]:
 def seen_step(
     setting: Setting, looks: Description, firing: Firing, player: int | None
 ) -> dict[str, Json]:
-    """A step as a player sees it: its `label` and `caption`, the facts `removed` and `added`, and
-    its `narration`. Where there are secrets, another's move shows only the name of its rule."""
+    """A step as a player sees it: its `label`, `caption` and any cells, the facts `removed` and
+    `added`, and its `narration`.
+
+    Where there are secrets, another's move shows only the name of its rule."""
     program = setting.program
     in_full = player is None or not program.secrets or owner(setting, firing) == player
     removed, added = _changes(program, firing, player)
     return {
         "label": firing.label if in_full else firing.rule.name,
-        "caption": present(looks, firing)["caption"] if in_full else firing.rule.name,
+        **(present(looks, firing) if in_full else {"caption": firing.rule.name}),
         "removed": removed,
         "added": added,
         "narration": heard(program, firing, player),

@@ -18,7 +18,7 @@ from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.players import is_hidden, payoffs, player_names
-from playproof.ceptre.kernel.position import QUIESCE, Setting
+from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.listing import Lister
@@ -168,12 +168,12 @@ class World:
         """All that a player has seen. It is equal for two plays that look alike to them."""
         return views.information_state(self.setting, state, self.player_number(player))
 
-    def common_view(self, state: State, players: Iterable[str]) -> dict[str, Json]:
+    def common_view(self, position: Position, players: Iterable[str]) -> dict[str, Json]:
         """The facts, as `state`, and the `board` that all these `players` may see."""
         program, numbers = self.setting.program, list(map(self.player_number, players))
         facts = Facts.counted(
             (fact, copies)
-            for fact, copies in state.position().facts
+            for fact, copies in position.facts
             if not any(is_hidden(program, fact, number) for number in numbers)
         )
         board = draw(self.appearance, (fact for fact, _ in facts))
@@ -201,7 +201,7 @@ class World:
         return {
             "stage": state.stage,
             "steps": state.steps,
-            **self.common_view(state, [] if player is None else [player]),
+            **self.common_view(state.position(), [] if player is None else [player]),
             "last": last,
             "narration": last["narration"] if last else [],
             "moves": moves,

@@ -1,11 +1,15 @@
 """The `ceptre` command, which stands in for the reference implementation."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from playproof.base.errors import PlayproofError, printable
 from playproof.cli.common import REFUTED, note, run_guarded, seed_option
+
+if TYPE_CHECKING:
+    from playproof.ceptre.kernel.program import Program
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -32,6 +36,7 @@ def ceptre(file: str, seed: int | None) -> None:
     print(printable("\n".join(echo(program))))
     for warning in program.warnings:
         note(warning.render())
+    _refuse_players(program)
     if not program.traces:
         return
     try:
@@ -44,6 +49,17 @@ def ceptre(file: str, seed: int | None) -> None:
     if violated := runner.session.violated:
         note(f"the invariant `{violated}` is violated")
         sys.exit(REFUTED)
+
+
+def _refuse_players(program: "Program") -> None:
+    """The reference's menus have one player, and its files show every fact."""
+    hint = "`playproof run` plays such a program"
+    for rule in program.rules:
+        if rule.by is not None:
+            raise rule.place.error("the `ceptre` command has no players, so it takes no `by`", hint)
+    if program.secrets:
+        message = "the `ceptre` command logs every fact, so it cannot keep a `#secret`"
+        raise program.secrets[0].place.error(message, hint)
 
 
 def main() -> None:

@@ -5,11 +5,13 @@ import os
 from bisect import bisect_right
 from typing import Literal, NamedTuple
 
-from playproof.base.errors import Diagnostic, PlayproofError
+from playproof.base.errors import Diagnostic, InputError, PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source, did_you_mean
 from playproof.base.stored import Field
 from playproof.ceptre.kernel.lexer import tokenize
+from playproof.ceptre.kernel.parser import Parser
+from playproof.ceptre.kernel.rules import DISPLAY_OPTIONS
 from playproof.ceptre.kernel.syntax import Node, Place, Report
 
 MAX_INCLUDE_DEPTH = 50
@@ -107,10 +109,36 @@ def _included(source: Source, name: Node, seen: set[str], depth: int) -> list[_P
 
 
 def same_program(problem: Field, path: StrPath) -> bool:
-    """Whether a stored program is the one in this file. Comments and layout may differ."""
-    return _words(Source(problem["source"].text())) == _words(read_source(path))
+    """Whether a stored program is the one in this file. Comments, layout, captions and boards may
+    differ, as no claim depends on them."""
+    given = read_source(path)
+    try:
+        return _meaning(Source(problem["source"].text())) == _meaning(given)
+    except InputError:
+        return False
 
 
-def _words(source: Source) -> list[str]:
-    named = ("name", "number", "string", "directive", "stray", "unclosed")
-    return [token.text if token.kind in named else token.kind for token in tokenize(Report(source))]
+def _meaning(source: Source) -> list[tuple[str, str, int]]:
+    """Each node of the syntax trees, but for those of looks: its kind, word and number of parts."""
+    report = Report(source)
+    stack = Parser(report, set()).items()
+    report.finish()
+    nodes = []
+    while stack:
+        node = stack.pop()
+        if node.kind == "directive" and node.text in ("#board", "#tile"):
+            continue
+        parts = [part for part in node.children if not _is_for_looks(part)]
+        if node.kind == "apply" and len(parts) == 1:  # a rule's name that has lost its options
+            stack += parts
+            continue
+        is_mark = not node.kind[0].isalpha() or node.kind == "times"  # with several spellings
+        nodes.append((node.kind, "" if is_mark else node.text, len(parts)))
+        stack += parts
+    return nodes
+
+
+def _is_for_looks(node: Node) -> bool:
+    if node.kind == "[]":
+        return all(map(_is_for_looks, node.children))
+    return node.kind == "option" and node.text in DISPLAY_OPTIONS

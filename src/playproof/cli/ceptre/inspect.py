@@ -3,9 +3,11 @@
 import click
 
 from playproof.base.words import counted
-from playproof.base.writing import write_file
+from playproof.base.writing import check_writable, write_file
+from playproof.ceptre.boards import present
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import example_names, example_source, read_source
+from playproof.ceptre.kernel.players import owner, player_names
 from playproof.cli.ceptre.options import open_world, trace_option
 from playproof.cli.common import finish, json_option, note
 
@@ -32,10 +34,11 @@ def check(file: str, plan: bool, as_json: bool) -> None:
     }
     text = f"{program.source.name} is well formed: "
     text += ", ".join(counted(count, noun) for noun, count in counts.items())
-    keys = ("line", "column", "message", "hint")
+    keys = ("line", "column", "message", "hint", "file")
     result: dict[str, object] = {
         "stages": list(program.stages),
         "rules": counts["rule"],
+        "players": player_names(program),
         "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
     }
     if plan:
@@ -61,18 +64,29 @@ def moves(file: str, rule: str | None, trace: int, as_json: bool) -> None:
     Example:
       playproof moves skirmish
     """
-    from playproof.ceptre.engine.compiler import Engine
-    from playproof.ceptre.engine.machine import Machine
+    from playproof.ceptre.engine.choosing import python_engine
+    from playproof.ceptre.engine.interface import Task
     from playproof.ceptre.obstacles import why_not
     from playproof.play.chance import Chance
 
-    setting = open_world(file, trace).setting
-    machine = Machine(Engine(setting), Chance(0))
+    world = open_world(file, trace)
+    setting = world.setting
+    machine = python_engine(Task(setting)).machine(Chance(0))
     found = machine.moves() if machine.has_move() else []
-    total = sum(move.weight for move in found)
-    lines = [f"{move.weight:>6} {move.weight / total:>7.1%}  {move.label}" for move in found]
-    text = "\n".join(["weight    odds  move", *lines]) if found else "The first stage has no move."
     result: dict[str, object] = {"moves": [{"label": m.label, "weight": m.weight} for m in found]}
+    remarks = {move.label: "" for move in found}
+    if setting.program.has_by:
+        owners = {move.label: owner(setting, move) for move in found}
+        by = {label: None if n is None else world.players[n] for label, n in owners.items()}
+        result["by"] = by
+        remarks = {label: f"  by {player or 'chance'}" for label, player in by.items()}
+    captions = {move.label: present(world.appearance, move)["caption"] for move in found}
+    if captions := {label: text for label, text in captions.items() if text != label}:
+        result["captions"] = captions
+        remarks.update({label: f'{remarks[label]}  "{text}"' for label, text in captions.items()})
+    total = sum(move.weight for move in found)
+    lines = [f"{m.weight:>6} {m.weight / total:>7.1%}  {m.label}{remarks[m.label]}" for m in found]
+    text = "\n".join(["weight    odds  move", *lines]) if found else "The first stage has no move."
     if rule is not None:
         text = result["why_not"] = why_not(setting.start(), rule)
     finish(as_json, result, text)
@@ -93,6 +107,7 @@ def celf(file: str, out: str | None, partly: bool, trace: int, as_json: bool) ->
     """
     from playproof.ceptre.celf.export import to_celf
 
+    check_writable(out)
     text = to_celf(open_world(file, trace), partly=partly)
     if out is not None:
         write_file(out, text)

@@ -30,7 +30,7 @@ def open_world(file: str, trace: int, never: Sequence[str] = ()) -> World:
     for warning in serious:
         note(warning.render())
     if others := len(world.warnings) - len(serious):
-        more = "more " * bool(serious)
+        more = "more " if serious else ""
         note(f"note: `playproof check {file}` lists {counted(others, f'{more}warning')}")
     return world
 

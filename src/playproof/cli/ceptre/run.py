@@ -1,20 +1,25 @@
 """`playproof run`."""
 
+import os
 import sys
-from collections import Counter
-from typing import NoReturn, TextIO
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, NoReturn, TextIO
 
 import click
 
-from playproof.base.errors import IllegalMove
+from playproof.base.errors import printable
+from playproof.base.stored import Json
 from playproof.base.words import counted
-from playproof.ceptre.engine.compiler import Engine
-from playproof.ceptre.engine.machine import Machine
+from playproof.base.writing import check_writable
+from playproof.ceptre.engine.choosing import python_engine
+from playproof.ceptre.engine.interface import Task
+from playproof.ceptre.kernel.players import payoffs
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Action, Narration, all_conclusions
-from playproof.ceptre.kernel.readings import parse_reading, reading_move
-from playproof.ceptre.screen import CeptreScreen, show_state
+from playproof.ceptre.screen import CeptreScreen, Seating, show_view
 from playproof.ceptre.session import Session
+from playproof.ceptre.world import World
+from playproof.cli.ceptre.keyboard import HotSeat, InputEnded, Keyboard
 from playproof.cli.ceptre.options import never_option, open_world, steps_option, trace_option
 from playproof.cli.common import (
     DONE,
@@ -34,14 +39,32 @@ _ENDINGS = {
     "limit": "The step limit is reached",
     "quit": "You left",
 }
-_PATIENCE = 100  # times that one state may ask a sensor after the input has ended
+
+
+class _Ending(NamedTuple):
+    """How a play ended. The report shows only what all the `viewers` may see."""
+
+    steps: int
+    position: Position
+    reason: str
+    narration: Sequence[str] = ()
+    viewers: Sequence[str] = ()
 
 
 @click.command()
 @click.argument("file", required=False)
 @seed_option
 @steps_option
-@click.option("--auto", is_flag=True, help="Play the interactive stages at random too.")
+@click.option("--auto", is_flag=True, help="Make the players' moves at random too.")
+@click.option(
+    "--strategy",
+    "strategies",
+    nargs=2,
+    multiple=True,
+    metavar="SIDE HOW",
+    help="Let the computer play a side: HOW is best, mcts, random, or a strategy's name.",
+)
+@click.option("--reveal", is_flag=True, help="Show the secrets too, as the game's designer.")
 @click.option("--player", multiple=True, metavar="STAGE", help="Hand a stage to the player.")
 @click.option("--chance", multiple=True, metavar="STAGE", help="Hand a stage to chance.")
 @click.option("--story", "view", flag_value="story", help="Show the narration, and not the steps.")
@@ -57,6 +80,8 @@ def run(
     seed: int | None,
     steps: int | None,
     auto: bool,
+    strategies: tuple[tuple[str, str], ...],
+    reveal: bool,
     player: tuple[str, ...],
     chance: tuple[str, ...],
     view: str | None,
@@ -67,14 +92,16 @@ def run(
     proof: str | None,
     as_json: bool,
 ) -> None:
-    """Play a program. You choose in its interactive stages, and chance does in the others.
+    """Play a program. You make the players' moves, and chance makes the others.
 
     \b
     Examples:
       playproof run skirmish
+      playproof run pawns --strategy black best
       playproof run tragedy --story --seed 7
     """
     output = sys.stderr if as_json else sys.stdout
+    check_writable(save or resume, proof)
     if resume is not None:
         if player or chance or never or trace != 1:
             raise click.UsageError("a saved play keeps its own stages, invariants and trace")
@@ -87,33 +114,76 @@ def run(
         world = open_world(file, trace, never).handing(to_player=player, to_chance=chance)
         session = Session(world, seed=seed, limit=steps)
     view = view or ("quiet" if as_json else "steps")
-    if view == "quiet" and not (save or resume or proof) and _is_silent(session, auto):
-        machine = Machine(
-            Engine(world.setting, invariants=world.setting.invariants), Chance(session.seed, 0)
+    if (
+        view == "quiet"
+        and not (save or resume or proof or strategies)
+        and _is_silent(session, auto)
+    ):
+        setting = session.world.setting
+        machine = python_engine(Task(setting, setting.invariants)).machine(Chance(session.seed, 0))
+        reason = machine.play(session.limit)
+        ending = _Ending(machine.steps, machine.position(), reason)
+    else:
+        seating = Seating(
+            [] if auto else _people(session.world, dict(strategies)),
+            auto,
+            reveal,
+            _computer(session.world, strategies),
+            HotSeat(output).hand_over,
         )
-        ended: str = machine.play(session.limit)
-        _report(session.seed, machine.steps, machine.position(), ended, [], view, as_json)
-    for sensor in session.world.setting.clauses.sensors:
-        session.bind(sensor, _Keyboard(session, sensor, output).read)
-    screen = CeptreScreen(session, auto=auto, view=view, causes=_causes)
-    try:
-        ended = (
-            Terminal(screen, save=save or resume, output=output).run() and session.ended
-        ) or "quit"
-    except _InputEnded:
-        ended = "quit"
+        ending = _play(session, seating, view, save or resume, output)
     if proof is not None:
         session.certificate().write(proof)
-    position = session.play.state.position()
-    _report(session.seed, session.steps, position, ended, screen.narration, view, as_json)
+    _report(session, ending, view, as_json)
 
 
 def _is_silent(session: Session, auto: bool) -> bool:
-    """Whether nothing happens during the play that a user must see or answer."""
+    """Whether the engine can play alone: a user has nothing to see or answer on the way."""
     setting = session.world.setting
     made = (part for rule in setting.program.rules for part in all_conclusions(rule))
     tells = any(isinstance(part, Narration | Action) for part in made)
-    return not (tells or setting.clauses.sensors or (setting.interactive and not auto))
+    asks = setting.clauses.sensors or (setting.interactive and not auto)
+    # A session draws the moves of a program with `by` itself, and a seed must mean one play.
+    return not (tells or asks or setting.program.has_by)
+
+
+def _people(world: World, strategies: Mapping[str, str]) -> list[str]:
+    """The players who are left to the keyboard."""
+    if not (world.setting.program.has_by or world.interactive - strategies.keys()):
+        return []
+    return [player for player in world.players if player not in strategies]
+
+
+def _computer(
+    world: World, strategies: Sequence[tuple[str, str]]
+) -> Callable[[Session], str | None] | None:
+    if not strategies:
+        return None
+    from playproof.ceptre.analysis.opponents import Opponents
+
+    if len(dict(strategies)) < len(strategies):
+        raise click.UsageError("a side takes one --strategy")
+    return Opponents(world, dict(strategies)).choose
+
+
+def _play(
+    session: Session, seating: Seating, view: str, save: str | None, output: TextIO
+) -> _Ending:
+    for sensor in session.world.setting.clauses.sensors:
+        session.bind(sensor, Keyboard(session, sensor, output).read)
+    coloured = _takes_colour(output)
+    screen = CeptreScreen(session, seating, detail=view, coloured=coloured, causes=_causes)
+    try:
+        finished = Terminal(screen, save=save, output=output).run()
+    except InputEnded:
+        finished = False
+    reason = session.ended if finished and session.ended else "quit"
+    viewers = seating.people if screen.private else ()
+    return _Ending(session.steps, session.play.state.position(), reason, screen.narration, viewers)
+
+
+def _takes_colour(output: TextIO) -> bool:
+    return output.isatty() and not os.environ.get("NO_COLOR")
 
 
 def _causes(session: Session, fact: str) -> str:
@@ -122,57 +192,32 @@ def _causes(session: Session, fact: str) -> str:
     return Causes(session.certificate()).explain(fact)
 
 
-def _report(
-    seed: int, steps: int, end: Position, ended: str, narration: list[str], view: str, as_json: bool
-) -> NoReturn:
-    signature = end.setting.program.signature
-    state = signature.show_facts(end.facts)
-    result = {"seed": seed, "steps": steps, "stage": end.stage, "state": state, "ended": ended}
-    headline = _ENDINGS.get(ended, "")
-    if ended == "violated" and (broken := end.broken()):
+def _report(session: Session, ending: _Ending, view: str, as_json: bool) -> NoReturn:
+    world, end, program = session.world, ending.position, session.world.setting.program
+    seen = world.common_view(end, ending.viewers)
+    result: dict[str, Json] = {
+        "seed": session.seed,
+        "steps": ending.steps,
+        "stage": end.stage,
+        "state": seen["state"],
+        "ended": ending.reason,
+    }
+    headline = _ENDINGS.get(ending.reason, "")
+    if ending.reason == "violated" and (broken := end.broken()):
         result["violated"] = broken.name
         headline = f"The invariant `{broken.name}` is violated"
-        if (match := end.witness(broken.pattern)) and match.uses:
-            headline += " by " + ", ".join(signature.show_fact(use.fact) for use in match.uses)
-    if narration:
-        result["narration"] = narration
-    text = f"\n{headline}: {counted(steps, 'step')}, stage {end.stage}, seed {seed}."
-    if view != "story" and not as_json:
-        text += "\n" + show_state(state)
-    finish(as_json, result, text, REFUTED if ended == "violated" else DONE)
-
-
-class _InputEnded(Exception):
-    """The rules keep asking a sensor that will never answer."""
-
-
-class _Keyboard:
-    """A sensor that reads one line. An empty line, or the end of input, senses nothing."""
-
-    def __init__(self, session: Session, sensor: str, output: TextIO) -> None:
-        self._session, self._sensor, self._output = session, sensor, output
-        self._unanswered: Counter[int] = Counter()
-
-    def read(self) -> str | None:
-        signature = self._session.world.setting.program.signature
-        nullary = not signature.predicates[self._sensor].arguments
-        while True:
-            if not self._unanswered:
-                print(f"{self._sensor}? ", end="(y/n) " * nullary, file=self._output, flush=True)
-            if self._unanswered or not (line := sys.stdin.readline()):
-                self._give_up()
-                return None
-            if nullary or not line.strip():
-                return "" if line.strip().lower().startswith("y") else None
-            try:
-                parse_reading(signature, reading_move(self._sensor, [line.strip()]))
-            except IllegalMove as error:
-                print(error, file=self._output)
-            else:
-                return line.strip()
-
-    def _give_up(self) -> None:
-        state = hash((self._session.stage, *self._session.state))
-        self._unanswered[state] += 1
-        if self._unanswered[state] > _PATIENCE:
-            raise _InputEnded
+        if not ending.viewers and (match := end.witness(broken.pattern)) and match.uses:
+            facts = (program.signature.show_fact(use.fact) for use in match.uses)
+            headline += f" by {', '.join(facts)}"
+    if ending.narration:
+        result["narration"] = ending.narration
+    if ending.reason == "quiescent" and program.payoffs:
+        result["payoffs"] = dict(zip(world.players, payoffs(end), strict=True))
+    if not as_json:
+        steps = counted(ending.steps, "step")
+        print(printable(f"\n{headline}: {steps}, stage {end.stage}, seed {session.seed}."))
+        if view != "story":
+            print(show_view(world, seen, coloured=_takes_colour(sys.stdout)))
+    paid = ", ".join(f"{name} {amount}" for name, amount in result.get("payoffs", {}).items())
+    status = REFUTED if ending.reason == "violated" else DONE
+    finish(as_json, result, f"Payoffs: {paid}." if paid else "", status)
