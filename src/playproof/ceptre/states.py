@@ -104,7 +104,8 @@ class State:
         then = Position(now.setting, now.facts, now.stage, now.phase, now.readings)
         firing, picked = None, None
         if menu is not None and move in menu:
-            firing = menu[move].firing(now)
+            # A step is an object of its own, by which callers can tell two plays apart.
+            firing = Firing._make(menu[move].firing(now))
             then.fire(firing)
         elif is_turn_move(move):
             picked = self._pick(move)

@@ -16,6 +16,7 @@ from playproof.ceptre.boards import draw, present
 from playproof.ceptre.frontend.appearance import Description, describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
+from playproof.ceptre.frontend.web_editor import imported
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.players import is_hidden, payoffs, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -227,7 +228,7 @@ def parse(text: str, *, name: str = "<text>", trace: int = 1, never: Iterable[st
 
     It reads no file, so an `#include` is an error.
     """
-    return _world(check_program(Source(text, name)), trace, never)
+    return _world(check_program(imported(Source(text, name))), trace, never)
 
 
 def _world(program: Program, trace: int, never: Iterable[str]) -> World:

@@ -9,6 +9,7 @@ from playproof.base.errors import Diagnostic, InputError, PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source, did_you_mean
 from playproof.base.stored import Field
+from playproof.ceptre.frontend.web_editor import imported
 from playproof.ceptre.kernel.lexer import tokenize
 from playproof.ceptre.kernel.parser import Parser
 from playproof.ceptre.kernel.rules import DISPLAY_OPTIONS
@@ -76,7 +77,7 @@ def read_source(path: StrPath) -> Source:
     name = os.fspath(path)
     if name.replace("-", "_").isidentifier() and not os.path.isfile(name):
         return example_source(name)
-    source = Source.read(name)
+    source = imported(Source.read(name))
     pieces = _pieces(source, {os.path.realpath(name)}, 0)
     return Assembly(pieces, name) if len(pieces) > 1 else source
 
