@@ -1,0 +1,148 @@
+"""Expected rewards in a Markov chain, in fractions or in floating point.
+
+The values v satisfy v = rewards + P v. Components of the chain are solved in topological order. In
+one that play can never leave the equations have no unique solution, and the value is 0.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import lgmres, splu
+
+from playproof.base.budget import check_time
+from playproof.base.errors import LimitReached
+from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Numbers, starts_of
+
+_BLOCK = 30_000  # nodes of small components that are factored together
+_SMALL = 600  # nodes of a component that needs no reordering before it is factored
+_DIRECT = 5000  # larger components may fill in when factored, so iteration is tried first
+
+
+class TooLong(Exception):
+    """Fractions would take too long, and floating point must do."""
+
+
+class Effort:
+    """An allowance of arithmetic on fractions. Long fractions use it up faster."""
+
+    def __init__(self, operations: int) -> None:
+        self._left = operations
+
+    def spend(self, operations: int, sample: Fraction | int) -> None:
+        self._left -= operations * (1 + sample.denominator.bit_length() // 256)
+        if self._left < 0:
+            raise TooLong
+        check_time()
+
+
+def expected(chain: Digraph, odds: Numbers, rewards: Numbers, effort: Effort | None) -> Numbers:
+    """For each node, the expected total of the rewards of the nodes that play visits from it.
+
+    `rewards` has a row for each node, and a column for each kind of reward. With an `effort`, the
+    odds and the result are fractions.
+    """
+    labels = chain.components()
+    leaves = chain.count(labels[chain.sources] != labels[chain.targets]) > 0
+    is_open = np.zeros(chain.size, dtype=bool)
+    is_open[labels[leaves]] = True
+    values = np.where((chain.degrees == 0)[:, None], rewards, 0 * rewards)
+    # Within a component, the farthest nodes come first: most edges then point backwards.
+    nodes = np.flatnonzero(is_open[labels])[::-1]
+    nodes = nodes[np.argsort(labels[nodes], kind="stable")]
+    sizes = np.bincount(labels[nodes])
+    sizes = sizes[sizes > 0]
+    if effort is None:
+        _in_floats(chain, odds, rewards, values, nodes, sizes)
+    else:
+        for first, last in pairwise(starts_of(sizes)):
+            _in_fractions(chain, odds, rewards, values, nodes[first:last].tolist(), effort)
+    return values
+
+
+def _in_fractions(
+    chain: Digraph,
+    odds: Numbers,
+    rewards: Numbers,
+    values: Numbers,
+    members: list[int],
+    effort: Effort,
+) -> None:
+    """Gaussian elimination on sparse rows: each node in turn is replaced by its successors."""
+    rows: dict[int, dict[int, Fraction]] = {node: {} for node in members}
+    users: dict[int, set[int]] = {node: set() for node in members}
+    for node, row in rows.items():
+        values[node] = rewards[node]
+        for edge in range(chain.starts[node], chain.starts[node + 1]):
+            target = int(chain.targets[edge])
+            if target in rows:
+                row[target] = row.get(target, 0) + odds[edge]
+                users[target].add(node)
+            else:
+                values[node] += values[target] * odds[edge]
+        effort.spend(int(chain.degrees[node]), values[node, 0])
+    for node, row in rows.items():
+        if staying := row.pop(node, None):
+            values[node] /= 1 - staying
+            row.update({target: share / (1 - staying) for target, share in row.items()})
+        for target in row:
+            users[target].discard(node)
+        for user in users[node] - {node}:
+            factor = rows[user].pop(node)
+            effort.spend(1 + len(row), factor)
+            values[user] += values[node] * factor
+            for target, share in row.items():
+                rows[user][target] = rows[user].get(target, 0) + factor * share
+                users[target].add(user)
+    for node in reversed(members):
+        for target, share in rows[node].items():
+            values[node] += values[target] * share
+
+
+def _in_floats(
+    chain: Digraph, odds: Numbers, rewards: Numbers, values: Numbers, nodes: Indices, sizes: Indices
+) -> None:
+    # The diagonal is the sum of the odds of leaving a node: 1 less a loop's odds could round to 0.
+    leaving = np.where(chain.sources == chain.targets, 0.0, odds)
+    moves = csr_array((leaving, chain.targets, chain.starts), shape=(chain.size, chain.size))
+    for first, last, is_large in _blocks(sizes):
+        check_time()
+        block = nodes[first:last]
+        rows = moves[block]
+        matrix = diags_array(rows.sum(axis=1)) - rows[:, block]
+        values[block] = _solve(matrix.tocsc(), rewards[block] + rows @ values, is_large)
+
+
+def _blocks(sizes: Indices) -> Iterator[tuple[int, int, bool]]:
+    """Runs of whole components: a large one alone, or many small ones."""
+    offsets = starts_of(sizes)
+    large = sizes > _SMALL
+    begins = np.diff(offsets[:-1] // _BLOCK, prepend=-1) > 0
+    begins |= large | np.roll(large, 1)
+    for first, last in pairwise([*np.flatnonzero(begins), len(sizes)]):
+        yield int(offsets[first]), int(offsets[last]), bool(large[first])
+
+
+def _solve(matrix: Any, constants: Numbers, is_large: bool) -> Numbers:
+    if is_large and len(constants) > _DIRECT:
+        guess = np.column_stack([_iterate(matrix, column) for column in constants.T])
+        if np.all(abs(matrix @ guess - constants) <= 1e-14 * abs(guess).max(axis=0)):
+            return guess
+    order: Any = "MMD_AT_PLUS_A" if is_large else "NATURAL"
+    try:
+        # The matrix is diagonally dominant, so it needs no pivoting.
+        factors = splu(matrix, permc_spec=order, diag_pivot_thresh=0, panel_size=1, relax=1)
+    except RuntimeError:
+        raise LimitReached("some odds are too small for floating point") from None
+    solution: Numbers = factors.solve(constants)
+    return solution
+
+
+def _iterate(matrix: Any, constants: Numbers) -> Numbers:
+    guess: Numbers = lgmres(
+        matrix, constants, rtol=1e-15, maxiter=15, callback=lambda _: check_time()
+    )[0]
+    return guess

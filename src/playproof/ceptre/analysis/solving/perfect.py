@@ -1,0 +1,183 @@
+"""Best play in a game without secrets: the value of every state, and a strategy for each side."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from playproof.base.errors import LimitReached
+from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena, shares
+from playproof.ceptre.analysis.solving.chains import Effort, TooLong
+from playproof.ceptre.analysis.solving.digraph import NOWHERE, Indices, Mask, Numbers
+from playproof.ceptre.analysis.solving.iteration import TOLERANCE, solve_arena
+from playproof.ceptre.analysis.solving.turns import TurnGraph, as_numbers, matching, search_states
+from playproof.ceptre.engine import graph as state_graphs
+from playproof.ceptre.engine.graph import Survey
+from playproof.ceptre.engine.interface import EngineChoice
+from playproof.ceptre.kernel.games import Question
+from playproof.ceptre.kernel.position import Position
+
+Number = Fraction | float
+
+_EXACT_EDGES = 120_000  # beyond these, fractions are not tried
+_EXACT_OPERATIONS = 200_000
+_WHOLE_FLOATS = 1 << 53  # a float holds any whole number below this
+_TRAPPING_EDGES = 1_000_000  # beyond these, ties are broken without a second solution
+
+
+class TooManyStates(LimitReached):
+    """The search stopped before it had seen every state. `states` says how many it had."""
+
+    def __init__(self, limit: str, states: int) -> None:
+        super().__init__(limit, states)
+        self.limit, self.states = limit, states
+
+    def __str__(self) -> str:
+        return self.limit
+
+
+class PerfectPlay:
+    """Solves a question. All values are for its player, whom the arena calls the maximiser."""
+
+    def __init__(
+        self,
+        question: Question,
+        max_states: int,
+        engine: EngineChoice,
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        question.require_solvable()
+        self.question = question
+        setting, goals = question.setting, [question.goal] if question.goal else []
+        survey = Survey(goals, quiesce=question.quiesce, states=max_states, progress=progress)
+        self.graph = graph = search_states(setting, question.sides, survey, engine)
+        self.states = min(graph.count - graph.quiet, max_states)
+        if graph.limit:
+            raise TooManyStates(graph.limit, self.states)
+        self.turns = TurnGraph(setting, graph, question.sides)
+        self._rewards = self._end_rewards()
+        self._scale = max(int(abs(self._rewards).max(initial=0)), 1)
+        if self._scale.bit_length() > 1000:
+            raise LimitReached("some payoffs are too large for floating point")
+        self.arena = self._arena(exact=False)
+        self.values, self.exact = self._solve()
+        self.tolerance = 0 if self.exact else 10 * TOLERANCE * self._scale
+
+    def _end_rewards(self) -> Numbers:
+        graph, player = self.graph, self.question.player
+        if self.question.goal:
+            return matching(graph, 0)[np.asarray(graph.dead_ends)].astype(int)
+        paid = [as_numbers(payoffs) for payoffs in graph.payoffs]
+        if len(paid) != 2:
+            return paid[player]
+        if any(abs(payoffs).max(initial=0) >= _WHOLE_FLOATS for payoffs in paid):
+            paid = [payoffs.astype(object) for payoffs in paid]
+        return np.asarray(paid[player] - paid[1 - player])
+
+    def _arena(self, *, exact: bool) -> Arena:
+        turns = self.turns
+        movers = np.where(turns.choosers == self.question.player, MAXIMISER, MINIMISER)
+        movers[turns.choosers == state_graphs.CHANCE] = CHANCE
+        payoffs = np.zeros(turns.size, dtype=object if exact else float)
+        payoffs[np.asarray(self.graph.dead_ends)] = self._rewards
+        for state in self._quiet_ends():
+            payoffs[state] = self.question.reward(self.graph.position(state))
+        odds = shares(turns, turns.weights, exact=exact)
+        return Arena(turns, movers.astype(np.int8), odds, payoffs)
+
+    def _quiet_ends(self) -> list[int]:
+        quiet = np.flatnonzero(np.frombuffer(self.graph.is_quiet, dtype=bool))
+        return list(quiet[self.turns.degrees[quiet] == 0].tolist())
+
+    def _solve(self) -> tuple[Numbers, bool]:
+        reduced, images = self.arena.contracted()
+        picks = np.full(reduced.size, NOWHERE)
+        values = solve_arena(reduced, picks)[images]
+        if not reduced.has_dice() and self._scale < _WHOLE_FLOATS:
+            return values, True
+        if len(self.arena.targets) > _EXACT_EDGES:
+            return values, False
+        exact = self._arena(exact=True).contracted()[0]
+        try:
+            return solve_arena(exact, picks, Effort(_EXACT_OPERATIONS))[images], True
+        except TooLong:
+            return values, False
+
+    def value(self, node: int) -> Number:
+        """A node's value: a Fraction if it is exact."""
+        if self.exact:
+            return Fraction(self.values[node])
+        return min(max(float(self.values[node]), -self._scale), self._scale) + 0.0
+
+    def state_of(self, position: Position) -> int | None:
+        """A position's number, or None if its value is not known."""
+        state = self.graph.number(position)
+        if state is not None and self.turns.is_partial and not self.turns.reachable[state]:
+            return None
+        return state
+
+    @cached_property
+    def best_edges(self) -> Mask:
+        """The edges that keep their node's value, and all of chance's."""
+        arena = self.arena
+        loss = arena.turns[arena.sources] * (self.values[arena.sources] - self.values[arena.targets])
+        return np.asarray(loss <= self.tolerance)
+
+    def _progress(self, side: int, usable: Mask) -> tuple[Mask, Indices]:
+        """From where the side can press on to collect what it is ahead by, and along which edges.
+
+        Keeping the value is not enough: a side that is ahead could go round in a circle for ever.
+        """
+        arena = self.arena
+        settled = (arena.degrees == 0) | (side * self.values <= self.tolerance)
+        return arena.attractor(settled, usable, arena.turns == -side)
+
+    @cached_property
+    def strategy(self) -> Indices:
+        """For each node at which a player chooses, the edge that best play takes."""
+        arena = self.arena
+        edges = arena.first(self.best_edges)
+        for side in (MAXIMISER, MINIMISER):
+            own = arena.turns == side
+            if not own.any():
+                continue
+            if np.any(arena.turns == -side) and len(arena.targets) <= _TRAPPING_EDGES:
+                edges[own] = self._traps(side)[own]
+            through = self._progress(side, self.best_edges)[1]
+            edges = np.where(own & (through != NOWHERE), through, edges)
+        return edges
+
+    def _traps(self, side: int) -> Indices:
+        """Of a side's best edges, those that do best against an opponent who moves at random."""
+        arena = self.arena
+        kept = self.best_edges | (arena.turns[arena.sources] != side)
+        turns = np.where(arena.turns == side, side, CHANCE)
+        careless = Arena(arena.only(kept), turns, arena.odds[kept], arena.payoffs)
+        reduced, images = careless.contracted()
+        hopes = solve_arena(reduced, np.full(reduced.size, NOWHERE))[images]
+        loss = side * (hopes[arena.sources] - hopes[arena.targets])
+        edges = arena.first(kept & (loss <= 10 * TOLERANCE * self._scale))
+        return np.where(edges == NOWHERE, arena.first(kept), edges)
+
+    def rule_verdicts(self, player: int) -> Iterator[tuple[str, bool, bool]]:
+        """For each rule that a player can choose in place of another: its name, whether best play
+        can always do without it, and whether best play can take it wherever it is offered."""
+        arena, rules = self.arena, self.question.setting.program.rules
+        side = MAXIMISER if player == self.question.player else MINIMISER
+        own = ((self.turns.choosers == player) & self.turns.reachable)[arena.sources]
+        by_rule = own & (self.turns.rules != state_graphs.NO_RULE)
+        used = np.flatnonzero(np.bincount(self.turns.rules[by_rule]))
+        names = dict.fromkeys(rules[number].name for number in used)
+        for name in names if len(names) > 1 else ():
+            named = by_rule & np.array([rule.name == name for rule in rules])[self.turns.rules]
+            rivals = own & ~named & (arena.count(named) > 0)[arena.sources]
+            if np.any(rivals & by_rule):
+                yield name, self._can_spare(side, named), self._can_spare(side, rivals)
+
+    def _can_spare(self, side: int, edges: Mask) -> bool:
+        """Whether a side keeps every node's value without these edges."""
+        usable = self.best_edges & ~edges
+        if np.any((self.arena.count(usable) == 0) & (self.arena.count(edges) > 0)):
+            return False
+        return bool(self._progress(side, usable)[0][self.turns.reachable].all())

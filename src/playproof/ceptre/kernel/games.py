@@ -1,0 +1,197 @@
+"""A program as a game between one player and, perhaps, an opponent: who chooses what, for what.
+
+In each state chance first picks one owner among those who have moves, in proportion to the weights
+of their moves. That owner then chooses, unless the owner is chance or keeps to a fixed strategy.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from playproof.base.budget import check_time
+from playproof.base.errors import PlayproofError
+from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.exhaustion import identity
+from playproof.ceptre.kernel.moves import Firing
+from playproof.ceptre.kernel.players import by_owner, payoffs, player_names, visible
+from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
+from playproof.ceptre.kernel.program import AtStage, Query, Restriction
+
+
+class Seat(NamedTuple):
+    """The turns of a side: a player's, or else those in `stages` at which `pattern` matches."""
+
+    name: str
+    player: int | None
+    pattern: Query | None
+    stages: frozenset[str]
+
+    def covers(self, position: Position, owner: int | None) -> bool:
+        if self.pattern is None:
+            return owner == self.player
+        return position.stage in self.stages and position.witness(self.pattern) is not None
+
+
+def find_seat(setting: Setting, name: str) -> Seat:
+    """A side is a player, a stage, or a pattern. One with no stage leaves chance's stages alone."""
+    program, players = setting.program, player_names(setting.program)
+    taken = name in program.stages or name in program.signature.predicates
+    if name in players and (program.has_by or not taken):
+        return Seat(name, players.index(name), None, frozenset())
+    text = f"stage {name}" if name in program.stages else name
+    pattern = check_pattern(program, text, "--strategy")
+    named = {p.name for p in pattern.premises if isinstance(p, AtStage) and p.name}
+    owned = {rule.stage for rule in program.rules if rule.by is not None}
+    return Seat(name, None, pattern, frozenset(named or owned or setting.interactive or setting.tiers))
+
+
+def as_seen(position: Position, player: int | None) -> Position:
+    """The position without the facts that are hidden from a player. Chance sees everything."""
+    if player is None or not position.setting.program.secrets:
+        return position
+    return Position(position.setting, visible(position, player), position.stage, position.phase)
+
+
+def restricted_moves(restriction: Restriction, position: Position) -> list[Firing]:
+    """The moves that a strategy's own rules have in a position."""
+    search = position.search()
+    found = [
+        (rule, match)
+        for rule in restriction.rules
+        for match in search.matches(rule.query.premises, [None] * len(rule.query.variables))
+    ]
+    return position.merge(found)
+
+
+class Situation(NamedTuple):
+    """A side's turn. `recall` gives all that its owner has observed, where there are secrets."""
+
+    position: Position
+    owner: int | None
+    moves: Sequence[Firing]
+    recall: Callable[[], Sequence[object]] = tuple
+
+
+#: A fixed strategy gives each of a turn's moves a weight, and one of them more than 0.
+Weigh = Callable[[Situation], Sequence[int | Fraction]]
+
+
+def weigh_by_rules(restriction: Restriction, turn: Situation) -> list[int]:
+    """The weights of the moves that a restriction allows. If it allows none, those of all."""
+    own = restricted_moves(restriction, as_seen(turn.position, turn.owner))
+    effects = {(move.rule.name, move.effect.net()) for move in own}
+    weights = [
+        move.weight
+        if move.rule.name not in restriction.names or (move.rule.name, move.effect.net()) in effects
+        else 0
+        for move in turn.moves
+    ]
+    return weights if any(weights) else [move.weight for move in turn.moves]
+
+
+#: Play at random is a restriction that restricts nothing.
+AT_RANDOM = Restriction(frozenset(), ())
+
+#: The first side that covers a turn has it. One whose strategy is None plays its best.
+Sides = Sequence[tuple[Seat, Restriction | Weigh | None]]
+
+
+class Question(NamedTuple):
+    """Whose value is asked for, for what, and which sides keep to a fixed strategy."""
+
+    setting: Setting
+    player: int
+    goal: Query | None
+    sides: Sides
+    #: Whether the one player of a program without `by` may end a stage with `(quiesce)`.
+    quiesce: bool = True
+
+    def require_solvable(self) -> None:
+        """Raise PlayproofError unless this is a game of one player, or a zero-sum game of two."""
+        if sensors := self.setting.clauses.sensors:
+            raise PlayproofError(f"the game depends on what the sensor `{min(sensors)}` reads")
+        players = set(range(len(self.setting.program.players)))
+        fixed = {seat.player for seat, how in self.sides if how is not None}
+        if len(players) > 2 and players - fixed - {self.player}:
+            raise PlayproofError(
+                f"a game of {len(players)} players has no single value; give all the others a "
+                "--strategy to find one player's best reply, or `simulate` it with `mcts`"
+            )
+
+    def reward(self, position: Position) -> int:
+        """What a play that ends here is worth to the player."""
+        if self.goal is not None:
+            return int(position.witness(self.goal) is not None)
+        paid = payoffs(position)
+        return paid[self.player] - (paid[1 - self.player] if len(paid) == 2 else 0)
+
+
+class Option(NamedTuple):
+    """A move, or with no `firing` `(quiesce)`. `odds` count only if no player chooses."""
+
+    label: str
+    odds: Fraction
+    firing: Firing | None
+
+
+class Turn(NamedTuple):
+    """One owner's part of a state. `chooser` is the player who picks an option, if any does."""
+
+    odds: Fraction
+    chooser: int | None
+    options: list[Option]
+
+
+class Game:
+    """The states of a question's game, numbered as they are met. State 0 is the start."""
+
+    def __init__(self, question: Question) -> None:
+        question.require_solvable()
+        self.question = question
+        self.positions = [question.setting.start()]
+        self._numbers = {identity(self.positions[0]): 0}
+        self._moves: dict[int, list[Firing]] = {}
+        self._targets: dict[tuple[int, str], int] = {}
+
+    def turns(
+        self, state: int, recall: Callable[[int | None], Sequence[object]] = lambda _: ()
+    ) -> Iterator[Turn]:
+        """The turns that chance picks from. There are none if the play has ended."""
+        check_time()
+        position = self.positions[state]
+        if state not in self._moves:
+            self._moves[state] = position.moves()
+        total = sum(move.weight for move in self._moves[state])
+        for owner, moves in by_owner(position.setting, self._moves[state]).items():
+            odds = Fraction(sum(move.weight for move in moves), total)
+            situation = Situation(position, owner, moves, partial(recall, owner))
+            yield Turn(odds, *self._options(situation))
+
+    def _options(self, turn: Situation) -> tuple[int | None, list[Option]]:
+        position, owner, moves = turn.position, turn.owner, turn.moves
+        sides = () if moves[0].rule.link else self.question.sides
+        how = next((how for seat, how in sides if seat.covers(position, owner)), None)
+        if how is None and owner is not None:
+            options = [Option(move.label, Fraction(1), move) for move in moves]
+            if self.question.quiesce and position.stage in position.setting.interactive:
+                options.append(Option(QUIESCE, Fraction(1), None))
+            return owner, options
+        how = how or AT_RANDOM
+        weights = weigh_by_rules(how, turn) if isinstance(how, Restriction) else how(turn)
+        total, pairs = sum(weights), zip(moves, weights, strict=True)
+        return None, [Option(m.label, Fraction(weight, total), m) for m, weight in pairs if weight]
+
+    def after(self, state: int, option: Option) -> int:
+        """The state that an option leads to."""
+        if (state, option.label) not in self._targets:
+            position = self.positions[state].copy()
+            if option.firing is None:
+                position.phase = "quiet"
+            else:
+                position.fire(option.firing)
+            number = self._numbers.setdefault(identity(position), len(self.positions))
+            if number == len(self.positions):
+                self.positions.append(position)
+            self._targets[state, option.label] = number
+        return self._targets[state, option.label]
