@@ -14,7 +14,7 @@ from playproof.base.errors import PlayproofError
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.players import by_owner, payoffs, player_names, visible
+from playproof.ceptre.kernel.players import Observation, by_owner, payoffs, player_names, visible
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import AtStage, Query, Restriction
 
@@ -53,6 +53,16 @@ def as_seen(position: Position, player: int | None) -> Position:
     return Position(position.setting, visible(position, player), position.stage, position.phase)
 
 
+def position_after(position: Position, move: Firing | None) -> Position:
+    """A copy of the position, after a move or else after `(quiesce)`."""
+    after = position.copy()
+    if move is None:
+        after.phase = "quiet"
+    else:
+        after.fire(move)
+    return after
+
+
 def restricted_moves(restriction: Restriction, position: Position) -> list[Firing]:
     """The moves that a strategy's own rules have in a position."""
     search = position.search()
@@ -70,7 +80,7 @@ class Situation(NamedTuple):
     position: Position
     owner: int | None
     moves: Sequence[Firing]
-    recall: Callable[[], Sequence[object]] = tuple
+    recall: Callable[[], Sequence[Observation]] = tuple
 
 
 #: A fixed strategy gives each of a turn's moves a weight, and one of them more than 0.
@@ -155,7 +165,7 @@ class Game:
         self._targets: dict[tuple[int, str], int] = {}
 
     def turns(
-        self, state: int, recall: Callable[[int | None], Sequence[object]] = lambda _: ()
+        self, state: int, recall: Callable[[int | None], Sequence[Observation]] = lambda _: ()
     ) -> Iterator[Turn]:
         """The turns that chance picks from. There are none if the play has ended."""
         check_time()
@@ -185,11 +195,7 @@ class Game:
     def after(self, state: int, option: Option) -> int:
         """The state that an option leads to."""
         if (state, option.label) not in self._targets:
-            position = self.positions[state].copy()
-            if option.firing is None:
-                position.phase = "quiet"
-            else:
-                position.fire(option.firing)
+            position = position_after(self.positions[state], option.firing)
             number = self._numbers.setdefault(identity(position), len(self.positions))
             if number == len(self.positions):
                 self.positions.append(position)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.kernel.games import Game, Option, Turn
-from playproof.ceptre.kernel.players import observe, player_names
+from playproof.ceptre.kernel.players import Observation, observe, player_names
 
 #: For each of a side's information sets, the odds of each of its labels.
 Behaviour = Sequence[Sequence[Fraction]]
@@ -66,9 +66,10 @@ class SequenceForm:
         #: For a sequence of each side: the rewards of the plays that end so, by chance's odds.
         self.rewards: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
         self.nodes = 0
-        self._memories: list[tuple[int, object]] = [(0, None)]
-        self._memory_numbers: dict[tuple[int, object], int] = {}
-        self._observed: dict[tuple[int, str], list[object]] = {}
+        # Memory N is item N - 1: the memory before it, and one more observation.
+        self._memories: list[tuple[int, Observation]] = []
+        self._memory_numbers: dict[tuple[int, Observation], int] = {}
+        self._observed: dict[tuple[int, str], list[Observation]] = {}
         self._sets: dict[tuple[int, int, int], InformationSet] = {}
         self._menus: dict[tuple[int, int], InformationSet] = {}
         self._players = range(len(game.question.setting.program.players))
@@ -138,16 +139,17 @@ class SequenceForm:
             self._observed[key] = [observe(position, option.firing, p) for p in self._players]
         memories = []
         for pair in zip(node.memories, self._observed[key], strict=True):
-            memories.append(self._memory_numbers.setdefault(pair, len(self._memories)))
-            if memories[-1] == len(self._memories):
+            if pair not in self._memory_numbers:
                 self._memories.append(pair)
+                self._memory_numbers[pair] = len(self._memories)
+            memories.append(self._memory_numbers[pair])
         return tuple(memories)
 
-    def recall(self, memory: int) -> list[object]:
+    def recall(self, memory: int) -> list[Observation]:
         """The observations that a memory stands for, one for each step."""
         observations = []
         while memory:
-            memory, observation = self._memories[memory]
+            memory, observation = self._memories[memory - 1]
             observations.append(observation)
         return observations[::-1]
 

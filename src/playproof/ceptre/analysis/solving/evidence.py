@@ -13,8 +13,6 @@ from playproof.ceptre.analysis.solving.perfect import PerfectPlay
 from playproof.ceptre.kernel.games import Game, Option, Turn
 from playproof.ceptre.kernel.guarantees import Branch, check_guarantee, follow
 
-MAX_STATES = 200_000  # that a side's strategy can lead to: the checker visits each in plain Python
-
 _EXACT_BITS = 256  # of a common denominator, beyond which bounds are rounded
 _ROUNDED_BITS = 46  # well within a float's 53, so that rounding covers the solver's errors
 
@@ -44,16 +42,13 @@ def _guarantee(play: PerfectPlay, game: Game, sign: int) -> Json:
         return found
 
     def choose(state: int, turn: Turn) -> Option:
-        nodes = play.turns.turns_of(number(state))
-        node = next(node for node in nodes if play.turns.choosers[node] == turn.chooser)
-        target = play.turns.targets[play.strategy[node]]
+        assert turn.chooser is not None
+        target = play.chosen_state(number(state), turn.chooser)
         option = next(each for each in turn.options if number(game.after(state, each)) == target)
         labels.append(option.label)
         return option
 
-    reach = follow(game, sign, choose, MAX_STATES)
-    if len(reach.states) > MAX_STATES:
-        raise LimitReached(f"a certificate holds at most {MAX_STATES:,} states, and this needs more")
+    reach = follow(game, sign, choose, play.graph.count)
     values = [sign * Fraction(play.value(number(state))) for state in reach.states]
     denominator = _common_denominator(values) if play.exact else None
     if denominator is None:

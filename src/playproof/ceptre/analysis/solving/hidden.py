@@ -10,8 +10,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from playproof.base.budget import Budget
-from playproof.base.errors import LimitReached
-from playproof.ceptre.kernel.games import Game, Question
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.ceptre.kernel.games import Game, Question, Situation
 from playproof.ceptre.kernel.position import QUIESCE
 from playproof.ceptre.kernel.sequences import InformationSet, SequenceForm
 from playproof.solvers.lp import Program
@@ -114,6 +114,13 @@ class Equilibrium:
     def odds_after(self, player: int, observations: Sequence[object]) -> dict[str, Fraction] | None:
         """The odds of each label for a player who has observed this, if they then choose."""
         return self._by_memory.get((player, tuple(observations)))
+
+    def weigh(self, turn: Situation) -> list[Fraction]:
+        """The odds of each of a turn's moves."""
+        odds = None if turn.owner is None else self.odds_after(turn.owner, turn.recall())
+        if odds is None:
+            raise PlayproofError("this play has left the states that were solved")
+        return [odds[move.label] for move in turn.moves]
 
     def rule_verdicts(self, player: int) -> Iterator[tuple[str, bool, bool]]:
         """For each rule that a player can choose in place of another: its name, whether this

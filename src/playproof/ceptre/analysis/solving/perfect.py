@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from playproof.base.errors import LimitReached
+from playproof.base.budget import check_time
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.ceptre.analysis.limits import TooManyStates, count_states
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena, shares
 from playproof.ceptre.analysis.solving.chains import Effort, TooLong
 from playproof.ceptre.analysis.solving.digraph import NOWHERE, Indices, Mask, Numbers
@@ -15,7 +17,7 @@ from playproof.ceptre.analysis.solving.turns import TurnGraph, as_numbers, match
 from playproof.ceptre.engine import graph as state_graphs
 from playproof.ceptre.engine.graph import Survey
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.kernel.games import Question
+from playproof.ceptre.kernel.games import Question, Situation, position_after
 from playproof.ceptre.kernel.position import Position
 
 Number = Fraction | float
@@ -24,17 +26,6 @@ _EXACT_EDGES = 120_000  # beyond these, fractions are not tried
 _EXACT_OPERATIONS = 200_000
 _WHOLE_FLOATS = 1 << 53  # a float holds any whole number below this
 _TRAPPING_EDGES = 1_000_000  # beyond these, ties are broken without a second solution
-
-
-class TooManyStates(LimitReached):
-    """The search stopped before it had seen every state. `states` says how many it had."""
-
-    def __init__(self, limit: str, states: int) -> None:
-        super().__init__(limit, states)
-        self.limit, self.states = limit, states
-
-    def __str__(self) -> str:
-        return self.limit
 
 
 class PerfectPlay:
@@ -52,11 +43,11 @@ class PerfectPlay:
         setting, goals = question.setting, [question.goal] if question.goal else []
         survey = Survey(goals, quiesce=question.quiesce, states=max_states, progress=progress)
         self.graph = graph = search_states(setting, question.sides, survey, engine)
-        self.states = min(graph.count - graph.quiet, max_states)
+        self.states = count_states(graph)
         if graph.limit:
             raise TooManyStates(graph.limit, self.states)
         self.turns = TurnGraph(setting, graph, question.sides)
-        self._rewards = self._end_rewards()
+        self._ends, self._rewards = self._end_rewards()
         self._scale = max(int(abs(self._rewards).max(initial=0)), 1)
         if self._scale.bit_length() > 1000:
             raise LimitReached("some payoffs are too large for floating point")
@@ -64,31 +55,30 @@ class PerfectPlay:
         self.values, self.exact = self._solve()
         self.tolerance = 0 if self.exact else 10 * TOLERANCE * self._scale
 
-    def _end_rewards(self) -> Numbers:
-        graph, player = self.graph, self.question.player
-        if self.question.goal:
-            return matching(graph, 0)[np.asarray(graph.dead_ends)].astype(int)
-        paid = [as_numbers(payoffs) for payoffs in graph.payoffs]
-        if len(paid) != 2:
-            return paid[player]
-        if any(abs(payoffs).max(initial=0) >= _WHOLE_FLOATS for payoffs in paid):
-            paid = [payoffs.astype(object) for payoffs in paid]
-        return np.asarray(paid[player] - paid[1 - player])
+    def _end_rewards(self) -> tuple[Indices, Numbers]:
+        """The states at which a play ends, and what each is worth to the player."""
+        graph, question = self.graph, self.question
+        ends = np.flatnonzero(self.turns.degrees == 0)
+        if question.goal:
+            return ends, matching(graph, 0)[ends].astype(int)
+        paid = [as_numbers(payoffs).astype(object) for payoffs in graph.payoffs]
+        rewards = paid[question.player] - (paid[1 - question.player] if len(paid) == 2 else 0)
+        # A play that ends by `(quiesce)` is not among the graph's dead ends.
+        quiet = ends[np.frombuffer(graph.is_quiet, dtype=bool)[ends]]
+        more = []
+        for state in quiet.tolist():
+            check_time()
+            more.append(question.reward(graph.position(state)))
+        return np.append(graph.dead_ends, quiet).astype(int), np.append(rewards, as_numbers(more))
 
     def _arena(self, *, exact: bool) -> Arena:
         turns = self.turns
         movers = np.where(turns.choosers == self.question.player, MAXIMISER, MINIMISER)
         movers[turns.choosers == state_graphs.CHANCE] = CHANCE
         payoffs = np.zeros(turns.size, dtype=object if exact else float)
-        payoffs[np.asarray(self.graph.dead_ends)] = self._rewards
-        for state in self._quiet_ends():
-            payoffs[state] = self.question.reward(self.graph.position(state))
+        payoffs[self._ends] = self._rewards
         odds = shares(turns, turns.weights, exact=exact)
         return Arena(turns, movers.astype(np.int8), odds, payoffs)
-
-    def _quiet_ends(self) -> list[int]:
-        quiet = np.flatnonzero(np.frombuffer(self.graph.is_quiet, dtype=bool))
-        return list(quiet[self.turns.degrees[quiet] == 0].tolist())
 
     def _solve(self) -> tuple[Numbers, bool]:
         reduced, images = self.arena.contracted()
@@ -110,12 +100,27 @@ class PerfectPlay:
             return Fraction(self.values[node])
         return min(max(float(self.values[node]), -self._scale), self._scale) + 0.0
 
-    def state_of(self, position: Position) -> int | None:
-        """A position's number, or None if its value is not known."""
+    def state_of(self, position: Position) -> int:
+        """A position's number. Raises PlayproofError if its value is not known."""
         state = self.graph.number(position)
-        if state is not None and self.turns.is_partial and not self.turns.reachable[state]:
-            return None
+        if state is None or (self.turns.is_partial and not self.turns.reachable[state]):
+            raise PlayproofError("this play has left the states that were solved")
         return state
+
+    def chosen_state(self, state: int, player: int) -> int | None:
+        """Where best play goes from a state, if the player chooses there."""
+        for node in self.turns.turns_of(state):
+            if self.turns.choosers[node] == player:
+                return int(self.turns.targets[self.strategy[node]])
+        return None
+
+    def weigh(self, turn: Situation) -> list[int]:
+        """1 for the move that best play makes, and 0 for the others."""
+        assert turn.owner is not None
+        target = self.chosen_state(self.state_of(turn.position), turn.owner)
+        targets = [self.graph.number(position_after(turn.position, move)) for move in turn.moves]
+        chosen = targets.index(target)
+        return [int(place == chosen) for place in range(len(targets))]
 
     @cached_property
     def best_edges(self) -> Mask:

@@ -13,7 +13,7 @@ from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Mask, Nu
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import CHANCE, MAX_RESTRICTIONS, NO_RULE, StateGraph, Survey
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.kernel.games import AT_RANDOM, Seat, Sides, Situation, Weigh, weigh_by_rules
+from playproof.ceptre.kernel.games import AT_RANDOM, Seat, Sides, Situation, Weigh, position_after, weigh_by_rules
 from playproof.ceptre.kernel.players import by_owner
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Restriction
@@ -162,9 +162,7 @@ class TurnGraph(Digraph):
         weights = weigh(Situation(position, owner, moves, _no_memory))
         for move, weight in zip(moves, weights, strict=True):
             if weight:
-                after = position.copy()
-                after.fire(move)
-                target = self.graph.number(after)
+                target = self.graph.number(position_after(position, move))
                 assert target is not None
                 self.weights[edges[move.rule.id, target]] += Fraction(weight)
 

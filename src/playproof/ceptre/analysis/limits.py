@@ -1,0 +1,23 @@
+"""How far `explore` and `solve` search, and what they say when they stop short."""
+
+from playproof.base.errors import LimitReached
+from playproof.ceptre.engine.graph import StateGraph
+
+DEFAULT_STATES = 10_000_000
+DEFAULT_SECONDS = 120
+
+
+class TooManyStates(LimitReached):
+    """A search stopped before it had seen every state. `states` says how many it had seen."""
+
+    def __init__(self, limit: str, states: int) -> None:
+        super().__init__(limit, states)
+        self.limit, self.states = limit, states
+
+    def __str__(self) -> str:
+        return self.limit
+
+
+def count_states(graph: StateGraph) -> int:
+    """The one count that users see. It leaves out the moments just after `(quiesce)`."""
+    return min(graph.count - graph.quiet, graph.survey.states)
