@@ -178,10 +178,15 @@ class Game:
             situation = Situation(position, owner, moves, partial(recall, owner))
             yield Turn(odds, *self._options(situation))
 
+    def side_of(self, turn: Situation) -> int | None:
+        """The number of the first side that covers a turn. A link is no side's."""
+        sides = enumerate(() if turn.moves[0].rule.link else self.question.sides)
+        return next((n for n, (seat, _) in sides if seat.covers(turn.position, turn.owner)), None)
+
     def _options(self, turn: Situation) -> tuple[int | None, list[Option]]:
         position, owner, moves = turn.position, turn.owner, turn.moves
-        sides = () if moves[0].rule.link else self.question.sides
-        how = next((how for seat, how in sides if seat.covers(position, owner)), None)
+        side = self.side_of(turn)
+        how = None if side is None else self.question.sides[side][1]
         if how is None and owner is not None:
             options = [Option(move.label, Fraction(1), move) for move in moves]
             if self.question.quiesce and position.stage in position.setting.interactive:

@@ -4,7 +4,7 @@ This is the method of Koller, Megiddo and von Stengel. The solver works in float
 are then turned into fractions, and a best reply to each side's shows how far from exact they are.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -14,12 +14,27 @@ from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.kernel.games import Game, Question, Situation
 from playproof.ceptre.kernel.position import QUIESCE
 from playproof.ceptre.kernel.sequences import InformationSet, SequenceForm
+from playproof.ceptre.kernel.values import MAX_NODES
 from playproof.solvers.lp import Program
 
 Behaviour = list[list[Fraction]]
 
 _DENOMINATORS = (10**2, 10**4, 10**6, 10**12)  # the simplest odds that are best are kept
 _NEGLIGIBLE = 1e-10
+_LARGEST_GAP = Fraction(1, 10**7)
+
+
+class _CountingGame(Game):
+    """Also counts each side's turns."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.side_turns: Counter[int | None] = Counter()
+
+    def side_of(self, turn: Situation) -> int | None:
+        side = super().side_of(turn)
+        self.side_turns[side] += 1
+        return side
 
 
 class Equilibrium:
@@ -27,7 +42,10 @@ class Equilibrium:
 
     def __init__(self, question: Question, max_states: int) -> None:
         self.question = question
-        self.form = form = SequenceForm(Game(question), max_states)
+        self._game = _CountingGame(question)
+        self.form = form = SequenceForm(self._game, min(max_states, MAX_NODES))
+        self.states = form.nodes
+        self.engine = "python", "a game with secrets is searched play by play"
         #: For each side, the odds of each label of each of its information sets.
         self.behaviours: list[Behaviour]
         if form.sets[0] and form.sets[1]:
@@ -38,6 +56,18 @@ class Equilibrium:
             self._complete(side)
         self.low = -form.gains(1, self.behaviours[0])[0]
         self.high = form.gains(0, self.behaviours[1])[0]
+        if self.high - self.low > _LARGEST_GAP * (1 + sum(map(abs, form.rewards.values()))):
+            raise LimitReached(
+                f"rounding errors leave the value between {float(self.low)} and {float(self.high)}"
+            )
+
+    def start_value(self) -> Fraction | float:
+        """The value of the game: a Fraction if the two strategies are exactly best."""
+        return self.low if self.low == self.high else float((self.low + self.high) / 2)
+
+    def side_turns(self) -> list[int]:
+        """For each of the question's sides, how many of its turns play can reach."""
+        return [self._game.side_turns[side] for side in range(len(self.question.sides))]
 
     def _plan(self, side: int) -> list[float]:
         """The odds of each of a side's sequences that make the opponent's best reply least.

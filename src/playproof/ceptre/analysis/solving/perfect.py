@@ -44,6 +44,7 @@ class PerfectPlay:
         survey = Survey(goals, quiesce=question.quiesce, states=max_states, progress=progress)
         self.graph = graph = search_states(setting, question.sides, survey, engine)
         self.states = count_states(graph)
+        self.engine = graph.engine, graph.reason
         if graph.limit:
             raise TooManyStates(graph.limit, self.states)
         self.turns = TurnGraph(setting, graph, question.sides)
@@ -100,19 +101,39 @@ class PerfectPlay:
             return Fraction(self.values[node])
         return min(max(float(self.values[node]), -self._scale), self._scale) + 0.0
 
+    def start_value(self) -> Number:
+        """The value of the game."""
+        return self.value(0)
+
+    def side_turns(self) -> list[int]:
+        """For each of the question's sides, how many of its turns play can reach."""
+        return self.turns.side_turns()
+
+    def knows(self, state: int) -> bool:
+        """Whether a state's value holds against the fixed strategies."""
+        return not self.turns.is_partial or bool(self.turns.reachable[state])
+
     def state_of(self, position: Position) -> int:
         """A position's number. Raises PlayproofError if its value is not known."""
         state = self.graph.number(position)
-        if state is None or (self.turns.is_partial and not self.turns.reachable[state]):
+        if state is None or not self.knows(state):
             raise PlayproofError("this play has left the states that were solved")
         return state
 
+    def turn_of(self, state: int, player: int) -> int | None:
+        """The node at which a player chooses in a state, if they do."""
+        nodes = self.turns.turns_of(state)
+        return next((node for node in nodes if self.turns.choosers[node] == player), None)
+
+    def best_states(self, node: int) -> set[int]:
+        """Where the moves lead that keep the value of a player's node."""
+        edges = slice(self.arena.starts[node], self.arena.starts[node + 1])
+        return set(self.arena.targets[edges][self.best_edges[edges]].tolist())
+
     def chosen_state(self, state: int, player: int) -> int | None:
         """Where best play goes from a state, if the player chooses there."""
-        for node in self.turns.turns_of(state):
-            if self.turns.choosers[node] == player:
-                return int(self.turns.targets[self.strategy[node]])
-        return None
+        node = self.turn_of(state, player)
+        return None if node is None else int(self.arena.targets[self.strategy[node]])
 
     def weigh(self, turn: Situation) -> list[int]:
         """1 for the move that best play makes, and 0 for the others."""

@@ -1,0 +1,55 @@
+"""Exact figures for play in which nobody chooses: where it ends, and how long it takes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from playproof.ceptre.analysis.solving.arena import shares
+from playproof.ceptre.analysis.solving.chains import Effort, TooLong, expected
+from playproof.ceptre.analysis.solving.digraph import Numbers
+from playproof.ceptre.analysis.solving.turns import TurnGraph, as_numbers
+
+Number = Fraction | float
+
+_EXACT_STATES = 20_000
+_EXACT_OPERATIONS = 1_000_000
+
+
+class Expectations(NamedTuple):
+    """The chance that play ends, its mean length if it surely does, and each figure's mean."""
+
+    ends: Number
+    steps: Number | None
+    means: list[Number]
+
+
+def expectations(turns: TurnGraph, figures: Sequence[Mapping[int, int]]) -> Expectations:
+    """Each figure gives some dead ends a number. It is 0 elsewhere, and if play never ends."""
+    taken = turns.weights > 0
+    chain, weights = turns.only(taken), turns.weights[taken]
+    is_end = chain.degrees == 0
+    surely_ends = bool(chain.leading_to(is_end)[chain.nearest_first()[0]].all())
+
+    def means(*, exact: bool) -> Numbers:
+        rewards = np.zeros((chain.size, 2 + len(figures)), dtype=object if exact else float)
+        rewards[is_end, 0] = 1
+        # The further nodes of a state with several owners are no steps of their own.
+        rewards[: turns.graph.count, 1] = np.where(is_end[: turns.graph.count], 0, int(surely_ends))
+        for column, figure in enumerate(figures, 2):
+            rewards[list(figure), column] = as_numbers(list(figure.values()))
+        effort = Effort(_EXACT_OPERATIONS) if exact else None
+        found: Numbers = expected(chain, shares(chain, weights, exact=exact), rewards, effort)[0]
+        return found
+
+    found: list[Number] = []
+    if turns.graph.count <= _EXACT_STATES:
+        with suppress(TooLong):
+            found = list(map(Fraction, means(exact=True)))
+    if not found:
+        found = means(exact=False).tolist()
+        found[0] = 1.0 if surely_ends else min(found[0], 1.0)
+    ends, steps, *rest = found
+    return Expectations(ends, steps if surely_ends else None, rest)
