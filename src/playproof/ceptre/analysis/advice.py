@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.analysis.beliefs import observations
+from playproof.ceptre.analysis.limits import Number
 from playproof.ceptre.analysis.solving.hidden import Equilibrium
 from playproof.ceptre.analysis.solving.perfect import PerfectPlay
 from playproof.ceptre.kernel.games import position_after
@@ -13,8 +14,6 @@ from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import by_owner, owner, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Position
-
-Number = Fraction | float
 
 
 class Prospect(NamedTuple):

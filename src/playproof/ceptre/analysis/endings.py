@@ -1,11 +1,12 @@
 """A program's dead ends in groups, so that wins are told from the rest."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from playproof.ceptre.analysis.routes import Routes
 from playproof.ceptre.engine.graph import StateGraph
 from playproof.ceptre.kernel.players import payoffs, player_names
-from playproof.ceptre.kernel.position import Position, Setting
+from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 
 MAX_ENDS = 5000  # the nearest, which are looked at
@@ -42,7 +43,7 @@ def group_endings(
     graph: StateGraph,
     ends: Sequence[int],
     goal: int | None,
-    path: Callable[[int], tuple[list[str], Position]],
+    routes: Routes,
 ) -> list[Ending]:
     """Groups of the nearest of these dead ends, those that match the pattern `goal` first."""
     program = setting.program
@@ -68,7 +69,7 @@ def group_endings(
     endings = []
     for states in ranked[:_MAX_GROUPS]:
         matches, paid, results = kinds[states[0]]
-        moves, end = path(states[0])
+        moves, end = routes.to(states[0])
         by_player = dict(zip(player_names(program), paid, strict=False))
         state_shown = program.signature.show_facts(end.facts)
         endings.append(Ending(len(states), results, matches, by_player, moves, state_shown))

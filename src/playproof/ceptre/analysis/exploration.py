@@ -1,91 +1,36 @@
-"""Every reachable state: how many, the dead ends, a shortest way to a goal, and exact odds."""
+"""Every reachable state: how many, the dead ends, ways to win and to get stuck, and exact odds."""
 
-import textwrap
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import islice
-from time import monotonic
+from typing import TYPE_CHECKING
 
-from playproof.base.errors import PlayproofError
+from playproof.base.budget import Budget, OutOfTime, check_time
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.stored import Json
-from playproof.ceptre.analysis.general import Chain, GeneralSpace
-from playproof.ceptre.analysis.odds import absorption
-from playproof.ceptre.analysis.packed import walk_packed
+from playproof.ceptre.analysis.doubts import lineup_warnings
+from playproof.ceptre.analysis.endings import Ending, group_endings
+from playproof.ceptre.analysis.findings import Exploration, Trap
+from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES, count_states
+from playproof.ceptre.analysis.lineup import Lineup
+from playproof.ceptre.analysis.measures import check_measure, take_measure
 from playproof.ceptre.analysis.playouts import rule_names
-from playproof.ceptre.analysis.walks import Request, Walk
+from playproof.ceptre.analysis.routes import Reach, Routes
+from playproof.ceptre.analysis.strategies import Strategy
+from playproof.ceptre.engine.choosing import explore_states
+from playproof.ceptre.engine.graph import StateGraph, Survey
+from playproof.ceptre.engine.interface import EngineChoice, Measure
 from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.exhaustion import reachable
-from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.runs import certify
-from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World, as_list
 from playproof.proof.certificate import Certificate
-from playproof.proof.graph import Edge, Graph, Node, Role
 
-DEFAULT_STATES = 2_000_000
-DEFAULT_SECONDS = 120
-DRAWN_STATES = 300
+if TYPE_CHECKING:
+    from playproof.ceptre.analysis.solving.turns import TurnGraph
 
 _SHOWN_ENDS = 3
-_SMALL = 2000  # states
-# States to look at once the goal is found, in the hope of also counting them all.
-_AFTER_PACKED, _AFTER_GENERAL = 1_000_000, 100_000
-
-
-@dataclass(frozen=True)
-class Exploration:
-    """The result of `explore`. If it is not complete, it holds what was learnt before `limit`."""
-
-    states: int
-    limit: str
-    dead_ends: int
-    #: The nearest dead ends, each as a shortest play and its last state.
-    endings: list[tuple[list[str], list[str]]]
-    unfired: list[str]
-    #: A shortest play to the goal and its certificate, if one was asked for and found.
-    moves: list[str] | None
-    certificate: Certificate | None
-    #: Fractions where the chain is small, and floats otherwise. Empty if not complete.
-    odds: dict[str, Fraction | float]
-    #: The probability that random play ends at all.
-    ends: Fraction | float | None
-
-    @property
-    def complete(self) -> bool:
-        return not self.limit
-
-    def to_json(self) -> dict[str, Json]:
-        result: dict[str, Json] = {
-            "states": self.states,
-            "complete": self.complete,
-            "dead_ends": self.dead_ends,
-            "endings": [{"moves": moves, "state": state} for moves, state in self.endings],
-            "unfired": self.unfired,
-        }
-        if self.limit:
-            result["limit"] = self.limit
-        if self.ends is not None:
-            result["odds"] = {pattern: float(odds) for pattern, odds in self.odds.items()}
-            result["ends"] = float(self.ends)
-        if isinstance(self.ends, Fraction) and _is_short(self.odds.values()):
-            result["fractions"] = {pattern: str(odds) for pattern, odds in self.odds.items()}
-        return result
-
-
-def _is_short(numbers: Iterable[Fraction | float]) -> bool:
-    return all(Fraction(number).denominator.bit_length() < 10_000 for number in numbers)
-
-
-def walk_states(setting: Setting, request: Request) -> Walk:
-    """Grounding for the fast explorer takes a while and may fail, so a small space goes without."""
-    general = request._replace(afterwards=min(request.afterwards, _AFTER_GENERAL))
-    if request.states <= _SMALL:
-        return GeneralSpace(setting, general).search()
-    small = GeneralSpace(setting, general._replace(states=_SMALL, progress=None)).search()
-    if len(small.order) <= _SMALL:
-        return small
-    return walk_packed(setting, request) or GeneralSpace(setting, general).search()
+_AFTER_GOAL = 5_000_000  # states to look at once the goal is found, unless a limit is given
 
 
 def explore(
@@ -93,83 +38,169 @@ def explore(
     *,
     goal: str | None = None,
     odds: Iterable[str] = (),
-    max_states: int = DEFAULT_STATES,
+    length: bool = False,
+    expect: Iterable[str] = (),
+    strategies: Mapping[str, Strategy] | None = None,
+    max_states: int | None = None,
     seconds: float = DEFAULT_SECONDS,
+    engine: EngineChoice = "auto",
     progress: Callable[[int], object] | None = None,
 ) -> Exploration:
-    """Search breadth first. Invariants and the `#trace`'s step limit do not end a play here.
+    """Visit every reachable state, nearest first. Invariants and step limits end no play here.
 
-    On the way to `goal`, a player may use `(quiesce)`. `odds` are patterns, each of which gets the
-    probability that random play ends in a state that matches it.
+    `goal` is a pattern to find a shortest play to, and soft-locks for; on the way a player may use
+    `(quiesce)`. Three arguments ask about random play, and each also gives its length and payoffs.
+    `odds` are patterns, each of which gets the probability of ending in a match. `expect` are
+    patterns, or sums such as `sum N: cash N`, each of which gets its mean in the last state.
+    `length` asks for nothing more. A side in `strategies` keeps to its strategy throughout.
+
+    The search stops after `seconds` or `max_states`, by default ten million. `engine` is `auto`,
+    `python` or `wasm`, and `progress` is told how many more states have been found.
     """
     setting, program = world.setting, world.setting.program
+    setting.require_typed_start()
     if setting.clauses.sensors:
         sensor = min(setting.clauses.sensors)
         raise PlayproofError(f"the states depend on what the sensor `{sensor}` reads; try `fuzz`")
     goals = [] if goal is None else [check_pattern(program, goal, "--goal")]
     patterns = {text: check_pattern(program, text, "--odds") for text in as_list(odds)}
-    quiesce = bool(goals and setting.interactive)
-    request = Request(goals, quiesce, max_states, monotonic() + seconds, _AFTER_PACKED, progress)
-    chances: dict[str, Fraction | float] = {}
-    ends = None
-    if patterns:
-        random = request._replace(quiesce=False, afterwards=max_states)
-        space = GeneralSpace(setting, random, list(patterns.values()))
-        walk = space.search()
-        if space.chain and not walk.limit:
-            chances, ends = _odds(space.chain, walk, list(patterns))
-    limit = walk.limit if patterns else ""
-    if quiesce or not patterns:
-        walk = walk_states(setting, request._replace(deadline=monotonic() + seconds))
-    moves, certificate = None, None
-    if 0 in walk.hits:
-        moves, end = walk.path(walk.hits[0])
-        certificate = certify(end, moves, "quit")
-    paths = map(walk.path, walk.dead_ends[:_SHOWN_ENDS])
-    names = zip(rule_names(program.rules), program.rules, strict=True)
-    return Exploration(
-        min(len(walk.order) - walk.quiet, max_states),
-        limit or walk.limit,
-        len(walk.dead_ends),
-        [(labels, program.signature.show_facts(end.facts)) for labels, end in paths],
-        [name for name, rule in names if rule.id not in walk.fired],
-        moves,
-        certificate,
-        chances,
-        ends,
+    measures = {text: check_measure(program, text, "--expect") for text in as_list(expect)}
+    by_chance = bool(patterns or measures or length)
+    most = max_states or DEFAULT_STATES
+    survey = Survey(
+        [*goals, *patterns.values()],
+        goals=range(len(goals)),
+        afterwards=most if max_states or by_chance or strategies else _AFTER_GOAL,
+        quiesce=bool(goals and setting.interactive),
+        states=most,
+        edges="targets" if goals else "none",
+        progress=progress,
     )
+    with Budget(seconds):
+        lineup = Lineup(setting, strategies or {}, engine=engine)
+        search = _Search(lineup, survey, engine, by_chance=by_chance)
+        found = search.summary()
+        try:
+            if goals and found.complete:
+                found = search.with_soft_locks(found)
+            if by_chance and survey.quiesce and search.graph.limit:
+                # Random play never uses `(quiesce)`, so it may have far fewer states.
+                search = _Search(lineup, survey._replace(quiesce=False), engine, by_chance=True)
+            if by_chance and not search.graph.limit:
+                found = search.with_expectations(found, list(patterns), measures)
+        except LimitReached as error:
+            found = replace(found, limit=str(error))
+    return found
 
 
-def _odds(
-    chain: Chain, walk: Walk, patterns: list[str]
-) -> tuple[dict[str, Fraction | float], Fraction | float]:
-    mass = absorption(chain)
+class _Search:
+    """One search, and the part of its graph that play can reach under the sides' strategies.
 
-    def total(states: Iterable[int]) -> Fraction | float:
-        return min(sum((mass[state] for state in states), mass[0] * 0), mass[0] * 0 + 1)
+    NumPy and SciPy take longer to load than most searches take, so they wait until they are needed.
+    """
 
-    return dict(zip(patterns, map(total, chain.endings), strict=True)), total(walk.dead_ends)
+    def __init__(
+        self, lineup: Lineup, survey: Survey, engine: EngineChoice, *, by_chance: bool
+    ) -> None:
+        self._lineup, self._setting = lineup, lineup.setting
+        self._turns: TurnGraph | None = None
+        sides = lineup.for_solver(best_is_free=False)
+        if not (sides or by_chance):
+            self.graph = explore_states(self._setting, survey, engine)
+            return
+        from playproof.ceptre.analysis.solving import turns
 
+        self.graph = turns.search_states(self._setting, sides, survey, engine)
+        if not self.graph.limit:
+            try:
+                self._turns = turns.TurnGraph(self._setting, self.graph, sides)
+            except OutOfTime as error:
+                self.graph.limit = str(error)
 
-def state_graph(world: World, *, goal: str | None = None, most: int = DRAWN_STATES) -> Graph:
-    """The nearest states, without the facts that they all share. Goal states are marked."""
-    setting = world.setting
-    pattern = None if goal is None else check_pattern(setting.program, goal, "--goal")
-    found = list(islice(reachable(setting, quiesce=goal is not None), most))
-    shared = set.intersection(*(set(position.facts) for position, _ in found))
-    stages = len({(position.stage, position.phase) for position, _ in found}) > 1
-    nodes = []
-    edges: list[Edge] = []
-    for number, (position, exits) in enumerate(found):
-        own = Facts.counted(pair for pair in position.facts if pair not in shared)
-        shown = sorted(setting.program.signature.show_fact(f) + f" ×{n}" * (n > 1) for f, n in own)
-        text = textwrap.fill(", ".join(fact.replace(" ", "\u00a0") for fact in shown), 32)
-        text = f"[{position.stage}]\n" * stages + text.replace("\u00a0", " ")
-        text += "\n…" * any(way.target >= most for way in exits)
-        role: Role = "fact" if exits else "step"
-        role = "goal" if pattern and position.witness(pattern) else "given" if not number else role
-        nodes.append(Node(f"s{number}", text, role))
-        edges += (
-            Edge(f"s{number}", f"s{way.target}", way.label) for way in exits if way.target < most
+    def summary(self) -> Exploration:
+        """What can be read off the graph at once."""
+        graph, program = self.graph, self._setting.program
+        reach, warnings = self._reach(), []
+        if self._turns is not None:
+            names = (seat.name for seat in self._lineup.seats)
+            turns = dict(zip(names, self._turns.side_turns(), strict=True))
+            warnings = lineup_warnings(self._lineup, turns)
+        routes = Routes(graph, reach.parents)
+        moves, certificate = None, None
+        if reach.hit is not None:
+            moves, end = routes.to(reach.hit)
+            certificate = certify(end, moves, "quit")
+        nearest = map(routes.to, reach.dead_ends[:_SHOWN_ENDS])
+        goal = 0 if graph.survey.goals else None
+        rules = zip(rule_names(program.rules), program.rules, strict=True)
+        return Exploration(
+            reach.states,
+            graph.limit,
+            len(reach.dead_ends),
+            [(labels, program.signature.show_facts(end.facts)) for labels, end in nearest],
+            [name for name, rule in rules if rule.id not in reach.fired],
+            moves,
+            certificate,
+            odds={},
+            ends=None,
+            groups=group_endings(self._setting, graph, reach.dead_ends, goal, routes),
+            warnings=warnings,
+            engine=graph.engine,
+            engine_reason=graph.reason,
         )
-    return Graph(nodes, edges)
+
+    def _reach(self) -> Reach:
+        graph = self.graph
+        if not self._lineup.seats:
+            hit = graph.hits.get(0) if graph.survey.goals else None
+            return Reach(count_states(graph), graph.dead_ends, graph.fired, hit, graph.parents)
+        if self._turns is None:  # an unfinished graph does not show where the strategies lead
+            return Reach(count_states(graph), [], graph.fired, None, graph.parents)
+        return self._turns.reach()
+
+    def with_soft_locks(self, found: Exploration) -> Exploration:
+        """Add the states that have lost the goal."""
+        from playproof.ceptre.analysis.solving.digraph import Digraph
+        from playproof.ceptre.analysis.solving.softlocks import find_soft_locks
+
+        graph, turns = self.graph, self._turns
+        moves = Digraph(graph.starts, graph.targets) if turns is None else turns.between_states()
+        locks = find_soft_locks(graph, moves, 0)
+        routes = Routes(graph, locks.parents)
+        traps: dict[str, Trap] = {}
+        for state in locks.entrances:
+            check_time()
+            move = routes.last_choice(state) if state else None
+            if (rule := (move or "").partition(" ")[0]) not in traps:
+                labels, end = routes.to(state)
+                traps[rule] = Trap(move, labels, certify(end, labels, "quit"))
+        return replace(found, stuck=locks.states, traps=list(traps.values()))
+
+    def with_expectations(
+        self, found: Exploration, patterns: Sequence[str], measures: Mapping[str, Measure]
+    ) -> Exploration:
+        """Add the figures for random play."""
+        from playproof.ceptre.analysis.solving.expectations import expectations
+
+        assert self._turns is not None
+        graph, program = self.graph, self._setting.program
+        players = player_names(program) if program.payoffs else []
+        matches = graph.matches[len(graph.survey.goals) :][: len(patterns)]
+        figures: list[Sequence[int]] = [[m[end] for end in graph.dead_ends] for m in matches]
+        figures += graph.payoffs[: len(players)]
+        figures += (self._measured(measure) for measure in measures.values())
+        ends, steps, means = expectations(self._turns, figures)
+        unread = iter(means)
+        odds = {pattern: min(max(next(unread), 0 * ends), ends) for pattern in patterns}
+        payoffs = {player: next(unread) for player in players}
+        expected = {text: next(unread) for text in measures}
+        return replace(
+            found, odds=odds, ends=ends, expected_steps=steps, expected=expected, payoffs=payoffs
+        )
+
+    def _measured(self, measure: Measure) -> list[int]:
+        values = []
+        for state in self.graph.dead_ends:
+            check_time()
+            values.append(take_measure(measure, self.graph.position(state)))
+        return values

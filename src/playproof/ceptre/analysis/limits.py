@@ -1,7 +1,12 @@
 """How far `explore` and `solve` search, and what they say when they stop short."""
 
+from fractions import Fraction
+
 from playproof.base.errors import LimitReached
 from playproof.ceptre.engine.graph import StateGraph
+
+#: A Fraction where an answer is exact, and a float where that would take too long.
+Number = Fraction | float
 
 DEFAULT_STATES = 10_000_000
 DEFAULT_SECONDS = 120

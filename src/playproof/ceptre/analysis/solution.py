@@ -9,9 +9,9 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
-from playproof.ceptre.analysis.advice import Advice, Adviser, Mistake, Number
+from playproof.ceptre.analysis.advice import Advice, Adviser, Mistake
 from playproof.ceptre.analysis.doubts import lineup_warnings
-from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES
+from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES, Number
 from playproof.ceptre.analysis.lineup import Lineup
 from playproof.ceptre.analysis.solving.evidence import equilibrium_evidence, perfect_evidence
 from playproof.ceptre.analysis.solving.hidden import Equilibrium

@@ -2,8 +2,11 @@
 
 import re
 
-from playproof.base.errors import PlayproofError
+from playproof.base.budget import check_time
+from playproof.base.errors import InputError, PlayproofError
+from playproof.ceptre.frontend.checking import read_fact
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.labels import read_terms
 from playproof.ceptre.kernel.patterns import Values, build_all, match_all, variables
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Query
@@ -13,8 +16,10 @@ from playproof.ceptre.world import World, parse
 MAX_VALUES = 1000
 _MAX_COPIES = 1_000_000
 
-_SWEEP = re.compile(r"\s*(\S+)\s+in\s+([^:]+):(.+)", re.DOTALL)
-_RANGE = re.compile(r"([0-9]{1,9})\s*\.\.\s*([0-9]{1,9})(?:\s+by\s+([1-9][0-9]{0,8}))?")
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_SWEEP = re.compile(rf'\s*(\S+)\s+in\s+((?:{_STRING}|[^:"])+):(.+)', re.DOTALL)
+_VALUE = re.compile(rf'(?:{_STRING}|[^,"])+')
+_RANGE = re.compile(r"(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})(?:\s+by\s+([1-9][0-9]{0,8}))?")
 
 
 def vary(world: World, sweep: str) -> dict[str, World]:
@@ -23,21 +28,24 @@ def vary(world: World, sweep: str) -> dict[str, World]:
     Values may also be listed with commas. They replace the variable in each starting fact that
     matches. If the fact lacks the variable, as in `N in 0..5: coin`, they are its number of copies.
     """
+    setting = world.setting
+    setting.require_typed_start()
     found = _SWEEP.fullmatch(sweep)
     if found is None:
         raise PlayproofError("a sweep is written like `N in 1..5: health _ N` or `N in 0,10: coin`")
     name, values, fact = (part.strip() for part in found.groups())
-    query = check_pattern(world.setting.program, fact, "--sweep")
-    if len(query.premises) != 1 or not isinstance(query.premises[0], Atom):
+    query = check_pattern(setting.program, fact, "--sweep")
+    if len(query.premises) != 1 or not isinstance(atom := query.premises[0], Atom):
         raise PlayproofError(f"a sweep changes one kind of fact, which `{fact}` is not")
     change = _replace if any(variable.name == name for variable in query.variables) else _repeat
-    setting, atom = world.setting, query.premises[0]
     return {v: _starting(setting, change(setting, query, atom, name, v)) for v in _values(values)}
 
 
 def _values(text: str) -> list[str]:
     span = _RANGE.fullmatch(text)
-    values = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1)) if span else text.split(",")
+    values: range | list[str] = _VALUE.findall(text)
+    if span:
+        values = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
     if not 1 <= len(values) <= MAX_VALUES:
         raise PlayproofError(
             f"a sweep takes 1 to {MAX_VALUES} values, and `{text}` has {len(values)}"
@@ -46,11 +54,10 @@ def _values(text: str) -> list[str]:
 
 
 def _replace(setting: Setting, query: Query, atom: Atom, name: str, text: str) -> list[Fact]:
-    signature = setting.program.signature
     slot = [variable.name for variable in query.variables].index(name)
     kind = query.variables[slot].type
-    read = signature.read(text, [kind])
-    if read is None or not (isinstance(read[0], int) or read[0] in (signature.values(kind) or ())):
+    read = read_terms(setting.program.signature, text, [kind])
+    if read is None:
         raise PlayproofError(f"`{text}` is not a `{kind}`")
     facts, changed = [], False
     for fact in setting.trace.facts:
@@ -58,10 +65,21 @@ def _replace(setting: Setting, query: Query, atom: Atom, name: str, text: str) -
         if fact.predicate == atom.predicate and match_all(atom.arguments, fact.arguments, values):
             values[slot], changed = read[0], True
             fact = fact._replace(arguments=build_all(atom.arguments, values))
+            _require_typed(setting, fact, f"`{text}` is not a `{kind}`")
         facts.append(fact)
     if not changed:
         raise PlayproofError(f"no starting fact matches `{query.text}`")
     return facts
+
+
+def _require_typed(setting: Setting, fact: Fact, complaint: str) -> None:
+    """A value is right if the fact that holds it reads back as itself."""
+    try:
+        if read_fact(setting.program, setting.program.signature.show_fact(fact)) == fact:
+            return
+    except InputError:
+        pass
+    raise PlayproofError(complaint)
 
 
 def _repeat(setting: Setting, query: Query, atom: Atom, name: str, text: str) -> list[Fact]:
@@ -75,6 +93,7 @@ def _repeat(setting: Setting, query: Query, atom: Atom, name: str, text: str) ->
 
 def _starting(setting: Setting, facts: list[Fact]) -> World:
     """The new start goes into the text, so that a certificate of its plays stands alone."""
+    check_time()
     program, trace = setting.program, setting.trace
     listed = ", ".join(map(program.signature.show_fact, facts))
     limit = "_" if trace.limit is None else trace.limit

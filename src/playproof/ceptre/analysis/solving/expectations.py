@@ -1,18 +1,17 @@
 """Exact figures for play in which nobody chooses: where it ends, and how long it takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from playproof.ceptre.analysis.limits import Number
 from playproof.ceptre.analysis.solving.arena import shares
 from playproof.ceptre.analysis.solving.chains import Effort, TooLong, expected
 from playproof.ceptre.analysis.solving.digraph import Numbers
 from playproof.ceptre.analysis.solving.turns import TurnGraph, as_numbers
-
-Number = Fraction | float
 
 _EXACT_STATES = 20_000
 _EXACT_OPERATIONS = 1_000_000
@@ -26,8 +25,8 @@ class Expectations(NamedTuple):
     means: list[Number]
 
 
-def expectations(turns: TurnGraph, figures: Sequence[Mapping[int, int]]) -> Expectations:
-    """Each figure gives some dead ends a number. It is 0 elsewhere, and if play never ends."""
+def expectations(turns: TurnGraph, figures: Sequence[Sequence[int]]) -> Expectations:
+    """A figure has a number for each of the graph's dead ends. It is 0 if play never ends."""
     taken = turns.weights > 0
     chain, weights = turns.only(taken), turns.weights[taken]
     is_end = chain.degrees == 0
@@ -39,7 +38,7 @@ def expectations(turns: TurnGraph, figures: Sequence[Mapping[int, int]]) -> Expe
         # The further nodes of a state with several owners are no steps of their own.
         rewards[: turns.graph.count, 1] = np.where(is_end[: turns.graph.count], 0, int(surely_ends))
         for column, figure in enumerate(figures, 2):
-            rewards[list(figure), column] = as_numbers(list(figure.values()))
+            rewards[np.asarray(turns.graph.dead_ends), column] = as_numbers(figure)
         effort = Effort(_EXACT_OPERATIONS) if exact else None
         found: Numbers = expected(chain, shares(chain, weights, exact=exact), rewards, effort)[0]
         return found

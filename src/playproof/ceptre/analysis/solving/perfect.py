@@ -8,7 +8,7 @@ import numpy as np
 
 from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached, PlayproofError
-from playproof.ceptre.analysis.limits import TooManyStates, count_states
+from playproof.ceptre.analysis.limits import Number, TooManyStates, count_states
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena, shares
 from playproof.ceptre.analysis.solving.chains import Effort, TooLong
 from playproof.ceptre.analysis.solving.digraph import NOWHERE, Indices, Mask, Numbers
@@ -19,8 +19,6 @@ from playproof.ceptre.engine.graph import Survey
 from playproof.ceptre.engine.interface import EngineChoice
 from playproof.ceptre.kernel.games import Question, Situation, position_after
 from playproof.ceptre.kernel.position import Position
-
-Number = Fraction | float
 
 _EXACT_EDGES = 120_000  # beyond these, fractions are not tried
 _EXACT_OPERATIONS = 200_000

@@ -1,6 +1,6 @@
 """Soft-locks: states that play can reach before the goal, and from which the goal is out of reach."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,14 @@ _ENTRANCES = 300  # of the nearest, among which to look for different moves that
 
 
 class SoftLocks(NamedTuple):
-    """How many there are, and shortest plays, as states, into the nearest of those that are entered
-    from a state that could still reach the goal."""
+    """How many there are, and the nearest of those at which a play has just lost the goal.
 
-    count: int
-    paths: list[list[int]]
+    `parents` gives shortest plays to them that do not pass through the goal.
+    """
+
+    states: int
+    entrances: list[int]
+    parents: Any
 
 
 def find_soft_locks(graph: StateGraph, moves: Digraph, goal: int) -> SoftLocks:
@@ -34,11 +37,8 @@ def find_soft_locks(graph: StateGraph, moves: Digraph, goal: int) -> SoftLocks:
     played[0] = True
     stuck = reached & hopeless & ~is_quiet & (played | (moves.degrees > 0))
     nearest = order[stuck[order]]
-    entrances = nearest[(nearest == 0) | ~stuck[parents[nearest].clip(0)]]
-    paths = []
-    for state in entrances[:_ENTRANCES].tolist():
-        path = [state]
-        while path[-1]:
-            path.append(int(parents[path[-1]]))
-        paths.append(path[::-1])
-    return SoftLocks(len(nearest), paths)
+    parents = parents.clip(0)
+    earlier = parents[nearest]
+    earlier = np.where(is_quiet[earlier], parents[earlier], earlier)
+    entrances = nearest[(nearest == 0) | ~stuck[earlier]]
+    return SoftLocks(len(nearest), entrances[:_ENTRANCES].tolist(), parents)

@@ -9,6 +9,7 @@ import numpy as np
 
 from playproof.base.budget import check_time
 from playproof.base.errors import PlayproofError
+from playproof.ceptre.analysis.routes import Reach
 from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Mask, Numbers, starts_of
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import CHANCE, MAX_RESTRICTIONS, NO_RULE, StateGraph, Survey
@@ -189,6 +190,20 @@ class TurnGraph(Digraph):
         sources = self.states[self.sources[moves]]
         starts = starts_of(np.bincount(sources, minlength=self.graph.count))
         return Digraph(starts, self.targets[moves[np.argsort(sources, kind="stable")]])
+
+    def reach(self) -> Reach:
+        """What play can reach while the fixed strategies are kept to."""
+        graph, moves = self.graph, self.between_states()
+        order, parents = moves.nearest_first()
+        real = order[~np.frombuffer(graph.is_quiet, dtype=bool)[order]]
+        hits = order[matching(graph, 0)[order]] if graph.survey.goals else order[:0]
+        return Reach(
+            len(real),
+            real[moves.degrees[real] == 0].tolist(),
+            set(np.unique(self.rules[self.reachable[self.sources]]).tolist()),
+            int(hits[0]) if len(hits) else None,
+            parents.tolist(),
+        )
 
     def side_turns(self) -> list[int]:
         """For each side, how many of its turns play can reach."""
