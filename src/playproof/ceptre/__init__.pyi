@@ -1,19 +1,30 @@
 # The public names. Each loads on first use, so checking a certificate loads no engine.
 
+from .analysis.advice import Advice as Advice
+from .analysis.advice import Mistake as Mistake
+from .analysis.advice import Prospect as Prospect
 from .analysis.balance import Balance as Balance
 from .analysis.causes import Causes as Causes
-from .analysis.exploration import Exploration as Exploration
+from .analysis.endings import Ending as Ending
 from .analysis.exploration import explore as explore
+from .analysis.findings import Exploration as Exploration
+from .analysis.findings import Trap as Trap
 from .analysis.fuzzing import Failure as Failure
 from .analysis.fuzzing import fuzz as fuzz
+from .analysis.opponents import Opponents as Opponents
 from .analysis.ordering import same_play as same_play
 from .analysis.playouts import simulate as simulate
 from .analysis.proving import Finding as Finding
 from .analysis.proving import Proof as Proof
 from .analysis.proving import prove as prove
+from .analysis.solution import Decision as Decision
+from .analysis.solution import Solution as Solution
+from .analysis.solution import solve as solve
 from .analysis.strategies import TreeSearch as TreeSearch
 from .analysis.strategies import Turn as Turn
 from .analysis.sweeps import vary as vary
+from .analysis.tuning import Tuning as Tuning
+from .analysis.tuning import tune as tune
 from .celf.export import to_celf as to_celf
 from .session import Move as Move
 from .session import Session as Session

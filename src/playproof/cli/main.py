@@ -16,6 +16,8 @@ _COMMANDS = {
     "led-to": "ceptre.why:led_to",
     "same": "ceptre.why:same",
     "explore": "ceptre.explore:explore",
+    "solve": "ceptre.solve:solve",
+    "tune": "ceptre.solve:tune",
     "prove": "ceptre.prove:prove",
     "celf": "ceptre.inspect:celf",
     "examples": "ceptre.inspect:examples",

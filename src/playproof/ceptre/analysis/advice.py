@@ -107,7 +107,9 @@ class Adviser:
             # Ending the stage is worth a mention only where no real move does as well.
             best = [label for label in best if label != QUIESCE] or best
             for label, target in targets.items():
-                value = solved.value(target) if target is not None and solved.knows(target) else None
+                value = (
+                    solved.value(target) if target is not None and solved.knows(target) else None
+                )
                 prospects.append(Prospect(label, self._name(player), label in best, value))
         return prospects
 
@@ -115,7 +117,9 @@ class Adviser:
         """See `Solution.mistakes`."""
         solved = self._solved
         if isinstance(solved, Equilibrium):
-            raise PlayproofError("with secrets, a single play cannot show that a move was a mistake")
+            raise PlayproofError(
+                "with secrets, a single play cannot show that a move was a mistake"
+            )
         position = self._setting.start()
         for number, label in enumerate(moves, 1):
             earlier = position.copy()
@@ -125,5 +129,7 @@ class Adviser:
             target = solved.state_of(position)
             if player is not None and node is not None and target not in solved.best_states(node):
                 name = self._names[player]
-                best = [p.label for p in self._prospects(solved, earlier) if p.best and p.player == name]
+                best = [
+                    p.label for p in self._prospects(solved, earlier) if p.best and p.player == name
+                ]
                 yield Mistake(number, name, label, solved.value(node), solved.value(target), best)

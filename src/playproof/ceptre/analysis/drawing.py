@@ -1,12 +1,20 @@
-"""A play's causes as a graph, and as a proof term."""
+"""Pictures: a play's causes as a graph or a proof term, and a program's nearest states."""
 
 import textwrap
 from collections.abc import Sequence
+from itertools import islice
 
-from playproof.base.errors import LimitReached
+from playproof.base.budget import check_time
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.analysis.causes import Causes, Copy
+from playproof.ceptre.analysis.limits import DRAWN_STATES
 from playproof.ceptre.analysis.ordering import constraints, rounds
-from playproof.proof.graph import Edge, Graph, Node
+from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.exhaustion import reachable
+from playproof.ceptre.kernel.position import Position
+from playproof.ceptre.kernel.terms import Fact
+from playproof.ceptre.world import World
+from playproof.proof.graph import Edge, Graph, Node, Role
 
 MAX_STEPS = 20_000  # in a graph of actions, whose pruning takes their square in bits
 
@@ -84,3 +92,42 @@ def proof_term(causes: Causes, steps: Sequence[int]) -> str:
             lines.append(f"{word} [{outputs}] = {event.firing.label} [{', '.join(inputs)}]")
         lines[-1] += ";"
     return "".join(line + "\n" for line in lines)
+
+
+def state_graph(world: World, *, goal: str | None = None, most: int = DRAWN_STATES) -> Graph:
+    """The nearest states, without the facts that they all share. Goal states are marked."""
+    setting = world.setting
+    if setting.clauses.sensors:
+        raise PlayproofError("states that depend on a sensor cannot be drawn")
+    pattern = None if goal is None else check_pattern(setting.program, goal, "--goal")
+    found = []
+    for state in islice(reachable(setting, quiesce=goal is not None), most):
+        check_time()
+        found.append(state)
+    shared = set.intersection(*(set(position.facts) for position, _ in found))
+    several_stages = len({(position.stage, position.phase) for position, _ in found}) > 1
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+    for number, (position, exits) in enumerate(found):
+        lines = [f"[{position.stage}]"] if several_stages else []
+        lines.append(_own_facts(position, shared))
+        drawn = [way for way in exits if way.target < most]
+        if len(drawn) < len(exits):
+            lines.append("…")
+        role: Role = "fact" if exits else "step"
+        if pattern and position.witness(pattern):
+            role = "goal"
+        elif number == 0:
+            role = "given"
+        nodes.append(Node(f"s{number}", "\n".join(lines), role))
+        edges += (Edge(f"s{number}", f"s{way.target}", way.label) for way in drawn)
+    return Graph(nodes, edges)
+
+
+def _own_facts(position: Position, shared: set[tuple[Fact, int]]) -> str:
+    show = position.setting.program.signature.show_fact
+    own = (pair for pair in position.facts if pair not in shared)
+    shown = sorted(show(fact) if n == 1 else f"{show(fact)} ×{n}" for fact, n in own)
+    # With spaces that do not break, a line ends only between two facts.
+    joined = ", ".join(fact.replace(" ", "\u00a0") for fact in shown)
+    return textwrap.fill(joined, 32).replace("\u00a0", " ")

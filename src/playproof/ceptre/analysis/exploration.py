@@ -1,15 +1,13 @@
 """Every reachable state: how many, the dead ends, ways to win and to get stuck, and exact odds."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from playproof.base.budget import Budget, OutOfTime, check_time
 from playproof.base.errors import LimitReached, PlayproofError
-from playproof.base.stored import Json
 from playproof.ceptre.analysis.doubts import lineup_warnings
-from playproof.ceptre.analysis.endings import Ending, group_endings
+from playproof.ceptre.analysis.endings import group_endings
 from playproof.ceptre.analysis.findings import Exploration, Trap
 from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES, count_states
 from playproof.ceptre.analysis.lineup import Lineup
@@ -18,13 +16,12 @@ from playproof.ceptre.analysis.playouts import rule_names
 from playproof.ceptre.analysis.routes import Reach, Routes
 from playproof.ceptre.analysis.strategies import Strategy
 from playproof.ceptre.engine.choosing import explore_states
-from playproof.ceptre.engine.graph import StateGraph, Survey
+from playproof.ceptre.engine.graph import Survey
 from playproof.ceptre.engine.interface import EngineChoice, Measure
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
-from playproof.proof.certificate import Certificate
 
 if TYPE_CHECKING:
     from playproof.ceptre.analysis.solving.turns import TurnGraph
@@ -204,3 +201,16 @@ class _Search:
             check_time()
             values.append(take_measure(measure, self.graph.position(state)))
         return values
+
+
+def walk_states(setting: Any, request: Any) -> Any:  # FORWARD
+    from playproof.ceptre.analysis.general import GeneralSpace
+    from playproof.ceptre.analysis.packed import walk_packed
+
+    general = request._replace(afterwards=min(request.afterwards, 100_000))
+    if request.states <= 2000:
+        return GeneralSpace(setting, general).search()
+    small = GeneralSpace(setting, general._replace(states=2000, progress=None)).search()
+    if len(small.order) <= 2000:
+        return small
+    return walk_packed(setting, request) or GeneralSpace(setting, general).search()

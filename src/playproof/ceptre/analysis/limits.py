@@ -10,6 +10,7 @@ Number = Fraction | float
 
 DEFAULT_STATES = 10_000_000
 DEFAULT_SECONDS = 120
+DRAWN_STATES = 300
 
 
 class TooManyStates(LimitReached):

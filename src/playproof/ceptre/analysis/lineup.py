@@ -1,4 +1,4 @@
-"""The sides of a play and their strategies, in the forms that engines, solvers and sessions need."""
+"""The sides of a play and their strategies, as engines, solvers and sessions need them."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
@@ -28,7 +28,15 @@ from playproof.ceptre.analysis.strategies import (
 from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Machine, Search, Side, Task
 from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.games import AT_RANDOM, Question, Seat, Sides, Situation, Weigh, find_seat
+from playproof.ceptre.kernel.games import (
+    AT_RANDOM,
+    Question,
+    Seat,
+    Sides,
+    Situation,
+    Weigh,
+    find_seat,
+)
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import Observation, owner, player_names
 from playproof.ceptre.kernel.position import Setting

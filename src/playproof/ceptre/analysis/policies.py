@@ -107,7 +107,7 @@ class BySearch(Policy):
         starts = self._starts(turn, chance)
         if not starts:
             warnings.warn(
-                "tree search found no state that fits what its player has seen, and moved at random",
+                "tree search found no state that fits what its player saw, and moved at random",
                 stacklevel=1,
             )
             return chance.choice(turn.moves)

@@ -22,7 +22,8 @@ from playproof.ceptre.kernel import values
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.games import Question, as_seen
 from playproof.ceptre.kernel.loading import store_setting
-from playproof.ceptre.kernel.players import player_names
+from playproof.ceptre.kernel.players import Observation, player_names
+from playproof.ceptre.kernel.position import QUIESCE, Setting
 from playproof.ceptre.kernel.program import Restriction
 from playproof.ceptre.world import World
 from playproof.proof.certificate import Certificate
@@ -35,8 +36,8 @@ _SHORT = 10**12  # a fraction with a smaller denominator is worth showing
 class Decision(NamedTuple):
     """One turn of a strategy in a game with secrets.
 
-    `seen` lists the steps before it as `player` saw them, `facts` what they can now see, and
-    `odds` how often they make each move.
+    `seen` lists the steps before it as `player` saw them, with the secrets that each showed them.
+    `facts` are those that they can now see, and `odds` say how often they make each move.
     """
 
     player: str
@@ -98,14 +99,14 @@ class Solution:
         return list(self._adviser.mistakes(list(moves)))
 
     def decisions(self) -> Iterator[Decision]:
-        """In a game with secrets, each turn that best play can lead to. Otherwise there are none."""
+        """In a game with secrets, each turn that best play can lead to. Otherwise nothing."""
         solved, signature = self._solved, self._lineup.setting.program.signature
         if isinstance(solved, PerfectPlay):
             return
         for side in (0, 1):
             for found, odds in solved.decisions(side):
                 view = as_seen(solved.form.game.positions[found.example.state], found.player)
-                seen = [observation.step for observation in solved.form.recall(found.memory)]
+                seen = list(_told(self._lineup.setting, solved.form.recall(found.memory)))
                 facts = signature.show_facts(view.facts)
                 yield Decision(self._players[found.player], seen, facts, odds)
 
@@ -114,7 +115,9 @@ class Solution:
         """Why this answer can have no certificate. Empty if it can."""
         for seat, how in self._solved.question.sides:
             if how is not None and not isinstance(how, Restriction):
-                return f"a certificate cannot hold the strategy of `{seat.name}`, which is not rules"
+                return (
+                    f"a certificate cannot hold the strategy of `{seat.name}`, which is not rules"
+                )
         most = CERTIFIED_STATES if isinstance(self._solved, PerfectPlay) else values.MAX_NODES
         if self.states > most:
             return f"the game is too large for a certificate, which holds at most {most:,} states"
@@ -161,6 +164,19 @@ class Solution:
                 for each in self.decisions()
             ]
         return result
+
+
+def _told(setting: Setting, observations: Iterable[Observation]) -> Iterator[str]:
+    """Each step, with any secrets that it let the player in on."""
+    program = setting.program
+    secret = {each.predicate for each in program.secrets}
+    known = set(setting.start().facts)
+    for observation in observations:
+        new = (fact for fact, _ in observation.facts - known if fact.predicate in secret)
+        learnt = ", ".join(sorted(map(program.signature.show_fact, new)))
+        step = observation.step or QUIESCE
+        yield f"{step} [{learnt}]" if learnt else step
+        known = set(observation.facts)
 
 
 def _stored(strategy: object) -> dict[str, Json]:

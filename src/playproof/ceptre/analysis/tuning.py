@@ -60,7 +60,7 @@ def tune(
     sweep: str,
     *,
     goal: str | None = None,
-    rate: float = 0.5,
+    rate: float | None = None,
     best: bool = False,
     player: str | None = None,
     strategies: Mapping[str, Strategy] | None = None,
@@ -74,7 +74,8 @@ def tune(
     """Find the value of a `sweep` at which the chance of ending in `goal` is nearest to `rate`.
 
     Play is random, and the chances are exact. With `best` they are those of best play, in which
-    `player` seeks the goal; the goal may then be left out, to tune the game's value instead. With
+    `player` seeks the goal; the goal may then be left out, to tune the game's value instead. The
+    rate is by default an even game: a chance of 0.5, or a value of 0. With
     `runs` they are simulated from `seed`, which suits a game that is too large to search. A side in
     `strategies` keeps to its strategy. Every value is tried, so the rate need not rise or fall
     steadily. `progress` is told of each. Raises LimitReached if one value has more than
@@ -84,12 +85,15 @@ def tune(
         raise PlayproofError("best play is solved, not simulated: leave out --runs or --best")
     if goal is None and not best:
         raise PlayproofError("say what counts as a win with --goal")
+    if rate is None:
+        rate = 0.0 if goal is None else 0.5
     if goal is not None and not 0 <= rate <= 1:
         raise PlayproofError(f"a rate lies between 0 and 1, such as 0.5, and {rate:g} does not")
     if player is not None and not best:
         raise PlayproofError("--for says who plays for the goal, so it needs --best")
-    seed = None if runs is None else fresh_seed() if seed is None else seed
-    tuning = Tuning(rate, {}, {}, seed, [])
+    if seed is None:
+        seed = fresh_seed()
+    tuning = Tuning(rate, {}, {}, None if runs is None else seed, [])
 
     def measure(value: str, variant: World) -> tuple[Number, list[str]]:
         if best or goal is None:

@@ -43,7 +43,9 @@ def find_seat(setting: Setting, name: str) -> Seat:
     pattern = check_pattern(program, text, "--strategy")
     named = {p.name for p in pattern.premises if isinstance(p, AtStage) and p.name}
     owned = {rule.stage for rule in program.rules if rule.by is not None}
-    return Seat(name, None, pattern, frozenset(named or owned or setting.interactive or setting.tiers))
+    return Seat(
+        name, None, pattern, frozenset(named or owned or setting.interactive or setting.tiers)
+    )
 
 
 def as_seen(position: Position, player: int | None) -> Position:

@@ -86,7 +86,9 @@ def check_guarantee(
             ahead = sign * game.question.reward(game.positions[state])
         if bounds[place] > ahead:
             raise InvalidCertificate(f"bound {place + 1} is more than its state can keep")
-    if _can_linger(reach.branches, {p for p, row in enumerate(reach.branches) if row and bounds[p] > 0}):
+    if _can_linger(
+        reach.branches, {p for p, row in enumerate(reach.branches) if row and bounds[p] > 0}
+    ):
         raise InvalidCertificate("the bounds promise a gain in a play that need never end")
     return bounds[0]
 

@@ -1,8 +1,8 @@
 """The sequence form of a game with secrets (von Stengel), and a best reply in it.
 
-Plays that look alike to a player make one *information set*, and a strategy gives odds to the labels
-of each. A *sequence* is a number for all that one side has chosen so far; 0 is no choice yet. As
-players forget nothing, a play's odds are chance's, times those of the two sides' sequences.
+Plays that look alike to a player make one *information set*, and a strategy gives odds to the
+labels of each. A *sequence* is a number for all that one side has chosen so far; 0 is no choice
+yet. As players forget nothing, a play's odds are chance's, times those of the two sides' sequences.
 Side 0 is the player whose value is asked for, and side 1 is their opponent.
 """
 

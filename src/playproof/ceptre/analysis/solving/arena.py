@@ -1,4 +1,4 @@
-"""A game as a graph in which each node is one mover's: chance's, the maximiser's or the minimiser's."""
+"""A game as a graph in which each node is chance's, the maximiser's or the minimiser's."""
 
 from fractions import Fraction
 

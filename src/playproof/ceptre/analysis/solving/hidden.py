@@ -106,7 +106,9 @@ class Equilibrium:
             [_odds([plan[s] for s in _sequences(found)], limit) for found in self.form.sets[side]]
             for limit in _DENOMINATORS
         ]
-        return min(candidates, key=lambda odds: self.form.gains(1 - side, self._filled(side, odds))[0])
+        return min(
+            candidates, key=lambda odds: self.form.gains(1 - side, self._filled(side, odds))[0]
+        )
 
     def _filled(self, side: int, behaviour: Behaviour) -> Behaviour:
         pairs = zip(self.form.sets[side], behaviour, strict=True)

@@ -145,7 +145,9 @@ class PerfectPlay:
     def best_edges(self) -> Mask:
         """The edges that keep their node's value, and all of chance's."""
         arena = self.arena
-        loss = arena.turns[arena.sources] * (self.values[arena.sources] - self.values[arena.targets])
+        loss = arena.turns[arena.sources] * (
+            self.values[arena.sources] - self.values[arena.targets]
+        )
         return np.asarray(loss <= self.tolerance)
 
     def _progress(self, side: int, usable: Mask) -> tuple[Mask, Indices]:

@@ -1,4 +1,4 @@
-"""Soft-locks: states that play can reach before the goal, and from which the goal is out of reach."""
+"""Soft-locks: states that play can reach before the goal, and from which it is out of reach."""
 
 from typing import Any, NamedTuple
 

@@ -14,7 +14,15 @@ from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Mask, Nu
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import CHANCE, MAX_RESTRICTIONS, NO_RULE, StateGraph, Survey
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.kernel.games import AT_RANDOM, Seat, Sides, Situation, Weigh, position_after, weigh_by_rules
+from playproof.ceptre.kernel.games import (
+    AT_RANDOM,
+    Seat,
+    Sides,
+    Situation,
+    Weigh,
+    position_after,
+    weigh_by_rules,
+)
 from playproof.ceptre.kernel.players import by_owner
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Restriction
@@ -136,7 +144,9 @@ class TurnGraph(Digraph):
 
     def _taken(self, edges: Indices) -> Mask:
         """Only a player who chooses can take an edge without weight, which is `(quiesce)`."""
-        return np.asarray((self.weights[edges] > 0) | (self.choosers[self.sources[edges]] != CHANCE))
+        return np.asarray(
+            (self.weights[edges] > 0) | (self.choosers[self.sources[edges]] != CHANCE)
+        )
 
     def _ask(self, asked: Sequence[tuple[Mask, Weigh]], owners: Indices) -> None:
         """Breadth first, so that no strategy is asked about a turn that play cannot reach."""
