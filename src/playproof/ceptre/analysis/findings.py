@@ -81,6 +81,8 @@ class Exploration:
             "engine_reason": self.engine_reason,
             "warnings": self.warnings,
         }
+        if self.traps:
+            result["traps"] = [{"move": trap.move, "moves": trap.moves} for trap in self.traps]
         if self.limit:
             result["limit"] = self.limit
         if self.ends is not None:
@@ -102,7 +104,6 @@ class Exploration:
             "moves": self.moves,
             "stuck": self.stuck,
             "trap": self.trap,
-            "traps": [{"move": trap.move, "moves": trap.moves} for trap in self.traps],
         }
 
 

@@ -18,7 +18,7 @@ from playproof.ceptre.analysis.strategies import by_side
 from playproof.ceptre.analysis.sweeps import vary
 from playproof.ceptre.analysis.tables import show_table
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.screen import show_state
+from playproof.ceptre.printing import show_state
 from playproof.ceptre.world import World
 from playproof.cli.ceptre.limits import (
     engine_option,
