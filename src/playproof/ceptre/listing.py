@@ -76,7 +76,8 @@ class Lister:
 
     def machine(self, position: Position | None) -> PythonMachine:
         """A machine in this position, or with None at the start."""
-        return self._engine.machine(self._chance, position and self._engine.prepare(position))
+        start = None if position is None else self._engine.prepare(position)
+        return self._engine.machine(self._chance, start)
 
     def menu(self, machine: PythonMachine, position: Position) -> Menu:
         known, options = self._options, []

@@ -164,6 +164,10 @@ TEMPLATES = {
     ),
     "huge context": ("a context holds at most {limit:,} facts", ""),
     "loose fact": ("`{name}` takes {wanted}, which `{fact}` has not", ""),
+    "no legend": (
+        "a text here is a row of a picture, and the program has no legend",
+        'say what each character stands for, as in `#legend "@" : man X Y.`',
+    ),
     "bad legend": ("a legend entry stands for facts and nothing else", ""),
     "not in the legend": (
         "no legend says what `{character}`, in column {column} of this row, stands for",
@@ -190,10 +194,6 @@ TEMPLATES = {
     "idle interactive": (
         "this program has `by`, so `#interactive` has no effect and `{rule}` is chance's move",
         "give `{rule}` a `by` if a player should choose it",
-    ),
-    "told secret": (
-        "every player hears this, and `{name}` comes from the secret `{fact}`",
-        'write `"..." to PLAYER`, unless it is meant to give the secret away',
     ),
     "display": ("{message}", "{hint}"),
     # During play
@@ -260,7 +260,7 @@ def _stray(fault: SimpleNamespace) -> Words:
 
 
 def _unexpected(fault: SimpleNamespace) -> Words:
-    kind, opener = fault.where.kind, getattr(fault, "opener", None)
+    kind, opener = fault.token.kind, getattr(fault, "opener", None)
     if kind == "|":
         return _stray(fault)
     hint = ""
@@ -271,12 +271,8 @@ def _unexpected(fault: SimpleNamespace) -> Words:
         hint = f"the `{opener.kind}` at line {line}, column {column} is still open"
     elif kind == "}" and hasattr(fault, "before") and fault.before.kind == ",":
         hint = "remove the comma"
-    found = "the end of the text" if kind == "end" else f"`{fault.text}`"
+    found = "the end of the text" if kind == "end" else f"`{fault.token.text}`"
     return f"expected {fault.wanted}, but found {found}", hint
-
-
-def is_negative_numeral(text: str) -> bool:
-    return re.fullmatch("-[0-9]+", text) is not None
 
 
 def _unknown_name(fault: SimpleNamespace) -> Words:
@@ -289,7 +285,7 @@ def _unknown_name(fault: SimpleNamespace) -> Words:
     for actual, table in tables.items():
         if name in table:
             return f"`{name}` is a {actual}, but a {what} is needed here", ""
-    if is_negative_numeral(name) and what == "constructor":
+    if re.fullmatch("-[0-9]+", name) and what == "constructor":
         message = (
             f"`{name}` is not a `{fault.kind}`" if fault.kind else f"`{name}` has no type here"
         )

@@ -193,7 +193,7 @@ class CeptreScreen(Screen[State]):
         heading = f"Stage {session.stage}, after {counted(session.steps, 'step')}"
         if len(self._world.players) > 1:
             heading += f", {session.player} to move"
-        facts = Counter(view["state"])
+        facts: Counter[str] = Counter(view["state"])
         new = facts - self._seen.get(self._viewer, facts)
         self._seen[self._viewer] = facts
         state = show_view(self._world, view, coloured=self._coloured, new=list(new), most=_FACTS)

@@ -33,7 +33,7 @@ class _Shared:
     """What the states of one play share beside their facts: a machine that follows those facts,
     made when moves are first listed, and the moves of the state that holds them."""
 
-    def __init__(self, lister: Callable[[], Lister]) -> None:
+    def __init__(self, lister: Callable[[], Lister] | None) -> None:
         self.find_lister = lister
         self.lister: Lister | None = None
         self.machine: PythonMachine | None = None
@@ -56,10 +56,17 @@ class State:
     """One moment of a play.
 
     The state last looked at holds the facts. Each other state knows how it differs from a
-    neighbour, so a step costs what it changes and no more.
+    neighbour, so a step costs what it changes and no more. `lister` is for a play from the
+    program's own start; without one, the kernel lists the moves.
     """
 
-    def __init__(self, position: Position, shared: _Shared, earlier: "State | None") -> None:
+    def __init__(
+        self,
+        position: Position,
+        lister: Callable[[], Lister] | None = None,
+        *,
+        earlier: "State | None" = None,
+    ) -> None:
         self.stage = position.stage
         self.steps: int = earlier.steps if earlier else 0
         #: The step that led here. `(quiesce)`, `(turn P)` and readings are not steps.
@@ -68,15 +75,11 @@ class State:
         self.picked: int | None = None
         self._past: _Past = earlier._past if earlier else None
         self._position = position
-        self._shared = shared
+        self._shared: _Shared = earlier._shared if earlier else _Shared(lister)
         self._neighbour: State | None = None
         self._lacks: Sequence[Fact] = ()
         self._extra: Sequence[Fact] = ()
         self._broken: list[Invariant | None] = []
-
-    @classmethod
-    def first(cls, position: Position, lister: Callable[[], Lister]) -> "State":
-        return cls(position, _Shared(lister), None)
 
     def position(self) -> Position:
         """Good until another state of this play is looked at, and not to be changed."""
@@ -114,7 +117,7 @@ class State:
                 name = player_names(now.setting.program)[self.picked]
                 raise IllegalMove(f"it is the turn of {name}, and `{move}` is not their move")
             firing = apply_move(then, move)
-        state = State(then, self._shared, self)
+        state = State(then, earlier=self)
         state.picked = picked
         if firing is None:
             self._hand_to(state, (), ())
@@ -143,7 +146,7 @@ class State:
         position, shared = self.position(), self._shared
         if shared.menu is not None:
             return shared.menu
-        if position.setting.clauses.sensors:
+        if position.setting.clauses.sensors or shared.find_lister is None:
             menu = {firing.label: Option.of(firing) for firing in position.moves()}
         else:
             if shared.lister is None or shared.machine is None:

@@ -17,7 +17,6 @@ from playproof.ceptre.frontend.appearance import Description, describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
 from playproof.ceptre.frontend.web_editor import imported
-from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.players import is_hidden, payoffs, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Program
@@ -49,7 +48,7 @@ class World:
     @classmethod
     def restore(cls, setup: Field) -> "World":
         """The world that `setup` gave this JSON for."""
-        return cls(restore_setting(setup))
+        return cls(Setting.restore(setup))
 
     @property
     def name(self) -> str:
@@ -105,11 +104,11 @@ class World:
 
     def setup(self) -> Json:
         """The program's whole text and how it is played, as a saved play holds them."""
-        return store_setting(self.setting)
+        return self.setting.stored()
 
     def start(self) -> State:
         """The first state of a new play."""
-        return State.first(self.setting.start(), self._lister)
+        return State(self.setting.start(), self._lister)
 
     def _lister(self) -> Lister:
         if not hasattr(self._per_thread, "lister"):

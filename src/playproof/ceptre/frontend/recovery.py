@@ -22,14 +22,18 @@ class RecoveringParser(Parser):
                 break
             start = self._next
             try:
-                items += self._item()
+                items += self._item(in_block=opener is not None)
             except _Unparsable:
                 self._skip_item(start, in_block=opener is not None)
         return items
 
-    def _fail(self, token: Node, code: str, **details: object) -> NoReturn:
+    def _at_top_level(self) -> bool:
+        return self._peek().kind in ("directive", "end") or self._at_block()
+
+    def _fail(self, **details: object) -> NoReturn:
+        token = self._peek()
         if token.kind not in ("stray", "unclosed"):  # the lexer has reported those
-            self._report.error(token, code, **details)
+            self._report.error(token, "unexpected", token=token, **details)
         raise _Unparsable
 
     def _skip_item(self, start: int, *, in_block: bool) -> None:

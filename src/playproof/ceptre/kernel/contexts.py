@@ -1,19 +1,16 @@
-"""Lists of ground facts, and the pictures of levels that stand for such lists."""
+"""Lists of ground facts."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from playproof.base.budget import check_time
-from playproof.ceptre.kernel.patterns import build_all
-from playproof.ceptre.kernel.program import Atom
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.terms import Compound, Fact
 from playproof.ceptre.kernel.typecheck import Scope, Typer
 
 MAX_FACTS = 5_000_000  # in one context; splicing can double the size at each line
 
-#: The facts that each character of a picture stands for. Their variables are the column and row.
-Legend = Mapping[str, Sequence[Atom]]
+#: Gives the facts that a string stands for, as the row of a picture with this number.
+ReadRow = Callable[[Node, int], Iterable[Fact]]
 
 
 def check_fact(node: Node, typer: Typer) -> Fact:
@@ -32,7 +29,7 @@ def check_fact(node: Node, typer: Typer) -> Fact:
 
 
 def check_context(
-    body: Sequence[Node], earlier: Mapping[str, tuple[Fact, ...]], legend: Legend, typer: Typer
+    body: Sequence[Node], earlier: Mapping[str, tuple[Fact, ...]], read_row: ReadRow, typer: Typer
 ) -> tuple[Fact, ...]:
     """Each member is a fact, an earlier context, or a string that is a row of the picture."""
     facts: list[Fact] = []
@@ -42,7 +39,7 @@ def check_context(
         inner = node.children[0] if node.kind == "!" else node
         is_context = inner.kind == "name" and inner.text in earlier
         if node.kind == "string":
-            facts += _row(node, row, legend, typer)
+            facts += read_row(node, row)
             row += 1
         elif not is_context or inner.text in typer.signature.predicates:
             facts.append(check_fact(node, typer))
@@ -53,12 +50,3 @@ def check_context(
         else:
             facts += earlier[inner.text]
     return tuple(facts)
-
-
-def _row(node: Node, row: int, legend: Legend, typer: Typer) -> Iterator[Fact]:
-    for column, character in enumerate(json.loads(node.text)):
-        if character not in legend and character != " ":
-            typer.report.error(node, "not in the legend", character=character, column=column)
-            return
-        for atom in legend.get(character, ()):
-            yield Fact(atom.predicate, build_all(atom.arguments, [column, row]), atom.mark == "!")

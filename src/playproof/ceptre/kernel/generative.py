@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from playproof.ceptre.kernel.contexts import check_fact
-from playproof.ceptre.kernel.program import Grammar, Production
-from playproof.ceptre.kernel.rules import factors, sides
+from playproof.ceptre.kernel.program import Grammar, Production, Program
+from playproof.ceptre.kernel.rules import RuleChecker, factors, sides
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.typecheck import Typer
 
 
-def check_grammar(block: Node, typer: Typer) -> Iterator[Grammar]:
+def check_items(program: Program, blocks: Sequence[Node], checker: RuleChecker) -> Program:
+    grammars = (grammar for block in blocks for grammar in _grammar(block, checker.typer))
+    return program._replace(grammars=tuple(grammars))
+
+
+def _grammar(block: Node, typer: Typer) -> Iterator[Grammar]:
     """A `signature` block. Its seed is a line without `-o`, or else the first rule's left side."""
     report, seeds, rules = typer.report, [], []
+    report.name_once(block, "signature or invariant")
     for item in block.children:
         line = item.children[1] if item.kind == ":" else item
         if line.kind not in ("-o", "o-"):

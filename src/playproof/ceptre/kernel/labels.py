@@ -10,7 +10,6 @@ from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.patterns import Values
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.program import Rule
-from playproof.ceptre.kernel.readings import parse_reading
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading
 
@@ -23,6 +22,8 @@ def apply_move(position: Position, move: str) -> Firing | None:
     """Make a move. `(quiesce)` and readings are not steps, and return None."""
     try:
         if move.startswith("? "):
+            from playproof.ceptre.kernel.readings import parse_reading
+
             sensor, rows = parse_reading(position.setting.program.signature, move)
             if sensor in (position.readings or ()):
                 raise IllegalMove(f"`{sensor}` has already been read for this step")

@@ -3,7 +3,6 @@
 import json
 import re
 from sys import intern
-from unicodedata import category, normalize
 
 from playproof.base.budget import check_time
 from playproof.ceptre.kernel.syntax import Node, Report
@@ -28,22 +27,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _KEYWORDS = {"pred", "stage", "context"}
-_SPELLINGS = {
-    **{f"{dash}o": "-o" for dash in "—–−"},
-    **{f"o{dash}": "o-" for dash in "—–−"},
-    "⊸": "-o",
-    "⊗": "*",
-    "×": "times",
-    "¬": "~",
-    "≠": "<>",
-    "≤": "<=",
-    "≥": ">=",
-    "←": "<-",
-    "→": "->",
-    "−": "-",
-}
-_PRIMES = str.maketrans("’′", "''")
-_JOINERS = "\u200c\u200d"
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 
 
@@ -55,13 +38,13 @@ def tokenize(report: Report) -> list[Node]:
         kind = found.lastgroup or ""
         at, end = found.span(kind)
         text = found[kind]
-        if kind == "mark":
-            kind = _SPELLINGS.get(text, text)
-        elif kind == "name":
-            if text in _KEYWORDS:
-                kind = text
-            elif not text.isascii():
-                text = _foreign_name(report, text, at)
+        if kind in ("mark", "name") and not text.isascii():
+            from playproof.ceptre.kernel.typeset import SPELLINGS, foreign_name
+
+            text = foreign_name(report, text, at) if kind == "name" else text
+            kind = SPELLINGS.get(text, kind)
+        elif kind == "mark" or (kind == "name" and text in _KEYWORDS):
+            kind = text
         elif kind == "string":
             text = _string(report, text, at)
         elif kind == "number" and len(text) > MAX_DIGITS:
@@ -69,23 +52,11 @@ def tokenize(report: Report) -> list[Node]:
             text = "0"
         elif kind in ("unclosed", "stray"):
             report.error(Node(kind, text, at, end), kind)
-        # One object for each name keeps a large state small, and compares by identity.
-        tokens.append(Node(kind, intern(text), at, end))
-    while tokens and tokens[-1].kind == "end":
-        tokens.pop()
+        if kind != "end":
+            # One object for each name keeps a large state small, and compares by identity.
+            tokens.append(Node(kind, intern(text), at, end))
     last = tokens[-1].end if tokens else 0
     return [*tokens, Node("end", "", last, last)]
-
-
-def _foreign_name(report: Report, text: str, at: int) -> str:
-    text = text.translate(_PRIMES)
-    for offset, char in enumerate(text, at):
-        # Punctuation and invisible marks would make names that look alike and are not.
-        unfit = category(char)[0] in "CP" and category(char) != "Cn" and char not in _JOINERS
-        if unfit and not char.isascii():
-            report.error(Node("stray", char, offset, offset + 1), "stray")
-            report.faulty_names.add(normalize("NFC", text))
-    return normalize("NFC", text)
 
 
 def _string(report: Report, quoted: str, at: int) -> str:

@@ -6,7 +6,6 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json
-from playproof.ceptre.kernel.check import check_program
 from playproof.ceptre.kernel.position import Setting
 
 _EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")  # FORWARD
@@ -28,19 +27,8 @@ def read_source(path: StrPath) -> Source:  # FORWARD
 
 
 def store_setting(setting: Setting) -> dict[str, Json]:
-    source = setting.program.source
-    return {
-        "name": os.path.basename(source.name),
-        "source": source.text,
-        "trace": setting.trace_number,
-        "interactive": sorted(setting.interactive),
-        "never": list(setting.never),
-    }
+    return setting.stored()
 
 
-def restore_setting(stored: Field) -> Setting:
-    program = check_program(Source(stored["source"].text(), stored["name"].text()))
-    interactive = frozenset(stored["interactive"].texts())
-    if not interactive.issubset(program.stages):
-        raise stored["interactive"].error("names a stage that the program does not have")
-    return Setting(program, stored["trace"].integer(), interactive, stored["never"].texts())
+def restore_setting(stored: Field) -> Setting:  # FORWARD
+    return Setting.restore(stored)

@@ -2,19 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
-from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
 from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Hole, Narration, Rule
-from playproof.ceptre.kernel.search import Clauses, Match, Search
+from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.sensing import Readings
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.terms import Fact, Facts, Term
-
-MAX_FIRINGS = 5_000_000  # of one comprehension in one step
 
 
 class Effect:
@@ -52,40 +48,23 @@ def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Rea
     effect.player = None if rule.by is None else build(rule.by, match.values)
     _note_uses(match, effect)
     _conclude(rule, rule.conclusions, match.values, signature, effect)
-    if comprehensions := rule.comprehensions:
+    if rule.comprehensions:
+        from playproof.ceptre.kernel.comprehensions import inner_firings
+
         left = facts.copy()
         left.change(effect.consumed, ())
-        for every in comprehensions:
-            found = Search(clauses, left, readings).matches(every.premises, match.values)
-            if len(found) > 1:
-                found.sort(key=partial(turn_of, rule, every, signature=signature))
-            for inner in found:
-                _repeat(rule, every, inner, left, signature, effect)
+        for every, inner in inner_firings(rule, match.values, clauses, left, readings):
+            _note_uses(inner, effect)
+            _conclude(rule, every.conclusions, inner.values, signature, effect)
     return effect
 
 
-def turn_of(rule: Rule, every: Every, match: Match, signature: Signature) -> tuple[list[str], ...]:
-    """Matches that compete for a fact are served alphabetically, whatever the state's history."""
-    kinds = (rule.query.variables[slot].type for slot in every.local)
-    values = build_all(tuple(map(Var, every.local)), match.values)
-    facts = [signature.show_fact(use.fact) for use in match.uses]
-    return list(map(signature.show, values, kinds)), facts
+def turn_of(
+    rule: Rule, every: Every, match: Match, signature: Signature
+) -> tuple[list[str], ...]:  # FORWARD
+    from playproof.ceptre.kernel.comprehensions import serving_order
 
-
-def _repeat(
-    rule: Rule, every: Every, match: Match, left: Facts, signature: Signature, effect: Effect
-) -> None:
-    """Fire once for each match that these values stand for, while the facts last."""
-    needs = Counter(use.fact for use in match.uses if use.claimed)
-    for done in range(match.weight):
-        check_time()
-        if any(left.count(fact) < copies for fact, copies in needs.items()):
-            return
-        if done == MAX_FIRINGS:
-            raise LimitReached(f"`every` in `{rule.name}` fires more than {MAX_FIRINGS:,} times")
-        left.change([use.fact for use in match.uses if use.consumed], ())
-        _note_uses(match, effect)
-        _conclude(rule, every.conclusions, match.values, signature, effect)
+    return serving_order(rule, every, match, signature)
 
 
 def _note_uses(match: Match, effect: Effect) -> None:

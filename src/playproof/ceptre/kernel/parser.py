@@ -7,9 +7,8 @@ there, so they are operators only where they could not be names.
 from typing import NoReturn
 
 from playproof.base.budget import check_time
-from playproof.base.errors import InputError
 from playproof.ceptre.kernel.lexer import tokenize
-from playproof.ceptre.kernel.syntax import Fault, Node, Report, diagnose
+from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.trampoline import Deep, descend
 
 COMPARISONS = ("==", "<>", "<", "<=", ">", ">=", "in")
@@ -42,8 +41,7 @@ class Parser:
         self._tokens = tokenize(report)
         self._next = 0
         self._declared = declared
-        self._types: set[str] = set()
-        self._predicates: set[str] = set()
+        self._classes: set[tuple[str, str]] = set()  # such as ("coin", "pred")
         self._item_start = -1
         self._pair_parentheses()
 
@@ -58,13 +56,8 @@ class Parser:
         """Items up to the end of the text, or of the block that `opener` began."""
         items: list[Node] = []
         while not self._accept("}" if opener else "end"):
-            if opener and self._at_top_level():
-                self._fail(opener, "open block")
-            items += self._item()
+            items += self._item(in_block=opener is not None)
         return items
-
-    def _at_top_level(self) -> bool:
-        return self._peek().kind in ("directive", "end") or self._at_block()
 
     def _at_block(self) -> bool:
         word, name, mark = self._peek(), self._peek(1), self._peek(2)
@@ -72,10 +65,11 @@ class Parser:
         named = word.text in _BLOCKS and name.kind == "name" and mark.kind in marks
         return named or word.kind == "context"
 
-    def _item(self) -> list[Node]:
-        if self._at_block():
+    def _item(self, *, in_block: bool) -> list[Node]:
+        if self._at_block() and not in_block:
             return [self._block()]
-        items = [self._directive() if self._peek().kind == "directive" else self._labelled()]
+        is_directive = self._peek().kind == "directive" and not in_block
+        items = [self._directive() if is_directive else self._labelled()]
         if items[0].kind == ":" and items[0].children[1].text == "type" and self._accept("="):
             # `suit : type = hearts | spades` stands for three declarations.
             while len(items) == 1 or self._accept("|"):
@@ -84,18 +78,13 @@ class Parser:
         self._end_item()
         for item in items:
             if item.kind == ":" and item.children[1].kind in ("name", "pred"):
-                self._note_declaration(item.children[0].split()[0].text, item.children[1].text)
+                name = item.children[0].split()[0].text
+                self._declared.add(name)
+                self._classes.add((name, item.children[1].text))
         return items
 
     def _end_item(self) -> None:
         self._expect(".", "a period")
-
-    def _note_declaration(self, name: str, kind: str) -> None:
-        self._declared.add(name)
-        if kind == "type":
-            self._types.add(name)
-        elif kind in ("pred", "bwd"):
-            self._predicates.add(name)
 
     def _directive(self) -> Node:
         word = self._take()
@@ -178,7 +167,7 @@ class Parser:
     def _at_range(self) -> bool:
         """Whether `P : x` says that P ranges over a type, and does not name an item."""
         name, joined = self._peek(2).text, self._peek(3).kind in ("*", "-o")
-        is_type = name in self._types and name not in self._predicates
+        is_type = (name, "type") in self._classes and not self._is_predicate(name)
         return self._next != self._item_start or (joined and is_type)
 
     def _at_interval(self) -> bool:
@@ -186,7 +175,10 @@ class Parser:
         ahead = 2
         while self._peek(ahead).kind not in ("..", ".", "end"):
             ahead += 1
-        return self._peek(ahead).kind == ".." and self._peek().text not in self._predicates
+        return self._peek(ahead).kind == ".." and not self._is_predicate(self._peek().text)
+
+    def _is_predicate(self, name: str) -> bool:
+        return (name, "pred") in self._classes or (name, "bwd") in self._classes
 
     def _atoms(self, numeric: bool) -> Deep[list[Node]]:
         atoms: list[Node] = []
@@ -202,7 +194,7 @@ class Parser:
             elif atoms:
                 return atoms
             else:
-                self._fail(token, "unexpected", wanted="a fact or a term", before=self._peek(-1))
+                self._fail(wanted="a fact or a term", before=self._peek(-1))
 
     def _is_operator(self, token: Node) -> bool:
         return token.text in _NAMED_OPERATORS and token.text not in self._declared
@@ -247,12 +239,13 @@ class Parser:
 
     def _expect(self, kind: str, wanted: str, opener: Node | None = None) -> Node:
         if self._peek().kind != kind:
-            self._fail(self._peek(), "unexpected", wanted=wanted, opener=opener)
+            self._fail(wanted=wanted, opener=opener)
         return self._take()
 
-    def _fail(self, token: Node, code: str, **details: object) -> NoReturn:
+    def _fail(self, **details: object) -> NoReturn:
+        """The next token is not what is `wanted`."""
         self._report.finish()  # the lexer's faults come first
-        raise InputError(diagnose(self._report.source, [Fault("error", code, token, details)]))
+        raise self._report.place(self._peek()).fault("unexpected", token=self._peek(), **details)
 
     def _pair_parentheses(self) -> None:
         self._partners: dict[int, int] = {}

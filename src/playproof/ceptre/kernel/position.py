@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from playproof.base.errors import InputError, PlayproofError
-from playproof.ceptre.kernel.check import check_pattern
+from playproof.base.errors import InputError
 from playproof.ceptre.kernel.moves import Firing, merge, weight_of
-from playproof.ceptre.kernel.program import Invariant, Program, Query, Rule, Trace
-from playproof.ceptre.kernel.search import Clauses, Match, Search
+from playproof.ceptre.kernel.problem import Problem
+from playproof.ceptre.kernel.program import Invariant, Query, Rule
+from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import Readings
-from playproof.ceptre.kernel.syntax import Fault, Place, diagnose
+from playproof.ceptre.kernel.syntax import Fault, diagnose
 from playproof.ceptre.kernel.terms import Facts
 
 QUIESCE = "(quiesce)"
@@ -18,34 +18,8 @@ QUIESCE = "(quiesce)"
 Phase = Literal["playing", "quiet", "halted"]
 
 
-class Setting:
-    """A program and how to play it: the `#trace` to start from, the stages in which a player
-    chooses, and any patterns that must never match beside the program's own."""
-
-    def __init__(
-        self,
-        program: Program,
-        trace: int = 1,
-        interactive: frozenset[str] | None = None,
-        never: Sequence[str] = (),
-    ) -> None:
-        if not program.traces:
-            end = len(program.source.text.rstrip())
-            raise Place(program.source, end, end + 1).fault("nothing to run")
-        if not 1 <= trace <= len(program.traces):
-            count = len(program.traces)
-            raise PlayproofError(f"there is no trace {trace}: {program.source.name} has {count}")
-        self.program = program
-        self.trace_number = trace
-        self.trace: Trace = program.traces[trace - 1]
-        # Where rules say whose they are, no stage is a player's and there is no `(quiesce)`.
-        as_written = interactive is None or program.has_by
-        self.interactive = program.interactive if as_written else frozenset(interactive or ())
-        self.tiers = program.tiers()
-        self.clauses = Clauses(program)
-        self.never = tuple(never)
-        given = (Invariant(text, check_pattern(program, text, "--never")) for text in never)
-        self.invariants = (*program.invariants, *given)
+class Setting(Problem):
+    """A problem that can be played."""
 
     def require_typed_start(self) -> None:
         """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in

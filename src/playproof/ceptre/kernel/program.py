@@ -217,8 +217,8 @@ class Program(NamedTuple):
     traces: tuple[Trace, ...]
     interactive: frozenset[str]
     invariants: tuple[Invariant, ...]
-    grammars: tuple[Grammar, ...]
-    strategies: Mapping[str, Restriction]
+    grammars: tuple[Grammar, ...] = ()
+    strategies: Mapping[str, Restriction] = {}
     warnings: tuple[Diagnostic, ...] = ()
     players: tuple[Term, ...] = ("player",)  # without `by`, there is just one
     player_type: str = ""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from playproof.base.budget import check_time
 from playproof.ceptre.kernel import program as ir
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule
 from playproof.ceptre.kernel.parser import COMPARISONS
@@ -47,15 +48,36 @@ def _spread_bangs(nodes: Iterable[Node]) -> Iterator[Node]:
 
 class RuleChecker:
     def __init__(self, typer: Typer, stages: Iterable[str], player_type: str = "") -> None:
-        self._typer = typer
+        self.typer = typer
         self._report = typer.report
         self._signature = typer.signature
         self._stages = set(stages)
+        self._unnamed = 0
         self._inside: Literal["rule", "clause", "pattern"] = "rule"
         #: The first term that names a player settles this for all the others.
         self.player_type = player_type
         #: The variables of each rule and clause, by its offset in the text.
         self.scopes: dict[int, Scope] = {}
+
+    def label(self, item: Node) -> tuple[Node, tuple[Node, ...], Node]:
+        """An item's name, its options and its body. One without a name gets the next number."""
+        check_time()
+        if item.kind != ":":
+            self._unnamed += 1
+            return item._replace(text=f"`anon{self._unnamed - 1}"), (), item
+        name, rest = item.children[0].split()
+        if name.kind != "name" or [node.kind for node in rest] not in ([], ["[]"]):
+            self._report.error(item.children[0], "bad label")
+            rest = ()
+        return name, rest[0].children if rest else (), item.children[1]
+
+    def stage_rules(self, items: Iterable[Node], stage: str) -> Iterator[Rule]:
+        for item in items:
+            name, options, body = self.label(item)
+            if body.kind in ("-o", "o-"):
+                yield self.rule(name, *sides(body), options)._replace(stage=stage)
+            else:
+                self._report.error(item, "not a rule")
 
     def rule(
         self, label: Node, left: Sequence[Node], right: Sequence[Node], options: Sequence[Node]
@@ -79,10 +101,10 @@ class RuleChecker:
         if option.text == "by":
             return rule._replace(by=self.player(value, scope))
         if option.text == "weight":
-            kind = self._typer.infer(value, scope) or NUMBER
-            self._typer.check_numeric(value, kind)
-            weight = self._typer.term(value, kind, scope, numeric=True)
-            if self._typer.is_signed(kind):
+            kind = self.typer.infer(value, scope) or NUMBER
+            self.typer.check_numeric(value, kind)
+            weight = self.typer.term(value, kind, scope, numeric=True)
+            if self.typer.is_signed(kind):
                 weight = Arithmetic("max", weight, 0, rule.place)
             return rule._replace(weight=weight)
         if option.text in DISPLAY_OPTIONS:
@@ -98,11 +120,11 @@ class RuleChecker:
     def player(self, node: Node, scope: Scope) -> Pattern:
         """A term that names a player. Its variables must be known."""
         if not self.player_type:
-            self.player_type = self._typer.infer(node, scope)
+            self.player_type = self.typer.infer(node, scope)
             named = self.player_type or node.kind == "number"
             if named and not self._signature.values(self.player_type):
                 self._report.error(node, "endless players", kind=self.player_type or NUMBER)
-        return self._typer.term(node, self.player_type, scope)
+        return self.typer.term(node, self.player_type, scope)
 
     def clause(self, name: str, node: Node) -> ir.Clause | None:
         scope = Scope()
@@ -114,7 +136,7 @@ class RuleChecker:
         if head.kind != "name":
             self._report.error(node, "not an item")
             return None
-        kind, patterns = self._typer.atom(head, arguments, scope)
+        kind, patterns = self.typer.atom(head, arguments, scope)
         if kind not in ("", "bwd"):
             self._report.error(head, "clause of a fact")
         self._inside = "clause"
@@ -153,7 +175,7 @@ class RuleChecker:
         # A comparison takes its type from the atoms, or from a comparison that has done so.
         tests = [index for index, node in enumerate(nodes) if node.kind in COMPARISONS]
         while tests:
-            typed = (i for i in tests if self._typer.infer(nodes[i], scope))
+            typed = (i for i in tests if self.typer.infer(nodes[i], scope))
             tests.remove(index := next(typed, tests[0]))
             done[index] = self._comparison(nodes[index], scope)
         for index, node in enumerate(nodes):
@@ -171,7 +193,7 @@ class RuleChecker:
         if head.kind != "name":
             self._report.error(node, "misplaced", inner=inner.kind, role="premise")
             return None
-        kind, patterns = self._typer.atom(head, arguments, scope)
+        kind, patterns = self.typer.atom(head, arguments, scope)
         if kind == "action":
             self._report.error(node, "action as premise", name=head.text)
         if kind == "sense" and self._inside == "pattern":
@@ -195,23 +217,23 @@ class RuleChecker:
 
     def _range(self, node: Node, scope: Scope) -> Premise:
         variable, name = node.children
-        declared = self._typer.find(name, self._signature.types, "type")
+        declared = self.typer.find(name, self._signature.types, "type")
         values = self._signature.values(name.text)
         if declared and values is None:
             self._report.error(name, "endless range", limit=MAX_RANGE)
-        pattern = self._typer.term(variable, name.text if declared else "", scope)
+        pattern = self.typer.term(variable, name.text if declared else "", scope)
         return ir.Range((pattern,), values or (), self._report.place(node))
 
     def _comparison(self, node: Node, scope: Scope) -> Premise:
-        kind = self._typer.infer(node, scope) or next(iter(self._signature.numbers), NUMBER)
+        kind = self.typer.infer(node, scope) or next(iter(self._signature.numbers), NUMBER)
         if node.kind not in ("==", "<>"):
-            self._typer.check_numeric(node, kind)
+            self.typer.check_numeric(node, kind)
         numeric = kind == NUMBER or kind in self._signature.numbers or node.kind not in ("==", "<>")
         left, right = node.children
         parts = (
             (left, *right.children) if (node.kind, right.kind) == ("in", "..") else (left, right)
         )
-        first, second, *third = (self._typer.term(n, kind, scope, numeric=numeric) for n in parts)
+        first, second, *third = (self.typer.term(n, kind, scope, numeric=numeric) for n in parts)
         if third:
             return ir.Interval((first, second, third[0]), self._report.place(node))
         if node.kind == "in":
@@ -242,7 +264,7 @@ class RuleChecker:
         if head.kind != "name" or is_qui(inner):
             self._report.error(node, "misplaced", inner=inner.kind, role="conclusion")
             return None
-        kind, patterns = self._typer.atom(head, arguments, scope)
+        kind, patterns = self.typer.atom(head, arguments, scope)
         if kind in ("bwd", "sense"):
             self._report.error(head, "call as conclusion", kind=kind)
         if kind == "action":
@@ -265,7 +287,7 @@ class RuleChecker:
         for index, piece in enumerate(_HOLE.split(json.loads(node.text))):
             name = piece.removeprefix("^").replace("’", "'").replace("′", "'")
             if index % 2 and name[:1].isupper():
-                hole = self._typer.term(node._replace(kind="name", text=name), "", scope)
+                hole = self.typer.term(node._replace(kind="name", text=name), "", scope)
                 pieces += (ir.Hole(slot, piece[0] == "^") for slot in variables((hole,)))
             else:
                 pieces.append(f"{{{piece}}}" if index % 2 else piece)

@@ -8,9 +8,8 @@ from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.labels import apply_move
-from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.position import Position
+from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.sensing import NeedsReading
 from playproof.proof.certificate import Certificate
 
@@ -30,7 +29,7 @@ def certify(
         "ended": ended,
         "violated": violated,
     }
-    return Certificate.make(KIND, store_setting(end.setting), evidence)
+    return Certificate.make(KIND, end.setting.stored(), evidence)
 
 
 def replay(position: Position, moves: Sequence[str]) -> Iterator[Firing | None]:
@@ -46,7 +45,7 @@ def open_run(certificate: Certificate) -> tuple[Position, list[str]]:
     """The start and the moves."""
     if certificate.kind != KIND:
         raise PlayproofError(f"a `{certificate.kind}` certificate is not a play of a program")
-    return restore_setting(certificate.problem).start(), certificate.evidence["moves"].texts()
+    return Setting.restore(certificate.problem).start(), certificate.evidence["moves"].texts()
 
 
 def check_run(certificate: Certificate) -> str:

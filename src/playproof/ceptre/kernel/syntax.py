@@ -99,6 +99,7 @@ class Report:
         self.source = source
         self.faults: list[Fault] = []
         self.errors = 0
+        self._names: dict[tuple[str, str], int] = {}
         #: Names whose declarations were faulty. Their uses are not reported again.
         self.faulty_names: set[str] = set()
 
@@ -113,6 +114,11 @@ class Report:
 
     def warn(self, where: Node | Place, code: str, **details: Any) -> None:
         self.faults.append(Fault("warning", code, where, details))
+
+    def name_once(self, name: Node, what: str) -> None:
+        """Report a name that something else of the kind `what` already has."""
+        if (first := self._names.setdefault((what, name.text), name.at)) != name.at:
+            self.error(name, "named twice", what=what, first=first)
 
     def finish(self) -> None:
         """Raise InputError if there are errors."""
