@@ -1,4 +1,5 @@
 import codecs
+import re
 from contextlib import suppress
 from random import Random
 
@@ -96,8 +97,9 @@ def test_extreme_nesting_loads_or_is_refused_with_a_position(text):
 
 @pytest.mark.parametrize("name", example_names())
 def test_a_mutated_program_plays_or_gets_a_positioned_error(name):
-    random, words = Random(name), example_source(name).text.replace(".", " . ").split(" ")
+    random, words = Random(name), re.sub(r"\.(?=\s)", " . ", example_source(name).text).split(" ")
     extras = [*'()[]{}*$!~.:,_"#%', "-o", "<-", "==", "+", "0", "stage", "qui", "every", "X"]
+    extras += ["in", "..", "|", "=", "by", "to", "-1", "#payoff", "#secret", "#tile", "#legend"]
     refused = 0
     for _ in range(60):
         mutant = list(words)

@@ -1,6 +1,8 @@
 """The naive semantics of a play: a position, its moves, and making one."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
 from typing import Literal, Self
 
 from playproof.base.errors import InputError
@@ -20,6 +22,18 @@ Phase = Literal["playing", "quiet", "halted"]
 
 class Setting(Problem):
     """A problem that can be played."""
+
+    @cached_property
+    def tiers(self) -> dict[str, list[tuple[Rule, ...]]]:
+        """Each stage's rules by falling priority, then its links. The first to match is played."""
+
+        def rank(rule: Rule) -> tuple[str, bool, int]:
+            return rule.stage, rule.link is not None, -rule.priority
+
+        tiers: dict[str, list[tuple[Rule, ...]]] = {name: [] for name in self.program.stage_names()}
+        for (stage, _, _), rules in groupby(sorted(self.program.rules, key=rank), rank):
+            tiers[stage].append(tuple(rules))
+        return tiers
 
     def require_typed_start(self) -> None:
         """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in

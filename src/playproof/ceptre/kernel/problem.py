@@ -37,7 +37,6 @@ class Problem:
         self.interactive = (
             program.interactive if interactive is None or program.has_by else interactive
         )
-        self.tiers = program.tiers()
         self.clauses = Clauses(program)
         self.never = tuple(never)
         given = (Invariant(text, check_pattern(program, text, "--never")) for text in never)

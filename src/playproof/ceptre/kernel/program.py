@@ -1,7 +1,6 @@
 """A checked program: what the checker hands to the semantics, the compiler and the analyses."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from playproof.base.errors import Diagnostic
@@ -234,17 +233,6 @@ class Program(NamedTuple):
         """The declared stages, and then those that only links mention, which have no rules."""
         targets = (rule.link.target for rule in self.rules if rule.link and rule.link.target)
         return list(dict.fromkeys((*self.stages, *targets, *(rule.stage for rule in self.rules))))
-
-    def tiers(self) -> dict[str, list[tuple[Rule, ...]]]:
-        """Each stage's rules by falling priority, then its links. The first to match is played."""
-
-        def rank(rule: Rule) -> tuple[str, bool, int]:
-            return rule.stage, rule.link is not None, -rule.priority
-
-        tiers: dict[str, list[tuple[Rule, ...]]] = {name: [] for name in self.stage_names()}
-        for (stage, _, _), rules in groupby(sorted(self.rules, key=rank), rank):
-            tiers[stage].append(tuple(rules))
-        return tiers
 
 
 def within(premises: tuple[Premise, ...]) -> Iterator[Premise]:

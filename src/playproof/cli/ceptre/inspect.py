@@ -43,10 +43,12 @@ def check(file: str, plan: bool, whole: bool, as_json: bool) -> None:
         "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
     }
     if plan:
-        from playproof.ceptre.engine.choosing import describe_plan
+        from playproof.ceptre.engine.compiler import Engine
         from playproof.ceptre.kernel.position import Setting
+        from playproof.ceptre.plan.joins import show_plan
 
-        result["plan"] = shown = describe_plan(Setting(program))
+        engine = Engine(Setting(program))
+        result["plan"] = shown = show_plan(engine.schema, engine.start.plan)
         text += "\n" + shown
     if whole:
         text = result["source"] = program.source.text.rstrip("\n")

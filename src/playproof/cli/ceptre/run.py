@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, NoReturn, TextIO
 
 import click
@@ -20,6 +20,7 @@ from playproof.ceptre.screen import CeptreScreen, Seating, show_view
 from playproof.ceptre.session import Session
 from playproof.ceptre.world import World
 from playproof.cli.ceptre.keyboard import HotSeat, InputEnded, Keyboard
+from playproof.cli.ceptre.limits import strategy_option
 from playproof.cli.ceptre.options import never_option, open_world, steps_option, trace_option
 from playproof.cli.common import (
     DONE,
@@ -56,14 +57,7 @@ class _Ending(NamedTuple):
 @seed_option
 @steps_option
 @click.option("--auto", is_flag=True, help="Make the players' moves at random too.")
-@click.option(
-    "--strategy",
-    "strategies",
-    nargs=2,
-    multiple=True,
-    metavar="SIDE HOW",
-    help="Let the computer play a side: HOW is best, mcts, random, or a strategy's name.",
-)
+@strategy_option
 @click.option("--reveal", is_flag=True, help="Show the secrets too, as the game's designer.")
 @click.option("--player", multiple=True, metavar="STAGE", help="Hand a stage to the player.")
 @click.option("--chance", multiple=True, metavar="STAGE", help="Hand a stage to chance.")
@@ -124,13 +118,8 @@ def run(
         reason = machine.play(session.limit)
         ending = _Ending(machine.steps, machine.position(), reason)
     else:
-        seating = Seating(
-            [] if auto else _people(session.world, dict(strategies)),
-            auto,
-            reveal,
-            _computer(session.world, strategies),
-            HotSeat(output).hand_over,
-        )
+        seating = Seating([], auto, reveal, hand_over=HotSeat(output).hand_over)
+        seating = _seat_players(session.world, strategies, seating)
         ending = _play(session, seating, view, save or resume, output)
     if proof is not None:
         session.certificate().write(proof)
@@ -147,23 +136,18 @@ def _is_silent(session: Session, auto: bool) -> bool:
     return not (tells or asks or setting.program.has_by)
 
 
-def _people(world: World, strategies: Mapping[str, str]) -> list[str]:
-    """The players who are left to the keyboard."""
-    if not (world.setting.program.has_by or world.interactive - strategies.keys()):
-        return []
-    return [player for player in world.players if player not in strategies]
-
-
-def _computer(
-    world: World, strategies: Sequence[tuple[str, str]]
-) -> Callable[[Session], str | None] | None:
+def _seat_players(world: World, strategies: Sequence[tuple[str, str]], seating: Seating) -> Seating:
+    """Give the computer its sides, and leave the other players to the keyboard."""
+    has_turns = world.setting.program.has_by or world.interactive - dict(strategies).keys()
+    people = world.players if has_turns and not seating.auto else []
     if not strategies:
-        return None
+        return seating._replace(people=people)
     from playproof.ceptre.analysis.opponents import Opponents
+    from playproof.ceptre.analysis.strategies import by_side
 
-    if len(dict(strategies)) < len(strategies):
-        raise click.UsageError("a side takes one --strategy")
-    return Opponents(world, dict(strategies)).choose
+    computer = Opponents(world, by_side(strategies))
+    people = [player for player in people if player not in computer.players]
+    return seating._replace(people=people, computer=computer.choose)
 
 
 def _play(
