@@ -94,7 +94,7 @@ def test_a_worker_is_kept_unless_a_call_is_cut_short():
 
 
 def test_endless_work_of_many_players_leaves_room_for_quick_work(monkeypatch):
-    monkeypatch.setattr(pools, "QUICK_SECONDS", 0.2)
+    monkeypatch.setattr(pools, "QUICK_SECONDS", [0.1, 0.1])
     monkeypatch.setattr(pools, "SLOW_PLACES", 2)
 
     async def scenario(pool):
@@ -102,7 +102,7 @@ def test_endless_work_of_many_players_leaves_room_for_quick_work(monkeypatch):
         async with meanwhile(endless) as tasks:
             while len(pool._lanes["slow"]._waiting) < 10:
                 await asyncio.sleep(0.02)
-            monkeypatch.setattr(pools, "QUICK_SECONDS", 60)
+            monkeypatch.setattr(pools, "QUICK_SECONDS", [60])
             assert await pool.run(abs, -1, party="quick", seconds=60) == 1
             assert not any(task.done() for task in tasks)
 
@@ -110,7 +110,7 @@ def test_endless_work_of_many_players_leaves_room_for_quick_work(monkeypatch):
 
 
 def test_work_that_was_stopped_for_being_slow_is_done_in_its_turn(monkeypatch):
-    monkeypatch.setattr(pools, "QUICK_SECONDS", 0.05)
+    monkeypatch.setattr(pools, "QUICK_SECONDS", [0.05])
     monkeypatch.setattr(pools, "SLOW_PLACES", 1)
 
     async def scenario(pool):

@@ -9,5 +9,5 @@ SWEEPER = Area(
     pages={"/sweeper": Page("sweeper", "Sweeper · Playproof")},
     games={"sweeper": SweeperSession},
     body_limits={"/api/sweeper": 2 * 2**20},
-    worker_modules=(f"{__package__}.work.boards",),
+    worker_modules=(f"{__package__}.work.boards", "playproof.sweeper.generator.making"),
 )

@@ -1,9 +1,9 @@
 """The pool: which work runs when, and in which worker.
 
 Nobody can tell beforehand whether a board or a proof takes a millisecond or a minute. So work that
-a player waits for starts in the quick lane, and moves to the slow lane if it is still running after
-a second. If that lane is full, the work is stopped, and starts again when its turn there comes.
-All work must therefore be safe to repeat. In return, slow work never holds the quick lane for long.
+a player waits for starts in the quick lane, and moves to the slow lane if it soon proves slow. If
+that lane is still full after a second, the work is stopped, and starts again when its turn there
+comes. All work must therefore be safe to repeat. In return, it never holds the quick lane for long.
 """
 
 import asyncio
@@ -33,7 +33,7 @@ log = logging.getLogger("playproof")
 #: `quick` may turn out slow. `slow` is known to be. Nobody waits for `background`.
 Pace = Literal["quick", "slow", "background"]
 
-QUICK_SECONDS = 1.0
+QUICK_SECONDS = (0.25, 0.75)  # the waits before each try to move work to the slow lane
 SLOW_PLACES, SLOW_SHARE, BACKGROUND_PLACES = 6, 3, 3
 MOST_OF_ONE_PARTY, MOST_IN_ALL = 200, 5000  # requests under way
 
@@ -153,12 +153,8 @@ class Pool:
             await worker.start()
             call = asyncio.create_task(worker.call(job.work, job.seconds, job.on_progress))
             if pace == "quick":
-                await asyncio.wait([call], timeout=QUICK_SECONDS)
-                if call.done():
+                if not await self._moves_to_slow_lane(call, job.party):
                     return call.result()
-                if not self._lanes["slow"].try_enter(job.party):
-                    raise _TooSlow
-                self._lanes["quick"].leave(job.party)
                 pace = "slow"
             worker.lower_priority()
             return await call
@@ -168,6 +164,17 @@ class Pool:
                     worker.usable = False
                 self._give_back(worker, job.warm)
             self._lanes[pace].leave(job.party)
+
+    async def _moves_to_slow_lane(self, call: asyncio.Task[Any], party: Hashable) -> bool:
+        """False if the call ends first."""
+        for seconds in QUICK_SECONDS:
+            await asyncio.wait([call], timeout=seconds)
+            if call.done():
+                return False
+            if self._lanes["slow"].try_enter(party):
+                self._lanes["quick"].leave(party)
+                return True
+        raise _TooSlow
 
     def _take(self, warm: Hashable, *, slow: bool) -> Worker:
         """The worker that is warm for this, or else the last one used that is fit for the pace."""
