@@ -1,5 +1,6 @@
 import json
 
+from playproof.ceptre.frontend.files import example_source
 from playproof.store import playtests
 from tests.studio.programs import COUNTER, ECHO, GUESS, MARKET, SECRET_FAULT
 
@@ -56,6 +57,25 @@ def test_a_playtester_learns_no_secret_and_cannot_choose_for_chance(studio):
     assert [step["label"] for step in end["steps"]] == ["say heads", "", ""]
     assert end["steps"][-1]["narration"] in (["Right!"], ["Wrong."])
     assert not any(word in json.dumps([start, end]) for word in ("secret", "flip", "reveal", "-o"))
+
+
+def test_players_who_share_a_playtest_each_see_only_their_own_cards(studio):
+    _, plays = share(studio, example_source("menagerie").text)
+    ada, seen = studio.player(), set()
+    play = ada.post(plays, {})
+    while not play["view"]["ended"]:
+        facts = [each["fact"] for group in play["view"]["state"] for each in group["facts"]]
+        assert not any(fact.startswith("deck") for fact in facts)
+        [player] = {fact.split()[1] for fact in facts if fact.startswith(("holds", "laid"))}
+        seen.add(player)
+        steps = ada.post(plays, {"resume": True})["steps"]
+        for step in steps:
+            if step["label"].startswith("deal"):
+                own = step["label"] == f"deal_{player}"
+                assert (" " in step["label"], "narration" in step) == (False, own)
+        turn = {"version": len(steps), "move": play["view"]["moves"][0]}
+        play = ada.post(f"{plays}/{play['id']}/moves", turn)
+    assert seen == {"ann", "bob"}
 
 
 def test_a_fault_in_the_rules_is_not_quoted_to_a_playtester(studio):

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { saveFile } from "../shared/api";
+import { submitting } from "../shared/forms";
 import { useAction } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Failure, Scroll } from "../shared/widgets";
@@ -59,11 +60,10 @@ export function Form({ button, submit, children }: FormProps) {
   return (
     <form
       class="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={submitting((event) => {
         const fields = new FormData(event.currentTarget);
         run(() => submit(fields));
-      }}
+      })}
     >
       {children}
       <Failure error={error} />

@@ -1,7 +1,7 @@
 /** A designer's game, for a playtester: its story and its moves, and no rules. */
-
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, player } from "../shared/api";
+import { submitting } from "../shared/forms";
 import { useAction, useLoad, useRoute } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
 import { mount, Shell } from "../shared/shell";
@@ -52,13 +52,12 @@ function Note({ code, id, initial }: { code: string; id: number; initial: string
   return (
     <form
       class="stack card"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={submitting(() => {
         const request = { path: { code, id }, body: { note } };
         run(() =>
           player.patch("/api/playtests/{code}/plays/{id}", request).then(() => setSent(note)),
         );
-      }}
+      })}
     >
       <label class="field">
         A note for the designer

@@ -1,5 +1,6 @@
 /** Runs a balance report, and the same experiment on the rules as they were before the last edit. */
 import { useState } from "preact/hooks";
+import { submitting } from "../shared/forms";
 import { useStored } from "../shared/hooks";
 import type { Outline, Program } from "./api";
 import { keyOf } from "./drafts";
@@ -61,13 +62,7 @@ export function Balance({ draft, program, outline, onReplay }: Props) {
   const comparable = now && before && alike(now.experiment, before.experiment);
   return (
     <div class="sheet">
-      <form
-        class="stack card"
-        onSubmit={(event) => {
-          event.preventDefault();
-          run();
-        }}
-      >
+      <form class="stack card" onSubmit={submitting(() => run())}>
         <fieldset class="stack" disabled={job.busy}>
           <Choices experiment={experiment} outline={outline} onChange={change} />
           <div class="row last">

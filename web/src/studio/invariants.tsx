@@ -1,7 +1,7 @@
 /** Can it ever happen? The program's own invariants, and the designer's questions. */
-
 import { useEffect, useState } from "preact/hooks";
 import { saveFile } from "../shared/api";
+import { submitting } from "../shared/forms";
 import { useStored } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
@@ -36,11 +36,10 @@ export function Invariants({ draft, program, outline, shown, onReplay }: Props) 
     <div class="sheet">
       <form
         class="row last card"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={submitting(() => {
           if (typed.trim()) setQuestions([...new Set([typed.trim(), ...questions])].slice(0, 12));
           setTyped("");
-        }}
+        })}
       >
         <label class="field wide">
           Can a play ever reach…

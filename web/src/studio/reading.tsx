@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { submitting } from "../shared/forms";
 
 /** A line of input for a sensor. */
 export function Reading({ sensor, onRead }: { sensor: string; onRead: (line: string) => void }) {
@@ -6,11 +7,10 @@ export function Reading({ sensor, onRead }: { sensor: string; onRead: (line: str
   return (
     <form
       class="row reading"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={submitting(() => {
         onRead(line);
         setLine("");
-      }}
+      })}
     >
       <label class="field">
         <span>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Client } from "../shared/api";
+import { submitting } from "../shared/forms";
 import { useAction } from "../shared/hooks";
 import { remember } from "../shared/storage";
 import { Trouble } from "./words";
@@ -19,13 +20,7 @@ export function SignIn({ onDone }: { onDone: () => void }) {
 
   return (
     <div class="sheet">
-      <form
-        class="stack card"
-        onSubmit={(event) => {
-          event.preventDefault();
-          run(signIn);
-        }}
-      >
+      <form class="stack card" onSubmit={submitting(() => run(signIn))}>
         <h2>Running programs here needs the owner's token</h2>
         <p>
           You can still edit and save. On your own machine, <code>playproof serve</code> gives you a

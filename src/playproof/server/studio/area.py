@@ -16,5 +16,5 @@ STUDIO = Area(
         "/playtest": Page("playtest", "Playtest · Playproof"),
     },
     body_limits={"/api/studio": 2 * 2**20},
-    worker_modules=(f"{__package__}.work.playing",),
+    worker_modules=(f"{__package__}.work.playtesting",),
 )

@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 
 from playproof.server.plays.session import Description, Session
 from playproof.server.services import Services
-from playproof.server.studio.work import playing
+from playproof.server.studio.work import playing, playtesting
 from playproof.server.studio.work.answers import as_json
 from playproof.server.studio.work.programs import Draft
 from playproof.store import playtests
@@ -74,7 +74,7 @@ class PlaytestSession(Session[Turn]):
             raise Gone("this playtest has been deleted")
         answer = await self._site.pool.run(
             as_json,
-            playing.playtest,
+            playtesting.playtest,
             Draft(playtest.source, playtest.name, playtest.trace),
             self.id,
             row.moves,

@@ -1,6 +1,7 @@
 /** The two codes that a player may type: a contest's, and one that carries progress over. */
 import { useState } from "preact/hooks";
 import { anyone, player } from "../../shared/api";
+import { submitting } from "../../shared/forms";
 import { useAction } from "../../shared/hooks";
 import { remember } from "../../shared/storage";
 import { Failure } from "../../shared/widgets";
@@ -16,13 +17,7 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
   const [text, setText] = useState(initial);
   const { run, busy, error } = useAction();
   return (
-    <form
-      class="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(() => submit(text.trim()));
-      }}
-    >
+    <form class="stack" onSubmit={submitting(() => run(() => submit(text.trim())))}>
       <div class="row one-line">
         <label class="field">
           {label}

@@ -1,6 +1,7 @@
 /** Derived rules, which players know as tricks: a run of moves, made again on other pieces. */
 import { useState } from "preact/hooks";
 import { player } from "../../shared/api";
+import { submitting } from "../../shared/forms";
 import { useAction, useLoad } from "../../shared/hooks";
 import { Icon } from "../../shared/icons";
 import { Await, Dialog, Failure, plural } from "../../shared/widgets";
@@ -73,13 +74,7 @@ function Saving({ play, nth, onSaved }: { play: Play; nth: number; onSaved: () =
     onSaved();
   }
   return (
-    <form
-      class="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(save);
-      }}
-    >
+    <form class="stack" onSubmit={submitting(() => run(save))}>
       <div class="row saving">
         <label class="field">
           Save my last

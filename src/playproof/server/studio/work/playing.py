@@ -1,14 +1,15 @@
-"""Moves made, and the play described: in full for its designer, and in part for a playtester."""
+"""Moves made, and the play described in full, as its designer sees it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.base.errors import IllegalMove, InputError, LimitReached, PlayproofError
+from playproof.base.errors import InputError, LimitReached, PlayproofError
 from playproof.base.stored import Json
-from playproof.ceptre.kernel.position import QUIESCE
+from playproof.ceptre.kernel.players import owner
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.session import describe
+from playproof.ceptre.states import is_turn_move
 from playproof.server.studio.work.programs import Draft
 from playproof.server.studio.work.replay import Replay, replay_of
 
@@ -51,8 +52,8 @@ def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json
     fault = None
     try:
         if stopped is None:
-            _act(replay, request)
-        offer = _offer(replay, request.move_words)
+            act(replay, request)
+        offer = describe_offer(replay, request.move_words)
     except (InputError, LimitReached) as error:
         # The state in which the rules fail is what the designer needs to see.
         fault, offer = _brief(error), _NO_OFFER
@@ -60,13 +61,13 @@ def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json
     first = min(request.known, before)
     return {
         "first": first,
-        "steps": [_step(replay, number) for number in range(first, len(replay.moves))],
+        "steps": [describe_step(replay, number) for number in range(first, len(replay.moves))],
         "stopped": None if stopped is None else _brief(stopped),
         "view": {
             "stage": state.stage,
             "steps": state.steps,
             "fault": fault,
-            "state": list(_groups(replay, before, request.fact_words)),
+            "state": list(describe_facts(replay, before, request.fact_words)),
             **offer,
         },
     }
@@ -78,7 +79,7 @@ def _brief(error: PlayproofError) -> str:
     return str(error)
 
 
-def _act(replay: Replay, request: Request) -> None:
+def act(replay: Replay, request: Request) -> None:
     if request.move is not None:
         replay.choose(request.move)
     elif request.reading is not None:
@@ -88,15 +89,12 @@ def _act(replay: Replay, request: Request) -> None:
         replay.settle(request.seed)
 
 
-def _step(replay: Replay, number: int) -> dict[str, Json]:
-    stage, firing = replay.state(number).stage, replay.state(number + 1).firing
-    label, link = replay.moves[number], None if firing is None else firing.rule.link
-    told: dict[str, Json] = {
-        "label": label,
-        "player": firing is None or (stage in replay.setting.interactive and link is None),
-    }
+def describe_step(replay: Replay, number: int) -> dict[str, Json]:
+    label, firing = replay.moves[number], replay.state(number + 1).firing
+    told: dict[str, Json] = {"label": label, "player": not is_turn_move(label)}
     if firing is not None:
-        step = describe(firing, replay.setting.program.signature)
+        told["player"] = owner(replay.setting, firing) is not None
+        step, link = describe(firing, replay.setting.program.signature), firing.rule.link
         parts = {
             "narration": step.narration,
             "actions": step.actions,
@@ -116,7 +114,7 @@ def _has_words(text: str, words: str) -> bool:
     return all(word in text.casefold() for word in words.casefold().split())
 
 
-def _offer(replay: Replay, words: str) -> dict[str, Json]:
+def describe_offer(replay: Replay, words: str) -> dict[str, Json]:
     state, options = replay.state(), replay.options()
     total = sum(option.weight for option in options)
     listed = [option for option in options if _has_words(option.label, words)]
@@ -137,7 +135,9 @@ def _offer(replay: Replay, words: str) -> dict[str, Json]:
     }
 
 
-def _groups(replay: Replay, since: int, words: str) -> Iterator[dict[str, Json]]:
+def describe_facts(
+    replay: Replay, since: int, words: str, shown: Callable[[Fact], bool] | None = None
+) -> Iterator[dict[str, Json]]:
     """The facts by predicate, each with its change since that many moves, or in the last one."""
     since = max(min(since, len(replay.moves) - 1), 0)
     changes: Counter[Fact] = Counter()
@@ -150,7 +150,8 @@ def _groups(replay: Replay, since: int, words: str) -> Iterator[dict[str, Json]]
     signature = replay.setting.program.signature
     groups: dict[str, list[tuple[str, int, int]]] = {name: [] for name in signature.predicates}
     for fact, count in copies.items():
-        if _has_words(text := signature.show_fact(fact), words):
+        text = signature.show_fact(fact)
+        if _has_words(text, words) and (shown is None or shown(fact)):
             groups.setdefault(fact.predicate, []).append((_clipped(text), count, changes[fact]))
     for predicate, facts in groups.items():
         listed = sorted(facts, key=lambda fact: (not fact[2], fact[0]))[:_FACTS_LISTED]
@@ -168,45 +169,3 @@ def why_not(draft: Draft, moves: Sequence[str], rule: str) -> dict[str, Json]:
 
 def certificate(draft: Draft, moves: Sequence[str]) -> dict[str, Json]:
     return {"certificate": replay_of(draft).require(moves).session.certificate().dumps()}
-
-
-def playtest(
-    draft: Draft, holder: int, moves: Sequence[str], request: Request, show_state: bool
-) -> dict[str, Json]:
-    """All `moves` after a playtester's turn, to be stored, and what the playtester may see.
-
-    That is never the rules, nor chance's choices. Without `show_state` it is the narration and the
-    player's own moves alone, so a game can keep secrets.
-    """
-    try:
-        replay = replay_of(draft, holder)
-        if replay.follow(moves) is not None:
-            raise IllegalMove("this play no longer replays; start another")
-        offered = [QUIESCE, *(move.label for move in replay.options())]
-        if request.move is not None and not (replay.players_turn and request.move in offered):
-            raise IllegalMove("that move is not on offer")
-        if request.random and (replay.players_turn or request.reading is not None):
-            raise IllegalMove("it is your turn")
-        _act(replay, request)
-        view = _offer(replay, request.move_words)
-    except InputError:
-        raise PlayproofError("the game's rules have a fault here; tell its designer") from None
-    first = min(request.known, len(moves))
-    steps = (_step(replay, number) for number in range(first, len(replay.moves)))
-    return {
-        "moves": replay.moves,
-        "first": first,
-        "steps": [_as_playtester_sees(step, show_state) for step in steps],
-        "view": {
-            **{key: view[key] for key in ("ended", "sensor", "player")},
-            "moves": [move["label"] for move in view["moves"] if view["player"]],
-            "unlisted": view["unlisted"] if view["player"] else 0,
-            "state": list(_groups(replay, len(moves), "")) if show_state else None,
-        },
-    }
-
-
-def _as_playtester_sees(step: dict[str, Json], show_state: bool) -> dict[str, Json]:
-    named = step["player"] or (show_state and "enters" not in step)
-    told = {key: part for key, part in step.items() if key in ("player", "narration", "actions")}
-    return {**told, "label": step["label"] if named else ""}

@@ -71,11 +71,15 @@ class Replay:
     def ended(self) -> str | None:
         return "limit" if len(self.moves) >= MAX_MOVES else self.session.ended
 
+    def player(self) -> int | None:
+        """The number of the player who must choose now, if one must."""
+        world = self.session.world
+        name = None if self.ended else world.current_player(self.state())
+        return None if name is None else world.player_number(name)
+
     @property
     def players_turn(self) -> bool:
-        options = self.options()
-        interactive = self.state().stage in self.setting.interactive
-        return interactive and bool(options) and not options[0].rule.link
+        return self.player() is not None
 
     def choose(self, move: str) -> None:
         if self.ended:
@@ -93,15 +97,16 @@ class Replay:
         self.session.seed = seed
         spent, patience = thread_time() + _BURST_SECONDS, Budget(_BURST_PATIENCE)
         for _ in range(count):
-            if not self.options() or (self.players_turn and not for_player):
+            move = self.session.chance_move(auto=for_player) if self.options() else None
+            if move is None:
                 return
-            self.moves.append(self.session.step().label)
+            self._make(move)
             if thread_time() > spent or patience.left() <= 0:
                 return
 
     def settle(self, seed: int) -> None:
-        """Play on until it is the player's turn, if the program has a player at all."""
-        if self.setting.interactive:
+        """Play on until it is a player's turn, if the program has a player at all."""
+        if self.setting.interactive or self.setting.program.has_by:
             self.draw(seed, _SETTLED, for_player=False)
 
 
