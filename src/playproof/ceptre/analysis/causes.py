@@ -1,7 +1,8 @@
 """The causes in a play.
 
-A step is caused by the makers of the facts that it consumes or reads. Reading a fact does not make
-it anew, so readers do not cause each other. Of equal copies, the oldest is taken first.
+A step is caused by the makers of the facts that it consumes or reads, and by the steps that made
+its negations true. Reading a fact does not make it anew, so readers do not cause each other. Of
+equal copies, the oldest is taken first.
 """
 
 import os
@@ -13,9 +14,12 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import did_you_mean
 from playproof.base.words import counted
-from playproof.ceptre.engine.compiler import Engine
-from playproof.ceptre.engine.machine import Machine
-from playproof.ceptre.kernel.check import check_pattern, read_fact
+from playproof.ceptre.analysis.absences import Absences
+from playproof.ceptre.engine.choosing import python_engine
+from playproof.ceptre.engine.interface import Task
+from playproof.ceptre.frontend.checking import read_fact
+from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.labels import read_terms
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.patterns import match_all
 from playproof.ceptre.kernel.position import Position, Setting
@@ -35,22 +39,29 @@ class Copy(NamedTuple):
 
 
 class Event(NamedTuple):
+    """One step, with the copies of facts that it used and made."""
+
     firing: Firing
     consumed: list[Copy]
     read: list[Copy]
     made: list[Copy]
     entry: int | None  # the link that began this visit to the stage
+    #: The steps that made its negations true, each with a fact that it consumed or made.
+    enablers: dict[int, Fact]
 
     def causes(self) -> set[int]:
-        return {copy.maker for copy in (*self.consumed, *self.read) if copy.maker is not None}
+        """The numbers of the steps that this one directly depends on."""
+        makers = {copy.maker for copy in (*self.consumed, *self.read) if copy.maker is not None}
+        return makers | self.enablers.keys()
 
 
 def as_certificate(play: Certificate | StrPath) -> Certificate:
+    """A certificate, or the one in a file."""
     return play if isinstance(play, Certificate) else Certificate.read(os.fspath(play))
 
 
 class Causes:
-    """The causal structure of the play in a certificate.
+    """The causal structure of a `play`, which is a certificate or the path of one.
 
     With `loose`, a fact that a step consumes and makes again counts as read, as if it had `$`.
     """
@@ -64,6 +75,7 @@ class Causes:
 
     @classmethod
     def of(cls, start: Position, firings: Iterable[Firing], loose: bool) -> "Causes":
+        """The causes in the play that makes these steps from the `start`."""
         causes = cls.__new__(cls)
         causes._begin(start, loose)
         for firing in firings:
@@ -74,6 +86,7 @@ class Causes:
         self.setting = start.setting
         self.events: list[Event] = []
         self._loose = loose
+        self._absences = Absences(self.setting)
         self._alive: dict[Fact, deque[Copy]] = {}
         self._latest: dict[Fact, Copy] = {}
         self._copies = 0
@@ -99,8 +112,10 @@ class Causes:
             for index in range(min(count, len(self._alive[fact])))
         ]
         products = [self._make(fact, number) for fact in (made - kept).elements()]
-        self.events.append(Event(firing, consumed, read, products, self._entry))
-        self._entry = number if firing.rule.link else self._entry
+        enablers = self._absences.add(firing)
+        self.events.append(Event(firing, consumed, read, products, self._entry, enablers))
+        if firing.rule.link:
+            self._entry = number
 
     @property
     def labels(self) -> list[str]:
@@ -116,10 +131,10 @@ class Causes:
         if copy := self._latest.get(wanted):
             return copy
         show = self.setting.program.signature.show_fact
-        hint = did_you_mean(show(wanted), (show(f) for f in self._latest if f[0] == wanted[0]))
-        raise PlayproofError(
-            f"`{show(wanted)}` never holds in this play" + f"; {hint}" * bool(hint)
+        hint = did_you_mean(
+            show(wanted), (show(f) for f in self._latest if f.predicate == wanted.predicate)
         )
+        raise _complaint(f"`{show(wanted)}` never holds in this play", hint)
 
     def ancestors(self, steps: Iterable[int], *, stages: bool = False) -> list[int]:
         """These steps and all that they depend on, in order."""
@@ -129,10 +144,12 @@ class Causes:
                 found.add(step)
                 event = self.events[step]
                 waiting += event.causes()
-                waiting += [event.entry] if stages and event.entry is not None else []
+                if stages and event.entry is not None:
+                    waiting.append(event.entry)
         return sorted(found)
 
     def numbers(self, fact: str, *, stages: bool = False) -> list[int]:
+        """Like `why`, but gives each step's number, from 0."""
         maker = self.find(fact).maker
         return self.ancestors([] if maker is None else [maker], stages=stages)
 
@@ -144,7 +161,7 @@ class Causes:
         return [self.events[step].firing.label for step in self.numbers(fact, stages=stages)]
 
     def explain(self, fact: str, *, stages: bool = False) -> str:
-        """`why` in words: each step, with the facts that the later ones took from it."""
+        """`why` in words: each step, with the facts or absences that later ones took from it."""
         show, copy = self.setting.program.signature.show_fact, self.find(fact)
         verb = "holds" if copy in self._alive[copy.fact] else "held"
         steps = self.numbers(fact, stages=stages)
@@ -154,9 +171,19 @@ class Causes:
         needed = {copy, *(used for event in events for used in (*event.consumed, *event.read))}
         share = f"{len(steps)} of {counted(len(self.events), 'step')}"
         lines = [f"`{show(copy.fact)}` {verb} because of {share}:"]
+        enabled: dict[int, list[Fact]] = {}
+        for event in events:
+            for step, changed in event.enablers.items():
+                enabled.setdefault(step, []).append(changed)
         for step, event in zip(steps, events, strict=True):
-            gave = ", ".join(show(made.fact) for made in event.made if made in needed)
-            lines.append(f"{step + 1:>5}. {event.firing.label}" + f"   -> {gave}" * bool(gave))
+            gave = [show(made.fact) for made in event.made if made in needed]
+            for changed in dict.fromkeys(enabled.get(step, ())):
+                if changed in event.firing.effect.consumed:
+                    gave.append(f"no more {show(changed)}")
+                elif show(changed) not in gave:
+                    gave.append(show(changed))
+            line = f"{step + 1:>5}. {event.firing.label}"
+            lines.append(f"{line}   -> {', '.join(gave)}" if gave else line)
             lines += (f"       {line}" for line in event.firing.effect.narration)
         return "\n".join(lines)
 
@@ -170,18 +197,26 @@ class Causes:
         return self.links(Likeness(program, cause), Likeness(program, effect))
 
     def links(self, cause: "Likeness", effect: "Likeness") -> bool:
+        """Like `led_to`, for descriptions that have been checked already."""
         direct = (step for later in effect.among(self) for step in self.events[later].causes())
         return not set(cause.among(self)).isdisjoint(self.ancestors(direct))
+
+
+def _complaint(message: str, hint: str) -> PlayproofError:
+    return PlayproofError(f"{message}; {hint}" if hint else message)
 
 
 def random_plays(
     setting: Setting, runs: int, steps: int, seed: int, loose: bool
 ) -> Iterator[Causes]:
-    engine = Engine(setting, record=True)
+    """The causes in each of so many random plays."""
+    setting.require_typed_start()
+    engine = python_engine(Task(setting, record=True))
     for run in range(runs):
-        machine = Machine(engine, Chance(seed, run))
+        machine = engine.machine(Chance(seed, run))
         machine.play(steps)
-        yield Causes.of(setting.start(), filter(None, (f for _, f in machine.replay()[1])), loose)
+        firings = (firing for _, firing in machine.replay()[1] if firing is not None)
+        yield Causes.of(setting.start(), firings, loose)
 
 
 class Likeness:
@@ -196,15 +231,14 @@ class Likeness:
             return
         if self._name.lstrip("!") not in program.signature.predicates:
             hint = did_you_mean(self._name, (*rules, *program.signature.predicates))
-            raise PlayproofError(
-                f"`{self._name}` is no rule or predicate" + f"; {hint}" * bool(hint)
-            )
+            raise _complaint(f"`{self._name}` is no rule or predicate", hint)
         query = check_pattern(program, text)
         if len(query.premises) != 1 or not isinstance(query.premises[0], Atom):
             raise PlayproofError(f"`{text}` must be one rule or one fact")
         self._atom, self._slots = query.premises[0], len(query.variables)
 
     def among(self, causes: Causes) -> Iterator[int]:
+        """The numbers of a play's steps that fit."""
         return (number for number, event in enumerate(causes.events) if self._fits(event))
 
     def _fits(self, event: Event) -> bool:
@@ -216,7 +250,7 @@ class Likeness:
             return False
         kinds = [variable.type for variable in rule.query.variables]
         for count in range(rule.query.shown + 1):
-            wanted = self._program.signature.read(self._rest, kinds[:count])
+            wanted = read_terms(self._program.signature, self._rest, kinds[:count])
             if wanted is not None:
                 return all(w in ("_", v) for w, v in zip(wanted, event.firing.values, strict=False))
         raise PlayproofError(f"`{self._name}` has {counted(rule.query.shown, 'variable')}")

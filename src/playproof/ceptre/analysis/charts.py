@@ -1,114 +1,106 @@
 """The report's charts, as inline SVG, so that the file needs no script and no network."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
-from math import ceil, floor, log10
+import io
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import cycle
 
-_WIDTH, _LEFT, _RIGHT, _TOP = 760, 52, 20, 24
+import matplotlib
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+_WIDTH = 7.6  # inches
+_BARS = 60  # of a histogram, at most
+_LABELS = 16  # along a sweep's axis, at most
+_FILL = "#6aaed6"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b0568c", "#8a6d00", "#444444")
-_DASHES = ("", "7 4", "2 3", "10 3 2 3")
-
-Scale = Callable[[float], float]
+_DASHES = ("-", "--", ":", "-.")
 
 
-def _svg(title: str, height: float, parts: Sequence[str]) -> str:
-    label = escape(title, quote=True)
-    opening = f'<svg viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{label}">'
-    return f"{opening}{''.join(parts)}</svg>"
+class _Chart:
+    def __init__(self, axes: Axes) -> None:
+        self.axes = axes
+        self.svg = Markup()
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
+@contextmanager
+def _chart(height: float) -> Iterator[_Chart]:
+    """Axes to draw on. Once the block is left, `svg` holds the picture."""
+    style = {
+        "svg.fonttype": "none",  # text stays text
+        "svg.hashsalt": "playproof",  # the same figures give the same file
+        "text.parse_math": False,  # a pattern may hold `$`
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+    }
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+        figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+        chart = _Chart(figure.add_subplot())
+        yield chart
+        text = io.StringIO()
+        unstamped = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        figure.savefig(text, format="svg", metadata=unstamped)
+    # Matplotlib escapes all text. What stands before the element is only for a file of its own.
+    chart.svg = Markup(text.getvalue()[text.getvalue().index("<svg") :])
 
 
-def _path(points: Sequence[tuple[float, float]], look: str) -> str:
-    return f'<path d="M{"L".join(f"{x:.1f} {y:.1f}" for x, y in points)}" {look}/>'
+def _short(name: str) -> str:
+    return name if len(name) <= 40 else name[:39] + "…"
 
 
-def _ticks(largest: float) -> list[float]:
-    """Round numbers from 0 to at least `largest`."""
-    unit = 10.0 ** floor(log10((largest or 1) / 5))
-    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 5 >= (largest or 1))
-    return [step * index for index in range(max(ceil(largest / step - 1e-9), 1) + 1)]
-
-
-def _frame(
-    height: float, xs: Mapping[float, str], top: float, percent: bool = False
-) -> tuple[list[str], Scale, Scale]:
-    """Axes with these labels along the bottom, and the scales from data to picture."""
-    ticks, first, span = _ticks(top), min(xs), (max(xs) - min(xs)) or 1
-
-    def x(value: float) -> float:
-        return _LEFT + (_WIDTH - _LEFT - _RIGHT) * (value - first) / span
-
-    def y(value: float) -> float:
-        return height - 24 - (height - 24 - _TOP) * value / ticks[-1]
-
-    parts = [_text(x(value), height - 6, label) for value, label in xs.items()]
-    for tick in ticks:
-        parts.append(_path([(_LEFT, y(tick)), (_WIDTH - _RIGHT, y(tick))], 'stroke="#dde3ea"'))
-        parts.append(
-            _text(_LEFT - 6, y(tick) + 4, f"{tick:.0%}" if percent else f"{tick:g}", "end")
-        )
-    return parts, x, y
-
-
-def _steps_axis(longest: int) -> dict[float, str]:
-    return {tick: f"{tick:,.0f}" for tick in _ticks(max(longest, 5))}
-
-
-def bars(shares: Mapping[str, Sequence[float]], title: str) -> str:
+def bars(shares: Mapping[str, Sequence[float]]) -> Markup:
     """A share for each name, perhaps followed by the ends of its interval."""
-    parts, left, room = [], 240, _WIDTH - 300
-    for row, (name, (share, *interval)) in enumerate(shares.items()):
-        y = 24 * row + 4
-        parts.append(_text(left - 8, y + 13, name if len(name) < 35 else name[:33] + "…", "end"))
-        parts.append(f'<rect x="{left}" y="{y}" width="{room}" height="17" fill="#eef2f6"/>')
-        parts.append(
-            f'<rect x="{left}" y="{y}" width="{room * share:.1f}" height="17" fill="#6aaed6"/>'
-        )
-        if interval:
-            ends = [(left + room * end, y + 8.5) for end in interval]
-            parts.append(_path(ends, 'stroke="#1d2733" stroke-width="3"'))
-        parts.append(_text(_WIDTH - 4, y + 13, f"{share:.1%}", "end"))
-    return _svg(title, 24 * len(shares) + 8, parts)
+    with _chart(0.5 + 0.26 * len(shares)) as chart:
+        axes, places = chart.axes, range(len(shares))
+        axes.barh(places, [row[0] for row in shares.values()], color=_FILL)
+        for place, (share, *interval) in enumerate(shares.values()):
+            axes.plot(interval, [place] * len(interval), color="#1d2733")
+            axes.text(1.02, place, f"{share:.1%}", va="center")
+        axes.set_yticks(places, map(_short, shares))
+        axes.set(xlim=(0, 1), ylim=(max(len(shares), 1) - 0.5, -0.5))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return chart.svg
 
 
-def histogram(lengths: Mapping[int, int]) -> str:
-    size = max(lengths) // 60 + 1
-    bins: Counter[int] = Counter()
-    for steps, runs in lengths.items():
-        bins[steps - steps % size] += runs
-    parts, x, y = _frame(200, _steps_axis(max(bins) + size), max(*bins.values(), 5))
-    for start, runs in bins.items():
-        corners = [(start, 0), (start, runs), (start + size * 0.9, runs), (start + size * 0.9, 0)]
-        parts.append(_path([(x(a), y(b)) for a, b in corners], 'fill="#6aaed6"'))
-    return _svg("Game length", 200, parts)
+def histogram(lengths: Mapping[int, int]) -> Markup:
+    """Runs by their number of steps."""
+    width = (max(lengths) - min(lengths)) // _BARS + 1
+    edges = [steps - 0.5 for steps in range(min(lengths), max(lengths) + width + 1, width)]
+    with _chart(2.2) as chart:
+        axes = chart.axes
+        axes.hist(list(lengths), edges, weights=list(lengths.values()), color=_FILL, rwidth=0.9)
+        axes.set(xlabel="steps", ylabel="runs")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return chart.svg
 
 
-def line(title: str, points: Sequence[tuple[int, float]]) -> str:
-    parts, x, y = _frame(150, _steps_axis(points[-1][0]), max(value for _, value in points))
-    parts.append(_text(_LEFT, 14, title, "start"))
-    look = f'fill="none" stroke="{_COLOURS[0]}" stroke-width="2"'
-    return _svg(title, 150, [*parts, _path([(x(a), y(b)) for a, b in points], look)])
+def line(title: str, points: Sequence[tuple[int, float]]) -> Markup:
+    """A mean by step."""
+    with _chart(1.7) as chart:
+        axes = chart.axes
+        axes.plot([step for step, _ in points], [mean for _, mean in points], color=_COLOURS[0])
+        axes.axhline(0, color="#dde3ea", zorder=0)
+        axes.set_title(title, loc="left", fontsize=9)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return chart.svg
 
 
-def sweep(values: Sequence[str], shares: Mapping[str, Sequence[Sequence[float]]]) -> str:
+def sweep(values: Sequence[str], shares: Mapping[str, Sequence[Sequence[float]]]) -> Markup:
     """For each pattern, a line of shares inside a band of their intervals."""
-    every = len(values) // 16 + 1
-    labels = {float(i): value * (i % every == 0) for i, value in enumerate(values)}
-    parts, x, y = _frame(280, labels, 1, percent=True)
-    for index, (pattern, rows) in enumerate(shares.items()):
-        colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
-        middle, low, high = (
-            [(x(i), y(row[part])) for i, row in enumerate(rows)] for part in range(3)
-        )
-        look = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
-        parts += (_path(low + high[::-1], f'fill="{colour}" opacity=".15"'), _path(middle, look))
-        key = 296 + 18 * index
-        parts += (
-            _path([(_LEFT, key), (_LEFT + 32, key)], look),
-            _text(_LEFT + 40, key + 4, pattern, "start"),
-        )
-    return _svg("Outcomes by starting value", 292 + 18 * len(shares), parts)
+    with _chart(3 + 0.2 * len(shares)) as chart:
+        axes, places, lines = chart.axes, range(len(values)), []
+        for rows, colour, dashes in zip(shares.values(), cycle(_COLOURS), cycle(_DASHES)):
+            middle, low, high = zip(*rows, strict=True)
+            axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
+            lines += axes.plot(places, middle, color=colour, linestyle=dashes, marker=".")
+        every = len(values) // _LABELS + 1
+        axes.set_xticks(places[::every], map(_short, values[::every]))
+        axes.set(ylim=(-0.02, 1.02), xlabel="starting value")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.figure.legend(lines, list(shares), loc="outside lower left", frameon=False)
+    return chart.svg

@@ -20,19 +20,15 @@ MAX_STEPS = 20_000  # in a graph of actions, whose pruning takes their square in
 
 
 def fact_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
-    """Steps and the facts between them. A dashed edge is a read."""
+    """Steps and the facts between them. A dashed edge is a read, or a negation made true."""
     show, chosen = causes.setting.program.signature.show_fact, set(steps)
     events = [(step, causes.events[step]) for step in steps]
     used = {copy for _, event in events for copy in (*event.consumed, *event.read)}
     made = {copy for _, event in events for copy in event.made}
     copies = used | ({goal} if goal else made)
     nodes = [
-        Node(
-            f"x{c.id}",
-            show(c.fact),
-            "goal" if c == goal else "given" if c.maker is None else "fact",
-        )
-        for c in sorted(copies, key=lambda copy: copy.id)
+        Node(f"x{copy.id}", show(copy.fact), _role(copy, goal))
+        for copy in sorted(copies, key=lambda copy: copy.id)
     ]
     edges: list[Edge] = []
     for step, event in events:
@@ -42,9 +38,19 @@ def fact_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, stage
         edges += (Edge(f"x{copy.id}", f"t{step}") for copy in event.consumed)
         edges += (Edge(f"x{copy.id}", f"t{step}", dashed=True) for copy in event.read)
         edges += (Edge(f"t{step}", f"x{copy.id}") for copy in event.made if copy in copies)
+        edges += (
+            Edge(f"t{enabler}", f"t{step}", "absence", dashed=True)
+            for enabler in sorted(event.enablers.keys() & chosen)
+        )
         if stages and event.entry in chosen:
             edges.append(Edge(f"t{event.entry}", f"t{step}", "stage", dashed=True))
     return Graph(nodes, edges)
+
+
+def _role(copy: Copy, goal: Copy | None) -> Role:
+    if copy == goal:
+        return "goal"
+    return "given" if copy.maker is None else "fact"
 
 
 def action_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
@@ -68,7 +74,8 @@ def action_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, sta
             stands_for[step] = direct
             continue
         stands_for[step], above[step] = {step}, 0
-        for source in sorted(direct | (orders[step] & above.keys() if orders else set()))[::-1]:
+        ordered = orders[step] & above.keys() if orders else set()
+        for source in sorted(direct | ordered, reverse=True):
             if not above[step] & bit[source]:
                 edges.append(Edge(f"t{source}", f"t{step}", dashed=source not in direct))
                 above[step] |= above[source] | bit[source]

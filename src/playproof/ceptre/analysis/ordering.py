@@ -10,18 +10,16 @@ from collections.abc import Iterable, Iterator
 
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.files import StrPath
+from playproof.ceptre.analysis.absences import Guard, concerns, guards_of
 from playproof.ceptre.analysis.causes import Causes, Event, as_certificate
+from playproof.ceptre.kernel.labels import moves_named
 from playproof.ceptre.kernel.moves import Firing, outcome
-from playproof.ceptre.kernel.patterns import Values, match_all, needed
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Absent, Atom, Call, Every, Premise, within
+from playproof.ceptre.kernel.program import Absent, Call, Every, within
 from playproof.ceptre.kernel.runs import open_run, replay
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.world import State
 from playproof.proof.certificate import Certificate
-
-#: An atom that a step relies on the absence of, with its values; with None, any of its facts.
-Guard = tuple[Atom, Values | None]
 
 
 def constraints(causes: Causes) -> list[set[int]]:
@@ -33,7 +31,8 @@ def constraints(causes: Causes) -> list[set[int]]:
     for number, event in enumerate(causes.events):
         start = event.entry or 0
         earlier = {step for copy in event.consumed for step in readers.pop(copy.id, ())}
-        earlier.update(() if event.entry is None else (event.entry,))
+        if event.entry is not None:
+            earlier.add(event.entry)
         after.append(earlier)
         if event.firing.rule.link:
             earlier.update(range(start, number))
@@ -43,10 +42,12 @@ def constraints(causes: Causes) -> list[set[int]]:
         changed = [copy.fact for copy in (*event.consumed, *event.made)]
         for guard in own:
             earlier.update(
-                s for s, fact in changes.get(guard[0].predicate, ()) if _hit(guard, fact)
+                s for s, fact in changes.get(guard[0].predicate, ()) if concerns(guard, fact)
             )
         for fact in changed:
-            earlier.update(s for s, guard in guards.get(fact.predicate, ()) if _hit(guard, fact))
+            earlier.update(
+                s for s, guard in guards.get(fact.predicate, ()) if concerns(guard, fact)
+            )
         for guard in own:
             guards.setdefault(guard[0].predicate, []).append((number, guard))
         for fact in changed:
@@ -64,35 +65,14 @@ def _guards(setting: Setting, event: Event) -> Iterator[Guard]:
         if isinstance(p, Absent | Every)
     ]
     for premise in (premise for body in bodies for premise in within(body)):
-        yield from _looked_at(setting, premise, values, negated=True)
+        yield from guards_of(setting, premise, values, negated=True)
     for premise in rule.query.premises:
         if isinstance(premise, Call):
-            yield from _looked_at(setting, premise, None, negated=False)
+            yield from guards_of(setting, premise, None, negated=False)
     for tier in setting.tiers[rule.stage]:
         if tier[0].priority > rule.priority and not tier[0].link:
             for premise in (p for rival in tier for p in within(rival.query.premises)):
-                yield from _looked_at(setting, premise, None, negated=True)
-
-
-def _looked_at(
-    setting: Setting, premise: Premise, values: Values | None, *, negated: bool
-) -> Iterator[Guard]:
-    """The atoms of a premise, through its clauses too, that lie under a negation."""
-    waiting, seen = [(premise, negated)], set()
-    for goal, under in waiting:
-        if isinstance(goal, Atom) and under:
-            yield goal, values if goal is premise and not needed(goal.arguments) else None
-        elif isinstance(goal, Absent) and goal is not premise:
-            waiting += ((inner, True) for inner in goal.premises)
-        elif isinstance(goal, Call) and (goal.predicate, under) not in seen:
-            seen.add((goal.predicate, under))
-            clauses = setting.program.clauses.get(goal.predicate, ())
-            waiting += ((inner, under) for clause in clauses for inner in clause.body)
-
-
-def _hit(guard: Guard, fact: Fact) -> bool:
-    atom, values = guard
-    return values is None or match_all(atom.arguments, fact.arguments, values.copy())
+                yield from guards_of(setting, premise, None, negated=True)
 
 
 def rounds(causes: Causes, steps: Iterable[int] | None = None) -> list[list[int]]:
@@ -145,15 +125,15 @@ _Made = tuple[str, Firing | None]
 def _identity(move: _Made) -> object:
     """A label's `#2` depends on what else could fire, so the effect stands in for it."""
     label, firing = move
-    return (
-        label if firing is None else (label.partition(" #")[0], outcome(firing.rule, firing.effect))
-    )
+    if firing is None:
+        return label
+    return label.partition(" #")[0], outcome(firing.rule, firing.effect)
 
 
 def _make(state: State, move: _Made) -> State:
     if move[1] is None:
         return state.after(move[0])
-    for option in state.position().named(move[0]):
+    for option in moves_named(state.position(), move[0]):
         if _identity((option.label, option)) == _identity(move):
             return state.after(option.label)
     raise IllegalMove(move[0])
@@ -164,9 +144,8 @@ def _independent(state: State, first: _Made, second: _Made) -> bool:
     if first[1] is None or second[1] is None or first[1].rule.link or second[1].rule.link:
         return False
     one, other = first[1].effect, second[1].effect
-    read = Counter(f for f in one.read if not f.persistent) | Counter(
-        f for f in other.read if not f.persistent
-    )
+    first_reads = Counter(fact for fact in one.read if not fact.persistent)
+    read = first_reads | Counter(fact for fact in other.read if not fact.persistent)
     facts = state.position().facts
     if any(facts.count(f) < n for f, n in (Counter(one.consumed + other.consumed) + read).items()):
         return False

@@ -2,164 +2,174 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from html import escape
+from pathlib import Path
 
-from playproof.ceptre.analysis import charts
-from playproof.ceptre.analysis.balance import Balance
+from playproof.base.words import counted
+from playproof.ceptre.analysis.balance import Balance, Mean, mean_of
+from playproof.ceptre.analysis.tables import show_table
 
 #: One result for each value of a sweep. Without a sweep, the only value is empty.
 Results = Mapping[str, Balance]
 
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1d2733; max-width: 760px; margin: 2em auto;
-  padding: 0 1em }
-h2 { margin: 1.6em 0 .3em; font-size: 1.2em } p { color: #4c5866; margin: .3em 0 }
-svg { width: 100%; height: auto } svg text { font-size: 12px; fill: #1d2733 }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-td, th { padding: .15em 1em .15em 0; text-align: left; border-bottom: 1px solid #dde3ea }
-.bad { color: #a3261b; font-weight: 600 }
-"""
-
-
-def _outcome_rows(results: Results) -> list[list[str]]:
-    return [
-        [
-            *[value] * bool(value),
-            pattern,
-            f"{s.runs:,}",
-            f"{s.share:.1%}",
-            f"{s.low:.1%} to {s.high:.1%}",
-        ]
-        for value, balance in results.items()
-        for pattern in balance.counts
-        for s in [balance.share(pattern)]
-    ]
-
-
-def _outcome_table(results: Results) -> list[list[str]]:
-    header = ["value"] * ("" not in results) + [
-        "last state matches",
-        "runs",
-        "share",
-        "95% interval",
-    ]
-    return [header, *_outcome_rows(results)]
-
-
-def _summary(balance: Balance) -> str:
-    words = {"quiescent": "ended", "limit": "hit the step limit", "violated": "broke an invariant"}
-    endings = ", ".join(f"{n:,} {words[how]}" for how, n in balance.endings.most_common())
-    return (
-        f"{balance.runs:,} runs: {endings}. Steps: mean {balance.steps / balance.runs:,.1f}, "
-        f"median {balance.length(0.5):,}, from {balance.length(0):,} to {balance.length(1):,}."
-    )
+_ENDINGS = {"quiescent": "ended", "limit": "hit the step limit", "violated": "broke an invariant"}
+_SAMPLES = 7  # steps at which the terminal shows a series
+_CSV_HEADER = ("sweep", "measure", "name", "step", "value", "share", "low", "high")
 
 
 def total(results: Results) -> Balance:
+    """All the runs of a sweep together."""
     whole = Balance(next(iter(results.values())).seed)
     for balance in results.values():
         whole._add(balance)
     return whole
 
 
-def _remarks(results: Results) -> Iterator[str]:
-    for balance in results.values():
-        if balance.violation is not None:
-            evidence = balance.violation.evidence
-            name, count = evidence["violated"].text(), len(evidence["moves"].items())
-            yield f"The invariant `{name}` is violated, in a play of {count} moves."
-            break
-    whole = total(results)
+def _with_values(results: Results, rows: list[list[str]]) -> list[list[str]]:
+    """The first column holds a sweep's values, and is left out if there is no sweep."""
+    return [row[1:] for row in rows] if "" in results else rows
+
+
+def _outcome_table(results: Results) -> list[list[str]]:
+    rows = [["value", "last state matches", "runs", "share", "95% interval"]]
+    for value, balance in results.items():
+        for pattern in balance.counts:
+            runs, share, low, high = balance.share(pattern)
+            rows.append([value, pattern, f"{runs:,}", f"{share:.1%}", f"{low:.1%} to {high:.1%}"])
+    return _with_values(results, rows)
+
+
+def _means(balance: Balance) -> dict[str, Mean]:
+    return {
+        "steps": mean_of(balance.lengths),
+        **{f"payoff of {player}": balance.payoff(player) for player in balance.payoffs},
+        **{f"last {pattern}": balance.final(pattern) for pattern in balance.finals},
+    }
+
+
+def _mean_table(results: Results) -> list[list[str]]:
+    rows = [["value", "figure", "mean", "95% interval"]]
+    for value, balance in results.items():
+        for name, (mean, _, interval) in _means(balance).items():
+            ends = " to ".join(f"{end:,.3f}" for end in interval or ())
+            rows.append([value, name, f"{mean:,.3f}", ends])
+    return _with_values(results, rows)
+
+
+def _summary(balance: Balance) -> str:
+    endings = ", ".join(f"{n:,} {_ENDINGS[how]}" for how, n in balance.endings.most_common())
+    return (
+        f"{counted(balance.runs, 'run')}: {endings}. "
+        f"Steps: mean {balance.steps / balance.runs:,.1f}, "
+        f"median {balance.length(0.5):,}, from {balance.length(0):,} to {balance.length(1):,}."
+    )
+
+
+def _remarks(whole: Balance) -> Iterator[str]:
+    if whole.violation is not None:
+        evidence = whole.violation.evidence
+        name, count = evidence["violated"].text(), len(evidence["moves"].items())
+        yield f"The invariant `{name}` is violated, in a play of {count} moves."
     if unfired := [rule for rule, count in whole.firings.items() if not count]:
         yield f"Never fired: {', '.join(unfired)}."
     if whole.unrestricted:
         yield f"At {whole.unrestricted:,} turns a strategy allowed no move, and any move was made."
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def _provenance(whole: Balance) -> str:
+    why = f" ({whole.engine_reason})" if whole.engine_reason else ""
+    return f"Played by the {whole.engine} engine{why}. Seed {whole.seed}."
+
+
+def _rule_table(whole: Balance) -> list[list[str]]:
+    rows = [["rule", "firings a run", "in runs"]]
+    for rule, count in whole.firings.items():
+        if count:
+            share = whole.coverage[rule] / whole.runs
+            rows.append([rule, f"{count / whole.runs:,.2f}", f"{share:.1%}"])
+    return rows
+
+
+def _series_table(series: Mapping[str, Sequence[tuple[int, float]]]) -> list[list[str]]:
+    steps = [step for step, _ in next(iter(series.values()))]
+    places = sorted({round(part * (len(steps) - 1) / (_SAMPLES - 1)) for part in range(_SAMPLES)})
+    rows = [[name, *(f"{points[p][1]:.2f}" for p in places)] for name, points in series.items()]
+    return [["mean after step", *(str(steps[place]) for place in places)], *rows]
 
 
 def as_text(results: Results) -> str:
+    """The report for a terminal."""
     whole = total(results)
-    parts = ["\n".join(f"{value}: " * bool(value) + _summary(b) for value, b in results.items())]
-    if whole.counts:
-        parts.append(_columns(_outcome_table(results)))
-    fired = [
-        [rule, f"{count / whole.runs:,.2f}", f"{whole.coverage[rule] / whole.runs:.1%}"]
-        for rule, count in whole.firings.items()
-        if count
-    ]
-    parts.append(_columns([["rule", "firings a run", "in runs"], *fired]))
+    summaries = (f"{v}: {_summary(b)}" if v else _summary(b) for v, b in results.items())
+    tables = [_outcome_table(results)] if whole.counts else []
+    tables += _mean_table(results), _rule_table(whole)
     if "" in results and (series := whole.series()):
-        length = len(next(iter(series.values())))
-        places = sorted({round(part * (length - 1) / 6) for part in range(7)})
-        steps = [str(points[place][0]) for points in [*series.values()][:1] for place in places]
-        rows = [[name, *(f"{points[p][1]:.2f}" for p in places)] for name, points in series.items()]
-        parts.append(_columns([["mean after step", *steps], *rows]))
-    return "\n\n".join([*parts, "\n".join([*_remarks(results), f"Seed {whole.seed}."])])
+        tables.append(_series_table(series))
+    closing = [*_remarks(whole), _provenance(whole)]
+    return "\n\n".join(["\n".join(summaries), *map(show_table, tables), "\n".join(closing)])
 
 
 def as_csv(results: Results) -> str:
     """One row for each figure."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["sweep", "measure", "name", "step", "value", "share", "low", "high"])
+    writer.writerow(_CSV_HEADER)
     for value, balance in results.items():
-        rows: list[tuple[object, ...]] = [("runs", "", "", balance.runs)]
-        rows += [("outcome", pattern, "", *balance.share(pattern)) for pattern in balance.counts]
-        rows += [("ending", how, "", runs) for how, runs in sorted(balance.endings.items())]
-        rows += [("length", "", steps, runs) for steps, runs in sorted(balance.lengths.items())]
-        rows += [("firings", rule, "", count) for rule, count in balance.firings.items()]
-        rows += [("coverage", rule, "", balance.coverage[rule]) for rule in balance.firings]
-        rows += [
-            ("series", n, *point) for n, points in balance.series().items() for point in points
-        ]
-        writer.writerows([*map(_as_cell, (value, *row)), *[""] * (7 - len(row))] for row in rows)
+        for figure in _figures(balance):
+            cells = [_as_cell(cell) for cell in (value, *figure)]
+            writer.writerow(cells + [""] * (len(_CSV_HEADER) - len(cells)))
     return text.getvalue()
 
 
+def _figures(balance: Balance) -> Iterator[tuple[object, ...]]:
+    yield "runs", "", "", balance.runs
+    yield from (("outcome", pattern, "", *balance.share(pattern)) for pattern in balance.counts)
+    yield from (("ending", how, "", runs) for how, runs in sorted(balance.endings.items()))
+    yield from (("length", "", steps, runs) for steps, runs in sorted(balance.lengths.items()))
+    yield from (("firings", rule, "", count) for rule, count in balance.firings.items())
+    yield from (("coverage", rule, "", balance.coverage[rule]) for rule in balance.firings)
+    for name, points in balance.series().items():
+        yield from (("series", name, *point) for point in points)
+    for name, (mean, _, interval) in _means(balance).items():
+        yield "mean", name, "", mean, "", *(interval or ())
+
+
 def _as_cell(value: object) -> object:
-    """A spreadsheet would take a rule named `-x` for a formula."""
-    risky = isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@")
-    return f"'{value}" if risky else value
+    """A spreadsheet would take a rule named `-x` for a formula, though not a number like `-3`."""
+    if not isinstance(value, str) or re.fullmatch("-[0-9]+", value):
+        return value
+    return f"'{value}" if value.lstrip()[:1] in ("=", "+", "-", "@") else value
 
 
-def as_html(results: Results, name: str, sweep: str = "") -> str:
-    whole = total(results)
-    body = [f"<h1>Balance of {escape(name)}</h1>", f"<p>{_summary(whole)} Seed {whole.seed}.</p>"]
-    body += (f'<p class="bad">{escape(remark)}</p>' for remark in _remarks(results))
-    if whole.counts:
-        body.append(f"<h2>Outcomes</h2><p>Shares of runs, with 95% intervals. {escape(sweep)}</p>")
-        if "" in results:
-            body.append(charts.bars({p: whole.share(p)[1:] for p in whole.counts}, "Outcomes"))
-        else:
-            shares = {p: [b.share(p)[1:] for b in results.values()] for p in whole.counts}
-            body.append(charts.sweep(list(results), shares))
-        header, *rows = _outcome_table(results)
-        cells = ["".join(f"<th>{escape(cell)}</th>" for cell in header)]
-        cells += ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
-        body.append("<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>")
-    body += (
-        "<h2>Game length</h2><p>Runs by their number of steps.</p>",
-        charts.histogram(whole.lengths),
-    )
+def as_html(results: Results, name: str, settings: Sequence[str] = ()) -> str:
+    """One file with charts. `settings` are sentences that say what the runs were made with."""
+    # Only this report needs these, and they are slow to load.
+    from jinja2 import Environment, StrictUndefined
+
+    from playproof.ceptre.analysis import charts
+
+    whole, outcomes = total(results), None
+    if whole.counts and "" in results:
+        outcomes = charts.bars({pattern: whole.share(pattern)[1:] for pattern in whole.counts})
+    elif whole.counts:
+        shares = {p: [each.share(p)[1:] for each in results.values()] for p in whole.counts}
+        outcomes = charts.sweep(list(results), shares)
     coverage = {rule: (whole.coverage[rule] / whole.runs,) for rule in whole.firings}
-    body += (
-        "<h2>Rule coverage</h2><p>The share of runs in which each rule fired.</p>",
-        charts.bars(coverage, "Rule coverage"),
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    if series := whole.series():
-        body.append(
-            "<h2>Facts over time</h2><p>Means by step. An ended run keeps its last value.</p>"
-        )
-        body += (charts.line(pattern, points) for pattern, points in series.items())
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>Balance of {escape(name)}</title><style>{_STYLE}</style></head>\n<body>\n"
-        + "\n".join(body)
-        + "\n</body></html>\n"
+    template = Path(__file__).with_name("report.html.j2").read_text(encoding="utf-8")
+    return environment.from_string(template).render(
+        name=name,
+        summary=_summary(whole),
+        provenance=_provenance(whole),
+        settings=settings,
+        remarks=[*_remarks(whole), *(f"Warning: {warning}." for warning in whole.warnings)],
+        outcomes=outcomes,
+        outcome_table=_outcome_table(results),
+        mean_table=_mean_table(results),
+        lengths=charts.histogram(whole.lengths),
+        coverage=charts.bars(coverage),
+        series={text: charts.line(text, points) for text, points in whole.series().items()},
     )

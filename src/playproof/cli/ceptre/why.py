@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from playproof.base.stored import Json
-from playproof.base.writing import write_file
+from playproof.base.writing import check_writable, write_file
 from playproof.ceptre.analysis import drawing, ordering
 from playproof.ceptre.analysis.balance import share_of
 from playproof.ceptre.analysis.causes import Causes, Likeness, random_plays
@@ -49,20 +49,20 @@ def why(
       playproof run skirmish --auto --seed 1 --proof play.json
       playproof why play.json 'dead cedar' --actions --svg why.svg
     """
+    check_writable(svg, dot, graph, term)
     causes = Causes(certificate, loose=loose)
-    labels, goal = causes.labels, None if fact is None else causes.find(fact)
+    labels = causes.labels
+    goal = None if fact is None else causes.find(fact)
     steps = list(range(len(labels))) if fact is None else causes.numbers(fact, stages=stages)
     if svg or dot or graph:
         draw = drawing.action_graph if actions else drawing.fact_graph
         drawn = draw(causes, steps, goal, stages=stages)
-        writers = (
-            (svg, drawn.to_svg),
-            (dot, drawn.to_dot),
-            (graph, lambda: json.dumps(drawn.to_json())),
-        )
-        for path, write in writers:
-            if path:
-                write_file(path, write())
+        if svg:
+            write_file(svg, drawn.to_svg())
+        if dot:
+            write_file(dot, drawn.to_dot())
+        if graph:
+            write_file(graph, json.dumps(drawn.to_json()))
     if term:
         write_file(term, drawing.proof_term(causes, steps))
     shown = [s for s in steps if fact or stages or not causes.events[s].firing.rule.link]
