@@ -9,11 +9,12 @@ from playproof.ceptre.analysis.policies import ByRules
 from playproof.ceptre.analysis.strategies import Resolved, Rules
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Machine, Task
-from playproof.ceptre.kernel.games import Situation, as_seen, restricted_moves
+from playproof.ceptre.kernel.games import Situation
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import owner
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Query, Restriction
+from playproof.ceptre.kernel.sides import as_seen, restricted_moves
 from playproof.play.chance import Chance
 
 # The sample of play in which a strategy's rules are watched.

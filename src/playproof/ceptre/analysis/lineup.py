@@ -28,20 +28,13 @@ from playproof.ceptre.analysis.strategies import (
 from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Machine, Search, Side, Task
 from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.games import (
-    AT_RANDOM,
-    Question,
-    Seat,
-    Sides,
-    Situation,
-    Weigh,
-    find_seat,
-)
+from playproof.ceptre.kernel.games import Question, Seat, Sides, Situation, Weigh
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import Observation, owner, player_names
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Query, Restriction
 from playproof.ceptre.kernel.restrictions import check_restriction
+from playproof.ceptre.kernel.sides import AT_RANDOM, Restricted, find_seat
 from playproof.play.chance import Chance
 
 DEFAULT_STEPS = 100_000  # of a play, where neither the caller nor the `#trace` gives a limit
@@ -141,24 +134,24 @@ class Lineup:
         is_duel = len(program.players) == 2
         key = None if is_duel and goal is None else (side, player)
         if key not in self._solvers:
-            sides: list[tuple[Seat, Restriction | None]] = []
+            sides: list[tuple[Seat, Weigh | None]] = []
             for number, (seat, how) in enumerate(zip(self.seats, self.hows, strict=True)):
                 if isinstance(how, Restriction) and not (is_duel and how is AT_RANDOM):
-                    sides.append((seat, how))
-                else:
-                    sides.append((seat, None if program.has_by or number == side else AT_RANDOM))
+                    sides.append((seat, Restricted(how)))
+                elif program.has_by or number == side:
+                    sides.append((seat, None))
             if not program.has_by:
-                sides.append((Seat("", 0, None, frozenset()), AT_RANDOM))
+                sides.append((Seat("", 0, None, frozenset()), Restricted(AT_RANDOM)))
             question = Question(self.setting, player, goal, sides, quiesce=False)
             self._solvers[key] = Solver(question, self._choice)
         return self._solvers[key]
 
     def for_solver(self, *, best_is_free: bool) -> Sides:
         """With `best_is_free`, a side that plays `best` is left for the solver itself."""
-        sides: list[tuple[Seat, Restriction | Weigh | None]] = []
+        sides: list[tuple[Seat, Weigh | None]] = []
         for number, (seat, how) in enumerate(zip(self.seats, self.hows, strict=True)):
             if isinstance(how, Restriction):
-                sides.append((seat, how))
+                sides.append((seat, Restricted(how)))
             elif best_is_free and isinstance(how, BestPlay) and how.goal is None:
                 sides.append((seat, None))
             else:

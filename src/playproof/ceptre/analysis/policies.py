@@ -15,11 +15,12 @@ from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES
 from playproof.ceptre.analysis.outcomes import outcome_odds
 from playproof.ceptre.analysis.strategies import Function, Turn
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Search
-from playproof.ceptre.kernel.games import Question, Situation, as_seen, weigh_by_rules
+from playproof.ceptre.kernel.games import Question, Situation
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import by_owner
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Restriction
+from playproof.ceptre.kernel.sides import Restricted, as_seen
 from playproof.ceptre.session import Move
 from playproof.play.chance import Chance
 
@@ -47,7 +48,7 @@ class ByRules(Policy):
         self._restriction = restriction
 
     def weigh(self, turn: Situation) -> Weights:
-        return weigh_by_rules(self._restriction, turn)
+        return Restricted(self._restriction)(turn)
 
 
 class ByFunction(Policy):

@@ -20,11 +20,11 @@ from playproof.ceptre.analysis.strategies import Rules, Strategy, TreeSearch
 from playproof.ceptre.engine.interface import EngineChoice
 from playproof.ceptre.kernel import values
 from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.games import Question, as_seen
-from playproof.ceptre.kernel.loading import store_setting
+from playproof.ceptre.kernel.games import Question
 from playproof.ceptre.kernel.players import Observation, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Setting
-from playproof.ceptre.kernel.program import Restriction
+from playproof.ceptre.kernel.sequences import MAX_NODES
+from playproof.ceptre.kernel.sides import Restricted, as_seen
 from playproof.ceptre.world import World
 from playproof.proof.certificate import Certificate
 
@@ -114,11 +114,11 @@ class Solution:
     def uncertified(self) -> str:
         """Why this answer can have no certificate. Empty if it can."""
         for seat, how in self._solved.question.sides:
-            if how is not None and not isinstance(how, Restriction):
+            if how is not None and not isinstance(how, Restricted):
                 return (
                     f"a certificate cannot hold the strategy of `{seat.name}`, which is not rules"
                 )
-        most = CERTIFIED_STATES if isinstance(self._solved, PerfectPlay) else values.MAX_NODES
+        most = CERTIFIED_STATES if isinstance(self._solved, PerfectPlay) else MAX_NODES
         if self.states > most:
             return f"the game is too large for a certificate, which holds at most {most:,} states"
         return ""
@@ -128,7 +128,7 @@ class Solution:
         if self.uncertified:
             raise LimitReached(self.uncertified)
         question = self._solved.question
-        problem = store_setting(question.setting)
+        problem = question.setting.stored()
         problem["player"] = self.player
         if question.goal is not None:
             problem["goal"] = question.goal.text

@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.base.errors import PlayproofError
-from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.moves import Firing
-from playproof.ceptre.kernel.players import Observation, by_owner, payoffs, player_names, visible
+from playproof.ceptre.kernel.players import Observation, by_owner, payoffs
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
-from playproof.ceptre.kernel.program import AtStage, Query, Restriction
+from playproof.ceptre.kernel.program import Query
 
 
 class Seat(NamedTuple):
@@ -33,28 +31,6 @@ class Seat(NamedTuple):
         return position.stage in self.stages and position.witness(self.pattern) is not None
 
 
-def find_seat(setting: Setting, name: str) -> Seat:
-    """A side is a player, a stage, or a pattern. One with no stage leaves chance's stages alone."""
-    program, players = setting.program, player_names(setting.program)
-    taken = name in program.stages or name in program.signature.predicates
-    if name in players and (program.has_by or not taken):
-        return Seat(name, players.index(name), None, frozenset())
-    text = f"stage {name}" if name in program.stages else name
-    pattern = check_pattern(program, text, "--strategy")
-    named = {p.name for p in pattern.premises if isinstance(p, AtStage) and p.name}
-    owned = {rule.stage for rule in program.rules if rule.by is not None}
-    return Seat(
-        name, None, pattern, frozenset(named or owned or setting.interactive or setting.tiers)
-    )
-
-
-def as_seen(position: Position, player: int | None) -> Position:
-    """The position without the facts that are hidden from a player. Chance sees everything."""
-    if player is None or not position.setting.program.secrets:
-        return position
-    return Position(position.setting, visible(position, player), position.stage, position.phase)
-
-
 def position_after(position: Position, move: Firing | None) -> Position:
     """A copy of the position, after a move or else after `(quiesce)`."""
     after = position.copy()
@@ -63,17 +39,6 @@ def position_after(position: Position, move: Firing | None) -> Position:
     else:
         after.fire(move)
     return after
-
-
-def restricted_moves(restriction: Restriction, position: Position) -> list[Firing]:
-    """The moves that a strategy's own rules have in a position."""
-    search = position.search()
-    found = [
-        (rule, match)
-        for rule in restriction.rules
-        for match in search.matches(rule.query.premises, [None] * len(rule.query.variables))
-    ]
-    return position.merge(found)
 
 
 class Situation(NamedTuple):
@@ -89,24 +54,8 @@ class Situation(NamedTuple):
 Weigh = Callable[[Situation], Sequence[int | Fraction]]
 
 
-def weigh_by_rules(restriction: Restriction, turn: Situation) -> list[int]:
-    """The weights of the moves that a restriction allows. If it allows none, those of all."""
-    own = restricted_moves(restriction, as_seen(turn.position, turn.owner))
-    effects = {(move.rule.name, move.effect.net()) for move in own}
-    weights = [
-        move.weight
-        if move.rule.name not in restriction.names or (move.rule.name, move.effect.net()) in effects
-        else 0
-        for move in turn.moves
-    ]
-    return weights if any(weights) else [move.weight for move in turn.moves]
-
-
-#: Play at random is a restriction that restricts nothing.
-AT_RANDOM = Restriction(frozenset(), ())
-
 #: The first side that covers a turn has it. One whose strategy is None plays its best.
-Sides = Sequence[tuple[Seat, Restriction | Weigh | None]]
+Sides = Sequence[tuple[Seat, Weigh | None]]
 
 
 class Question(NamedTuple):
@@ -162,7 +111,7 @@ class Game:
         question.require_solvable()
         self.question = question
         self.positions = [question.setting.start()]
-        self._numbers = {identity(self.positions[0]): 0}
+        self._numbers = {_identity(self.positions[0]): 0}
         self._moves: dict[int, list[Firing]] = {}
         self._targets: dict[tuple[int, str], int] = {}
 
@@ -194,8 +143,7 @@ class Game:
             if self.question.quiesce and position.stage in position.setting.interactive:
                 options.append(Option(QUIESCE, Fraction(1), None))
             return owner, options
-        how = how or AT_RANDOM
-        weights = weigh_by_rules(how, turn) if isinstance(how, Restriction) else how(turn)
+        weights = [move.weight for move in moves] if how is None else how(turn)
         total, pairs = sum(weights), zip(moves, weights, strict=True)
         return None, [Option(m.label, Fraction(weight, total), m) for m, weight in pairs if weight]
 
@@ -203,8 +151,12 @@ class Game:
         """The state that an option leads to."""
         if (state, option.label) not in self._targets:
             position = position_after(self.positions[state], option.firing)
-            number = self._numbers.setdefault(identity(position), len(self.positions))
+            number = self._numbers.setdefault(_identity(position), len(self.positions))
             if number == len(self.positions):
                 self.positions.append(position)
             self._targets[state, option.label] = number
         return self._targets[state, option.label]
+
+
+def _identity(position: Position) -> object:
+    return position.stage, position.phase, frozenset(position.facts)

@@ -12,11 +12,12 @@ probability 1, in an end component, on which the bound is constant by 2, and so 
 Such a play pays 0. So the expected payoff is at least the first state's bound.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 from playproof.base.errors import InvalidCertificate
+from playproof.base.stored import Field
 from playproof.ceptre.kernel.games import Game, Option, Turn
 
 
@@ -63,11 +64,12 @@ def follow(game: Game, sign: int, choose: Callable[[int, Turn], Option], most: i
     return Reach(states, branches)
 
 
-def check_guarantee(
-    game: Game, sign: int, labels: Sequence[str], bounds: Sequence[Fraction]
-) -> Fraction:
-    """The least that a side gets. `labels` are its choices, in the order that `follow` asks."""
-    unused = iter(labels)
+def check_guarantee(game: Game, sign: int, evidence: Field) -> Fraction:
+    """The least that a side gets. Its `moves` are in the order in which `follow` asks for them."""
+    denominator, unused = evidence["denominator"].integer(), iter(evidence["moves"].texts())
+    if denominator < 1:
+        raise evidence["denominator"].error("must be at least 1")
+    bounds = [Fraction(numerator, denominator) for numerator in evidence["bounds"].integers()]
 
     def choose(_: int, turn: Turn) -> Option:
         label = next(unused, None)
@@ -86,9 +88,8 @@ def check_guarantee(
             ahead = sign * game.question.reward(game.positions[state])
         if bounds[place] > ahead:
             raise InvalidCertificate(f"bound {place + 1} is more than its state can keep")
-    if _can_linger(
-        reach.branches, {p for p, row in enumerate(reach.branches) if row and bounds[p] > 0}
-    ):
+    gaining = {place for place, row in enumerate(reach.branches) if row and bounds[place] > 0}
+    if _can_linger(reach.branches, gaining):
         raise InvalidCertificate("the bounds promise a gain in a play that need never end")
     return bounds[0]
 

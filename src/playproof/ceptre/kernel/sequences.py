@@ -12,8 +12,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.stored import Field
 from playproof.ceptre.kernel.games import Game, Option, Turn
 from playproof.ceptre.kernel.players import Observation, observe, player_names
+
+MAX_NODES = 2_000_000
 
 #: For each of a side's information sets, the odds of each of its labels.
 Behaviour = Sequence[Sequence[Fraction]]
@@ -58,7 +61,7 @@ class _Node(NamedTuple):
 class SequenceForm:
     """Walks every play of a game, a step at a time. It may take at most `most` nodes."""
 
-    def __init__(self, game: Game, most: float) -> None:
+    def __init__(self, game: Game, most: int = MAX_NODES) -> None:
         self.game = game
         self.sets: tuple[list[InformationSet], list[InformationSet]] = ([], [])
         #: How many sequences each side has.
@@ -75,7 +78,7 @@ class SequenceForm:
         self._players = range(len(game.question.setting.program.players))
         self._walk(most)
 
-    def _walk(self, most: float) -> None:
+    def _walk(self, most: int) -> None:
         start = _Node(0, (0,) * len(self._players), (0, 0))
         layer, trails = {start: Fraction(1)}, {start: Trail(0, "", None)}
         met: set[int] = set()
@@ -167,6 +170,16 @@ class SequenceForm:
         for found in reversed(self.sets[side]):
             gains[found.parent] += max(gains[found.first : found.first + len(found.labels)])
         return gains
+
+    def check_guarantee(self, side: int, evidence: Field) -> Fraction:
+        """The least that a side gets, if it draws its moves by the `weights` in the evidence."""
+        behaviour, sets = [], self.sets[side]
+        for found, row in zip(sets, evidence["weights"].items(len(sets)), strict=True):
+            weights = [weight.integer() for weight in row.items(len(found.labels))]
+            if min(weights) < 0 or not any(weights):
+                raise row.error("must have no negative weight, and one above 0")
+            behaviour.append([Fraction(weight, sum(weights)) for weight in weights])
+        return -self.gains(1 - side, behaviour)[0]
 
 
 def _require_no_cycle(trail: Trail) -> None:

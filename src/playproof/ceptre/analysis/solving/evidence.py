@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from playproof.base.budget import check_time
 from playproof.base.errors import InvalidCertificate, LimitReached
-from playproof.base.stored import Json
+from playproof.base.stored import Field, Json
 from playproof.ceptre.analysis.solving.hidden import Equilibrium
 from playproof.ceptre.analysis.solving.perfect import PerfectPlay
 from playproof.ceptre.kernel.games import Game, Option, Turn
@@ -58,11 +58,12 @@ def _guarantee(play: PerfectPlay, game: Game, sign: int) -> Json:
         values = [min(v, Fraction(0)) if v <= play.tolerance else v for v in values]
     bounds = [math.floor(value * denominator) for value in values]
     _lower(bounds, reach.branches)
+    evidence = {"moves": labels, "denominator": denominator, "bounds": bounds}
     try:
-        check_guarantee(game, sign, labels, [Fraction(bound, denominator) for bound in bounds])
+        check_guarantee(game, sign, Field(evidence, "evidence"))
     except InvalidCertificate:
         raise LimitReached("rounding errors are too large for a certificate") from None
-    return {"moves": labels, "denominator": denominator, "bounds": bounds}
+    return evidence
 
 
 def _common_denominator(values: Sequence[Fraction]) -> int | None:

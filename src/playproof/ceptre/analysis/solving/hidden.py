@@ -13,8 +13,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.kernel.games import Game, Question, Situation
 from playproof.ceptre.kernel.position import QUIESCE
-from playproof.ceptre.kernel.sequences import InformationSet, SequenceForm
-from playproof.ceptre.kernel.values import MAX_NODES
+from playproof.ceptre.kernel.sequences import MAX_NODES, InformationSet, SequenceForm
 from playproof.solvers.lp import Program
 
 Behaviour = list[list[Fraction]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
@@ -14,18 +14,10 @@ from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Mask, Nu
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import CHANCE, MAX_RESTRICTIONS, NO_RULE, StateGraph, Survey
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.kernel.games import (
-    AT_RANDOM,
-    Seat,
-    Sides,
-    Situation,
-    Weigh,
-    position_after,
-    weigh_by_rules,
-)
+from playproof.ceptre.kernel.games import Seat, Sides, Situation, Weigh, position_after
 from playproof.ceptre.kernel.players import by_owner
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Restriction
+from playproof.ceptre.kernel.sides import AT_RANDOM, Restricted
 
 _SUMMABLE = 1 << 40  # weights up to this cannot overflow 64 bits when a state's are added
 
@@ -35,7 +27,8 @@ def search_states(
 ) -> StateGraph:
     """Search as the survey asks, and also find out what `TurnGraph` needs to know of the sides."""
     patterns = [*survey.patterns, *(seat.pattern for seat, _ in sides if seat.pattern)]
-    blocks = (how for _, how in sides if isinstance(how, Restriction) and how is not AT_RANDOM)
+    rules = (how.restriction for _, how in sides if isinstance(how, Restricted))
+    blocks = (restriction for restriction in rules if restriction is not AT_RANDOM)
     # The engines match a restriction on the whole state, which would let it see secrets.
     restrictions = [] if setting.program.secrets else list(blocks)[:MAX_RESTRICTIONS]
     survey = survey._replace(patterns=patterns, restrictions=restrictions, edges="full")
@@ -117,12 +110,11 @@ class TurnGraph(Digraph):
             if how is None:
                 continue
             self.choosers[nodes] = CHANCE
-            if not isinstance(how, Restriction):
+            restriction = how.restriction if isinstance(how, Restricted) else None
+            if restriction in restrictions:
+                self._restrict(nodes, restrictions.index(restriction))
+            elif restriction is not AT_RANDOM:
                 asked.append((nodes, how))
-            elif how in restrictions:
-                self._restrict(nodes, restrictions.index(how))
-            elif how is not AT_RANDOM:
-                asked.append((nodes, partial(weigh_by_rules, how)))
         if asked:
             self._ask(asked, owners)
         taken = self._taken(np.arange(len(self.targets)))
