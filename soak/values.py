@@ -51,7 +51,7 @@ def value_with_cycles(seed: int) -> str:
 
 
 def value_by_recursion(seed: int) -> str:
-    """Programs over the whole language, if small. The first player replies to the others' chance."""
+    """Programs over the whole language, if small. All but the first player move at random."""
     world = parse(re.sub(r"#secret[^.]*\.", "", random_program(seed, players=True)))
     setting, (_, *others) = world.setting, world.players
     try:
