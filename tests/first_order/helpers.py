@@ -2,6 +2,9 @@
 
 from hypothesis import strategies as st
 
+from playproof.base.budget import Budget
+from playproof.catabot.effort import Effort
+from playproof.catabot.first_order import player, splitting
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.certificates import check
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
@@ -47,6 +50,15 @@ THEOREMS = {
 
 def problem(text):
     return parse_problem(THEOREMS.get(text, text), name="problem.txt")
+
+
+def solve(source, *, seconds=10, shortest=False):
+    """In the first-order game, even where there is no variable, and without E."""
+    return player.solve(source, Effort(Budget(seconds), shortest))
+
+
+def split(source, *, seconds=10):
+    return splitting.split(source, Effort(Budget(seconds)))
 
 
 def clause(text):

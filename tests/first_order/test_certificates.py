@@ -8,12 +8,11 @@ from playproof.base.stored import read_json
 from playproof.catabot import join
 from playproof.catabot.first_order.clausify import clausify, game_of
 from playproof.catabot.first_order.game import FirstOrderGame
-from playproof.catabot.first_order.player import solve
 from playproof.catabot.records import Split
 from playproof.play.history import Play, SavedPlay
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify
-from tests.first_order.helpers import THEOREMS, claim, problem
+from tests.first_order.helpers import THEOREMS, claim, problem, solve
 
 SAMPLES = Path(__file__).parents[1] / "samples/first_order"
 

@@ -12,7 +12,7 @@ from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
-from playproof.catabot.first_order.player import finish, solve
+from playproof.catabot.first_order.player import finish
 from playproof.catabot.first_order.search import nodes
 from playproof.catabot.first_order.search.finite_models import ModelSearch
 from playproof.catabot.first_order.search.grounding import refute_ground
@@ -36,6 +36,7 @@ from tests.first_order.helpers import (
     play,
     problem,
     problems,
+    solve,
     terms,
 )
 

@@ -11,11 +11,10 @@ from playproof.catabot.first_order.cutting import MAX_CATABOTS, MAX_LOOKS
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.player import finish
-from playproof.catabot.first_order.splitting import split
 from playproof.catabot.records import Split
 from playproof.catabot.splitting import join, join_with_shares
 from playproof.logic.reading import read_problem
-from tests.first_order.helpers import THEOREMS, claim, clause, play, problem
+from tests.first_order.helpers import THEOREMS, claim, clause, play, problem, split
 
 
 def stored_split(source, **options):
@@ -137,16 +136,6 @@ def test_a_satisfiable_problem_gives_its_model():
     assert "do not entail" in claim(split(problem("P(a) |- P(b)")))
 
 
-def test_without_a_machine_proof_the_level_is_unconfirmed_and_a_player_can_still_win():
-    whole = stored_split(problem("two things"), seconds=0)
-    (level,) = whole.levels
-    assert (level.confirmed, level.par) == (False, None)
-    with pytest.raises(PlayproofError, match=r"level-001 \(unconfirmed\)"):
-        join(whole, {})
-    game = game_of_level(level)
-    assert "entail" in claim(join(whole, {level.name: finish(game, game.start(), seconds=60)}))
-
-
 def test_an_unconfirmed_lemma_can_be_skipped():
     text = """forall x y. s(x) = s(y) -> x = y; forall x. s(x) != zero
         forall x. plus(zero, x) = x; forall x y. plus(s(x), y) = s(plus(x, y))
@@ -154,5 +143,5 @@ def test_an_unconfirmed_lemma_can_be_skipped():
         lemma: forall x. plus(x, zero) = x
         |- plus(s(zero), zero) = s(zero)"""
     whole = stored_split(problem(text), seconds=2)
-    assert [level.confirmed for level in whole.levels] == [False, True]
+    assert [level.confirmed for level in whole.levels] == [True, True, False]
     assert "entail" in claim(join(whole, solutions(whole)))

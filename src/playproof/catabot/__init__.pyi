@@ -4,10 +4,13 @@ from .derived import DerivedRule as DerivedRule
 from .games import build_game as build_game
 from .games import campaign as campaign
 from .games import game_of as game_of
+from .helping import load_open_problem as load_open_problem
+from .helping import open_problem as open_problem
 from .kernel.deduction.sequents import Sequent as Sequent
 from .machine import Hint as Hint
 from .machine import hint as hint
 from .machine import solve as solve
+from .open_problems import OpenProblem as OpenProblem
 from .plays import read_play as read_play
 from .problems import Cnf as Cnf
 from .problems import ReadingWarning as ReadingWarning

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json, parse_json
+from playproof.catabot.effort import Effort
+from playproof.catabot.open_problems import OpenProblem
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split, dump_levels, load_levels
 from playproof.catabot.replaying import replay
@@ -18,15 +20,6 @@ from playproof.proof.certificate import Certificate
 
 P = TypeVar("P", bound=AnyProblem)
 G = TypeVar("G", bound=AnyGame)
-
-
-class Effort(NamedTuple):
-    """How the machine is to search."""
-
-    seconds: float
-    shortest: bool = False  #: whether to go on shortening a proof
-    seed: int = 0
-    prover: str = "builtin"  #: `auto`, `builtin` or `eprover`
 
 
 class GameKind(ABC, Generic[P, G]):
@@ -60,6 +53,14 @@ class GameKind(ABC, Generic[P, G]):
     def build(self, setup: Field) -> G:
         """The game whose `setup()` this is."""
 
+    def is_same(self, game: G, other: AnyGame) -> bool:
+        """Whether two games start from the same pieces."""
+        return bool(game.setup() == other.setup())
+
+    def difficulty(self, level: Level) -> float:
+        """A number to sort levels by, which is lowest for those that suit a newcomer."""
+        return level.par or 0
+
     def by_hand(self, game: G) -> G:
         """The same game without whatever help it gives the player."""
         return game
@@ -90,7 +91,7 @@ class GameKind(ABC, Generic[P, G]):
     def solve_game(self, game: G, effort: Effort) -> Solution:
         """As `solve`, with a proof whose moves fit this very game."""
         try:
-            moves = self.finish(game, game.start(), effort.seconds)
+            moves = self.finish(game, game.start(), effort.budget.left())
         except LimitReached as error:
             return Solution("unknown", reason=str(error))
         except PlayproofError:
@@ -116,6 +117,16 @@ class GameKind(ABC, Generic[P, G]):
     @abstractmethod
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         """The proof from the levels' plays, and how many of its steps each level gave."""
+
+    def open(self, problem: P, seed: int) -> OpenProblem[Any]:
+        """The problem as an open one, with an empty pool."""
+        return self.reopen(self.game_of(problem), seed)
+
+    def reopen(self, game: G, seed: int) -> OpenProblem[Any]:
+        """As `open`, for a game that is already built."""
+        raise PlayproofError(
+            f"the {self.name} game has no open problems; plays help the machine only in resolution"
+        )
 
     def level_file(self, level: Level) -> tuple[str, str]:
         """The name and the text of the file that a player is given. It holds no solution."""

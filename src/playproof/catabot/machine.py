@@ -3,34 +3,61 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playproof.base.budget import OutOfTime
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.base.files import StrPath
+from playproof.catabot.effort import Effort, check_seconds, effort_of
 from playproof.catabot.games import build_game, kind_named, kind_of
-from playproof.catabot.kinds import Effort
+from playproof.catabot.helping import helped_by
 from playproof.catabot.protocols import AnyGame, AnyProblem
 from playproof.catabot.records import Level, Solution
 from playproof.catabot.replaying import replay
 
 
 def solve(
-    problem: AnyProblem, *, seconds: float = 60.0, shortest: bool = False, seed: int = 0
+    problem: AnyProblem,
+    *,
+    seconds: float = 60.0,
+    shortest: bool = False,
+    seed: int = 0,
+    prover: str = "auto",
+    plays: Sequence[StrPath] = (),
 ) -> Solution:
-    """Prove a problem with its game's own moves, show that it cannot be, or give up in time.
+    """Prove a problem with its game's own moves, show that it cannot be, or give up in `seconds`.
 
-    With `shortest`, the search goes on until no proof is shorter or the time is up.
+    With `shortest`, the search goes on until no proof is shorter or the time is up. `seed` fixes
+    its random choices. `prover` says who searches for a first-order refutation: our own search
+    (`builtin`), the prover E (`eprover`), or both where E is installed (`auto`).
+    `plays` are files of saved plays, won or not, whose clauses help the search.
     """
-    check_seconds(seconds)
-    return kind_of(problem).solve(problem, Effort(seconds, shortest, seed))
+    effort = effort_of(seconds, shortest=shortest, seed=seed, prover=prover)
+    return answer(problem, effort, plays)
 
 
 def solve_level(level: Level, *, seconds: float, shortest: bool, seed: int) -> Solution:
     """As `solve`, with a proof whose moves fit this very level."""
-    game = build_game(level.game, level.setup)
-    return kind_named(level.game).solve_game(game, Effort(seconds, shortest, seed))
+    return answer(level, effort_of(seconds, shortest=shortest, seed=seed))
 
 
-def check_seconds(seconds: float) -> None:
-    if not seconds > 0:
-        raise PlayproofError(f"seconds must be above 0, not {seconds}")
+def answer(found: AnyProblem | Level, effort: Effort, plays: Sequence[StrPath] = ()) -> Solution:
+    """The machine's answer to a problem or a level. A limit that is reached gives `unknown`."""
+    try:
+        if plays:
+            return _with_help(found, effort, plays)
+        if isinstance(found, Level):
+            return kind_named(found.game).solve_game(build_game(found.game, found.setup), effort)
+        return kind_of(found).solve(found, effort)
+    except OutOfTime as error:
+        return Solution("unknown", reason=f"{error} before the search could start")
+
+
+def _with_help(found: AnyProblem | Level, effort: Effort, plays: Sequence[StrPath]) -> Solution:
+    if isinstance(found, Level):
+        raise PlayproofError("plays can help with a whole problem, but not with a level")
+    with effort.budget:
+        work = helped_by(found, plays, effort.seed)
+    work.search(effort)
+    return work.solution
 
 
 class Hint(NamedTuple):

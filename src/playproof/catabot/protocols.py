@@ -32,7 +32,10 @@ class Proof(Protocol):
         """A winning play of the problem's game that makes this proof."""
 
     def export(self, format: str) -> str:
-        """The proof as `lrat` or `tstp`. Raises PlayproofError if it has no such form."""
+        """The proof as `lrat`, `tstp` or `latex`, or the clauses that LRAT cites as `dimacs`.
+
+        Raises PlayproofError if it has no such form.
+        """
 
 
 class ProofGame(Game[S], Protocol[S]):

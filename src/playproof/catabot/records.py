@@ -33,10 +33,12 @@ class Level(NamedTuple):
     needs: tuple[str, ...] = ()  #: the levels that prove the lemmas it starts with
 
     def to_json(self) -> dict[str, Json]:
+        """The level as data that `from_json` reads."""
         return {**self._asdict(), "solution": list(self.solution), "needs": list(self.needs)}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        """The level that `to_json` gave this data."""
         field = as_field(data, "level")
         if not _NAME.fullmatch(field["name"].text()):
             raise field["name"].error("must be up to 100 letters, digits, `_`, `.`, `+` or `-`")
@@ -76,7 +78,10 @@ class Split(NamedTuple):
     recipe: Json
 
     def playable(self, solved: Collection[str]) -> list[Level]:
-        """The unsolved levels whose lemmas have all been proved."""
+        """The levels that are open, given the names of those that are `solved`.
+
+        A level is open once all the lemmas that it starts with have been proved.
+        """
         return [
             level
             for level in self.levels
@@ -84,11 +89,13 @@ class Split(NamedTuple):
         ]
 
     def to_json(self) -> dict[str, Json]:
+        """The split as versioned data that `from_json` reads."""
         body = {**self._asdict(), "levels": [level.to_json() for level in self.levels]}
         return {"format": SPLIT_FORMAT, "version": VERSION, **body}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        """The split that `to_json` gave this data."""
         field = as_field(data, "split")
         check_format(field, SPLIT_FORMAT, VERSION)
         levels = tuple(Level.from_json(item) for item in field["levels"].items())
@@ -104,9 +111,14 @@ class Solution(NamedTuple):
     model: Json = None  #: of a satisfiable problem, where one is known
     evidence: Certificate | None = None  #: that the problem is satisfiable
     reason: str = ""  #: the limit that was hit, or what an unchecked answer rests on
+    counterexample: str = ""  #: the model in words
+    contradictory_premises: bool = False  #: whether the premises were found to prove anything
+    prover: str = "builtin"  #: who found the answer: `builtin` or `eprover`
+    from_players: int = 0  #: the steps of the proof that came from players' plays
 
     @property
     def steps(self) -> int | None:
+        """The length of the proof, if there is one."""
         return None if self.proof is None else self.proof.length
 
     @property
@@ -115,6 +127,7 @@ class Solution(NamedTuple):
         return self.proof is not None and self.proof.length <= self.lower_bound
 
     def certificate(self) -> Certificate | None:
+        """The evidence for the answer, for `verify` to check, if there is any."""
         return self.evidence if self.proof is None else self.proof.certificate()
 
 

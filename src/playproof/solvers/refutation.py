@@ -45,7 +45,8 @@ class _Numbering:
 def _solve(solver: _Solver, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
     while True:
         solver.conf_budget(_CONFLICTS_BETWEEN_CHECKS)
-        if (answer := solver.solve_limited(assumptions=assumptions)) is not None:
+        # Otherwise the solver takes Ctrl-C for itself, and turns it into an error of its own.
+        if (answer := solver.solve_limited(assumptions, expect_interrupt=True)) is not None:
             return bool(answer)
         budget.check()
 
@@ -68,11 +69,10 @@ def decide(clauses: Sequence[Iterable[int]], budget: Budget) -> Answer:
         lines = [line for line in solver.get_proof() if not line.startswith("d")]
     lemmas = [[numbering.given[int(word)] for word in line.split()[:-1]] for line in lines]
     try:
-        return Answer(None, rebuild(clauses, lemmas, tick=budget.check))
+        with budget:
+            return Answer(None, rebuild(clauses, lemmas, tick=budget.check))
     except LimitReached as error:
-        raise LimitReached(
-            f"the solver found no model, but {error} on building its proof"
-        ) from None
+        raise type(error)(f"the solver found no model, but {error} on building its proof") from None
 
 
 class Subsets:
@@ -119,6 +119,36 @@ class Subsets:
                 used = set(self._solver.get_core())
                 waiting = [number for number in waiting if self._first + number in used]
         return sorted(kept)
+
+
+class Assuming:
+    """Many short questions about one set of clauses, each under its own assumptions."""
+
+    def __init__(self, clauses: Sequence[Iterable[int]]) -> None:
+        self._numbering = _Numbering(clauses)
+        self._solver = _AssumingSolver()
+        self._numbering.load(self._solver, clauses)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+    def attempt(self, assumptions: Iterable[int], conflicts: int, budget: Budget) -> bool | None:
+        """Whether there is a model, or None if that takes more conflicts to tell."""
+        dense = self._numbering.dense
+        literals = [dense[literal] for literal in assumptions if literal in dense]
+        for done in range(0, conflicts, _CONFLICTS_BETWEEN_CHECKS):
+            budget.check()
+            self._solver.conf_budget(min(conflicts - done, _CONFLICTS_BETWEEN_CHECKS))
+            if (answer := self._solver.solve_limited(literals, expect_interrupt=True)) is not None:
+                return bool(answer)
+        return None
+
+    def model(self) -> list[int]:
+        """The true literals, after `attempt` said yes."""
+        return sorted(self._numbering.model(self._solver), key=abs)
 
 
 class Circuit:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from playproof.catabot import latex
 from playproof.catabot.deduction.bodies import readable
 from playproof.catabot.kernel.deduction.rules import CLOSERS, Line, map_terms
 from playproof.catabot.kernel.deduction.sequents import Sequent
@@ -38,16 +39,35 @@ _NAMES = {
     "equals_elim": "= elim",
     "equals_elim_reversed": "= elim",
 }
+_SIGNS = {
+    "&": r"\land",
+    "|": r"\lor",
+    "->": r"\to",
+    "~": r"\lnot",
+    "false": r"\bot",
+    "forall": r"\forall",
+    "exists": r"\exists",
+    "=": "=",
+}
 # Which citations of a closing rule are subproofs. Each is followed by that subproof's result.
 _SUBPROOFS = {rule: (1, 3) if rule == "or_elim" else (0,) for rule in CLOSERS}
 
 
 @dataclass(eq=False)
 class _Row:
-    formula: str
+    formula: Formula | None  # None where a subproof only brings in its eigenvariable
     reason: str
     cites: list["_Row | _Box"] = field(default_factory=list)
+    eigenvariable: Term | None = None
     number: int = 0
+
+    def text(self) -> str:
+        words = [f"[{self.eigenvariable}]"] if self.eigenvariable else []
+        return " ".join([*words, str(self.formula)] if self.formula else words)
+
+    def latex(self) -> str:
+        words = [rf"\boxed{{{latex.name(str(self.eigenvariable))}}}"] if self.eigenvariable else []
+        return r"\; ".join([*words, latex.formula(self.formula)] if self.formula else words)
 
 
 @dataclass(eq=False)
@@ -74,10 +94,10 @@ class Fitch:
         self._bricks: dict[Term, Term] = dict(zip(map(eigenvariable, rooms), names, strict=False))
         outer = _Box()
         for number, (name, formula) in enumerate(problem.premises):
-            outer.rows[number] = _Row(str(formula), f"premise {_NUMBERED.sub('', name)}".rstrip())
+            outer.rows[number] = _Row(formula, f"premise {_NUMBERED.sub('', name)}".rstrip())
             outer.items.append(outer.rows[number])
         self._last = self._lay_out(root, outer)
-        self._last.formula = str(problem.conclusion)
+        self._last.formula = problem.conclusion
         self._rows = list(_flatten(outer))
         for number, (row, _, _) in enumerate(self._rows, 1):
             row.number = number
@@ -86,8 +106,8 @@ class Fitch:
         step = self._lines[number].step
         return step.rule if step else ""
 
-    def _show(self, body: Formula) -> str:
-        return str(readable(map_terms(body, self._bricks.get)))
+    def _show(self, body: Formula) -> Formula:
+        return readable(map_terms(body, self._bricks.get))
 
     def _lay_out(self, root: int, outer: _Box) -> _Row:
         """Runs `_place` with a stack of its own, since a proof may be long."""
@@ -132,10 +152,9 @@ class Fitch:
             cited.append((yield sealed, boxes))
         brick = self._bricks.get(eigenvariable(room))
         if door.formula == TRUE:
-            first = _Row(f"[{brick}]", "arbitrary")
+            first = _Row(None, "arbitrary", eigenvariable=brick)
         else:
-            prefix = f"[{brick}] " if brick else ""
-            first = _Row(prefix + self._show(door.formula), "assumption")
+            first = _Row(self._show(door.formula), "assumption", eigenvariable=brick)
         box = _Box([first], {room: first})
         last = yield result, {**boxes, room: box}
         if box.items[-1] is not last:
@@ -151,18 +170,29 @@ class Fitch:
         return "~ elim" if rule == "implies_elim" and body == FALSE else _NAMES[rule]
 
     def text(self) -> str:
-        lefts = ["│ " * depth + "┌ " * first + row.formula for row, depth, first in self._rows]
+        lefts = [
+            "│ " * depth + ("┌ " if opens else "") + row.text() for row, depth, opens in self._rows
+        ]
         width, digits = min(60, max(map(len, lefts))), len(str(len(lefts)))
         return "\n".join(
             f"{row.number:{digits}}. {left:{width}}  {row.reason} {_citations(row)}".rstrip()
             for (row, _, _), left in zip(self._rows, lefts, strict=True)
         )
 
+    def latex(self) -> str:
+        rows = []
+        for row, depth, opens in self._rows:
+            sign, _, rest = row.reason.partition(" ")
+            rule = f"${_SIGNS[sign]}$ {rest}" if sign in _SIGNS else latex.text(row.reason)
+            reason = f"{rule} {_citations(row).replace('-', '--')}".rstrip()
+            rows.append(latex.Row(row.number, row.latex(), reason, depth + opens, opens))
+        return latex.document(rows)
+
     def graph(self) -> Graph:
         nodes, edges = [], []
         for row, _, _ in self._rows:
             role: Role = "goal" if row is self._last else "fact" if row.cites else "given"
-            nodes.append(Node(str(row.number), f"{row.formula}\n{row.reason}", role))
+            nodes.append(Node(str(row.number), f"{row.text()}\n{row.reason}", role))
             for item in row.cites:
                 guest, source = item.ends() if isinstance(item, _Box) else (None, item)
                 edges.append(Edge(str(source.number), str(row.number)))

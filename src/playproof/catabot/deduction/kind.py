@@ -10,9 +10,10 @@ from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.proof import read_deduction
 from playproof.catabot.deduction.screen import DeductionScreen
 from playproof.catabot.deduction.workshop import Workshop
+from playproof.catabot.effort import Effort
 from playproof.catabot.kernel.deduction.proofs import DEDUCTION
 from playproof.catabot.kernel.deduction.sequents import Sequent
-from playproof.catabot.kinds import Effort, GameKind, refuse_cases
+from playproof.catabot.kinds import GameKind, refuse_cases
 from playproof.catabot.protocols import AnyProblem, Proof
 from playproof.catabot.records import Solution, Split
 from playproof.play.history import Play
@@ -21,7 +22,7 @@ from playproof.proof.certificate import Certificate
 
 class Deduction(GameKind[Sequent, DeductionGame]):
     name = "deduction"
-    exports = ()
+    exports = ("latex",)
     certificate = DEDUCTION
 
     def accepts(self, problem: AnyProblem) -> bool:
@@ -41,7 +42,7 @@ class Deduction(GameKind[Sequent, DeductionGame]):
         return DeductionScreen(play)
 
     def solve(self, problem: Sequent, effort: Effort) -> Solution:
-        return player.solve(problem, seconds=effort.seconds, shortest=effort.shortest)
+        return player.solve(problem, effort)
 
     def solve_game(self, game: DeductionGame, effort: Effort) -> Solution:
         return self.solve(game.problem, effort)
@@ -57,7 +58,7 @@ class Deduction(GameKind[Sequent, DeductionGame]):
         self, problem: Sequent, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
     ) -> Split | Solution:
         refuse_cases(method, lemmas)
-        return splitting.split(problem, seconds=effort.seconds)
+        return splitting.split(problem, effort)
 
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         return splitting.join(whole, plays)

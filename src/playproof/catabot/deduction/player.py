@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.catabot.counterexamples import of_worlds
 from playproof.catabot.deduction.builder import Builder
 from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.goals import MAX_NESTING, Body, Pause, Room, Shapes, Sketch, Stuck
@@ -13,6 +14,7 @@ from playproof.catabot.deduction.search import Search
 from playproof.catabot.deduction.tableau import Tableau
 from playproof.catabot.deduction.workshop import Workshop
 from playproof.catabot.deduction.worlds import Worlds, countermodel_certificate
+from playproof.catabot.effort import Effort, overtime
 from playproof.catabot.first_order import player as first_order
 from playproof.catabot.kernel.deduction.countermodels import World
 from playproof.catabot.kernel.deduction.sequents import Sequent
@@ -24,28 +26,39 @@ from playproof.logic.problems import Names, Problem, Statement
 _FIRST_SHARE = 3000  # goals that each search gets; the shares then double
 _PRUNING_WORLDS = 4
 _MODEL_SECONDS = 2.0
-_GRACE = 1.0  # seconds to play out a proof that is found at the last moment
 _MODEL_SIZES = (1, 2, 3, 4, 6, 9, 14)
 
 _Strategy = Callable[[Room, Body, int], Sketch | None]
 
 
-def solve(problem: Sequent, *, seconds: float | None, shortest: bool = False) -> Solution:
-    game, budget = DeductionGame(problem), Budget(seconds)
-    *premises, conclusion = problem.bodies()
+def solve(problem: Sequent, effort: Effort) -> Solution:
+    """Prove a sequent, find a countermodel, or give up in time."""
+    budget = effort.budget
+    with budget:
+        game = DeductionGame(problem)
+    *premises, conclusion = bodies = problem.bodies()
     try:
         if worlds := _countermodel(premises, conclusion, problem.classical, budget):
             evidence = countermodel_certificate(problem, worlds)
-            return Solution("satisfiable", model=evidence.evidence.value, evidence=evidence)
-        if finite := _finite_countermodel(problem, budget):
-            return finite
+            return Solution(
+                "satisfiable",
+                model=evidence.evidence.value,
+                evidence=evidence,
+                counterexample=of_worlds(worlds, bodies),
+            )
+        if any(any(terms_in(body)) for body in bodies):
+            if (by_resolution := _by_resolution(problem, budget)).status == "satisfiable":
+                return by_resolution
+            clash = by_resolution.contradictory_premises
+        else:
+            clash = conclusion != FALSE and not Worlds(1, budget).countermodel(premises, FALSE)
         builder = Builder(game, game.start())
-        if not _search_for(builder, game.goal, budget, shortest=shortest):
+        if not _search_for(builder, game.goal, budget, shortest=effort.shortest):
             return Solution("unknown", reason="an exhaustive search, unchecked, found no proof")
     except LimitReached as error:
         return Solution("unknown", reason=str(error))
     proof = game.proof(builder.state)
-    return Solution("proved", proof, min(proof.length, 1))
+    return Solution("proved", proof, min(proof.length, 1), contradictory_premises=clash)
 
 
 def finish(game: DeductionGame, state: Workshop, seconds: float) -> list[str]:
@@ -84,17 +97,17 @@ def _countermodel(
     return None
 
 
-def _finite_countermodel(problem: Sequent, budget: Budget) -> Solution | None:
-    """Stacks may need a model of several objects, which the first-order player looks for."""
-    if not any(any(terms_in(body)) for body in problem.bodies()):
-        return None
+def _by_resolution(problem: Sequent, budget: Budget) -> Solution:
+    """A short try in classical logic, which may find a model of several objects."""
     names = Names()
     statements = [Statement(names.like(name), "axiom", body) for name, body in problem.premises]
     if problem.conclusion != FALSE:
         statements.append(Statement(names.like("conclusion"), "conjecture", problem.conclusion))
-    seconds = min(budget.left() / 5, _MODEL_SECONDS)
-    answer = first_order.solve(Problem("", tuple(statements)), seconds=seconds)
-    return answer if answer.status == "satisfiable" else None
+    share = Budget(min(budget.left() / 5, _MODEL_SECONDS))
+    try:
+        return first_order.solve(Problem("", tuple(statements)), Effort(share))
+    except LimitReached:
+        return Solution("unknown")
 
 
 def _search_for(builder: Builder, goal: int, budget: Budget, *, shortest: bool = False) -> bool:
@@ -115,7 +128,7 @@ def _search_for(builder: Builder, goal: int, budget: Budget, *, shortest: bool =
     try:
         if (sketch := _in_turns(short, rough, room, blueprint, shortest)) is None:
             return False
-        builder.follow(sketch, goal, budget if budget.left() > _GRACE else Budget(_GRACE))
+        builder.follow(sketch, goal, overtime(budget))
     except IllegalMove as error:
         raise LimitReached(f"the proof that was found is too large: {error}") from None
     except RecursionError:

@@ -61,6 +61,8 @@ class DeductionProof:
         return Certificate.make(DEDUCTION, self.problem.to_json(), evidence)
 
     def export(self, format: str) -> str:
+        if format == "latex":
+            return Fitch(self.problem, self.lines, self.root).latex()
         raise PlayproofError(f"a natural deduction has no {format} form; that is for resolution")
 
     def moves(self) -> list[str]:

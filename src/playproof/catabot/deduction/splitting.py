@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import cast
 
+from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
 from playproof.catabot.deduction.bodies import moved
 from playproof.catabot.deduction.game import DeductionGame
 from playproof.catabot.deduction.player import solve
 from playproof.catabot.deduction.proof import DeductionProof
+from playproof.catabot.effort import Effort
 from playproof.catabot.kernel.deduction.sequents import Sequent
 from playproof.catabot.kernel.deduction.steps import Step
 from playproof.catabot.records import Level, Solution, Split, as_field, require_plays
@@ -24,11 +26,12 @@ from playproof.logic.formulas import (
 from playproof.logic.terms import App, Term, Var
 
 
-def split(problem: Sequent, *, seconds: float) -> Split | Solution:
+def split(problem: Sequent, effort: Effort) -> Split | Solution:
     stages, levels = _stages(problem), list[Level]()
-    answers = [solve(stage, seconds=seconds / (len(stages) + 1)) for stage in stages]
+    seconds = effort.budget.left() / (len(stages) + 1)
+    answers = [solve(stage, Effort(Budget(seconds))) for stage in stages]
     if any(answer.status == "satisfiable" for answer in answers):
-        whole = solve(problem, seconds=seconds / (len(stages) + 1))
+        whole = solve(problem, effort)
         if whole.status == "satisfiable":
             return whole
     names = [*(f"the lemma {name}" for name, _ in problem.lemmas), "the conclusion"]

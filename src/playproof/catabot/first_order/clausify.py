@@ -8,6 +8,7 @@ polarity needs (Plaisted and Greenbaum).
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.base.errors import PlayproofError
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation
@@ -17,7 +18,15 @@ from playproof.catabot.kernel.first_order.normal_forms import (
     negation_normal_form,
     skolemize,
 )
-from playproof.logic.clauses import Clause, as_clause, as_literal, is_tautology
+from playproof.logic.clauses import (
+    Clause,
+    Literal,
+    arguments,
+    as_clause,
+    as_literal,
+    is_tautology,
+    normalized,
+)
 from playproof.logic.formulas import (
     TRUE,
     And,
@@ -38,8 +47,8 @@ from playproof.logic.formulas import (
     subformulas,
     substitute,
 )
-from playproof.logic.problems import Names, Problem
-from playproof.logic.terms import MAX_STORED_DEPTH, Term, Var
+from playproof.logic.problems import Names, Problem, Statement
+from playproof.logic.terms import MAX_STORED_DEPTH, Symbol, Term, Var, functions
 
 _MOST_CLAUSES = 12  # that one connective may multiply its parts into
 _BOTH = (True, False)
@@ -60,6 +69,29 @@ def clausify(problem: Problem) -> ClauseForm:
 def game_of(problem: Problem, *, assisted: bool = True) -> FirstOrderGame:
     """The game whose wins prove the problem."""
     return FirstOrderGame(clausify(problem), assisted=assisted)
+
+
+def with_lemmas(problem: Problem) -> tuple[FirstOrderGame, list[tuple[str, Clause]]]:
+    """The game, and the clauses to derive for the problem's lemmas, each with its lemma's name."""
+    clausifier = Clausifier(problem)
+    lemmas = [(each.name, c) for each in problem.lemmas for c in _lemma_clauses(each, clausifier)]
+    return FirstOrderGame(clausifier.form), lemmas
+
+
+def _lemma_clauses(lemma: Statement, clausifier: "Clausifier") -> list[Clause]:
+    """A lemma's own clauses if they need no new symbol, and otherwise a name for it."""
+    own = clausify(Problem(lemma.name, (lemma._replace(role="axiom"),)))
+    invents = any(step.symbols or step.rule == "define" for step in own.preparation)
+    if not invents and _symbols(own) <= _symbols(clausifier.form):
+        clauses = [normalized(given.literals) for given in own.givens]
+        return [clause for clause in clauses if not is_tautology(clause)]
+    return [(Literal(True, clausifier.define(lemma.formula).predicate),)]
+
+
+def _symbols(form: ClauseForm) -> set[tuple[bool, Symbol]]:
+    literals = [literal for given in form.givens for literal in given.literals]
+    inside = {(False, symbol) for symbol in functions(arguments(literals))}
+    return inside | {(True, literal.symbol) for literal in literals}
 
 
 class Clausifier:
@@ -100,6 +132,7 @@ class Clausifier:
         return self._steps[-1].name
 
     def _add(self, name: str, formula: Formula, *, goal: bool) -> None:
+        check_time()
         self._cited.clear()
         folded = self._fold(formula, (True,)).formula
         if self._cited:

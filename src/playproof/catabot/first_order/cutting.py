@@ -1,8 +1,10 @@
 """Cut a machine's proof into windows that fit a screen, and make a level of each."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import islice
 
 from playproof.base.budget import Budget
+from playproof.base.stored import Field
 from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.disguise import arrange, relabelled
 from playproof.catabot.first_order.following import follow, freezing, renaming
@@ -16,7 +18,9 @@ from playproof.logic.clauses import Clause, is_tautology
 
 MAX_CATABOTS = 12
 MAX_LOOKS = 8
+GENTLE = 12  #: moves at the start of a level that suits a newcomer
 _MAX_STEPS = 10
+_MOST_COUNTED = 1000  # moves
 _WORK_ON_PAR = 800
 
 
@@ -26,6 +30,18 @@ def fits(clauses: Sequence[Clause]) -> bool:
     axioms = 2 * any(literal.is_equation for literal in literals)
     looks = {literal.symbol for literal in literals}
     return len(clauses) + axioms <= MAX_CATABOTS and len(looks) <= MAX_LOOKS
+
+
+def choices(clauses: Iterable[Clause]) -> int:
+    """How many moves a level of these catabots offers at its start."""
+    game = FirstOrderGame(ClauseForm.of_clauses(clauses))
+    return sum(1 for _ in islice(game.offers(game.start()), _MOST_COUNTED))
+
+
+def difficulty(level: Level) -> float:
+    """The moves to choose from, and then the moves to make."""
+    offered = choices(FirstOrderGame.from_setup(Field(level.setup, "setup")).board.givens)
+    return max(offered, GENTLE) - GENTLE + (level.par or _MOST_COUNTED)
 
 
 class Cutter:
@@ -38,9 +54,23 @@ class Cutter:
         self._seed = seed
         self._deadline = deadline
 
-    @property
-    def levels(self) -> tuple[Level, ...]:
-        return tuple(self._levels.values())
+    def gentlest_first(self) -> tuple[tuple[Level, ...], list[Fact]]:
+        """The levels and the facts, with the levels ordered and numbered for a newcomer."""
+        ordered = sorted(
+            self._levels.values(), key=lambda each: (len(each.needs), difficulty(each))
+        )
+        names = {level.name: f"level-{number:03}" for number, level in enumerate(ordered, 1)}
+        levels = tuple(
+            level._replace(
+                name=names[level.name], needs=tuple(sorted(names[n] for n in level.needs))
+            )
+            for level in ordered
+        )
+        facts = [
+            fact._replace(tasks=tuple(t._replace(level=names.get(t.level, "")) for t in fact.tasks))
+            for fact in self.facts
+        ]
+        return levels, facts
 
     def add(self, fact: Fact) -> int:
         self.facts.append(fact)
@@ -65,6 +95,7 @@ class Cutter:
         assert won.winner is not None
         leaves = dict(enumerate(used))  # catabots, and the facts that they are
         for number in won.ancestry(won.winner):
+            self._deadline.check()
             move = won.catabots[number].move
             parents = [p for p in move.parents if won.catabots[p].move] if move else []
             parents.sort(key=lambda parent: -len(won.ancestry(parent, until=leaves)))
@@ -124,13 +155,22 @@ def _is_worth_a_cut(state: State, parent: int, child: int, leaves: dict[int, int
         return False
     move = state.catabots[child].move
     assert move is not None
-    return _is_small(state, parent, leaves) or _is_small(state, child, move.parents)
+    return _fits(state, parent, leaves) or _fits(state, child, move.parents)
 
 
 def _is_small(state: State, last: int, leaves: Container[int]) -> bool:
-    """Whether the window from the leaves to this catabot would make a level."""
+    """Whether the window from the leaves to this catabot would make a gentle level."""
+    return _fits(state, last, leaves) and choices(_room(state, last, leaves)) <= GENTLE
+
+
+def _fits(state: State, last: int, leaves: Container[int]) -> bool:
     window = state.ancestry(last, until=leaves)
-    inputs = [state.catabots[number].clause for number in window if number in leaves]
-    assumptions = [(literal,) for literal in state.catabots[last].clause]
     steps = sum(state.is_scored(number) for number in window if number not in leaves)
-    return steps <= _MAX_STEPS and fits([*inputs, *assumptions])
+    return steps <= _MAX_STEPS and fits(_room(state, last, leaves))
+
+
+def _room(state: State, last: int, leaves: Container[int]) -> list[Clause]:
+    """The catabots of the level that derives one catabot from the leaves."""
+    lemma, window = state.catabots[last].clause, state.ancestry(last, until=leaves)
+    denial = [(literal.negated().under(freezing(lemma, 0)),) for literal in lemma]
+    return [*(state.catabots[number].clause for number in window if number in leaves), *denial]

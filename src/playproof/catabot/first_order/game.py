@@ -11,39 +11,51 @@ from playproof.catabot.first_order.manual import shapes_agree
 from playproof.catabot.first_order.moves import Move, derive
 from playproof.catabot.first_order.options import options
 from playproof.catabot.first_order.proof import Refutation
+from playproof.catabot.first_order.usefulness import Aim
 from playproof.catabot.first_order.views import describe
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.catabot.trail import Trail
 from playproof.catabot.words import listed_moves
-from playproof.logic.clauses import clause_from_json, clause_to_json, normalized
+from playproof.logic.clauses import Clause, clause_from_json, clause_to_json, normalized
 
-_SETUP_VERSION = 1
+_PLAIN_VERSION, _AIM_VERSION = 1, 2  # of a setup
 _MAX_OFFERED = 100  # the newest catabots whose moves a view lists
 _MAX_CHOICES = 6
 
 
 class FirstOrderGame:
-    """Assisted play unifies for the player. In manual play, that takes drops and pipes."""
+    """Assisted play unifies for the player. In manual play, that takes drops and pipes.
+
+    With an `aim`, a catabot that meets it wins as a bare head does.
+    """
 
     kind = "catabot-first-order"
 
-    def __init__(self, form: ClauseForm, *, assisted: bool = True) -> None:
+    def __init__(self, form: ClauseForm, *, assisted: bool = True, aim: Aim | None = None) -> None:
         self.board = Board(form)
         self.assisted = assisted
+        self.aim = aim
 
     def setup(self) -> Json:
         """A level's setup has only its catabots. A problem's has the problem too."""
-        form, common = self.board.form, {"version": _SETUP_VERSION, "assisted": self.assisted}
+        form, common = (
+            self.board.form,
+            dict[str, Json](version=_PLAIN_VERSION, assisted=self.assisted),
+        )
+        if self.aim is not None:
+            common |= {"version": _AIM_VERSION, "aim": self.aim.to_json()}
         if not form.problem.name:
             return {**common, "catabots": [clause_to_json(each) for each in self.board.givens]}
         return {**common, "problem": form.problem.to_json(), **form.to_json()}
 
     @classmethod
     def from_setup(cls, field: Field) -> Self:
-        if field["version"].integer() != _SETUP_VERSION:
-            raise field["version"].error(f"must be {_SETUP_VERSION} for this Playproof")
+        if field["version"].integer() not in (_PLAIN_VERSION, _AIM_VERSION):
+            raise field["version"].error(
+                f"must be {_PLAIN_VERSION} or {_AIM_VERSION} for this Playproof"
+            )
         if field.get("problem") is None:
             form = ClauseForm.of_clauses(map(clause_from_json, field["catabots"].items()))
         else:
@@ -52,7 +64,8 @@ class FirstOrderGame:
                 check_clause_form(form)
             except InvalidCertificate as error:
                 raise field.error(f"does not fit its problem: {error}") from None
-        return cls(form, assisted=field["assisted"].flag())
+        aim = None if field.get("aim") is None else Aim.from_json(field["aim"])
+        return cls(form, assisted=field["assisted"].flag(), aim=aim)
 
     def start(self) -> State:
         clauses = self.board.clauses
@@ -75,9 +88,14 @@ class FirstOrderGame:
         child = normalized(derive(move, parents, self.board.tray))
         if not self.assisted and len(parents) == 2 and not shapes_agree(move, parents):
             raise IllegalMove("a tank faces a brick: drop that brick into the tank first")
-        wins = state.winner is None and not child
-        winner = len(state.catabots) if wins else state.winner
+        winner = len(state.catabots) if state.winner is None and self.wins(child) else state.winner
         return State(state.catabots.plus(Catabot(child, move)), winner)
+
+    def wins(self, clause: Clause) -> bool:
+        """Whether breeding this catabot wins."""
+        if self.aim is None or not clause:
+            return not clause
+        return self.aim.verdict(clause, self.board.givens) == "useful"
 
     def _only(self, state: State, move: Move) -> Move:
         """The one move that a verb and its catabots can mean."""
@@ -129,8 +147,7 @@ class FirstOrderGame:
         return None if state.winner is None else "won"
 
     def view(self, state: State) -> dict[str, Json]:
-        shown = [n for n in range(len(state.catabots)) if not self.board.is_reserve(n)]
-        offered = listed_moves(map(str, self._unifying(state, shown[-_MAX_OFFERED:])))
+        offered, shown = listed_moves(map(str, self.offers(state))), self._shown(state)
         return {
             "game": "first-order",
             "assisted": self.assisted,
@@ -139,7 +156,26 @@ class FirstOrderGame:
             "more_moves": offered["more_moves"] or len(shown) > _MAX_OFFERED,
             "steps": self.steps(state),
             "won": state.winner is not None,
+            **self._aim_in_view(state),
         }
+
+    def _shown(self, state: State) -> list[int]:
+        return [n for n in range(len(state.catabots)) if not self.board.is_reserve(n)]
+
+    def offers(self, state: State) -> Iterator[Move]:
+        """The moves that a view lists. The laws of equality only mate, and not with each other."""
+        laws = range(len(self.board.givens), len(self.board.clauses))
+        for move in self._unifying(state, self._shown(state)[-_MAX_OFFERED:]):
+            count = sum(parent in laws for parent in move.parents)
+            if count == 0 or (move.verb == "mate" and count == 1):
+                yield move
+
+    def _aim_in_view(self, state: State) -> dict[str, Json]:
+        if self.aim is None:
+            return {}
+        last, move = state.catabots[-1]
+        verdict = self.aim.verdict(last, self.board.givens) if move else None
+        return {"aim": {"size": self.aim.size, "last": verdict, "winner": state.winner}}
 
     def pieces(self, state: State) -> int:
         return len(state.catabots)

@@ -31,7 +31,8 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Refutation, 
                 break
     if len(facts) - 1 not in proved or lifter.state.winner is None:
         missing = [level for level in whole.levels if level.name not in plays]
-        require_plays([each.name + " (unconfirmed)" * (not each.confirmed) for each in missing], ())
+        names = [each.name if each.confirmed else f"{each.name} (unconfirmed)" for each in missing]
+        require_plays(names, ())
         raise PlayproofError("the split is damaged: its levels do not add up to a proof")
     scored = filter(lifter.state.is_scored, lifter.state.ancestry(lifter.state.winner))
     return game.proof(lifter.state), Counter(makers[number] for number in scored)

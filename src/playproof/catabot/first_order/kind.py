@@ -4,20 +4,31 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from playproof.base.errors import LimitReached
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json
-from playproof.catabot.first_order import campaign, clausify, joining, player, splitting
+from playproof.catabot.effort import Effort
+from playproof.catabot.first_order import (
+    breeding,
+    campaign,
+    clausify,
+    cutting,
+    joining,
+    player,
+    splitting,
+)
 from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.hints import graded
 from playproof.catabot.first_order.moves import Move
+from playproof.catabot.first_order.opening import OpenFirstOrder
 from playproof.catabot.first_order.screen import FirstOrderScreen
 from playproof.catabot.first_order.tstp import play_of_tstp
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.refutations import REFUTATION
-from playproof.catabot.kinds import Effort, GameKind, refuse_cases
-from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.kinds import GameKind, refuse_cases
+from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split
 from playproof.logic.problems import Problem
 from playproof.play.history import Play
@@ -26,7 +37,7 @@ from playproof.proof.certificate import Certificate
 
 class FirstOrder(GameKind[Problem, FirstOrderGame]):
     name = "first-order"
-    exports = ("tstp",)
+    exports = ("tstp", "latex")
     certificate = REFUTATION
 
     def accepts(self, problem: AnyProblem) -> bool:
@@ -38,8 +49,14 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
     def build(self, setup: Field) -> FirstOrderGame:
         return FirstOrderGame.from_setup(setup)
 
+    def is_same(self, game: FirstOrderGame, other: AnyGame) -> bool:
+        return isinstance(other, FirstOrderGame) and game.board.givens == other.board.givens
+
+    def difficulty(self, level: Level) -> float:
+        return cutting.difficulty(level)
+
     def by_hand(self, game: FirstOrderGame) -> FirstOrderGame:
-        return FirstOrderGame(game.board.form, assisted=False)
+        return FirstOrderGame(game.board.form, assisted=False, aim=game.aim)
 
     def player_view(self, game: FirstOrderGame, state: State) -> dict[str, Json]:
         """The axioms behind a swap are for the checker. They keep only their numbers."""
@@ -57,10 +74,15 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
         return campaign.levels()
 
     def solve(self, problem: Problem, effort: Effort) -> Solution:
-        return player.solve(problem, seconds=effort.seconds, shortest=effort.shortest)
+        return player.solve(problem, effort)
 
     def finish(self, game: FirstOrderGame, state: State, seconds: float) -> list[str]:
-        return player.finish(game, state, seconds=seconds)
+        if game.aim is None:
+            return player.finish(game, state, seconds=seconds)
+        won = breeding.breed(game, state, game.wins)
+        if won is None:
+            raise LimitReached("a short search bred nothing that is small enough and new")
+        return won.moves_to_win(len(state.catabots))
 
     def nudges(self, move: str, pieces: Sequence[int]) -> Sequence[str]:
         return graded(Move.parse(move))
@@ -69,10 +91,16 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
         self, problem: Problem, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
     ) -> Split | Solution:
         refuse_cases(method, lemmas)
-        return splitting.split(problem, seconds=effort.seconds, seed=effort.seed)
+        return splitting.split(problem, effort)
 
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         return joining.join(whole, plays)
+
+    def open(self, problem: Problem, seed: int) -> OpenFirstOrder:
+        return splitting.open_problem(problem, seed)
+
+    def reopen(self, game: FirstOrderGame, seed: int) -> OpenFirstOrder:
+        return OpenFirstOrder(game, seed)
 
     def open_certificate(self, certificate: Certificate) -> tuple[FirstOrderGame, list[str]]:
         form = ClauseForm.from_json(certificate.problem, certificate.evidence)

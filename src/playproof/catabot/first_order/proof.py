@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from playproof.base.errors import PlayproofError
+from playproof.catabot import latex
 from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.lines import Line, proof_lines, readable, tstp
 from playproof.catabot.kernel.first_order.refutations import REFUTATION
@@ -27,7 +28,12 @@ class Refutation:
     def moves(self) -> list[str]:
         return self._state.moves_to_win(len(self._board.clauses))
 
+    def _need_bare_head(self) -> None:
+        if self._state.catabots[self._used[-1]].clause:
+            raise PlayproofError("this play breeds a useful catabot, but refutes nothing by itself")
+
     def certificate(self) -> Certificate:
+        self._need_bare_head()
         form = self._board.form
         evidence = {**form.to_json(), "moves": self.moves()}
         return Certificate.make(REFUTATION, form.problem.to_json(), evidence)
@@ -55,6 +61,18 @@ class Refutation:
         return Graph(nodes, edges)
 
     def export(self, format: str) -> str:
-        if format != "tstp":
-            raise PlayproofError(f"a first-order proof can be written as TSTP, not as {format}")
-        return tstp(self._lines, self._board.form.problem)
+        if format == "tstp":
+            self._need_bare_head()
+            return tstp(self._lines, self._board.form.problem)
+        if format == "latex":
+            return latex.document(map(_latex_row, readable(self._lines)))
+        raise PlayproofError(f"a first-order proof is written as tstp or latex, not as {format}")
+
+
+def _latex_row(line: Line) -> latex.Row:
+    content = line.content
+    if isinstance(content, tuple):
+        shown = r" \lor ".join(latex.formula(literal.formula) for literal in content) or r"\bot"
+    else:
+        shown = latex.formula(content)
+    return latex.Row(int(line.name), shown, latex.text(line.reason.format(*line.parents)))

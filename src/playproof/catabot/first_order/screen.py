@@ -46,6 +46,10 @@ class FirstOrderScreen(Screen[State]):
                 for number, (name, arity) in enumerate(game.board.tray)
             )
             lines.append("tray  " + "  ".join(bricks))
+        if game.aim is not None:
+            lines.append(f"Aim: a new catabot of at most {game.aim.size} blocks, bricks and tanks.")
+            if (verdict := game.view(state)["aim"]["last"]) in ("known", "too large"):
+                lines.append(f"The last one is {verdict}.")
         lines.append(standing(game.steps(state), won=state.winner is not None))
         return printable("\n".join(lines))
 

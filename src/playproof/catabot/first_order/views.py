@@ -1,16 +1,17 @@
 """A state as a page draws it: blocks, bricks and tanks by number, and no name or logic symbol."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from playproof.base.errors import IllegalMove
-from playproof.base.stored import Json
+from playproof.base.stored import Field, Json
 from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.manual import touches
 from playproof.catabot.first_order.moves import UNIFYING
 from playproof.catabot.kernel.first_order.inferences import variables_of
-from playproof.logic.clauses import Clause
+from playproof.logic.clauses import Clause, Literal
 from playproof.logic.formulas import EQUALS
-from playproof.logic.terms import Symbol, Term, Var
+from playproof.logic.terms import MAX_DEPTH, App, Symbol, Term, Var
 
 _MAX_FRAMES = 24
 
@@ -68,3 +69,28 @@ def _frames(board: Board, state: State) -> list[Json]:
         }
         for touch in steps
     ]
+
+
+def literals_of(board: Board, blocks: Iterable[Field]) -> list[Literal]:
+    """The literals that a view would draw as these blocks."""
+    looks = list(board.looks)
+
+    def chosen(symbols: list[Symbol], number: Field) -> Symbol:
+        if not 0 <= number.integer() < len(symbols):
+            raise number.error("is not in this level")
+        return symbols[number.integer()]
+
+    def stack(field: Field, depth: int) -> Term:
+        if (tank := field.get("tank")) is not None:
+            return Var(f"X{tank.integer()}")
+        if depth > MAX_DEPTH:
+            raise field.error(f"is stacked more than {MAX_DEPTH} high")
+        name, studs = chosen(board.tray, field["brick"])
+        return App(name, tuple([stack(item, depth + 1) for item in field["on"].items(studs)]))
+
+    literals = []
+    for block in blocks:
+        name, sockets = chosen(looks, block["look"])
+        fuel = tuple(stack(item, 1) for item in block["fuel"].items(sockets))
+        literals.append(Literal(block["plug"].flag(), name, fuel))
+    return literals

@@ -51,6 +51,11 @@ class Cutter:
         self._lemmas: dict[int, list[str]] = {}  # the levels behind each of the owner's lemmas
         self._catalogue = Catalogue[str]()
 
+    @property
+    def count(self) -> int:
+        """How many different levels there are so far."""
+        return len(self._layouts)
+
     def _add(self, task: Task) -> int:
         self.tasks.append(task)
         return self._inputs + len(self.tasks) - 1

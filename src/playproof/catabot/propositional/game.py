@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from playproof.base.errors import IllegalMove, PlayproofError
-from playproof.base.stored import Field, Json
-from playproof.catabot.propositional.proof import ResolutionProof
+from playproof.base.stored import Json
+from playproof.catabot.counterexamples import of_truth_values
+from playproof.catabot.propositional.proof import ResolutionProof, model_certificate
+from playproof.catabot.records import Solution
 from playproof.catabot.trail import Trail
 from playproof.catabot.words import MOVES_IN_VIEW, listed_moves, number, piece
 from playproof.logic.cnf import Cnf
@@ -30,10 +32,6 @@ class PropositionalGame:
     def __init__(self, problem: Cnf | Iterable[Iterable[int]]) -> None:
         self.problem = problem if isinstance(problem, Cnf) else Cnf.of(problem)
         self._last_view: tuple[list[Clause], list[str]] = [], []
-
-    @classmethod
-    def from_setup(cls, setup: Field) -> Self:
-        return cls(Cnf.from_json(setup))
 
     def setup(self) -> Json:
         return self.problem.to_json()
@@ -79,8 +77,8 @@ class PropositionalGame:
         return len(state.catabots)
 
     def pattern(self, move: str) -> tuple[str, tuple[int, ...]]:
-        _, left, right, atom = move.split()
-        return f"mate {{}} {{}} {atom}", (int(left), int(right))
+        _, left, right, *place = move.split()
+        return " ".join(["mate {} {}", *place]), (int(left), int(right))
 
     def steps(self, state: Room) -> int:
         return len(state.matings)
@@ -88,7 +86,22 @@ class PropositionalGame:
     def proof(self, state: Room) -> ResolutionProof:
         if not state.won:
             raise PlayproofError("there is no proof yet: no catabot is a bare head")
-        return ResolutionProof(self.problem, state.matings)
+        return self.proof_from(state.matings)
+
+    def proof_from(self, steps: Iterable[Step]) -> ResolutionProof:
+        """The proof that these matings make. Raises InvalidCertificate if they make none."""
+        return ResolutionProof(self.problem, steps)
+
+    def satisfied_by(self, model: list[int]) -> Solution:
+        """The answer that these true literals give."""
+        names = self.problem.names
+        values = {names.get(abs(lit), f"atom {abs(lit)}"): lit > 0 for lit in model}
+        return Solution(
+            "satisfiable",
+            model=model,
+            evidence=model_certificate(self.problem, model),
+            counterexample=of_truth_values(values),
+        )
 
 
 def _read(state: Room, move: str) -> Step:

@@ -1,48 +1,67 @@
 """The propositional game's row in the table of games."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Field
+from playproof.catabot.effort import Effort
+from playproof.catabot.first_order import clausify
+from playproof.catabot.first_order.tstp import play_of_tstp
 from playproof.catabot.kernel.propositional import REFUTATION
-from playproof.catabot.kinds import Effort, GameKind
-from playproof.catabot.propositional import player, reading, splitting
+from playproof.catabot.kinds import GameKind
+from playproof.catabot.open_problems import MACHINE
+from playproof.catabot.propositional import formulas, player, reading, splitting
 from playproof.catabot.propositional.game import PropositionalGame, Room
+from playproof.catabot.propositional.opening import OpenPropositional
 from playproof.catabot.propositional.proof import read_refutation
 from playproof.catabot.propositional.screen import PropositionalScreen
-from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split, as_field
 from playproof.logic.cnf import Cnf
+from playproof.logic.problems import Problem
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
+from playproof.proof.resolution import Clause
+
+_TSTP = re.compile(r"^[ \t]*(?:cnf|fof)\s*\(", re.M)
 
 
-class Propositional(GameKind[Cnf, PropositionalGame]):
+class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
     name = "propositional"
-    exports = ("lrat", "tstp")
+    exports = ("lrat", "dimacs", "tstp", "latex")
     certificate = REFUTATION
     quick = True
 
     def accepts(self, problem: AnyProblem) -> bool:
+        if isinstance(problem, Problem):
+            return formulas.is_propositional(problem)
         return isinstance(problem, Cnf)
 
-    def game_of(self, problem: Cnf) -> PropositionalGame:
+    def game_of(self, problem: Cnf | Problem) -> PropositionalGame:
+        if isinstance(problem, Problem):
+            return formulas.FormulaGame(clausify.game_of(problem))
         return PropositionalGame(problem)
 
     def build(self, setup: Field) -> PropositionalGame:
-        return PropositionalGame.from_setup(setup)
+        return formulas.from_setup(setup)
+
+    def is_same(self, game: PropositionalGame, other: AnyGame) -> bool:
+        return isinstance(other, PropositionalGame) and game.start() == other.start()
 
     def screen(self, play: Play[Any]) -> PropositionalScreen:
         return PropositionalScreen(play)
 
-    def solve(self, problem: Cnf, effort: Effort) -> Solution:
-        return self.solve_game(self.game_of(problem), effort)
+    def solve(self, problem: Cnf | Problem, effort: Effort) -> Solution:
+        with effort.budget:
+            game = self.game_of(problem)
+        return player.solve(game, effort)
 
     def solve_game(self, game: PropositionalGame, effort: Effort) -> Solution:
-        seconds, shortest, seed, _ = effort
-        return player.solve(game.problem, seconds=seconds, shortest=shortest, seed=seed)
+        return player.solve(game, effort)
 
     def finish(self, game: PropositionalGame, state: Room, seconds: float) -> list[str]:
         return player.finish(state, seconds)
@@ -51,11 +70,21 @@ class Propositional(GameKind[Cnf, PropositionalGame]):
         return f"Look at catabot {pieces[0]}.", f"Mate it with catabot {pieces[1]}.", ""
 
     def split(
-        self, problem: Cnf, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
+        self, problem: Cnf | Problem, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
     ) -> Split | Solution:
-        return splitting.split(
-            problem, method=method, lemmas=lemmas, seconds=effort.seconds, seed=effort.seed
-        )
+        with effort.budget:
+            game, owners = _with_lemmas(problem, lemmas)
+        return splitting.split(game, method, owners, effort)
+
+    def open(self, problem: Cnf | Problem, seed: int) -> OpenPropositional:
+        game, lemmas = _with_lemmas(problem, ())
+        work = OpenPropositional(game, seed)
+        for lemma in lemmas:
+            work.add_proposal(lemma, MACHINE)
+        return work
+
+    def reopen(self, game: PropositionalGame, seed: int) -> OpenPropositional:
+        return OpenPropositional(game, seed)
 
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         return splitting.join(whole, plays)
@@ -68,7 +97,19 @@ class Propositional(GameKind[Cnf, PropositionalGame]):
         return PropositionalGame(refutation.problem), refutation.moves()
 
     def read_proof(self, game: PropositionalGame, source: Source) -> list[str]:
+        if isinstance(game, formulas.FormulaGame) and _TSTP.search(source.text):
+            return game.moves_of(play_of_tstp(game.origin, source))
         return reading.play_of(game, source)
+
+
+def _with_lemmas(
+    problem: Cnf | Problem, lemmas: Sequence[Sequence[int]]
+) -> tuple[PropositionalGame, list[Clause]]:
+    if isinstance(problem, Cnf):
+        return PropositionalGame(problem), list(map(frozenset, Cnf.of(lemmas).clauses))
+    if lemmas:
+        raise PlayproofError("lemmas given as clauses are for DIMACS; write `lemma:` in the file")
+    return formulas.with_lemmas(problem)
 
 
 KIND = Propositional()

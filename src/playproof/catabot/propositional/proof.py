@@ -1,8 +1,9 @@
 """A propositional refutation as text, a graph, LRAT, TSTP and a certificate."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from playproof.base.errors import PlayproofError
+from playproof.catabot import latex
 from playproof.catabot.kernel.propositional import MODEL, REFUTATION, steps_of
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
@@ -50,17 +51,19 @@ class ResolutionProof:
     def _atom(self, literal: int) -> str:
         return self.problem.names.get(abs(literal), f"p{abs(literal)}")
 
+    def _literals(self, number: int) -> list[int]:
+        return in_order(self._derivation.clauses[number])
+
     def _clause(self, number: int) -> str:
-        literals = in_order(self._derivation.clauses[number])
-        return " | ".join("~" * (lit < 0) + self._atom(lit) for lit in literals) or "false"
+        return _disjunction(self._literals(number), self._atom, "~", " | ") or "false"
+
+    def _reason(self, step: Step | None) -> str:
+        if step is None:
+            return "given"
+        return f"from {step.left + 1} and {step.right + 1} on {self._atom(step.pivot)}"
 
     def text(self) -> str:
-        rows = []
-        for number, step in self._lines():
-            why = "given"
-            if step is not None:
-                why = f"from {step.left + 1} and {step.right + 1} on {self._atom(step.pivot)}"
-            rows.append((f"{number + 1}.", self._clause(number), why))
+        rows = [(f"{n + 1}.", self._clause(n), self._reason(step)) for n, step in self._lines()]
         width = min(50, max(len(clause) for _, clause, _ in rows))
         return "\n".join(f"{n:>{len(rows[-1][0])}} {c:{width}}  {why}" for n, c, why in rows)
 
@@ -80,15 +83,29 @@ class ResolutionProof:
             return write_lrat(self._derivation)
         if format == "tstp":
             return "".join(self._tstp(number, step) for number, step in self._lines())
-        raise PlayproofError(f"a propositional proof is written as lrat or tstp, not {format}")
+        if format == "dimacs":
+            return self.problem.to_dimacs()
+        if format == "latex":
+            return latex.document(self._latex(number, step) for number, step in self._lines())
+        raise PlayproofError(f"a propositional proof has no {format} form")
+
+    def _latex(self, number: int, step: Step | None) -> latex.Row:
+        clause = _disjunction(
+            self._literals(number), lambda lit: latex.name(self._atom(lit)), r"\lnot ", r" \lor "
+        )
+        return latex.Row(number + 1, clause or r"\bot", latex.text(self._reason(step)))
 
     def _tstp(self, number: int, step: Step | None) -> str:
-        literals = in_order(self._derivation.clauses[number])
-        clause = " | ".join(f"{'~' * (lit < 0)}p{abs(lit)}" for lit in literals) or "$false"
+        literals = self._literals(number)
+        clause = _disjunction(literals, lambda lit: f"p{abs(lit)}", "~", " | ") or "$false"
         if step is None:
             return f"cnf(c{number + 1}, axiom, {clause}).\n"
         source = f"inference(resolution, [status(thm)], [c{step.left + 1}, c{step.right + 1}])"
         return f"cnf(c{number + 1}, plain, {clause}, {source}).\n"
+
+
+def _disjunction(literals: list[int], atom: Callable[[int], str], negation: str, joint: str) -> str:
+    return joint.join(atom(lit) if lit > 0 else negation + atom(lit) for lit in literals)
 
 
 def model_certificate(problem: Cnf, model: list[int]) -> Certificate:

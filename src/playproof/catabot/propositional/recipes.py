@@ -11,8 +11,9 @@ from typing import NamedTuple, Self
 
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field, Json
+from playproof.catabot.propositional.formulas import from_setup
+from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.proof import ResolutionProof
-from playproof.logic.cnf import Cnf
 from playproof.proof.resolution import Derivation, Step
 
 
@@ -28,29 +29,29 @@ Task = Use | Step  # a step joins the two sides of a case
 
 
 class Recipe(NamedTuple):
-    problem: Cnf
+    game: PropositionalGame
     tasks: Sequence[Task]
     root: int  #: the part that is the empty clause
 
     def to_json(self) -> Json:
         tasks = [task._asdict() for task in self.tasks]
-        return {"problem": self.problem.to_json(), "tasks": tasks, "root": self.root}
+        return {"problem": self.game.setup(), "tasks": tasks, "root": self.root}
 
     @classmethod
     def from_json(cls, field: Field) -> Self:
         tasks = [_task(item) for item in field["tasks"].items()]
-        return cls(Cnf.from_json(field["problem"]), tasks, field["root"].integer())
+        return cls(from_setup(field["problem"]), tasks, field["root"].integer())
 
     def join(self, plays: Mapping[str, Sequence[Step]]) -> tuple[ResolutionProof, Counter[str]]:
         """A play may prove more than was planned. Steps whose pivot has gone are then skipped."""
-        derivation = Derivation(self.problem.clauses)
+        derivation = Derivation(self.game.problem.clauses)
         places, makers = list(range(derivation.inputs)), list[str]()
         try:
             for task in self.tasks:
                 if isinstance(task, Step):
                     places.append(derivation.cut(places[task.left], places[task.right], task.pivot))
                 else:
-                    steps = (_renamed(step, task.literals) for step in plays[task.level])
+                    steps = (renamed(step, task.literals) for step in plays[task.level])
                     places.append(derivation.graft([places[part] for part in task.parts], steps))
                 maker = "" if isinstance(task, Step) else task.level
                 makers += [maker] * (len(derivation.steps) - len(makers))
@@ -58,7 +59,7 @@ class Recipe(NamedTuple):
                 raise LookupError
             used = [n - derivation.inputs for n in derivation.ancestry(root)]
             shares = Counter(makers[step] for step in used if step >= 0)
-            return ResolutionProof(self.problem, derivation.steps_to(root)), shares
+            return self.game.proof_from(derivation.steps_to(root)), shares
         except LookupError:
             raise PlayproofError("the split is damaged: its recipe does not fit it") from None
 
@@ -69,6 +70,7 @@ def _task(field: Field) -> Task:
     return Use(field["level"].text(), field["parts"].integers(), field["literals"].integers())
 
 
-def _renamed(step: Step, literals: Sequence[int]) -> Step:
+def renamed(step: Step, literals: Sequence[int]) -> Step:
+    """A level's step, in the problem's atoms."""
     literal = literals[abs(step.pivot) - 1]
     return step._replace(pivot=literal if step.pivot > 0 else -literal)

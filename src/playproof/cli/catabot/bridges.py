@@ -9,7 +9,7 @@ import click
 from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Json
 from playproof.base.words import counted
-from playproof.base.writing import write_file
+from playproof.base.writing import check_writable, write_file
 from playproof.cli.catabot.inputs import options, seconds_option
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, progress, proof_option
 from playproof.cli.sweeper import options as boards
@@ -37,6 +37,7 @@ def _check_wishes(out: str | None, answer: str | None, solve: bool, *files: str 
         raise click.UsageError("give --answer or --solve, not both")
     if any(files) and not (answer or solve):
         raise click.UsageError("there is nothing to write down without --answer or --solve")
+    check_writable(out, *files)
 
 
 def _publish(cnf: Cnf, claim: str, out: str | None) -> tuple[dict[str, Json], list[str]]:

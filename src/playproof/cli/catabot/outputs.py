@@ -23,6 +23,8 @@ _LARGEST_DRAWING = 5000  # steps
 proof_options = options(
     click.option("--lrat", metavar="OUT", help="Write a propositional proof as LRAT."),
     click.option("--tstp", metavar="OUT", help="Write a resolution proof as TSTP."),
+    click.option("--dimacs", metavar="OUT", help="Write the clauses that the LRAT cites."),
+    click.option("--latex", metavar="OUT", help="Write the proof as a LaTeX document."),
     proof_option,
     click.option("--graph", metavar="OUT", help="Draw the proof: SVG, or DOT if OUT ends in .dot."),
     click.option("--text", metavar="OUT", help="Write the proof as numbered steps."),
@@ -35,6 +37,8 @@ class Outputs(NamedTuple):
 
     lrat: str | None
     tstp: str | None
+    dimacs: str | None
+    latex: str | None
     proof: str | None
     graph: str | None
     text: str | None
@@ -43,20 +47,23 @@ class Outputs(NamedTuple):
     def among(cls, values: dict[str, Any]) -> Outputs:
         return cls(*(values[name] for name in cls._fields))
 
+    def _exports(self) -> list[tuple[str, str | None]]:
+        return [(name, getattr(self, name)) for name in ("lrat", "tstp", "dimacs", "latex")]
+
     def check(self, kind: str) -> None:
         """Refuse a form that this game's proofs lack, before any work is done."""
         from playproof.catabot.games import kind_named
 
         game = kind_named(kind)
-        for format, path in (("lrat", self.lrat), ("tstp", self.tstp)):
+        for format, path in self._exports():
             if path and format not in game.exports:
                 raise PlayproofError(
                     f"a proof of the {game.name} game has no {format.upper()} form; "
-                    "--proof and --text fit every game"
+                    "--proof, --text and --latex fit every game"
                 )
 
     def write(self, proof: Proof) -> None:
-        for format, path in (("lrat", self.lrat), ("tstp", self.tstp)):
+        for format, path in self._exports():
             if path:
                 write_file(path, proof.export(format))
         if self.proof:
@@ -94,12 +101,25 @@ def result_of(solution: Solution) -> dict[str, Json]:
         "lower_bound": solution.lower_bound if solution.proof else None,
         "model": solution.model,
         "reason": solution.reason,
+        "counterexample": solution.counterexample or None,
+        "contradictory_premises": solution.contradictory_premises,
+        "prover": solution.prover,
+        "from_players": solution.from_players,
     }
 
 
 def summary_of(solution: Solution, *, shortest: bool) -> str:
     """For people: what there is to say about a proof that the machine has found."""
     sentences = [f"Proved in {counted(solution.steps or 0, 'step')}."]
+    if solution.contradictory_premises:
+        sentences.append(
+            "The premises contradict each other, so anything follows from them "
+            "(SZS status ContradictoryAxioms)."
+        )
+    if solution.from_players:
+        sentences.append(f"{solution.from_players:,} of the steps came from the plays.")
+    if solution.prover == "eprover":
+        sentences.append("E found the proof, and it has been replayed here.")
     if shortest and solution.lower_bound > 1:
         least = counted(solution.lower_bound, "step")
         bound = "is shorter" if solution.optimal else f"has under {least}"
@@ -115,32 +135,17 @@ def finish_unproved(
         solution.evidence.write(certificate)
     elif certificate:
         note(f"{certificate} is not written: there is no evidence to put in it")
+    status = UNKNOWN if solution.status == "unknown" else DONE
+    finish(as_json, {**result_of(solution), **more}, "\n".join(answer_lines(solution)), status)
+
+
+def answer_lines(solution: Solution) -> list[str]:
+    """For people: an answer that is `satisfiable` or `unknown`."""
     lines = ["Unknown."] if solution.status == "unknown" else ["Satisfiable: no play can win."]
     if solution.reason:
         lines.append(f"{solution.reason[0].upper()}{solution.reason[1:]}.")
-    if solution.model is not None:
-        lines += _model_lines(solution.model)
-    status = UNKNOWN if solution.status == "unknown" else DONE
-    finish(as_json, {**result_of(solution), **more}, "\n".join(lines), status)
-
-
-def _model_lines(model: Json) -> list[str]:
-    if isinstance(model, list):
-        return [" ".join(map(str, ("Model:", *model)))]
-    if "worlds" not in model:
-        values = [f"{_applied(name, args)} = {value}" for name, args, value in model["values"]]
-        facts = ", ".join(_applied(name, args) for name, args in model["facts"]) or "nothing"
-        objects = f"Model of {counted(model['size'], 'object')}, numbered from 0"
-        return [f"{objects}: {', '.join(values)}" if values else objects, f"True in it: {facts}"]
-    lines = []
-    for number, world in enumerate(model["worlds"]):
-        true = ", ".join(name for name, _ in world["true"]) or "nothing"
-        later = ", ".join(str(other) for other in world["later"] if other != number)
-        lines.append(
-            f"World {number}: {true} holds" + (f"; it can grow into {later}" if later else "")
-        )
+    if isinstance(solution.model, list):
+        lines.append(" ".join(map(str, ("Model:", *solution.model))))
+    if solution.counterexample:
+        lines.append(f"Counterexample: {solution.counterexample}.")
     return lines
-
-
-def _applied(name: str, args: list[int]) -> str:
-    return f"{name}({', '.join(map(str, args))})" if args else name

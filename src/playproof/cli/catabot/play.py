@@ -9,6 +9,7 @@ import click
 
 from playproof.base.errors import PlayproofError, printable
 from playproof.base.words import counted
+from playproof.base.writing import check_writable
 from playproof.cli.catabot.inputs import Reading, game_in, game_option, reading_options
 from playproof.cli.catabot.outputs import Outputs, proof_options
 from playproof.cli.common import note, save_option
@@ -52,6 +53,7 @@ def play(
 
     reading = Reading.among(values)
     session = _Session(RuleBook(rules), Outputs.among(values), save or resume, not manual)
+    check_writable(save, rules, *session.outputs)
     if resume and file:
         raise PlayproofError("a saved play carries its problem, so give FILE or --resume")
     if resume:
@@ -146,6 +148,7 @@ class _Session(NamedTuple):
     def folder(self, folder: str, name: str | None) -> None:
         """Play a split's open levels. Each win is written into the folder, for `join`."""
         from playproof.catabot.folders import read_plays, read_split
+        from playproof.catabot.open_problems import METHOD
 
         whole = read_split(folder)
         solved = set(read_plays(folder, whole))
@@ -160,8 +163,13 @@ class _Session(NamedTuple):
             if self.run(play, level):
                 play.save(os.path.join(folder, f"{level.name}.play.json"))
                 solved.add(level.name)
-            elif level.confirmed:
+                continue
+            if whole.method == METHOD and len(play):  # its catabots may help all the same
+                play.save(os.path.join(folder, f"{level.name}.unfinished.json"))
+            if level.confirmed:
                 return
-            else:
-                skipped.add(level.name)
-        _say(f"\nNo level is left. `playproof catabot join {folder}` assembles the proof.")
+            skipped.add(level.name)
+        if whole.method == METHOD:
+            _say(f"\nNo level is left. Give `--with {folder}` to `solve` or `split`.")
+        else:
+            _say(f"\nNo level is left. `playproof catabot join {folder}` assembles the proof.")

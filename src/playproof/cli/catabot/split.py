@@ -1,19 +1,39 @@
 """`playproof catabot split` and `join`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from playproof.base.errors import LimitReached
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.words import counted
+from playproof.base.writing import check_writable
 from playproof.cli.catabot.inputs import Reading, reading_options, seconds_option
-from playproof.cli.catabot.outputs import Outputs, finish_unproved, proof_options
-from playproof.cli.common import finish, json_option, progress, proof_option, seed_option
+from playproof.cli.catabot.outputs import (
+    Outputs,
+    finish_unproved,
+    proof_options,
+    result_of,
+    summary_of,
+)
+from playproof.cli.catabot.searching import Search, search_options
+from playproof.cli.common import finish, json_option, progress, proof_option
 
+_SECONDS = 60.0
 _METHODS = {
     "cases": "by cases, which owe nothing to a machine's proof",
     "lemmas": "by lemmas",
+    "open": "as an open problem, since the machine found no proof",
 }
+
+
+def _check_folder(path: str) -> None:
+    """Fail now, before the work starts, if the folder could not be made or written in."""
+    nearest = next(each for each in (Path(path), *Path(path).absolute().parents) if each.exists())
+    if not nearest.is_dir():
+        raise PlayproofError(f"cannot make the folder {path}: {nearest} is a file")
+    check_writable(nearest / "split.json")
 
 
 @click.command()
@@ -24,11 +44,11 @@ _METHODS = {
     type=click.Choice(["auto", "cases", "lemmas"]),
     default="auto",
     show_default=True,
-    help="`auto` takes cases where a few will do, else lemmas cut from a machine's proof.",
+    help="By cases, by lemmas cut from a machine's proof, or by whichever makes fewer levels.",
 )
 @click.option("--lemmas", metavar="FILE", help="Your own lemmas, as DIMACS clauses.")
 @seconds_option
-@seed_option
+@search_options
 @reading_options
 @proof_option
 @json_option
@@ -38,7 +58,6 @@ def split(
     method: str,
     lemmas: str | None,
     seconds: float | None,
-    seed: int | None,
     proof: str | None,
     as_json: bool,
     **values: Any,
@@ -46,7 +65,8 @@ def split(
     """Cut a problem into small levels that hide their source.
 
     Hand out the levels, and keep DIR/split.json, which holds the problem. A satisfiable problem
-    gives its model instead.
+    gives its model instead. One that the machine cannot prove stays open: its levels are for
+    breeding useful catabots, and `--with DIR` goes on from their plays.
 
     \b
     Example:
@@ -60,15 +80,22 @@ def split(
     from playproof.catabot.records import Solution
     from playproof.logic.dimacs import parse_dimacs
 
-    problem = Reading.among(values).problem(file)
-    clauses = parse_dimacs(Source.read(lemmas)).clauses if lemmas else ()
+    search = Search.among(values)
+    check_writable(proof)
+    _check_folder(out)
     try:
+        with Budget(seconds or _SECONDS) as budget:
+            problem = Reading.among(values).problem(file)
+            clauses = parse_dimacs(Source.read(lemmas)).clauses if lemmas else ()
         with progress("Splitting"):
-            whole = splitting.split(
-                problem, method=method, lemmas=clauses, seconds=seconds or 60, seed=seed or 0
-            )
+            whole = splitting.cut(problem, method, clauses, search.effort(budget), search.plays)
     except LimitReached as error:
         finish_unproved(Solution("unknown", reason=str(error)), None, as_json, levels=[])
+    if isinstance(whole, Solution) and whole.proof is not None:
+        if proof:
+            whole.proof.certificate().write(proof)
+        text = f"{summary_of(whole, shortest=False)} No level is needed."
+        finish(as_json, {**result_of(whole), "levels": []}, text)
     if isinstance(whole, Solution):
         write_levels(out, ())
         finish_unproved(whole, proof, as_json, levels=[])
@@ -79,6 +106,8 @@ def split(
     text = f"Split {how}: {counted(len(names), 'level')} in {out}."
     if doubtful:
         text += f"\nNot known to be winnable, and may be skipped: {', '.join(doubtful)}."
+    if whole.method == "open":
+        text += f"\nPlay them, and then give `--with {out}` to `solve` or `split`."
     result = {"status": "open", "method": whole.method, "levels": names, "unconfirmed": doubtful}
     finish(as_json, result, text)
 
@@ -102,6 +131,7 @@ def join(folder: str, fill: bool, as_json: bool, **values: Any) -> None:
 
     whole, outputs = read_split(folder), Outputs.among(values)
     outputs.check(whole.game)
+    check_writable(*outputs)
     with progress("Joining"):
         plays = read_plays(folder, whole)
         unplayed = [level for level in whole.levels if level.name not in plays]

@@ -55,12 +55,17 @@ def _flatten(clause: Clause) -> _Flat:
 class ModelSearch:
     def __init__(self, clauses: Sequence[Clause]) -> None:
         self.model: Model | None = None
+        self.ruled_out = 0  #: there is no model of this size or less
         self._clauses = clauses
         self._atoms: dict[tuple[bool, str, tuple[int, ...]], int] = {}
 
     def run(self) -> Iterator[int]:
         """Search, pausing often to report the work done. Ends with a `model`, or at its limits."""
-        flat = [_flatten(clause) for clause in self._clauses]
+        flat = []
+        for number, clause in enumerate(self._clauses, 1):
+            flat.append(_flatten(clause))
+            if number % _INSTANCES_PER_WORK == 0:
+                yield 1
         for size in range(1, _LARGEST_DOMAIN + 1):
             if self.model or sum(size**clause.terms for clause in flat) > _MOST_INSTANCES:
                 return
@@ -76,7 +81,7 @@ class ModelSearch:
             answer = None
             while answer is None:
                 solver.conf_budget(_CONFLICTS)
-                answer = solver.solve_limited()
+                answer = solver.solve_limited(expect_interrupt=True)
                 yield _CONFLICTS if answer is None else 1
             if answer:
                 true = set(solver.get_model())
@@ -84,6 +89,8 @@ class ModelSearch:
                 values = {(name, at[:-1]): at[-1] for is_function, name, at in cells if is_function}
                 facts = frozenset((name, at) for is_function, name, at in cells if not is_function)
                 self.model = Model(size, values, facts)
+            else:
+                self.ruled_out = size
 
     def _atom(self, is_function: bool, symbol: str, elements: tuple[int, ...]) -> int:
         return self._atoms.setdefault((is_function, symbol, elements), len(self._atoms) + 1)

@@ -4,12 +4,9 @@ A literal is a term too: its head is a predicate with a sign.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
 from playproof.logic.terms import Path
-
-if TYPE_CHECKING:
-    from playproof.catabot.first_order.search.rewriting import Link
 
 MAX_SIZE = 5000  # symbols in a clause that the search keeps
 FIELD = 16  # bits for each variable in `Node.counts`
@@ -57,7 +54,7 @@ class Node:
         self.counts: int = counts
         self.cost: int = cost
         self.symbols: int = symbols
-        self.link: Link | None = None  #: how it rewrites at the top
+        self.link: Any = None  #: how it rewrites at the top: a `rewriting.Link`, which holds Nodes
         self.checked = 0  #: this many rewrite rules are known not to apply anywhere in it
         head.table[args] = self
 

@@ -1,8 +1,8 @@
 """Several searches in turn. They share by work done, not by time, so results can be repeated."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from playproof.base.budget import Budget
@@ -22,10 +22,10 @@ from playproof.catabot.kernel.first_order.models import Model
 POLISH = 3000  # work spent, after the first win, on finding a shorter one
 _PATIENCE_FOR_A_MODEL = 20_000  # work, once it is known that there is no win
 _GROUND_AFTER = 8000  # work without an answer
+_HEAD_START = 2500  # work before a rival is started, so that easy problems never depend on a race
 _MANY_CLAUSES = 60
 _DEPTHS = (1, 2, 4)  # to which the premises of a large problem are followed from the goal
 _TURN = 40
-_PAUSES_PER_LOOK = 8  # at the clock
 
 
 class Outcome(NamedTuple):
@@ -34,6 +34,12 @@ class Outcome(NamedTuple):
     won: State | None = None
     model: Model | None = None
     saturated: bool = False
+    prover: str = "builtin"
+    report: str = ""  #: what was tried, if there is no answer
+
+
+#: Another prover. It gives its outcome if it has one, and is told whether to wait for that.
+Rival = Callable[[bool], Outcome | None]
 
 
 class _Runner(NamedTuple):
@@ -50,87 +56,140 @@ def search(
     budget: float = math.inf,
     polish: float = POLISH,
 ) -> Outcome:
-    """Play on from a state. Of the wins found, the one with the fewest new steps is returned.
-
-    `budget` limits the work in all, and `polish` the work after the first win.
-    """
-    if state.winner is not None:
-        return Outcome(state)
-    models = ModelSearch(game.board.givens)
-    runners = [*_saturations(_inputs(game, state)), _Runner(models, models.run(), 1)]
-    wins, saturated, done = list[State](), False, 0
-    while runners and done < budget and deadline.left() > 0:
-        runner = runners.pop(0)
-        work, ended = _turn(runner, deadline)
-        done += work
-        won = None
-        if not ended:
-            runners.append(runner)
-        elif isinstance(runner.search, ModelSearch):
-            if runner.search.model:
-                return Outcome(model=runner.search.model)
-        elif runner.search.refutation:
-            won = _replayed(runner.search.refutation, game, state)
-        elif runner.search.complete:
-            saturated, budget = True, min(budget, done + _PATIENCE_FOR_A_MODEL)
-            runners = [each for each in runners if each.search is models]
-        if done - work < _GROUND_AFTER <= done and not (wins or won or saturated):
-            won = _grounded(game, state, deadline)
-        if won:
-            wins.append(won)
-            budget = min(budget, done + polish)
-            runners = [each for each in runners if each.search is not models]
-    best = min(wins, key=lambda won: _cost(won, len(state.catabots)), default=None)
-    return Outcome(best, None, saturated)
+    """Play on from a state with the usual searches. The arguments are those of `Portfolio.run`."""
+    return Portfolio(game, state).run(deadline, budget=budget, polish=polish)
 
 
-def _saturations(inputs: list[Input]) -> Iterator[_Runner]:
-    for strategy in PORTFOLIO:
-        whole = Saturation(inputs, strategy)
-        yield _Runner(whole, whole.run(), strategy.share)
-    for depth in _DEPTHS if len(inputs) > _MANY_CLAUSES else ():
-        near = near_goal(inputs, depth)
-        if len(near) < len(inputs) * 3 // 4:
-            part = Saturation(near, PORTFOLIO[0], partial=True)
-            yield _Runner(part, part.run(), PORTFOLIO[0].share)
-
-
-def _inputs(game: FirstOrderGame, state: State) -> list[Input]:
-    """The givens and what scored moves have made. The search has its own rules for equality."""
+def given_inputs(game: FirstOrderGame) -> list[Input]:
+    """The givens. Where none comes from a conjecture, the negative ones count as the goal."""
     givens = game.board.form.givens
     stated = any(given.goal for given in givens)
     goals = [g.goal if stated else not any(each.positive for each in g.literals) for g in givens]
-    inputs = [Input(n, game.board.givens[n], goal) for n, goal in enumerate(goals)]
-    made = range(len(game.board.clauses), len(state.catabots))
-    return inputs + [Input(n, state.catabots[n].clause, True) for n in made if state.is_scored(n)]
+    return [Input(n, game.board.givens[n], goal) for n, goal in enumerate(goals)]
 
 
-def _turn(runner: _Runner, deadline: Budget) -> tuple[int, bool]:
-    """The work done in one turn, and whether the search has ended."""
-    work = 0
-    while work < _TURN * runner.share and deadline.left() > 0:
-        done: Sequence[int] = list(islice(runner.pauses, _PAUSES_PER_LOOK))
-        work += sum(done)
-        if len(done) < _PAUSES_PER_LOOK:
-            return work, True
-    return work, False
+class Portfolio:
+    """The searches for one state. They have their own rules for equality, and so skip its axioms.
 
+    They start from the givens and from what scored moves have made. With `guided` searches, which
+    take turns with the others, those start from the givens alone.
+    """
 
-def _replayed(refutation: Derived, game: FirstOrderGame, state: State) -> State | None:
-    lifter = Lifter(game, state)
-    try:
-        replay(refutation, lifter)
-    except IllegalMove:  # some catabot on the way is beyond the game's size limit
-        return None
-    return lifter.state
+    def __init__(
+        self, game: FirstOrderGame, state: State, guided: Sequence[Saturation] | None = None
+    ) -> None:
+        self.game = game
+        self.state = state
+        self.saturations: list[Saturation] = []  #: those that have been started
+        self._guided = guided
+        self._models = ModelSearch(game.board.givens)
+        self._wins: list[Outcome] = []
+        self._saturated_by = ""
+        self._done = 0
 
+    def _runners(self, deadline: Budget) -> Iterator[_Runner]:
+        inputs, state = given_inputs(self.game), self.state
+        if self._guided is None:
+            made = filter(state.is_scored, range(len(self.game.board.clauses), len(state.catabots)))
+            inputs += [Input(number, state.catabots[number].clause, True) for number in made]
+        self.saturations = [*(self._guided or ()), *(Saturation(inputs, s) for s in PORTFOLIO)]
+        for depth in _DEPTHS if len(inputs) > _MANY_CLAUSES else ():
+            if deadline.left() > 0 and len(near := near_goal(inputs, depth)) < len(inputs) * 3 // 4:
+                self.saturations.append(Saturation(near, PORTFOLIO[0], partial=True))
+        yield from (_Runner(each, each.run(), each.strategy.share) for each in self.saturations)
+        yield _Runner(self._models, self._models.run(), 1)
 
-def _grounded(game: FirstOrderGame, state: State, deadline: Budget) -> State | None:
-    lifter = Lifter(game, state)
-    return lifter.state if refute_ground(lifter, Budget(deadline.left() / 2)) else None
+    def run(
+        self,
+        deadline: Budget,
+        *,
+        budget: float = math.inf,
+        polish: float = POLISH,
+        rival: Rival | None = None,
+    ) -> Outcome:
+        """Search. Of the wins found, the one with the fewest new steps is returned.
 
+        `budget` limits the work in all, and `polish` the work after the first win.
+        """
+        if self.state.winner is not None:
+            return Outcome(self.state)
+        runners, start = deque(self._runners(deadline)), deadline.left()
+        while runners and self._done < budget and deadline.left() > 0:
+            runner, before = runners.popleft(), self._done
+            found = self._ending(runner) if self._take_turn(runner, deadline, runners) else None
+            if not (found or self._wins or self._saturated_by):
+                if before < _GROUND_AFTER <= self._done:
+                    found = self._grounded(deadline)
+                elif rival and (self._done >= _HEAD_START or deadline.left() < 0.9 * start):
+                    found = rival(False)
+            if found is None:
+                continue
+            if found.model:
+                return found
+            if found.won:
+                self._wins.append(found)
+                # The rival has won because our searches could not, so they will not shorten it.
+                hopeless = found.prover != "builtin" and polish < math.inf
+                budget = min(budget, self._done + (0 if hopeless else polish))
+            else:
+                self._saturated_by = found.prover
+                budget = min(budget, self._done + _PATIENCE_FOR_A_MODEL)
+            runners = deque(r for r in runners if (r.search is self._models) == found.saturated)
+        if self._wins:
+            return min(self._wins, key=self._cost)
+        if self._saturated_by:
+            return Outcome(saturated=True, prover=self._saturated_by)
+        return (rival and rival(True)) or Outcome(report=self._report(deadline, bool(runners)))
 
-def _cost(won: State, known: int) -> tuple[int, int]:
-    assert won.winner is not None
-    new = [number for number in won.ancestry(won.winner) if number >= known]
-    return sum(map(won.is_scored, new)), len(new)
+    def seek_model(self, deadline: Budget) -> Model | None:
+        """Look only for a finite model, of clauses that are said to be satisfiable."""
+        for work in self._models.run():
+            self._done += work
+            if self._done > _PATIENCE_FOR_A_MODEL or deadline.left() <= 0:
+                break
+        return self._models.model
+
+    def _take_turn(self, runner: _Runner, deadline: Budget, waiting: deque[_Runner]) -> bool:
+        """Whether the search has ended. If not, it waits for another turn."""
+        end = self._done + _TURN * runner.share
+        for work in runner.pauses:
+            self._done += work
+            if self._done >= end or deadline.left() <= 0:
+                waiting.append(runner)
+                return False
+        return True
+
+    def _ending(self, runner: _Runner) -> Outcome | None:
+        if isinstance(runner.search, ModelSearch):
+            return Outcome(model=runner.search.model) if runner.search.model else None
+        if runner.search.refutation:
+            return self._replayed(runner.search.refutation)
+        return Outcome(saturated=True) if runner.search.complete else None
+
+    def _replayed(self, refutation: Derived) -> Outcome | None:
+        lifter = Lifter(self.game, self.state)
+        try:
+            replay(refutation, lifter)
+        except IllegalMove:  # some catabot on the way is beyond the game's size limit
+            return None
+        return Outcome(lifter.state)
+
+    def _grounded(self, deadline: Budget) -> Outcome | None:
+        lifter = Lifter(self.game, self.state)
+        return Outcome(lifter.state) if refute_ground(lifter, Budget(deadline.left() / 2)) else None
+
+    def _cost(self, outcome: Outcome) -> tuple[int, int]:
+        won = outcome.won
+        assert won is not None and won.winner is not None  # noqa: PT018
+        new = [number for number in won.ancestry(won.winner) if number >= len(self.state.catabots)]
+        return sum(map(won.is_scored, new)), len(new)
+
+    def _report(self, deadline: Budget, unfinished: bool) -> str:
+        if not unfinished:
+            return "the search ran out of clauses, and had dropped some that might have mattered"
+        chosen = sum(saturation.chosen for saturation in self.saturations)
+        limit = f"time limit of {deadline.seconds:g} s" if deadline.left() <= 0 else "work allowed"
+        tried = f"{chosen:,} clauses were worked on"
+        if self._models.ruled_out:
+            tried += f", and there is no model of size {self._models.ruled_out} or less"
+        return f"the {limit} ran out; {tried}"

@@ -54,8 +54,10 @@ class Saturation:
     ) -> None:
         self.refutation: Derived | None = None
         self.complete = not (partial or strategy.support)
+        self.chosen = 0  #: how many given clauses there have been
+        self.active: list[Derived] = []  #: in order, those that have retired among them
         self._inputs = inputs
-        self._strategy = strategy
+        self.strategy = strategy
         self._equality = any(x.is_equation and x.positive for each in inputs for x in each.clause)
         self._calculus = Calculus(strategy.eligible, equality=self._equality)
         self._rewriter = Rewriter()
@@ -69,10 +71,11 @@ class Saturation:
     def run(self) -> Iterator[int]:
         """Search, pausing often to report the work done since the last pause."""
         yield from self._load()
-        for pick in cycle(self._strategy.picks):
+        for pick in cycle(self.strategy.picks):
             given = None if self.refutation else self._take(self._queues[pick])
             if given is None:
                 return
+            self.chosen += 1
             yield _WORK_OF_A_GIVEN
             try:
                 yield from self._process(given)
@@ -80,7 +83,7 @@ class Saturation:
                 self.complete = False
 
     def _load(self) -> Iterator[int]:
-        strategy, clauses = self._strategy, [each.clause for each in self._inputs]
+        strategy, clauses = self.strategy, [each.clause for each in self._inputs]
         goals = [each.clause for each in self._inputs if each.goal]
         signature = Signature(
             clauses, goals, goal_cost=strategy.goal_cost, by_arity=strategy.by_arity
@@ -107,7 +110,7 @@ class Saturation:
             return
         self._activate(given)
         for child, partner in self._calculus.children(given):
-            if child.goal or not self._strategy.support:
+            if child.goal or not self.strategy.support:
                 self._offer(child, (given, partner))
             if self.refutation:
                 return
@@ -118,7 +121,7 @@ class Saturation:
             found = self._subsumers.forward(simpler)
             if found and found.cut is None:
                 return None
-            if not (found and self._strategy.cuts):
+            if not (found and self.strategy.cuts):
                 return simpler.renamed(0)
             clause = _cut(simpler, found)
         return None
@@ -140,7 +143,7 @@ class Saturation:
             if found := self._subsumers.by_unit(literal):
                 if found.cut is None:
                     return None
-                if self._strategy.cuts or len(literals) == 1:
+                if self.strategy.cuts or len(literals) == 1:
                     clause = _cut(clause, found)
         if not clause.literals:
             self.refutation = self.refutation or clause
@@ -195,7 +198,7 @@ class Saturation:
         """Add a clause, and send those that it simplifies back to wait."""
         simpler = []
         for old, found in list(self._subsumers.backward(given)):
-            if found.cut is None or self._strategy.cuts:
+            if found.cut is None or self.strategy.cuts:
                 self._retire(old)
                 simpler += [_cut(old, found)] if found.cut else []
         first, *others = given.literals
@@ -207,6 +210,7 @@ class Saturation:
                     if not old.retired and rewritten(rule, term):
                         self._retire(old)
                         simpler.append(old)
+        self.active.append(given)
         self._subsumers.add(given)
         self._calculus.add(given)
         if self._equality:
@@ -247,11 +251,10 @@ def _tidy(literals: Literals) -> Literals | None:
         if head.opposite.table.get(args) in kept:
             return None
         if head.is_equation:
-            if (args[0] is args[1] and head.positive) or head.opposite.table.get(
-                args[::-1]
-            ) in kept:
+            trivial, turned = args[0] is args[1], args[::-1]
+            if (trivial and head.positive) or head.opposite.table.get(turned) in kept:
                 return None
-            if args[0] is args[1] or head.table.get(args[::-1]) in kept:
+            if trivial or head.table.get(turned) in kept:
                 continue
         kept[literal] = None
     return tuple(kept)

@@ -71,3 +71,7 @@ def decode_term(node: Node) -> Term:
 
 def decode_literal(node: Node) -> Literal:
     return Literal(node.head.positive, node.head.name, tuple(map(decode_term, node.args)))
+
+
+def decode_clause(literals: Sequence[Node]) -> Clause:
+    return tuple(map(decode_literal, literals))

@@ -117,3 +117,5 @@ PORTFOLIO = (
     Strategy(rarest_predicate, _UNFOLDING, goal_cost=1, goal_terms=True),
     Strategy(every, (proof_size,), cuts=False),
 )
+#: For the few catabots of a level: everything that follows, short derivations first.
+FORWARD = Strategy(every, (proof_size, weight))
