@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from playproof.base.errors import InputError
 from playproof.base.source import Source
-from playproof.logic.formulas import Formula, depth_of
+from playproof.logic.formulas import Formula
+from playproof.logic.matching import depth_of
 from playproof.logic.terms import MAX_DEPTH
 
 T = TypeVar("T")

@@ -21,7 +21,7 @@ from playproof.logic.terms import Term, Var, fresh_names
 
 _LOWER_WORD = re.compile(r"[a-z]\w*", re.ASCII)
 _UPPER_WORD = re.compile(r"[A-Z]\w*", re.ASCII)
-_QUOTED = re.compile(r"""'(?:[^\0-\x1f\x7f\\']|\\[\\'])+'|"(?:[^\0-\x1f\x7f\\"]|\\[\\"])*\"""")
+_QUOTED = re.compile(r"""'(?:[^\\']|\\[\\'])+'|"(?:[^\\"]|\\[\\"])*\"""")
 _SIGNS: dict[type[Binary], str] = {And: "&", Or: "|", Implies: "=>", Iff: "<=>"}
 
 
@@ -30,7 +30,18 @@ def tptp_name(name: str) -> str:
     if _LOWER_WORD.fullmatch(name):
         return name
     escaped = name.replace("\\", "\\\\").replace("'", "\\'")
-    return "'" + (re.sub(r"[\x00-\x1f\x7f]", " ", escaped) or " ") + "'"
+    return f"'{in_ascii(escaped) or ' '}'"
+
+
+def in_ascii(text: str) -> str:
+    """TPTP allows only printable ASCII. Any other character becomes its number: `ö` is `{f6}`."""
+    return re.sub("[^ -~]", lambda found: f"{{{ord(found[0]):x}}}", text)
+
+
+def as_read_back(symbol: str) -> str:
+    """The name that the TPTP reader gives to what is written for a symbol."""
+    written = _symbol(symbol)
+    return written[1:-1] if re.fullmatch(r"'\w+'", written) else written
 
 
 def tptp_formula(formula: Formula) -> str:
@@ -44,7 +55,7 @@ def tptp_clause(clause: Clause) -> str:
 
 
 def _symbol(name: str) -> str:
-    return name if _QUOTED.fullmatch(name) else tptp_name(name)
+    return in_ascii(name) if _QUOTED.fullmatch(name) else tptp_name(name)
 
 
 def _application(symbol: str, args: tuple[Term, ...], names: Mapping[str, str]) -> str:

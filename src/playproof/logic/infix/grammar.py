@@ -16,7 +16,6 @@ from playproof.logic.formulas import (
     Not,
     Truth,
     chain,
-    depth_of,
     free_variables,
     functions_of,
     quantify,
@@ -35,6 +34,7 @@ from playproof.logic.infix.signs import (
     starts_formula,
 )
 from playproof.logic.infix.words import Binder, Use, is_letter, letters_of
+from playproof.logic.matching import depth_of
 from playproof.logic.terms import MAX_DEPTH, App, Term, Var, fresh_names
 
 _CONVERSES = {">": "<", "≥": "≤"}
