@@ -8,13 +8,14 @@ from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.stored import read_json
 from playproof.base.writing import write_file
+from playproof.catabot.followed import Followed
 from playproof.catabot.games import build_game, kind_named
-from playproof.catabot.plays import read_play
+from playproof.catabot.plays import follow_file
 from playproof.catabot.records import Level, Split
 
 SPLIT_FILE = "split.json"
 
-_PLAY_SUFFIXES = (".lrat", ".tstp", ".drup", ".play.json", ".proof.json")
+_PLAY_SUFFIXES = (".lrat", ".tstp", ".drup", ".drat", ".play.json", ".proof.json")
 
 
 def write_levels(folder: StrPath, levels: Iterable[Level], whole: Split | None = None) -> None:
@@ -42,12 +43,22 @@ def read_split(folder: StrPath) -> Split:
     return Split.from_json(read_json(file))
 
 
-def read_plays(folder: StrPath, whole: Split) -> dict[str, list[str]]:
-    """The plays that are there, each checked. Of several for one level, the shortest counts."""
+def read_plays(folder: StrPath, whole: Split) -> dict[str, list[str]]:  # FORWARD
+    return {name: play.moves for name, play in plays_in(folder, whole).items()}
+
+
+def plays_in(folder: StrPath, whole: Split) -> dict[str, Followed]:
+    """The plays that are there, each checked.
+
+    Of several for one level, the one that needs least of the machine counts, then the shortest.
+    """
     plays = {}
     for level in whole.levels:
         files = [Path(folder) / f"{level.name}{suffix}" for suffix in _PLAY_SUFFIXES]
         if files := [file for file in files if file.exists()]:
             game = build_game(level.game, level.setup)
-            plays[level.name] = min((read_play(game, file) for file in files), key=len)
+            plays[level.name] = min(
+                (follow_file(game, file) for file in files),
+                key=lambda play: (play.machine_steps, len(play.moves)),
+            )
     return plays

@@ -1,33 +1,57 @@
 """Proofs in files, turned back into plays."""
 
+import os
+import warnings
+from typing import Any
+
 from playproof.base.errors import PlayproofError
-from playproof.base.files import StrPath
+from playproof.base.files import StrPath, decode, read_bytes
 from playproof.base.source import Source
 from playproof.base.stored import parse_json
+from playproof.catabot.followed import Followed
 from playproof.catabot.games import build_game, kind_named, kinds
 from playproof.catabot.protocols import AnyGame
 from playproof.catabot.replaying import proof_of
+from playproof.logic.inputs import ReadingWarning
 from playproof.play import history
 from playproof.proof.certificate import Certificate
+from playproof.solvers.drup import binary_drat
 
 
 def read_play(game: AnyGame, path: StrPath) -> list[str]:
-    """The winning moves in an LRAT, DRUP or TSTP file, a certificate or a saved play.
+    """The moves that win `game` by following the proof in the file at `path`.
 
-    Raises InvalidCertificate if they do not win this game.
+    The file is LRAT, DRUP, DRAT (text or binary), TSTP, a certificate or a saved play. Where the
+    machine has to fill a gap in a TSTP proof, a ReadingWarning says so. A proof that does not win
+    this game raises InvalidCertificate, or InputError at the step that is at fault.
     """
-    source = Source.read(path)
+    followed = follow_file(game, path)
+    for gap in followed.gaps:
+        warnings.warn(gap.render(), ReadingWarning, stacklevel=2)
+    return followed.moves
+
+
+def follow_file(game: AnyGame, path: StrPath, *, extend: bool = False) -> Followed:
+    """As `read_play`, with the gaps as data. With `extend`, the game may gain catabots."""
+    source = _proof_source(path)
     if _is_json(source):
-        moves = open_play(path)[1]
+        followed = Followed(game, open_play(path)[1])
     else:
-        moves = kind_named(game.kind).read_proof(game, source)
-    proof_of(game, moves, source.name)
-    return moves
+        followed = _hook(game, source, extend)
+    proof_of(followed.game, followed.moves, source.name)
+    return followed
+
+
+def _hook(game: Any, source: Source, extend: bool) -> Followed:  # FORWARD: GameKind.read_proof
+    kind: Any = kind_named(game.kind)
+    if "extend" in kind.read_proof.__code__.co_varnames:
+        return Followed(*kind.read_proof(game, source, extend=extend))
+    return Followed(game, kind.read_proof(game, source))
 
 
 def open_play(path: StrPath) -> tuple[AnyGame, list[str]]:
     """The game and the moves of a saved play or a certificate, which carry their own problem."""
-    source = Source.read(path)
+    source = _proof_source(path)
     if not _is_json(source):
         raise PlayproofError(f"{source.name} does not carry its problem, so name that too")
     if parse_json(source.text, source.name).value.get("format") == history.FORMAT:
@@ -38,6 +62,11 @@ def open_play(path: StrPath) -> tuple[AnyGame, list[str]]:
         if kind.certificate == certificate.kind:
             return kind.open_certificate(certificate)
     raise PlayproofError(f"{source.name} holds a {certificate.kind}, which is no catabot proof")
+
+
+def _proof_source(path: StrPath) -> Source:
+    name, data = os.fspath(path), read_bytes(path)
+    return binary_drat(data, name) or Source(decode(data, name), name)
 
 
 def _is_json(source: Source) -> bool:

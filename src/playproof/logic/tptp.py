@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from playproof.base.files import StrPath
 from playproof.base.source import Source
+from playproof.logic.formulas import functions_of
 from playproof.logic.problems import Names, Problem, Statement
 from playproof.logic.terms import App
 from playproof.logic.tptp_syntax import MAX_DISTINCT, Annotated, Include, TptpParser, all_different
 
 MAX_INCLUDE_DEPTH = 32
+
+_DISTINCT = "distinct_objects"
 
 
 class Library(NamedTuple):
@@ -52,8 +55,16 @@ def parse_tptp(source: Source, *, library: Library | None = None) -> Problem:
         raise source.error(0, "there is no formula in this problem")
     if len(reader.objects) > 1:
         differ = all_different([App(name) for name in reader.objects])
-        statements.append(Statement(names.like("distinct_objects"), "axiom", differ))
+        statements.append(Statement(names.like(_DISTINCT), "axiom", differ))
     return Problem(Path(source.name).name, tuple(statements))
+
+
+def states_distinct_objects(statement: Statement) -> bool:
+    """Whether this is the axiom that the reader adds, which no file holds."""
+    names = [name for name, _ in functions_of(statement.formula)]
+    if not (statement.name.startswith(_DISTINCT) and all(name[:1] == '"' for name in names)):
+        return False
+    return statement.formula == all_different([App(name) for name in names])
 
 
 class _Reader:

@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 
 class Refutation:
-    """The steps that `$false` needs, each after its parents, in whatever order the file has them."""
+    """The steps that `$false` needs, each after its parents, whatever their order in the file."""
 
     def __init__(self, source: Source) -> None:
         self._parser = _ProofParser(source)
@@ -98,7 +98,7 @@ def _step(entry: Annotated) -> Step:
 
 
 def _citations(words: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each `inference(rule, details, parents)` from the innermost, with the parents that it names."""
+    """Each `inference(rule, details, parents)` from the innermost, with the parents it names."""
     if words and words[0] not in ("[", "unknown") and words[1:2] in ([], [","]):
         yield "copy", [entry_name(words[0])]
     rules: list[tuple[str, list[str], int]] = []  # those that are open, each with its depth
@@ -116,6 +116,7 @@ def _citations(words: list[str]) -> Iterator[tuple[str, list[str]]]:
             if not commas:
                 return
             commas[-1] += 1
-        elif rules and len(commas) == rules[-1][2] + 1 and commas[-2] == 2:
-            if words[index - 1] in ("[", ",") and words[index + 1] != "(":
+        elif rules and words[index - 1] in ("[", ",") and words[index + 1] != "(":
+            among_parents = len(commas) == rules[-1][2] + 1 and commas[-2] == 2
+            if among_parents:
                 rules[-1][1].append(entry_name(word))

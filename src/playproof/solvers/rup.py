@@ -6,10 +6,11 @@ last to first, as in drat-trim, so that those the refutation does not need cost 
 Literals that hold with no assumption are propagated once, and each is derived once, as a unit.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.proof.resolution import Derivation, Step
 
@@ -43,16 +44,11 @@ def follow(derivation: Derivation, chain: Chain, place: Callable[[int], int]) ->
     return current
 
 
-def rebuild(
-    inputs: Sequence[Iterable[int]],
-    lemmas: Sequence[Iterable[int]],
-    *,
-    tick: Callable[[], None] = lambda: None,
-) -> list[Step]:
-    """The refutation in a DRUP proof. `tick` is called for each lemma, and may raise to stop."""
+def rebuild(inputs: Sequence[Iterable[int]], lemmas: Sequence[Iterable[int]]) -> list[Step]:
+    """The refutation in a DRUP proof. Raises UnprovedLemma if there is none."""
     clauses = [list(dict.fromkeys(clause)) for clause in (*inputs, *lemmas, ())]
     propagator = _Propagator(clauses, len(inputs))
-    last, conflict = propagator.add_all(tick)
+    last, conflict = propagator.add_all()
     root = len(clauses) - 1
     chains, needed = {root: propagator.explain(conflict, {}, ())}, set[int]()
 
@@ -68,15 +64,45 @@ def rebuild(
             chains[unit] = chain
             need(chain)
         if number in needed and number >= len(inputs):
-            tick()
+            check_time()
             chains[number] = propagator.refute(number)
             need(chains[number])
     derivation = Derivation(inputs)
     places = {number: number for number in range(len(inputs))}
     for number in reversed(chains):
-        tick()
+        check_time()
         places[number] = follow(derivation, chains[number], places.__getitem__)
     return derivation.refutation()
+
+
+class Premises:
+    """Some numbered clauses, for asking whether a clause follows from just them by propagation."""
+
+    def __init__(self, clauses: Sequence[Collection[int]], numbers: Iterable[int]) -> None:
+        self._clauses = clauses
+        self._units: list[int] = []
+        self.holding: dict[int, list[int]] = defaultdict(list)  #: the clauses with each literal
+        for number in numbers:
+            if len(clauses[number]) <= 1:
+                self._units.append(number)
+            for literal in clauses[number]:
+                self.holding[literal].append(number)
+
+    def chain(self, claim: Iterable[int]) -> Chain | None:
+        """The chain that derives the claim, which must be no tautology, or a part of it."""
+        check_time()
+        false, reasons = set(claim), dict[int, int]()
+        waiting = deque([*(n for literal in false for n in self.holding[literal]), *self._units])
+        while waiting:
+            number = waiting.popleft()
+            left = [literal for literal in self._clauses[number] if literal not in false]
+            if not left:
+                return analyse(self._clauses, number, reasons)
+            if len(left) == 1 and -left[0] not in false:
+                false.add(-left[0])
+                reasons[left[0]] = number
+                waiting.extend(self.holding[-left[0]])
+        return None
 
 
 class _Fact(NamedTuple):
@@ -98,10 +124,10 @@ class _Propagator:
         self.facts: dict[int, _Fact] = {}
         self.tiers: list[dict[int, list[int]]] = [defaultdict(list), defaultdict(list)]
 
-    def add_all(self, tick: Callable[[], None]) -> tuple[int, int]:
+    def add_all(self) -> tuple[int, int]:
         """Add clauses until the facts conflict. Gives the last one added, and the false one."""
         for number, clause in enumerate(self.clauses):
-            tick()
+            check_time()
             if not clause and number >= self.inputs:
                 break
             self.limit = number + 1

@@ -7,20 +7,21 @@ in the frozen clause or a part of it. The catabot itself has variables where the
 
 from collections.abc import Mapping, Sequence
 
+from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.lifting import Copy, Lifter
-from playproof.catabot.kernel.first_order.board import Board, State
-from playproof.catabot.kernel.first_order.moves import Move
-from playproof.catabot.kernel.first_order.rules import apart, derive, facing, tanks
+from playproof.catabot.first_order.moves import Move, derive, facing
+from playproof.catabot.kernel.first_order.inferences import apart, variables_of
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.logic.clauses import Clause, Literal, arguments
-from playproof.logic.terms import App, Substitution, Term, Var, match
+from playproof.logic.matching import match
+from playproof.logic.terms import App, Substitution, Term, Var
 
 Start = Copy | None  # None for an assumption
 
 
 def freezing(clause: Clause, tag: int) -> Substitution:
     """A new constant for each variable. No reader gives a symbol such a name."""
-    return {name: App(f"?{tag}.{name}") for name in tanks(clause)}
+    return {name: App(f"?{tag}.{name}") for name in variables_of(clause)}
 
 
 def thawed(copy: Copy, tag: int) -> Copy:
@@ -38,7 +39,7 @@ def thawed(copy: Copy, tag: int) -> Copy:
 
 def renaming(old: Sequence[Literal], new: Sequence[Literal]) -> Substitution:
     """What turns a clause into a variant of it."""
-    return dict(zip(tanks(old), map(Var, tanks(new)), strict=True))
+    return dict(zip(variables_of(old), map(Var, variables_of(new)), strict=True))
 
 
 def follow(

@@ -10,7 +10,8 @@ from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, as_clause, show_clause
 from playproof.logic.formulas import Formula, predicates_of
 from playproof.logic.problems import Names, Problem, Statement
-from playproof.logic.tptp_output import tptp_clause, tptp_formula, tptp_name
+from playproof.logic.tptp import states_distinct_objects
+from playproof.logic.tptp_output import in_ascii, tptp_clause, tptp_formula, tptp_name
 
 # Each rule's name in TSTP, its SZS status, and its reason in a readable proof, if it is shown.
 _PREPARATION = {
@@ -87,8 +88,16 @@ def _statement_line(statement: Statement, problem: Problem) -> Line:
     kind = "premise" if role == "axiom" else role.replace("_", " ")
     unlabelled = name.removeprefix(kind).isdecimal() and name.startswith(kind)
     reason = kind if unlabelled else f"{kind} {name}"
-    source = f"file({_quoted(problem.name or 'level')}, {tptp_name(name)})"
+    source = _source(statement, problem)
     return Line(name, formula if clause is None else clause, role, source, _literally(reason))
+
+
+def _source(statement: Statement, problem: Problem) -> str:
+    """Cite a name only where the file has it. Other notations need not name their formulas."""
+    if states_distinct_objects(statement):
+        return "introduced(tautology, [distinct_objects])"
+    file = _quoted(problem.name.partition(", exercise ")[0] or "level")
+    return f"file({file})" if problem.notation else f"file({file}, {tptp_name(statement.name)})"
 
 
 def _preparation_line(step: Preparation) -> Line:
@@ -150,7 +159,7 @@ def readable(lines: Iterable[Line]) -> list[Line]:
 
 
 def tstp(lines: Iterable[Line], problem: Problem) -> str:
-    name = " ".join((problem.name or "level").split())
+    name = in_ascii(" ".join((problem.name or "level").split()))
     status = "Theorem" if problem.conjectures else "Unsatisfiable"
     text = [f"% SZS status {status} for {name}", f"% SZS output start CNFRefutation for {name}"]
     for line in lines:
