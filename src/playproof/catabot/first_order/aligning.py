@@ -1,8 +1,8 @@
 """Say which of our symbols stand for those that another prover made up.
 
-Each prover invents its own Skolem functions, and may give them more arguments than we do, in another
-order. A glossary turns the other's terms into ours. Such a translation keeps every inference valid,
-so all that it must achieve is that each clause that the proof starts from follows from one of ours.
+Each prover invents its own Skolem functions, and may give them more arguments than we do, or in
+another order. A glossary turns the other's terms into ours. Such a translation keeps each inference
+valid. So it is enough if each clause that the proof starts from follows from one of ours.
 """
 
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -72,7 +72,8 @@ def align(
 
     def ways(index: int, glossary: Glossary) -> Iterator[Glossary]:
         seen = []
-        for chosen[index], candidate in enumerate(ours[index]):
+        for number, candidate in enumerate(ours[index]):
+            chosen[index] = number
             for extended in matcher.subsumptions(candidate, theirs[index], glossary):
                 if extended not in seen:
                     seen.append(extended)
@@ -80,7 +81,7 @@ def align(
                 if len(extended) == len(glossary):  # no other way can leave more open
                     return
 
-    stack = [iter([dict[Symbol, Meaning]()])]
+    stack: list[Iterator[Glossary]] = [iter([{}])]
     while stack:
         check_time()
         glossary = next(stack[-1], None)

@@ -57,7 +57,7 @@ class Footing:
             for name, step in proof.steps.items()
             if step.introduced
             and (found := as_definition(step.formula))
-            and self.translate(found[0]).predicate not in self._stated
+            and self._atom(found[0]).predicate not in self._stated
         }
         self._defined: dict[str, Definition] = {}
         self._cases: dict[str, list[Clause]] = {}
@@ -89,12 +89,15 @@ class Footing:
         inputs = (each for each in self._ancestry(step) if not (each.parents or each.introduced))
         return next((each for each in inputs if self._statement(each) is None), None)
 
-    def translate(self, formula: Formula) -> Formula:
-        if not isinstance(formula, Atom):
-            return map_children(formula, self.translate)
-        atom = translated_term(App(formula.predicate, formula.args), self.glossary)
-        assert isinstance(atom, App)
-        return Atom(atom.symbol, atom.args)
+    def _translated(self, formula: Formula) -> Formula:
+        if isinstance(formula, Atom):
+            return self._atom(formula)
+        return map_children(formula, self._translated)
+
+    def _atom(self, atom: Atom) -> Atom:
+        ours = translated_term(App(atom.predicate, atom.args), self.glossary)
+        assert isinstance(ours, App)
+        return Atom(ours.symbol, ours.args)
 
     def _learn_spellings(self) -> None:
         """Some of our names change on their way through TPTP."""
@@ -146,7 +149,9 @@ class Footing:
         for group in groups(self._leaves, self._stated):
             self._align(group, [candidates(name) for name in group], self._stated)
 
-    def _align(self, group: list[str], ours: list[list[Clause]], fixed: Container[str]) -> list[int]:
+    def _align(
+        self, group: list[str], ours: list[list[Clause]], fixed: Container[str]
+    ) -> list[int]:
         found = align([self._leaves[name] for name in group], ours, fixed)
         if found is None:
             return []
@@ -186,13 +191,13 @@ class Footing:
     def _define(self, *, early: bool) -> None:
         waiting = {n: each for n, each in self.definitions.items() if n not in self._defined}
         while waiting:
-            undefined = {self.translate(head).predicate for head, _ in waiting.values()}
+            undefined = {self._atom(head).predicate for head, _ in waiting.values()}
             ready = []
             for name, (head, body) in waiting.items():
-                ours = self.translate(body)
+                ours = self._translated(body)
                 plain = all(each.name in self._stated for each in functions_of(ours))
                 if undefined.isdisjoint(symbol_names(ours)) and (plain or not early):
-                    self._defined[name] = self._extension.define(self.translate(head), ours)
+                    self._defined[name] = self._extension.define(self._atom(head), ours)
                     ready.append(name)
             if not ready:
                 return
@@ -237,7 +242,7 @@ class Footing:
             return []
         roots = [each.name for each in self._ancestry(step) if not each.parents]
         definitions = [self._defined[root] for root in roots if root in self._defined]
-        formula = self.translate(step.formula)
+        formula = self._translated(step.formula)
         knowns = (known for root in roots for known in self._source(root))
         folded = (self._extension.fold(known, formula, definitions) for known in knowns)
         return [known for known in folded if known]
@@ -253,7 +258,7 @@ class Footing:
     def _statement(self, step: Step) -> Known | None:
         """The premise, or the negated conjecture, for an input of the proof."""
         return self._by_name.get(step.name) or self._by_formula.get(
-            canonical(self.translate(step.formula))
+            canonical(self._translated(step.formula))
         )
 
     @cached_property

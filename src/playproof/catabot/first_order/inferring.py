@@ -15,7 +15,16 @@ from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.catabot.kernel.refusals import Refusal
 from playproof.logic.clauses import Clause, Literal, normalized
 from playproof.logic.matching import match, positions
-from playproof.logic.terms import App, Path, Substitution, Term, Var, replace_at, same_symbol, term_at
+from playproof.logic.terms import (
+    App,
+    Path,
+    Substitution,
+    Term,
+    Var,
+    replace_at,
+    same_symbol,
+    term_at,
+)
 from playproof.logic.tstp import Inference
 
 _MOST_CLAUSES = 4000  # tried on the way to one conclusion
@@ -84,7 +93,11 @@ def subsumer(general: Clause, clause: Clause) -> Substitution | None:
     literals = [each for each in general if not is_absurd(each)]
     readings = [reading for each in clause for reading in dict.fromkeys((each, turned(each)))]
     options = [
-        [each.args for each in readings if each.symbol == wanted.symbol and each.positive == wanted.positive]
+        [
+            each.args
+            for each in readings
+            if each.symbol == wanted.symbol and each.positive == wanted.positive
+        ]
         for wanted in literals
     ]
     order = sorted(range(len(literals)), key=lambda index: len(options[index]))
@@ -201,7 +214,10 @@ def _resolvent(
 def _cuts(clause: Clause, side: Proved) -> Iterator[_Result]:
     """Resolutions that only take a literal away."""
     for index, literal in enumerate(clause):
-        if any(each.symbol == literal.symbol and each.positive != literal.positive for each in side.clause):
+        if any(
+            each.symbol == literal.symbol and each.positive != literal.positive
+            for each in side.clause
+        ):
             rest = _without(clause, index)
             if (instance := subsumer(side.clause, (*rest, literal.negated()))) is not None:
                 yield _resolvent(rest, literal, side, {}, instance)
@@ -245,7 +261,9 @@ def _rewrites(clause: Clause, side: Proved) -> Iterator[_Result]:
 def _reflections(clause: Clause, side: Proved) -> Iterator[_Result]:
     """An equation `s = t` makes a literal `f(s) != f(t)` false."""
     (equation,) = side.clause
-    for (index, path), term in _places(clause) if equation.is_equation and equation.positive else ():
+    for (index, path), term in (
+        _places(clause) if equation.is_equation and equation.positive else ()
+    ):
         literal = clause[index]
         if literal.is_equation and not literal.positive:
             facing = term_at(literal.args, (1 - path[0], *path[1:]))

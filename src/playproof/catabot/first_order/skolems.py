@@ -39,7 +39,7 @@ from playproof.logic.formulas import (
     quantify,
     subformulas,
 )
-from playproof.logic.problems import Names
+from playproof.logic.problems import Names, Statement
 from playproof.logic.terms import Var
 
 _MOST_CLAUSES = 2000  # of one formula that are tried for one clause of the proof
@@ -83,7 +83,7 @@ class Extension:
         self._steps = list(form.preparation)
         self._givens = dict.fromkeys(form.givens)
         self._own_givens = form.givens
-        everything = [*form.problem.statements, *form.preparation]
+        everything: list[Statement | Preparation] = [*form.problem.statements, *form.preparation]
         self._names = Names(each.name for each in everything)
         self._symbols = Names(name for each in everything for name in symbol_names(each.formula))
 
@@ -121,7 +121,9 @@ class Extension:
         )
         return Definition(step.name, head, body, directions)
 
-    def fold(self, known: Known, folded: Formula, definitions: Iterable[Definition]) -> Known | None:
+    def fold(
+        self, known: Known, folded: Formula, definitions: Iterable[Definition]
+    ) -> Known | None:
         """`folded` as a step, if it is the known formula with names for some of its parts."""
         meanings = {each.head: each for each in definitions}
         unfolded = _unfolded(folded, {head: each.body for head, each in meanings.items()})
@@ -192,7 +194,11 @@ def _quantifiers_in(formula: Formula, *, split_witnesses: bool) -> Formula:
             return body
         if isinstance(body, Binary):
             in_both = all(variable in free_variables(side) for side in (body.left, body.right))
-            splits = isinstance(body, And) if kind is ForAll else split_witnesses and isinstance(body, Or)
+            splits = (
+                isinstance(body, And)
+                if kind is ForAll
+                else split_witnesses and isinstance(body, Or)
+            )
             if splits or not in_both:
                 return map_children(body, lambda side: push(kind, variable, side))
         return kind(variable, body)

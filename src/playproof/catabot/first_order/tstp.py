@@ -1,8 +1,8 @@
 """A TSTP refutation as a winning play. Nothing in the file is believed.
 
 `footing` finds catabots for the clauses that the proof starts from, and `inferring` redoes each
-inference. A step that does not come out so is a gap: the machine tries to prove it from its parents,
-with a fixed amount of work, and the steps that it adds are reported as its own.
+inference. A step that does not come out so is a gap: the machine tries to prove it from its
+parents, with a fixed amount of work, and the steps that it adds are reported as its own.
 """
 
 from collections.abc import Iterator

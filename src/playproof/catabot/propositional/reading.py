@@ -32,7 +32,7 @@ def replay_proof(game: PropositionalGame, source: Source) -> Followed:
 
 
 def _replay_tstp(game: PropositionalGame, proof: Refutation) -> Followed:
-    """A step must follow from its parents by unit propagation, or else, as a gap, from all before."""
+    """A step must follow by unit propagation: from its parents or, as a gap, from all before."""
     derivation = Derivation(game.problem.clauses)
     inputs = {clause: number for number, clause in enumerate(derivation.clauses)}
     places: dict[str, int] = {}

@@ -1,15 +1,21 @@
 """`playproof catabot solve` and `replay`."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from playproof.base.budget import Budget, OutOfTime
-from playproof.base.words import counted
+from playproof.base.errors import PlayproofError, printable
+from playproof.base.stored import Json
+from playproof.base.words import counted, listed
 from playproof.base.writing import check_writable
-from playproof.cli.catabot.inputs import Reading, game_in, reading_options, seconds_option
+from playproof.cli.catabot.inputs import Chosen, Reading, game_in, note_warnings, warnings_to_json, reading_options, seconds_option
 from playproof.cli.catabot.outputs import (
     Outputs,
+    answer_lines,
     finish_unproved,
     play_option,
     proof_options,
@@ -18,10 +24,14 @@ from playproof.cli.catabot.outputs import (
     summary_of,
 )
 from playproof.cli.catabot.searching import Search, search_options
-from playproof.cli.common import finish, json_option
+from playproof.cli.common import DONE, UNKNOWN, finish, json_option
+
+if TYPE_CHECKING:
+    from playproof.catabot.records import Solution
 
 _SECONDS = 60.0
 _SHORTENING_SECONDS = 10.0
+_VERDICTS = {"proved": "proved", "satisfiable": "not provable", "unknown": "unknown"}
 
 
 @click.command()
@@ -43,7 +53,8 @@ def solve(
 ) -> None:
     """Let the machine play a problem.
 
-    FILE is DIMACS, TPTP, infix formulas or JSON levels, and may be compressed.
+    FILE is DIMACS, TPTP, formulas as textbooks, LaTeX or Prover9 write them, or JSON levels, and
+    may be compressed. Each exercise of a sheet is answered, and they share the time.
 
     \b
     Example:
@@ -57,19 +68,63 @@ def solve(
     check_writable(save, *outputs)
     try:
         with Budget(seconds or (_SHORTENING_SECONDS if shortest else _SECONDS)) as budget:
-            found = Reading.among(values).open(file)
+            sheet = Reading.among(values).choose(file, whole_sheet=True)
     except OutOfTime as error:
         reason = f"{error} while the problem was being read"
         finish_unproved(Solution("unknown", reason=reason), outputs.proof, as_json)
+    if len(sheet) > 1:
+        if save or any(outputs):
+            raise PlayproofError(
+                f"{file} holds {len(sheet)} exercises, and an output file takes one proof; "
+                f"name an exercise, as in --exercise {sheet[0].name}"
+            )
+        _answer_each(sheet, Search.among(values), budget, shortest=shortest, as_json=as_json)
+    (chosen,) = sheet
+    found = chosen.problem
+    if chosen.read_as and not as_json:
+        print(printable(chosen.reading()), end="\n\n", flush=True)
     outputs.check(found.game if isinstance(found, Level) else kind_of(found).id)
     solution = Search.among(values).solve(found, budget, shortest=shortest)
     if (proof := solution.proof) is None:
-        finish_unproved(solution, outputs.proof, as_json)
+        finish_unproved(solution, outputs.proof, as_json, **_reading_of(chosen))
     outputs.write(proof)
     if save:
         save_play(game_in(found), proof, save)
     text = "" if as_json else outputs.shown(proof, summary_of(solution, shortest=shortest))
-    finish(as_json, result_of(solution), text)
+    finish(as_json, {**result_of(solution), **_reading_of(chosen)}, text)
+
+
+def _reading_of(chosen: Chosen) -> dict[str, Json]:
+    return {"read_as": chosen.read_as or None, "warnings": warnings_to_json(chosen.warnings)}
+
+
+def _answer_each(
+    sheet: list[Chosen], search: Search, budget: Budget, *, shortest: bool, as_json: bool
+) -> NoReturn:
+    """The whole is `proved` only if every exercise is, and `unknown` if any is."""
+    results, counts = [], Counter[str]()
+    for done, chosen in enumerate(sheet):
+        solution = _in_time(chosen, search, budget.left() / (len(sheet) - done), shortest)
+        counts[solution.status] += 1
+        results.append({"name": chosen.name, **result_of(solution), **_reading_of(chosen)})
+        if not as_json:
+            proved = solution.proof is not None
+            answer = [summary_of(solution, shortest=shortest)] if proved else answer_lines(solution)
+            lines = [f"Exercise {chosen.name}", chosen.reading(), *answer]
+            print(printable("\n".join(lines)), end="\n\n", flush=True)
+    status = next(each for each in ("unknown", "satisfiable", "proved") if counts[each])
+    tally = listed(f"{counts[each]} {word}" for each, word in _VERDICTS.items() if counts[each])
+    result = {"status": status, "steps": None, "optimal": False, "exercises": results}
+    text = f"Of {len(sheet)} exercises: {tally}. --exercise NAME shows one in full."
+    finish(as_json, result, text, UNKNOWN if status == "unknown" else DONE)
+
+
+def _in_time(chosen: Chosen, search: Search, seconds: float, shortest: bool) -> Solution:
+    from playproof.catabot.records import Solution
+
+    if seconds <= 0:
+        return Solution("unknown", reason="the time ran out before this exercise was tried")
+    return search.solve(chosen.problem, Budget(seconds), shortest=shortest)
 
 
 @click.command()
@@ -82,27 +137,34 @@ def solve(
 def replay(file: str, problem: str | None, save: str | None, as_json: bool, **values: Any) -> None:
     """Check a play or a proof, and write it in other forms.
 
-    FILE is a saved play or a certificate or, with --problem, LRAT, DRUP or TSTP.
+    FILE is a saved play or a certificate or, with --problem, LRAT, DRUP, DRAT or TSTP. A TSTP
+    step that cannot be redone as it is stated is a gap: the machine tries to fill it, and says so.
 
     \b
     Example:
       playproof catabot replay game.json --graph proof.svg
       playproof catabot replay problem.lrat --problem problem.cnf --save game.json
     """
-    from playproof.catabot.plays import open_play, read_play
+    from playproof.catabot.followed import Followed
+    from playproof.catabot.plays import follow_file, open_play
     from playproof.catabot.replaying import proof_of
 
     outputs = Outputs.among(values)
     check_writable(save, *outputs)
     if problem is None:
-        game, moves = open_play(file)
+        followed = Followed(*open_play(file))
     else:
-        game = game_in(Reading.among(values).open(problem))
-        moves = read_play(game, file)
+        followed = follow_file(game_in(Reading.among(values).open(problem)), file, extend=True)
+    game, moves, gaps, machine_steps = followed
+    note_warnings(gaps)
     outputs.check(game.kind)
     proof = proof_of(game, moves, file)
     outputs.write(proof)
     if save:
         save_play(game, proof, save)
-    text = "" if as_json else outputs.shown(proof, f"Proved in {counted(proof.length, 'step')}.")
-    finish(as_json, {"status": "proved", "steps": proof.length, "moves": moves}, text)
+    summary = f"Proved in {counted(proof.length, 'step')}."
+    if gaps:
+        summary += f" The machine found {machine_steps} of them, to fill {counted(len(gaps), 'gap')}."
+    result = {"status": "proved", "steps": proof.length, "moves": moves}
+    result |= {"gaps": warnings_to_json(gaps), "machine_steps": machine_steps}
+    finish(as_json, result, "" if as_json else outputs.shown(proof, summary))
