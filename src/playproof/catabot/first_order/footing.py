@@ -6,6 +6,7 @@ result of the other prover's clausification. Each needs a catabot that says at l
 
 from collections.abc import Callable, Container, Iterator
 from functools import cache, cached_property
+from itertools import islice
 
 from playproof.base.budget import check_time
 from playproof.catabot.first_order.aligning import (
@@ -24,6 +25,7 @@ from playproof.catabot.first_order.skolems import (
     Known,
     as_definition,
     clauses_of,
+    with_names,
 )
 from playproof.catabot.kernel.first_order.clause_form import Given
 from playproof.catabot.kernel.first_order.clausification import symbol_names
@@ -32,6 +34,7 @@ from playproof.logic.formulas import (
     EQUALS,
     Atom,
     Formula,
+    Not,
     canonical,
     functions_of,
     map_children,
@@ -205,12 +208,13 @@ class Footing:
 
     def _align_the_rest(self) -> None:
         fixed = self._stated | {meaning.name for meaning in self.glossary.values()}
-        self._leaves = {
+        waiting = {
             name: translated(self._steps[name].clause or (), self.glossary)
             for name in self._leaves
-            if name not in self.catabots
+            if name not in self.catabots and self._is_settled(self._steps[name])
         }
-        for group in groups(self._leaves, fixed):
+        self._leaves.update(waiting)
+        for group in groups(waiting, fixed):
             for style in STYLES:
                 givens = [list(self._givens_for(name, style)) for name in group]
                 ours = [[given.literals for given in each] for each in givens]
@@ -222,7 +226,7 @@ class Footing:
     def _givens_for(self, leaf: str, style: Callable[[Formula], Formula]) -> Iterator[Given]:
         check_time()
         for step in self._ancestry(self._steps[leaf]):
-            for known in self._source(step.name) if self._is_settled(step) else ():
+            for known in self._source(step.name):
                 if form := self._skolem_form(known, style):
                     yield from clauses_of(form, self._leaves[leaf])
 
@@ -242,10 +246,15 @@ class Footing:
             return []
         roots = [each.name for each in self._ancestry(step) if not each.parents]
         definitions = [self._defined[root] for root in roots if root in self._defined]
-        formula = self._translated(step.formula)
-        knowns = (known for root in roots for known in self._source(root))
-        folded = (self._extension.fold(known, formula, definitions) for known in knowns)
-        return [known for known in folded if known]
+        # If the prover has also simplified the formula, its parts are named in the input instead.
+        inputs = (self._translated(self._steps[root].formula) for root in roots)
+        named = [with_names(formula, definitions) for formula in inputs]
+        wanted = [self._translated(step.formula), *named, *map(Not, named)]
+        found = []
+        for known in (known for root in roots for known in self._source(root)):
+            folded = (self._extension.fold(known, formula, definitions) for formula in wanted)
+            found += islice(filter(None, folded), 1)
+        return found
 
     def _add_cases(self, name: str) -> None:
         if name in self._defined and name not in self._cases:

@@ -5,7 +5,7 @@ until the stated conclusion comes out. Only then are moves made, by the lifter.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
@@ -61,8 +61,26 @@ def redo(
     """A catabot for the wanted clause, if the inferences lead to it from the start."""
     if any(len(each.premises) > 1 for each in inferences):
         return None
+    # Where the proof's Skolem terms have lost arguments, one rule may do the work of two.
+    for may_skip in (False, True):
+        if found := _route(start.clause, inferences, premises, wanted, may_skip):
+            copy = start.copy
+            for result in found:
+                copy = result.play(lifter, copy)
+            return copy
+    return None
+
+
+def _route(
+    start: Clause,
+    inferences: Sequence[Inference],
+    premises: Mapping[str, Proved],
+    wanted: Clause,
+    may_skip: bool,
+) -> list[_Result]:
+    """A result for each inference, found depth first, that ends in a part of the wanted clause."""
     path: list[_Result] = []
-    choices = [iter([_Result(start.clause, lambda _, copy: copy)])]
+    choices: list[Iterator[_Result]] = [iter([_unchanged(start)])]
     seen: set[tuple[int, Clause]] = set()
     while choices and len(seen) < _MOST_CLAUSES:
         check_time()
@@ -79,13 +97,11 @@ def redo(
         if done < len(inferences):
             rule, names = inferences[done]
             side = _apart(premises[names[0]], done) if names else None
-            choices.append(_results(rule, clause, side))
+            skipped = [_unchanged(clause)] if may_skip or side is None else []
+            choices.append(chain(_results(rule, clause, side), skipped))
         elif (instance := subsumer(clause, wanted)) is not None:
-            copy = start.copy
-            for each in path:
-                copy = each.play(lifter, copy)
-            return lifter.tidy(copy.under(instance))
-    return None
+            return [*path, _instance(clause, instance)]
+    return []
 
 
 def subsumer(general: Clause, clause: Clause) -> Substitution | None:
@@ -146,7 +162,6 @@ def _results(rule: str, clause: Clause, side: Proved | None) -> Iterator[_Result
             yield from _equality_resolvents(clause)
         if rule not in (*_COPYING, "er"):
             yield from _factors(clause)
-        yield _Result(clause, lambda _, copy: copy)
         return
     if rule in (*_CUTTING, *_REWRITING):
         yield from _cuts(clause, side)
@@ -156,8 +171,10 @@ def _results(rule: str, clause: Clause, side: Proved | None) -> Iterator[_Result
         yield from _resolvents(clause, side)
         yield from _paramodulants(clause, side, into_side=False)
         yield from _paramodulants(clause, side, into_side=True)
-    # Where the proof's Skolem terms have lost arguments, an earlier rule may have done this too.
-    yield _Result(clause, lambda _, copy: copy)
+
+
+def _unchanged(clause: Clause) -> _Result:
+    return _Result(clause, lambda _, copy: copy)
 
 
 def _instance(clause: Clause, substitution: Substitution) -> _Result:

@@ -152,6 +152,17 @@ class Extension:
         return self._step("skolemize", skolemize(normal, iter(symbols)), step.name, symbols=symbols)
 
 
+def with_names(formula: Formula, definitions: Iterable[Definition]) -> Formula:
+    """The formula with each part that is the body of a definition replaced by its head."""
+    heads = {each.body: each.head for each in definitions}
+
+    def visit(part: Formula) -> Formula:
+        named = heads.get(part) or map_children(part, visit)
+        return heads.get(named, named)
+
+    return visit(formula)
+
+
 def _rearranges(one: Formula, other: Formula) -> bool:
     try:
         return alpha_equal(negation_normal_form(one), negation_normal_form(other))

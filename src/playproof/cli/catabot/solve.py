@@ -12,7 +12,15 @@ from playproof.base.errors import PlayproofError, printable
 from playproof.base.stored import Json
 from playproof.base.words import counted, listed
 from playproof.base.writing import check_writable
-from playproof.cli.catabot.inputs import Chosen, Reading, game_in, note_warnings, warnings_to_json, reading_options, seconds_option
+from playproof.cli.catabot.inputs import (
+    Chosen,
+    Reading,
+    game_in,
+    note_warnings,
+    reading_options,
+    seconds_option,
+    warnings_to_json,
+)
 from playproof.cli.catabot.outputs import (
     Outputs,
     answer_lines,
@@ -164,7 +172,9 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
         save_play(game, proof, save)
     summary = f"Proved in {counted(proof.length, 'step')}."
     if gaps:
-        summary += f" The machine found {machine_steps} of them, to fill {counted(len(gaps), 'gap')}."
+        summary += (
+            f" The machine found {machine_steps} of them, to fill {counted(len(gaps), 'gap')}."
+        )
     result = {"status": "proved", "steps": proof.length, "moves": moves}
     result |= {"gaps": warnings_to_json(gaps), "machine_steps": machine_steps}
     finish(as_json, result, "" if as_json else outputs.shown(proof, summary))

@@ -28,9 +28,10 @@ NARROW, WIDE = "<narrow>", "<wide>"
 _LETTER = re.compile(rf"[a-z]{SUFFIX}")
 _LETTER_QUANTIFIER = re.compile(rf"([AE])([uw-z]{SUFFIX})")
 _WORD = re.compile(rf"[A-Z]{SUFFIX}((?:[a-z]{SUFFIX})*)")
+_GLUED = re.compile(rf"(?:[a-z]{SUFFIX})+[A-Z]")
 _DISJUNCT = r"(?:[A-Z][0-9]*[a-euw-z]{0,2})"
 _GLUED_OR = re.compile(rf"v?{_DISJUNCT}(?:v{_DISJUNCT})*v?|[p-s](?:v[p-s])+")
-_LOGICAL = (*CONNECTIVES, *QUANTIFIERS, *RELATIONS, "~", "-", "·", "v", ".")
+_LOGICAL = (*CONNECTIVES, *QUANTIFIERS, *RELATIONS, "~", "-", "·", ".")
 _LOOKAHEAD = 200
 
 
@@ -88,6 +89,8 @@ class _Line:
         inside = self._bracket_after()
         if any(word in _LOGICAL or ("v" in word and _GLUED_OR.fullmatch(word)) for word in inside):
             return True
+        if any(word == "v" and after not in ",)" for word, after in pairwise(inside)):
+            return True
         predicate_first = bool(inside) and inside[0][0].isupper()
         return predicate_first and (variable in inside or _has_argument(inside[0], variable))
 
@@ -99,7 +102,7 @@ class _Line:
             names = 2
             while self._peek(names + 1) == "," or VARIABLE.fullmatch(self._peek(names + 1)):
                 names += 1
-            glued = self._peek(2) not in self._used and not self._peek(2).islower()
+            glued = self._peek(2) not in self._used and _GLUED.match(self._peek(2))
             return self._peek(names + 1) == ")" and not glued
         applied = bool(self._done) and is_name(self._done[-1].word) and self._done[-1].word != "v"
         inside = self._peek(1)
@@ -187,8 +190,13 @@ class _Line:
                 head = self._rest.popleft()
                 self._part_variable()
                 self._rest.appendleft(head)
-            elif self._peek(1) in ("(", *RELATIONS):
+            elif self._peek(1) in RELATIONS or self._is_applied_to(first[0]):
                 self._cut(first.end())
+
+    def _is_applied_to(self, variable: str) -> bool:
+        """Whether the next word is like the `xp` of `∀xp(x)`."""
+        inside = self._bracket_after()
+        return variable in inside and not any(word in _LOGICAL for word in inside)
 
     def _length_of_list(self, first: str) -> int:
         """How many of the next tokens are the quantifier's variables and the commas between."""
@@ -208,7 +216,7 @@ class _Line:
             more = after == "," or (starts_formula(after) and after not in OPERATORS)
             if after == "-" and self._peek(length + comma + 2)[:1].isupper():
                 more = True
-            if not ((more or not after) and (alike if comma else VARIABLE.fullmatch(name))):
+            if not ((more or (comma and not after)) and (alike if comma else VARIABLE.fullmatch(name))):
                 return length
             length += comma + 1
 

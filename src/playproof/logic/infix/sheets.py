@@ -113,6 +113,8 @@ def _entries(tokens: list[Token], line: int, label: str | None, source: Source) 
             piece = piece[1:]
         if turnstile and not piece and end.word == ",":  # "therefore, ..."
             continue
+        if len(piece) > 2 and piece[0].word.isdecimal() and piece[1].word == ".":
+            piece = piece[2:]  # a numbered list within one line
         role = role_of(piece, source)
         if before and before.word == "," and entries and not role.length:
             if entries[-1].role.kind == "constants":

@@ -80,8 +80,8 @@ _NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|[\w'′’″\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
       (?P<skip> [^\S\n]+ | [\u200b\u2060] | [%\#][^\n]*
-        | \\(?:begin|end)\{{[^}}\n]*\}} | \\[,;:!()\[\] ]
-        | \\(?:left|right|[bB]igg?[lr]?|q?quad|noindent)(?![A-Za-z]) | \$ )
+        | \\(?:begin|end|[hv]space\*?|phantom|label)\{{[^}}\n]*\}} | \\[,;:!()\[\] ]
+        | \\(?:left|right|[bB]igg?[lr]?|q?quad|hfill|noindent)(?![A-Za-z]) | \$ )
     | (?P<bar> (?:[-_—–─]{{3,}}|={{3,}})(?=[^\S\n]*(?:\n|\Z)) )
     | \\atom\{{(?P<atom>[^\s}}]+)\}}(?=\{{)
     | \\(?:math[a-z]+|text[a-z]{{0,2}}|operatorname|metav)\s*\{{\s*(?P<styled>\w+)\s*\}}
