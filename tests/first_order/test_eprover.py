@@ -1,5 +1,6 @@
 """E reads our TSTP and re-proves each step from its parents, and we replay E's own proofs."""
 
+import random
 import re
 import subprocess
 
@@ -9,18 +10,22 @@ from playproof.base.errors import InputError
 from playproof.base.source import Source
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.player import finish, solve
-from playproof.catabot.first_order.tstp import play_of_tstp
+from playproof.catabot.first_order.tstp import play_of_tstp, replay_tstp
+from playproof.logic.problems import Problem, Statement
 from playproof.logic.reading import read_problem
 from playproof.logic.tptp_output import tptp_formula
-from tests.first_order.helpers import THEOREMS, play, problem
+from tests.files import notations
+from tests.first_order.helpers import THEOREMS, claim, play, problem
 
 _LINE = re.compile(r"(cnf|fof)\((\w+), \w+, (.*), ((?:file|introduced|inference)\(.*)\)\.")
 
 
 @pytest.fixture
 def eprover(program_on_path):
-    def run(text, *options):
-        command = [program_on_path("eprover"), "--auto", "--silent", "--cpu-limit=20", *options]
+    def run(text, *options, auto=True):
+        command = [program_on_path("eprover"), "--silent", "--cpu-limit=20", *options]
+        if auto:
+            command.append("--auto")
         return subprocess.run(command, input=text, capture_output=True, text=True).stdout
 
     return run
@@ -99,3 +104,61 @@ def test_a_proof_by_e_becomes_a_play(eprover, name):
     game = game_of(problem(name))
     moves = play_of_tstp(game, Source(eprover(text, "--proof-object")))
     assert game.outcome(play(game, *moves)) == "won"
+
+
+def replayed(eprover, read, *options):
+    """E's own proof of a problem, clausified as E likes, as a play whose certificate verifies."""
+    text = "".join(
+        f"fof({n}, {role}, {tptp_formula(each)}).\n" for n, role, each in read.statements
+    )
+    proof = eprover(text, "--proof-object", *options, auto=not options)
+    followed = replay_tstp(game_of(read), Source(proof), extend=True)
+    assert "entail" in claim(followed.game.proof(play(followed.game, *followed.moves)))
+    return proof, followed
+
+
+@pytest.mark.parametrize("options", [(), ("--definitional-cnf=2",), ("--miniscope-limit=0",)])
+def test_every_proof_of_es_replays_whatever_its_clausification(eprover, options):
+    seen = ""
+    for seed in range(15):
+        formula = notations.random_formula(random.Random(seed), 9)
+        statements = Statement("given", "axiom", formula), Statement("goal", "conjecture", formula)
+        seen += replayed(eprover, Problem("random", statements), *options)[0]
+    assert "skolemize" in seen
+    assert "apply_def" in seen or "--definitional-cnf=2" not in options
+
+
+def test_one_skolem_function_of_es_for_two_of_ours(eprover):
+    read = problem("∀x∃y(Pxy ∨ Qxy), ∀x∀y(Pxy → Rxy), ∀x∀y(Qxy → Rxy) ⊢ ∀x∃y Rxy")
+    _, followed = replayed(eprover, read, "--miniscope-limit=0")
+    assert followed.gaps == ()
+    assert len(followed.game.board.givens) > len(game_of(read).board.givens)
+
+
+def test_es_splitting_of_a_clause_with_a_skolem_constant(eprover):
+    read = problem("∃z∀x∀y(Pxz ∨ Qyz) ⊢ ∃z(∀x Pxz ∨ ∀y Qyz)")
+    proof, _ = replayed(eprover, read, "--split-clauses=7", "--split-aggressive")
+    assert "split_equiv" in proof
+
+
+@pytest.mark.parametrize("name", ["PUZ001+1", "PUZ031+1", "SYN036+1", "SYN075+1"])
+def test_es_inferences_are_redone_without_search(eprover, shared, name):
+    read = read_problem(shared / f"data/catabot/tptp/{name}.p")
+    proof = eprover((shared / f"data/catabot/tptp/{name}.p").read_text(), "--proof-object")
+    assert replay_tstp(game_of(read), Source(proof), extend=True).gaps == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("Größe(anna) |- exists x. Größe(x)", []),
+        ("∀x (P'x → x < x + 1), P'a ⊢ a < a + 1", []),
+        ('fof(goal, conjecture, "left" != "right").', ["goal"]),
+    ],
+)
+def test_e_reads_our_tstp_and_each_cited_source_exists(eprover, text, cited):
+    tstp = solve(problem(text), seconds=60).proof.export("tstp")
+    assert tstp.isascii()
+    assert "SZS status" in eprover(tstp.replace("% SZS", "%"))
+    assert re.findall(r"file\('problem.txt', (\w+)\)", tstp) == cited
+    assert replay_tstp(game_of(problem(text)), Source(tstp)).gaps == ()
