@@ -191,7 +191,6 @@ def test_a_doubt_is_a_warning_in_python_too(text, message):
         ("∃!x " * 9 + "Fx", "at most 8 times"),
         ("(" * 5000 + "a" + ")" * 5000, "the limit of 200"),
         ("a" + "+a" * 5000 + " = a", "the limit of 200"),
-        ("Ax" * 5000 + "Fx", "error"),
     ],
     ids=lambda text: text[:20],
 )

@@ -3,6 +3,7 @@
 from playproof.catabot.kernel.deduction.sequents import Sequent
 from playproof.logic.clauses import Literal
 from playproof.logic.cnf import Cnf as Cnf
+from playproof.logic.display import how_read as how_read
 from playproof.logic.formulas import FALSE, Or, chain
 from playproof.logic.inputs import ReadingWarning as ReadingWarning
 from playproof.logic.inputs import parse_problem as parse_problem

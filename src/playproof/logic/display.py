@@ -22,7 +22,10 @@ _ONE_LINE = 90
 
 
 def how_read(problem: object) -> str:
-    """The premises, `⊢` and the conclusion. Empty for TPTP and DIMACS, which have one reading."""
+    """How the text of `problem` was understood: its premises, `⊢` and its conclusion.
+
+    This is empty for a problem from TPTP, DIMACS or JSON, which can be read in only one way.
+    """
     if not isinstance(problem, Problem) or not problem.notation:
         return ""
     premises = [textbook(each.formula) for each in problem.premises]

@@ -171,7 +171,8 @@ def _command(found: re.Match[str], source: Source) -> str:
     try:
         return unicodedata.lookup(f"GREEK {case} LETTER {letter}") + _plain_name(found["index"])
     except KeyError:
-        hint = did_you_mean(command, _STANDARD) or "keep only the formulas, or put `%` before this"
+        alike = (known for known in _STANDARD if known[:2] == command[:2])
+        hint = did_you_mean(command, alike) or "keep only the formulas, or put `%` before this"
         message = f"the LaTeX command `{command[:40]}` is not known"
         raise source.error(found.start(), message, length=len(command), hint=hint) from None
 

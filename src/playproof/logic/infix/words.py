@@ -19,6 +19,7 @@ _LETTER = re.compile(rf"[^\W\d_₀-₉]{SUFFIX}")
 _WORD = re.compile(rf"[A-ZΑ-Ω]{SUFFIX}(?:[a-z]{SUFFIX})+")
 _USUAL_ARITY = 2  # longer words are English more often than not
 _GREATEST_ARITY = 3
+_USUAL_NAMES, _USUAL_FUNCTIONS = "abcd", "fgh"
 
 
 @dataclass
@@ -67,6 +68,10 @@ class _Word(NamedTuple):
         return any(not binder.used for binder in self.binders)
 
     @property
+    def has_variables_before_last(self) -> bool:
+        return len(self.args) > 1 and all(arg in self.use.bound for arg in self.args[:-1])
+
+    @property
     def proves_the_style(self) -> bool:
         """Whether only a writer of `Rxy` would have written it."""
         short = len(self.args) <= _GREATEST_ARITY
@@ -86,7 +91,10 @@ class _Exercise:
         words = [_word(use) for use in predicates if _WORD.fullmatch(use.token.word)]
         self.bare = [word for word in words if not word.use.arity]
         self.applied = [word for word in words if word.use.arity]
-        self._in_style = any(word.proves_the_style for word in self.bare)
+        self._in_style = any(word.proves_the_style for word in self.bare) or any(
+            word.args[-1] in _USUAL_FUNCTIONS and word.has_variables_before_last
+            for word in self.applied
+        )
         self._has_equality = any(use.token.word == EQUALS for use in predicates)
         self._has_long_names = any(
             len(letters_of(use.token.word)) > 1
@@ -95,6 +103,7 @@ class _Exercise:
         )
         self._terms = {use.token.word for use in uses if use.kind == "function"}
         self._general = {(use.token.word, use.arity) for use in predicates if use.arity}
+        self._general |= {word.shape for word in self.applied if word.has_variables_before_last}
         self._spellings = defaultdict[tuple[str, int], set[str]](set)
         for word in self.bare:
             self._spellings[word.shape].add(word.use.token.word)
@@ -105,7 +114,9 @@ class _Exercise:
 
     def _strangers(self, word: _Word) -> set[str]:
         """Its letters that nothing else shows to be terms."""
-        return set(word.args) - self._terms - word.use.bound.keys()
+        unknown = set(word.args) - self._terms - word.use.bound.keys()
+        usual = _USUAL_NAMES if self._in_style else ""
+        return {letter for letter in unknown if len(letter) == 1 and letter not in usual}
 
     def _looks_english(self, word: _Word) -> bool:
         return len(word.args) > _USUAL_ARITY and len(self._strangers(word)) > 1
@@ -113,7 +124,7 @@ class _Exercise:
     def is_compact(self, word: _Word, source: Source) -> bool:
         meets_an_equal = self._has_equality and len(self._spellings[word.shape]) > 1
         if not (word.binders or word.shape in self._general or meets_an_equal):
-            return self._in_style and len(word.args) <= _USUAL_ARITY
+            return self._in_style and not self._looks_english(word)
         if not self._looks_english(word):
             if self._in_style or not self._strangers(word):
                 return True
@@ -136,10 +147,9 @@ class _Exercise:
         """Whether a name before a bracket is like `Rxf` in `Rxf(y)`."""
         if not self._in_style or word.args[-1] in word.use.bound:
             return False
-        only_variables_before = len(word.args) > 1 and len(word.binders) == len(word.args) - 1
         short = len(word.args) <= _USUAL_ARITY
         meets = short and (word.shape in self._general or word.shape in self._spellings)
-        return only_variables_before or meets
+        return word.has_variables_before_last or meets
 
 
 def _word(use: Use) -> _Word:
