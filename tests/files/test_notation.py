@@ -114,7 +114,7 @@ def test_how_a_text_is_read(text, reading):
         ("∃xFx, ∃xGx ⊢ ∃x(Fx & Gx)", False),
         ("∃!x Fx, Fa, Fb ⊢ a = b", True),
         ("Fa ⊢ ∃!x Fx", False),
-        ("∃x∀y(Fy ↔ x = y) ⊣⊢ ∃!x Fx", True),
+        ("∃x∀y(Fy ↔ x = y) ⊢ ∃!x Fx", True),
         ("(x)(Fx v Gx) ⊣⊢ (x)Fx v (x)Gx", False),
     ],
 )

@@ -9,6 +9,7 @@ from collections import Counter, deque
 from itertools import islice, pairwise
 
 from playproof.base.budget import check_time
+from playproof.base.source import Source
 from playproof.logic.infix.signs import (
     CLOSERS,
     CONNECTIVES,
@@ -35,20 +36,22 @@ _LOGICAL = (*CONNECTIVES, *QUANTIFIERS, *RELATIONS, "~", "-", "·", ".")
 _LOOKAHEAD = 200
 
 
-def with_standard_prefixes(lines: list[list[Token]]) -> list[list[Token]]:
+def with_standard_prefixes(lines: list[list[Token]], source: Source) -> list[list[Token]]:
     """The same lines, with each prefix as a quantifier, its variables, and NARROW or WIDE."""
     pairs = [pair for line in lines for pair in pairwise(["", *(token.word for token in line)])]
     used = Counter(word for before, word in pairs if before not in QUANTIFIERS)
     binds_v = any(before in QUANTIFIERS and word[0] == "v" for before, word in pairs)
-    return [_Line(line, used, binds_v).rewritten() for line in lines]
+    for_carnap = ":|-:" in source.text or ":|=:" in source.text
+    return [_Line(line, used, binds_v, for_carnap).rewritten() for line in lines]
 
 
 class _Line:
-    def __init__(self, tokens: list[Token], used: Counter[str], binds_v: bool) -> None:
+    def __init__(self, tokens: list[Token], used: Counter[str], binds_v: bool, for_carnap: bool) -> None:
         self._rest = deque(tokens)
         self._done: list[Token] = []
         self._used = used  # how often each word occurs, other than straight after a quantifier
         self._binds_v = binds_v
+        self._for_carnap = for_carnap  # where `Ax` before a formula is always a quantifier
 
     def rewritten(self) -> list[Token]:
         check_time()
@@ -143,6 +146,8 @@ class _Line:
 
     def _is_scope(self, rest: str, variables: list[str]) -> bool:
         """Whether a formula starts with the rest of the next word, after these `Ax` or `Ex`."""
+        if self._for_carnap and (rest[:1].isupper() or (not rest and self._peek(1) in CLOSERS)):
+            return True
         if not rest:
             return any(map(self._formula_follows, variables))
         found = _LETTER_QUANTIFIER.match(rest) if len(variables) < _LOOKAHEAD else None
@@ -150,7 +155,7 @@ class _Line:
             return True
         if VARIABLE.fullmatch(rest):
             return self._peek(1) in RELATIONS
-        if any(_has_argument(rest, variable) for variable in variables):
+        if any(_has_argument(rest, variable) for variable in (*variables, *"abc")):
             return True
         one_letter = (word := _WORD.fullmatch(rest)) is not None and not word[1]
         return one_letter and not set(variables).isdisjoint(self._bracket_after())

@@ -41,7 +41,7 @@ class Exercise(NamedTuple):
 
 def exercises_in(source: Source) -> list[Exercise]:
     lines = labelled(scan(source), source)
-    rewritten = with_standard_prefixes([line.tokens for line in lines])
+    rewritten = with_standard_prefixes([line.tokens for line in lines], source)
     lines = [line._replace(tokens=tokens) for line, tokens in zip(lines, rewritten, strict=True)]
     exercises = []
     for heading, block in _blocks(_whole_lines(lines, source), source):
