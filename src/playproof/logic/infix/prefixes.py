@@ -155,7 +155,9 @@ class _Line:
             return True
         if VARIABLE.fullmatch(rest):
             return self._peek(1) in RELATIONS
-        if any(_has_argument(rest, variable) for variable in (*variables, *"abc")):
+        if any(_has_argument(rest, variable) for variable in variables):
+            return True
+        if re.fullmatch("[A-Z][a-d]{1,3}", rest):
             return True
         one_letter = (word := _WORD.fullmatch(rest)) is not None and not word[1]
         return one_letter and not set(variables).isdisjoint(self._bracket_after())
