@@ -30,7 +30,10 @@ def readings(text):
         ("Exercise 3\nA\nB\n---\nC\nProblem 4: D ⊢ E", "3 4"),
         ("A\nB\n∴ C\n-----\nD\n∴ E", "1 2"),
         ("Part A\n1. A, B ⊢ C\n2. D ⊢ E", "A.1 A.2"),
-        ("\\begin{enumerate}\n\\item $A, B \\vdash C$\n\\item $D \\vdash E$\n\\end{enumerate}", "1 2"),
+        (
+            "\\begin{enumerate}\n\\item $A, B \\vdash C$\n\\item $D \\vdash E$\n\\end{enumerate}",
+            "1 2",
+        ),
     ],
 )
 def test_exercises_are_parted(text, names):

@@ -9,13 +9,13 @@ import pytest
 from playproof.base.errors import InputError
 from playproof.base.source import Source
 from playproof.catabot.first_order.clausify import game_of
-from playproof.catabot.first_order.player import finish, solve
+from playproof.catabot.first_order.player import finish
 from playproof.catabot.first_order.tstp import play_of_tstp, replay_tstp
 from playproof.logic.problems import Problem, Statement
 from playproof.logic.reading import read_problem
 from playproof.logic.tptp_output import tptp_formula
 from tests.files import notations
-from tests.first_order.helpers import THEOREMS, claim, play, problem
+from tests.first_order.helpers import THEOREMS, claim, play, problem, solve
 
 _LINE = re.compile(r"(cnf|fof)\((\w+), \w+, (.*), ((?:file|introduced|inference)\(.*)\)\.")
 

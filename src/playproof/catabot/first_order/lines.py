@@ -158,9 +158,12 @@ def readable(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def tstp(lines: Iterable[Line], problem: Problem) -> str:
+def tstp(lines: Sequence[Line], problem: Problem) -> str:
     name = in_ascii(" ".join((problem.name or "level").split()))
-    status = "Theorem" if problem.conjectures else "Unsatisfiable"
+    status = "Unsatisfiable"
+    if problem.conjectures:
+        uses_conjecture = any(line.role == "conjecture" for line in lines)
+        status = "Theorem" if uses_conjecture else "ContradictoryAxioms"
     text = [f"% SZS status {status} for {name}", f"% SZS output start CNFRefutation for {name}"]
     for line in lines:
         if isinstance(line.content, tuple):

@@ -46,7 +46,9 @@ def with_standard_prefixes(lines: list[list[Token]], source: Source) -> list[lis
 
 
 class _Line:
-    def __init__(self, tokens: list[Token], used: Counter[str], binds_v: bool, for_carnap: bool) -> None:
+    def __init__(
+        self, tokens: list[Token], used: Counter[str], binds_v: bool, for_carnap: bool
+    ) -> None:
         self._rest = deque(tokens)
         self._done: list[Token] = []
         self._used = used  # how often each word occurs, other than straight after a quantifier
@@ -223,7 +225,9 @@ class _Line:
             more = after == "," or (starts_formula(after) and after not in OPERATORS)
             if after == "-" and self._peek(length + comma + 2)[:1].isupper():
                 more = True
-            if not ((more or (comma and not after)) and (alike if comma else VARIABLE.fullmatch(name))):
+            if not (
+                (more or (comma and not after)) and (alike if comma else VARIABLE.fullmatch(name))
+            ):
                 return length
             length += comma + 1
 
