@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,6 +21,10 @@ Callback = Callable[..., None]
 
 _WARNINGS_SHOWN = 20
 _FORMULAS_SHOWN = 30
+_KEYBOARD_SIGNS = str.maketrans(
+    {"¬": "~", "∧": "&", "∨": "|", "→": "->", "↔": "<->", "≠": "!=", "≤": "<=", "⊢": "|-"}
+    | {"∀": "forall ", "∃": "exists ", "⊤": "true", "⊥": "false"}
+)
 
 
 def options(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback], Callback]:
@@ -84,7 +89,8 @@ class Chosen(NamedTuple):
 
     def reading(self) -> str:
         """For people: how the formulas were read. The middle of a long list is left out."""
-        lines = self.read_as.split("\n")
+        shows_signs = "∀".encode(sys.stdout.encoding or "utf-8", "ignore")
+        lines = self.read_as.translate({} if shows_signs else _KEYBOARD_SIGNS).split("\n")
         if len(lines) > _FORMULAS_SHOWN:
             hidden = counted(len(lines) - _FORMULAS_SHOWN, "more premise")
             lines = [*lines[: _FORMULAS_SHOWN - 1], f"... and {hidden}", lines[-1]]
