@@ -6,7 +6,7 @@ import pytest
 from playproof import catabot
 from playproof.base.stored import read_json
 from playproof.catabot.derived import load_rules
-from playproof.catabot.folders import read_plays, read_split
+from playproof.catabot.folders import plays_in, read_split
 from playproof.catabot.plays import open_play
 from playproof.catabot.records import load_levels
 from playproof.verify import Certificate, verify
@@ -84,7 +84,8 @@ def test_stored_plays_and_splits_open(name):
     game, moves = open_play(SAMPLES / f"{name}.play.json")
     assert game.outcome(catabot.replay(game, moves)) == "won"
     whole = read_split(SAMPLES / f"{name}-split")
-    plays = read_plays(SAMPLES / f"{name}-split", whole)
+    followed = plays_in(SAMPLES / f"{name}-split", whole)
+    plays = {level: play.moves for level, play in followed.items()}
     assert verify(catabot.join(whole, plays).certificate()).valid
 
 

@@ -8,7 +8,7 @@ from playproof import catabot
 from playproof.base.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
 from playproof.play.history import Play
 from playproof.proof.resolution import Derivation
-from playproof.proof.rup import UnprovedLemma, rebuild
+from playproof.solvers.rup import UnprovedLemma, rebuild
 from playproof.verify import verify
 from tests.catabot import naive
 

@@ -15,6 +15,7 @@ from .plays import read_play as read_play
 from .problems import Cnf as Cnf
 from .problems import ReadingWarning as ReadingWarning
 from .problems import as_sequent as as_sequent
+from .problems import how_read as how_read
 from .problems import parse_problem as parse_problem
 from .problems import parse_problems as parse_problems
 from .problems import read_problem as read_problem

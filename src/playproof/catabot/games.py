@@ -9,7 +9,6 @@ from playproof.base.stored import Json
 from playproof.catabot.kinds import GameKind
 from playproof.catabot.protocols import AnyGame, AnyProblem
 from playproof.catabot.records import Level, as_field
-from playproof.catabot.replaying import proof_of as proof_of  # FORWARD
 
 AnyKind = GameKind[Any, Any]
 

@@ -10,6 +10,7 @@ from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Field, Json, parse_json
 from playproof.catabot.effort import Effort
+from playproof.catabot.followed import Followed
 from playproof.catabot.open_problems import OpenProblem
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split, dump_levels, load_levels
@@ -138,8 +139,11 @@ class GameKind(ABC, Generic[P, G]):
     def open_certificate(self, certificate: Certificate) -> tuple[G, list[str]]:
         """The game and the moves that a certificate of this game holds."""
 
-    def read_proof(self, game: G, source: Source) -> list[str]:
-        """The moves that follow a proof in one of the field's own formats."""
+    def read_proof(self, game: G, source: Source, *, extend: bool = False) -> Followed:
+        """The play that follows a proof in one of the field's own formats.
+
+        With `extend`, it may be a play of a game that also has the other prover's own clauses.
+        """
         raise PlayproofError(f"{source.name} is neither a certificate nor a saved play")
 
 

@@ -85,9 +85,10 @@ class OpenProblem(ABC, Generic[G]):
         return "open" if self.solution.status == "unknown" else self.solution.status
 
     def levels(self) -> list[Level]:
-        """The levels that are worth playing now. No name is ever given to a second level."""
-        names = self._offered if self.status == "open" else []
-        return [self._handouts[name].level for name in names]
+        """The levels that are worth playing now, gentlest first. No name is used twice."""
+        handouts = [self._handouts[name] for name in self._offered if self.status == "open"]
+        handouts.sort(key=lambda each: (each.origin.get("choices", 0), each.level.par))
+        return [each.level for each in handouts]
 
     def level(self, name: str) -> Level:
         """A level that is, or lately was, on offer. `whole` has every clause of the problem."""

@@ -8,7 +8,7 @@ from pysat.solvers import Glucose4, Minisat22
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
 from playproof.proof.resolution import Step
-from playproof.proof.rup import rebuild
+from playproof.solvers.rup import rebuild
 
 _CONFLICTS_BETWEEN_CHECKS = 2000
 
@@ -70,7 +70,7 @@ def decide(clauses: Sequence[Iterable[int]], budget: Budget) -> Answer:
     lemmas = [[numbering.given[int(word)] for word in line.split()[:-1]] for line in lines]
     try:
         with budget:
-            return Answer(None, rebuild(clauses, lemmas, tick=budget.check))
+            return Answer(None, rebuild(clauses, lemmas))
     except LimitReached as error:
         raise type(error)(f"the solver found no model, but {error} on building its proof") from None
 

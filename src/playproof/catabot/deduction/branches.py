@@ -77,6 +77,16 @@ class Branch:
             return 0 if self.denies(body.parts[0]) else self.to_build(body.parts[1])
         return 1
 
+    def takes_a_brick(self, body: Body) -> bool:
+        """Whether setting out to build a body opens a room with a new brick."""
+        if self.has(body):
+            return False
+        if body.kind is Implies:
+            return self.takes_a_brick(body.parts[1])
+        if body.kind in (And, Or):
+            return any(map(self.takes_a_brick, body.parts))
+        return body.kind is ForAll
+
     def to_refute(self, body: Body) -> int:
         """How many branches stay open once a body is in the room."""
         if body.kind is Or:

@@ -21,7 +21,8 @@ from playproof.logic.formulas import (
     free_variables,
     substitute,
 )
-from playproof.logic.terms import Term, positions, term_at
+from playproof.logic.matching import positions
+from playproof.logic.terms import Term, term_at
 
 
 class _Names(NamedTuple):

@@ -26,7 +26,8 @@ from playproof.catabot.deduction.goals import (
 )
 from playproof.catabot.deduction.unknowns import Bindings, brick, unify, unify_terms, unknown
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
-from playproof.logic.terms import App, instantiate, positions, replace_at
+from playproof.logic.matching import positions
+from playproof.logic.terms import App, instantiate, replace_at
 
 
 class Purse(NamedTuple):

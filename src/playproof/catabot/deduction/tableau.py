@@ -27,7 +27,8 @@ from playproof.catabot.deduction.goals import (
 )
 from playproof.catabot.deduction.unknowns import brick, depth_of, unknown
 from playproof.logic.formulas import And, Atom, Exists, ForAll, Implies, Or
-from playproof.logic.terms import Term, height, subterms
+from playproof.logic.matching import height
+from playproof.logic.terms import Term, subterms
 
 _ACTIONS_PER_GOAL = 10  # to look at so many is about as much work as one goal of the other search
 
@@ -134,8 +135,9 @@ class Tableau:
                 branches = sum(map(branch.to_build, action.needs)) + branch.to_refute(result)
                 if not branches and (result is self._head or not _is_done(branch, action)):
                     return action
+                # Actions that bring in a brick wait their turn by age, or they would never end.
                 plain = branches == 1 and result.kind is not Exists
-                plain &= all(need.kind is not ForAll for need in action.needs)
+                plain &= not any(map(branch.takes_a_brick, action.needs))
                 weight = 4 * action.height + (0 if plain else action.age + 2 * branches)
                 if (best is None or weight < best[0]) and not _is_done(branch, action):
                     best = weight, action

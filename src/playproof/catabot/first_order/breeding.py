@@ -15,7 +15,7 @@ from playproof.catabot.first_order.search.derivations import Derived
 from playproof.catabot.first_order.search.portfolio import search
 from playproof.catabot.first_order.search.replay import replay
 from playproof.catabot.first_order.search.saturation import Input, Saturation
-from playproof.catabot.first_order.search.strategies import FORWARD
+from playproof.catabot.first_order.search.strategies import EXHAUSTIVE
 from playproof.catabot.first_order.usefulness import Aim, Profile, is_news, size
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.records import Level
@@ -25,12 +25,12 @@ from playproof.play.chance import Chance
 
 _CATABOTS = 6  # in a level, at most
 _LONGEST = 6  # moves, of the machine's own win
-_WORK = 400
+_WORK = 250
 _WORK_ON_A_CASE = 1500
-_PARTNERS_TRIED = 40
+_PARTNERS_TRIED = 25
 _CANDIDATES_TRIED = 25
 #: The most moves that a level may offer at its start. Each is tried only if those before fail.
-_CHOICES = (GENTLE,) * 6 + (2 * GENTLE,) * 4 + (5 * GENTLE,) * 4 + (1000,) * 6
+_CHOICES = (GENTLE,) * 24 + (2 * GENTLE,) * 8 + (5 * GENTLE,) * 4 + (1000,) * 6
 
 
 class Drawn(NamedTuple):
@@ -51,7 +51,7 @@ def breed(game: FirstOrderGame, state: State, is_useful: Callable[[Clause], bool
     """A later state whose `winner` is the smallest useful catabot that a short search finds."""
     numbers = [*range(len(game.board.givens)), *range(len(game.board.clauses), len(state.catabots))]
     inputs = [Input(number, state.catabots[number].clause, True) for number in numbers]
-    saturation, work = Saturation(inputs, FORWARD), 0
+    saturation, work = Saturation(inputs, EXHAUSTIVE), 0
     for done in saturation.run():
         if (work := work + done) > _WORK:
             break
@@ -98,8 +98,10 @@ def breeding_level(
     for most in _CHOICES:
         budget.check()
         start = list(assumed) or [chance.choice(seeds)]
+        if choices(start, most) > most:
+            continue
         room = _arranged(_with_partners(start, known, most, chance))
-        if choices(room) <= most and (drawn := _with_aim(room, known, taken)):
+        if choices(room) and (drawn := _with_aim(room, known, taken)):
             return drawn
     return None
 
@@ -114,8 +116,8 @@ def _with_partners(
         if len(room) >= _CATABOTS:
             break
         if fits(larger) or most == _CHOICES[-1]:
-            count = choices(larger)
-            if offered + choices([partner]) < count <= most:
+            count = choices(larger, most)
+            if count <= most and offered + choices([partner]) < count:
                 room.append(partner)
                 offered = count
     return room

@@ -40,13 +40,13 @@ from playproof.logic.formulas import (
     Not,
     Or,
     Quantified,
-    depth_of,
     free_variables,
     map_children,
     quantify,
     subformulas,
     substitute,
 )
+from playproof.logic.matching import depth_of
 from playproof.logic.problems import Names, Problem, Statement
 from playproof.logic.terms import MAX_STORED_DEPTH, Symbol, Term, Var, functions
 

@@ -32,10 +32,10 @@ def fits(clauses: Sequence[Clause]) -> bool:
     return len(clauses) + axioms <= MAX_CATABOTS and len(looks) <= MAX_LOOKS
 
 
-def choices(clauses: Iterable[Clause]) -> int:
-    """How many moves a level of these catabots offers at its start."""
+def choices(clauses: Iterable[Clause], most: int = _MOST_COUNTED) -> int:
+    """How many moves a level of these catabots offers at its start. Counting stops above `most`."""
     game = FirstOrderGame(ClauseForm.of_clauses(clauses))
-    return sum(1 for _ in islice(game.offers(game.start()), _MOST_COUNTED))
+    return sum(1 for _ in islice(game.offers(game.start()), most + 1))
 
 
 def difficulty(level: Level) -> float:
@@ -160,7 +160,7 @@ def _is_worth_a_cut(state: State, parent: int, child: int, leaves: dict[int, int
 
 def _is_small(state: State, last: int, leaves: Container[int]) -> bool:
     """Whether the window from the leaves to this catabot would make a gentle level."""
-    return _fits(state, last, leaves) and choices(_room(state, last, leaves)) <= GENTLE
+    return _fits(state, last, leaves) and choices(_room(state, last, leaves), GENTLE) <= GENTLE
 
 
 def _fits(state: State, last: int, leaves: Container[int]) -> bool:

@@ -23,7 +23,8 @@ from playproof.catabot.first_order.hints import graded
 from playproof.catabot.first_order.moves import Move
 from playproof.catabot.first_order.opening import OpenFirstOrder
 from playproof.catabot.first_order.screen import FirstOrderScreen
-from playproof.catabot.first_order.tstp import play_of_tstp
+from playproof.catabot.first_order.tstp import replay_tstp
+from playproof.catabot.followed import Followed
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.refutations import REFUTATION
@@ -107,8 +108,8 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
         check_clause_form(form)
         return FirstOrderGame(form), certificate.evidence["moves"].texts()
 
-    def read_proof(self, game: FirstOrderGame, source: Source) -> list[str]:
-        return play_of_tstp(game, source)
+    def read_proof(self, game: FirstOrderGame, source: Source, *, extend: bool = False) -> Followed:
+        return replay_tstp(game, source, extend=extend)
 
 
 KIND = FirstOrder()

@@ -16,6 +16,7 @@ from playproof.base.stored import Field, Json
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order import breeding, player, views
 from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.cutting import choices
 from playproof.catabot.first_order.disguise import relabelled
 from playproof.catabot.first_order.following import freezing
 from playproof.catabot.first_order.game import FirstOrderGame
@@ -281,6 +282,7 @@ def _origin(
 ) -> Json:
     return {
         "clauses": [clause_to_json(clause) for clause in clauses],
+        "choices": choices(clauses) if answer or proposal else 0,
         "assumed": list(assumed),
         "proposal": proposal and clause_to_json(proposal.clause),
         "answer": clause_to_json(answer),

@@ -8,7 +8,8 @@ from playproof.base.errors import IllegalMove
 from playproof.catabot.first_order.manual import shapes_agree
 from playproof.catabot.first_order.moves import Move, derive
 from playproof.logic.clauses import Clause
-from playproof.logic.terms import Var, positions, same_symbol
+from playproof.logic.matching import positions
+from playproof.logic.terms import Var, same_symbol
 
 
 @lru_cache(maxsize=2**16)  # each view of a play asks again about all its earlier catabots

@@ -12,7 +12,8 @@ from playproof.logic.clauses import (
     clause_to_json,
     is_tautology,
 )
-from playproof.logic.terms import Substitution, functions, match, subterms
+from playproof.logic.matching import match
+from playproof.logic.terms import Substitution, functions, subterms
 
 _MOST_TRIES = 500  # subsumption is NP-complete, and a missed one only keeps a needless clause
 

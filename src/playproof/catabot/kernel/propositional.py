@@ -35,11 +35,3 @@ def _check_model(clauses: tuple[tuple[int, ...], ...], true: set[int]) -> None:
     for number, clause in enumerate(clauses):
         if true.isdisjoint(clause):
             raise InvalidCertificate(f"the model does not satisfy clause {number}")
-
-
-def __getattr__(name: str) -> object:  # FORWARD
-    if name != "PropositionalGame":
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return import_module("playproof.catabot.propositional.game").PropositionalGame

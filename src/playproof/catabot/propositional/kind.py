@@ -1,6 +1,5 @@
 """The propositional game's row in the table of games."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +9,8 @@ from playproof.base.source import Source
 from playproof.base.stored import Field
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order import clausify
-from playproof.catabot.first_order.tstp import play_of_tstp
+from playproof.catabot.first_order.tstp import replay_tstp
+from playproof.catabot.followed import Followed
 from playproof.catabot.kernel.propositional import REFUTATION
 from playproof.catabot.kinds import GameKind
 from playproof.catabot.open_problems import MACHINE
@@ -26,8 +26,6 @@ from playproof.logic.problems import Problem
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
 from playproof.proof.resolution import Clause
-
-_TSTP = re.compile(r"^[ \t]*(?:cnf|fof)\s*\(", re.M)
 
 
 class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
@@ -96,10 +94,15 @@ class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
         refutation = read_refutation(certificate)
         return PropositionalGame(refutation.problem), refutation.moves()
 
-    def read_proof(self, game: PropositionalGame, source: Source) -> list[str]:
-        if isinstance(game, formulas.FormulaGame) and _TSTP.search(source.text):
-            return game.moves_of(play_of_tstp(game.origin, source))
-        return reading.play_of(game, source)
+    def read_proof(
+        self, game: PropositionalGame, source: Source, *, extend: bool = False
+    ) -> Followed:
+        if not (isinstance(game, formulas.FormulaGame) and reading.is_tstp(source)):
+            return reading.replay_proof(game, source)
+        followed = replay_tstp(game.origin, source, extend=extend)
+        if followed.game is not game.origin:  # the other prover has defined atoms of its own
+            return followed
+        return followed._replace(game=game, moves=game.moves_of(followed.moves))
 
 
 def _with_lemmas(

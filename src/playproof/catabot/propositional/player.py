@@ -7,7 +7,6 @@ from playproof.catabot.propositional.formulas import FormulaGame
 from playproof.catabot.propositional.game import PropositionalGame, Room
 from playproof.catabot.propositional.proof import mating
 from playproof.catabot.records import Solution
-from playproof.catabot.shortest.search import renumbered as renumbered  # FORWARD
 from playproof.catabot.shortest.search import shorten
 from playproof.solvers.refutation import decide, find_model
 

@@ -8,8 +8,8 @@ from playproof.catabot.kernel.propositional import MODEL, REFUTATION, steps_of
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
-from playproof.proof.lrat import write_lrat
 from playproof.proof.resolution import Derivation, Step, in_order
+from playproof.solvers.lrat import write_lrat
 
 
 def mating(step: Step) -> str:

@@ -147,11 +147,11 @@ class _Session(NamedTuple):
 
     def folder(self, folder: str, name: str | None) -> None:
         """Play a split's open levels. Each win is written into the folder, for `join`."""
-        from playproof.catabot.folders import read_plays, read_split
+        from playproof.catabot.folders import plays_in, read_split
         from playproof.catabot.open_problems import METHOD
 
         whole = read_split(folder)
-        solved = set(read_plays(folder, whole))
+        solved = set(plays_in(folder, whole))
         chosen = whole.levels[_place(list(whole.levels), name) :][:1] if name else None
         skipped: set[str] = set()
         while waiting := chosen or whole.playable(solved | skipped):

@@ -9,7 +9,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.words import counted
 from playproof.base.writing import check_writable
-from playproof.cli.catabot.inputs import Reading, reading_options, seconds_option
+from playproof.cli.catabot.inputs import Reading, note_warnings, reading_options, seconds_option
 from playproof.cli.catabot.outputs import (
     Outputs,
     finish_unproved,
@@ -127,13 +127,14 @@ def join(folder: str, fill: bool, as_json: bool, **values: Any) -> None:
       playproof catabot join levels --lrat problem.lrat
     """
     from playproof.catabot import splitting
-    from playproof.catabot.folders import read_plays, read_split
+    from playproof.catabot.folders import plays_in, read_split
 
     whole, outputs = read_split(folder), Outputs.among(values)
     outputs.check(whole.game)
     check_writable(*outputs)
     with progress("Joining"):
-        plays = read_plays(folder, whole)
+        followed = plays_in(folder, whole)
+        plays = {name: play.moves for name, play in followed.items()}
         unplayed = [level for level in whole.levels if level.name not in plays]
         filled = {level.name: level.solution for level in unplayed if fill and level.confirmed}
         proof = splitting.join(whole, {**plays, **filled})
@@ -141,5 +142,9 @@ def join(folder: str, fill: bool, as_json: bool, **values: Any) -> None:
     summary = f"Proved in {counted(proof.length, 'step')}."
     if filled:
         summary += f" The machine played {len(filled)} of the {len(whole.levels)} levels."
+    note_warnings([gap for play in followed.values() for gap in play.gaps])
+    if added := sum(play.machine_steps for play in followed.values()):
+        summary += f" The machine added {counted(added, 'step')} to fill gaps in the plays."
     result = {"status": "proved", "steps": proof.length, "filled": list(filled)}
+    result["machine_steps"] = added
     finish(as_json, result, "" if as_json else outputs.shown(proof, summary))

@@ -188,7 +188,9 @@ class Portfolio:
         if not unfinished:
             return "the search ran out of clauses, and had dropped some that might have mattered"
         chosen = sum(saturation.chosen for saturation in self.saturations)
-        limit = f"time limit of {deadline.seconds:g} s" if deadline.left() <= 0 else "work allowed"
+        limit = (
+            f"time limit of {deadline.seconds:.4g} s" if deadline.left() <= 0 else "work allowed"
+        )
         tried = f"{chosen:,} clauses were worked on"
         if self._models.ruled_out:
             tried += f", and there is no model of size {self._models.ruled_out} or less"

@@ -118,4 +118,4 @@ PORTFOLIO = (
     Strategy(every, (proof_size,), cuts=False),
 )
 #: For the few catabots of a level: everything that follows, short derivations first.
-FORWARD = Strategy(every, (proof_size, weight))
+EXHAUSTIVE = Strategy(every, (proof_size, weight))

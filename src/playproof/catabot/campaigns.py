@@ -1,3 +1,0 @@
-"""FORWARD: these names have moved."""
-
-from playproof.catabot.games import GAMES as GAMES

@@ -1,3 +1,0 @@
-"""FORWARD: moved to logic.inputs."""
-
-from playproof.catabot.protocols import AnyProblem as AnyProblem
