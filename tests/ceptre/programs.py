@@ -6,9 +6,6 @@ A program draws on only a few of the predicates, so that its rules match and its
 
 from random import Random
 
-from playproof.ceptre.kernel import program as _program
-
-NEW = hasattr(_program, "Interval")
 
 TYPES = """
 nat : type.  z : nat.  s nat : nat.
@@ -67,7 +64,10 @@ CALCULATIONS = [
     "({0} / {1})",
     "(({0} + {1}) / 2 + 1)",
     "(({0} * {1}) mod 5)",
-    *["(min {0} {1})", "(min ({0} + 1) 3)", "(max {0} {1})", "(abs ({0} - 2))"] * NEW,
+    "(min {0} {1})",
+    "(min ({0} + 1) 3)",
+    "(max {0} {1})",
+    "(abs ({0} - 2))",
 ]
 
 
@@ -84,7 +84,7 @@ class Writer:
         self.earlier = set()
         # The vocabulary depends on the seed alone, as a pattern is written apart from its program.
         choices = Random(f"vocabulary {seed}")
-        weights = {"queue": 1, "named": 1, "debt": 3 * NEW}
+        weights = {"queue": 1, "named": 1}
         names = [name for name in PREDICATES for _ in range(weights.get(name, 3))]
         self.predicates = list(dict.fromkeys(choices.sample(names, len(names))))[:3]
         self.relations = choices.sample(["next", "same", "less", "split", "face", "apart"], 2)
@@ -183,7 +183,7 @@ class Writer:
         return f"{left} {self.pick(COMPARISONS)} {right}"
 
     def choice(self):
-        if self.maybe(0.5) or not NEW:
+        if self.maybe(0.5):
             return f"{self.variable('who')} : who"
         kind = self.pick(self.numbers)
         low, high = self.pick(["0", "1", self.ground(kind)]), self.pick(["2", self.ground(kind)])
@@ -338,11 +338,11 @@ class Writer:
             if self.maybe(0.3) and not self.players:
                 lines.append(f"#interactive {stage}.")
         lines += (self.link(f"link{number}", stages) for number in range(self.random.randint(0, 3)))
+        self.sensors = False  # a pattern cannot read one
         if self.players:
             lines += ["stage idle = { wait [by a] : coin -o coin. }", *self.stakes()]
         start = self.facts(4, 10)
         if claims:
-            self.sensors = False  # a pattern cannot read one
             lines += [f"#never wrong : {self.query()}.", self.signature(start)]
             self.known = set()
             lines.append(f"strategy careful = {{ ~{names[0]}. }}")
@@ -360,7 +360,7 @@ def random_program(seed, rich=True, *, sensors=False, players=False, claims=Fals
     lets its rules read some. `players` gives it `by`, payoffs and secrets, for the three players
     a, b and c. `claims` adds an invariant, a generative signature, a strategy and a step limit.
     """
-    return Writer(seed, rich, sensors, players and NEW).program(claims)
+    return Writer(seed, rich, sensors, players).program(claims)
 
 
 def random_pattern(seed, rich=True, number=0):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.company import Company
+from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Matcher, State, negations, real_uses
@@ -26,26 +26,26 @@ class Undecided(Exception):
 
 
 class Effect:
-    """`guard` and all that is `assumed` are true of the state, and its facts are `among` these."""
+    """`guard` and all that is `assumed` are true of the state, and its facts are `possible` these."""
 
     def __init__(
         self,
         clauses: Clauses,
         gates: Gates,
-        company: Company,
+        mutexes: Mutexes,
         state: State,
         guard: int,
-        among: int,
+        possible: int,
         assumed: frozenset[int],
     ) -> None:
         self._clauses = clauses
         self._gates = gates
-        self._company = company
+        self._mutexes = mutexes
         self._state = state
         self._known = gates.conjuncts(guard)
         self._assumed = assumed
         self.guard = gates.all_of((guard, *assumed))
-        self.among = among
+        self.possible = possible
         #: The new count of each fact that the move may change.
         self.counts: dict[Fact, Tally] = {}
         #: Those of which it may add a copy.
@@ -54,7 +54,7 @@ class Effect:
     def _count(self, fact: Fact) -> Tally:
         if fact in self.counts:
             return self.counts[fact]
-        if not self._company.allows(self.among, fact):
+        if not self._mutexes.allows(self.possible, fact):
             return ZERO
         return self._state.get(fact, ZERO).given(self._known)
 
@@ -84,10 +84,10 @@ class Effect:
     ) -> Iterator[tuple[Fact, int, int]]:
         """Each copy that the comprehension may make, and when it does."""
         gates = self._gates
-        gates.budget.spend(len(self._state))
+        gates.work.spend(len(self._state))
         left = {fact: self._count(fact) for fact in self._state}
-        matcher = Matcher(self._clauses, gates, left, self._company, assumed=self._assumed)
-        found = matcher.find(every.premises, Match(values), faults, self.among)
+        matcher = Matcher(self._clauses, gates, left, self._mutexes, assumed=self._assumed)
+        found = matcher.find(every.premises, Match(values), faults, self.possible)
         for match in self._in_turn(rule, every, found):
             try:
                 products = Counter(_facts(every.conclusions, match.values))

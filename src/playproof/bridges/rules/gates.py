@@ -9,7 +9,7 @@ from itertools import combinations
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
-from playproof.logic.dimacs import Cnf
+from playproof.logic.cnf import Cnf
 from playproof.solvers.refutation import find_model
 
 TRUE, FALSE = 1, -1
@@ -20,7 +20,7 @@ _PAIRWISE = 6  # choices of which "at most one" needs no extra atoms
 _BETWEEN_CLOCKS = 5000  # units of work
 
 
-class Allowance:
+class WorkLimit:
     """Work is counted in partial matches and inputs of gates, so it is the same everywhere."""
 
     def __init__(self, work: int, deadline: Budget) -> None:
@@ -39,8 +39,8 @@ class Allowance:
 
 
 class Gates:
-    def __init__(self, budget: Allowance) -> None:
-        self.budget = budget
+    def __init__(self, work: WorkLimit) -> None:
+        self.work = work
         self.names: dict[int, str] = {}
         self._count = TRUE
         self._gates: dict[frozenset[int], int] = {}
@@ -62,7 +62,7 @@ class Gates:
 
     def all_of(self, literals: Iterable[int]) -> int:
         inputs = frozenset(literals) - {TRUE}
-        self.budget.spend(1 + len(inputs))
+        self.work.spend(1 + len(inputs))
         if FALSE in inputs:
             return FALSE
         if len(inputs) < 2:

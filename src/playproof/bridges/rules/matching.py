@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.company import ANYTHING, Company
+from playproof.bridges.rules.mutexes import ANYTHING, Mutexes
 from playproof.bridges.rules.faults import Faults
-from playproof.bridges.rules.gates import FALSE, TRUE, Allowance, Gates
+from playproof.bridges.rules.gates import FALSE, TRUE, WorkLimit, Gates
 from playproof.bridges.rules.tallies import ZERO, Tally
 from playproof.ceptre.kernel.grounding import needs
 from playproof.ceptre.kernel.program import Absent, AtStage, Call, Premise
@@ -44,19 +44,19 @@ def _literal(condition: Fact) -> int:
 class _Metered(Search):
     """A search of clauses that look at no fact, which is therefore the same in every play."""
 
-    def __init__(self, clauses: Clauses, budget: Allowance) -> None:
+    def __init__(self, clauses: Clauses, work: WorkLimit) -> None:
         super().__init__(clauses, Facts(()))
-        self._budget = budget
+        self._work_limit = work
 
     def conjunction(self, premises: Sequence[Premise], start: Match) -> Deep[list[Match]]:
-        self._budget.spend(_MATCH_WORK * len(premises))
+        self._work_limit.spend(_MATCH_WORK * len(premises))
         found = yield from super().conjunction(premises, start)
-        self._budget.spend(_MATCH_WORK * len(found))
+        self._work_limit.spend(_MATCH_WORK * len(found))
         return found
 
 
 class Matcher(Search):
-    """With a `company`, matches on facts that exclude each other are left out.
+    """With a `mutexes`, matches on facts that exclude each other are left out.
 
     The literals in `assumed` are taken to be true where a negation turns on them.
     """
@@ -66,27 +66,27 @@ class Matcher(Search):
         clauses: Clauses,
         gates: Gates,
         state: State,
-        company: Company | None,
+        mutexes: Mutexes | None,
         *,
         at_stage: Callable[[str | None], int] = lambda _: FALSE,
         assumed: frozenset[int] = frozenset(),
     ) -> None:
         super().__init__(clauses, Facts.counted((f, n.most) for f, n in state.items() if n.most))
-        gates.budget.spend(len(state) >> 1)
+        gates.work.spend(len(state) >> 1)
         self._gates = gates
         self._state = state
-        self._company = company
+        self._mutexes = mutexes
         self._stage_literal = at_stage
         self._assumed = assumed
-        self._pure = _Metered(clauses, gates.budget)
-        self._among = ANYTHING
+        self._pure = _Metered(clauses, gates.work)
+        self._facts_possible = ANYTHING
         self._faults = Faults(gates)
 
     def find(
-        self, premises: Sequence[Premise], start: Match, faults: Faults, among: int = ANYTHING
+        self, premises: Sequence[Premise], start: Match, faults: Faults, possible: int = ANYTHING
     ) -> list[Match]:
-        """The matches that may hold in a state whose facts are `among` these."""
-        found, self._among = [start], among
+        """The matches that may hold in a state whose facts are `possible` these."""
+        found, self._facts_possible = [start], possible
         for premise in premises:
             so_far, found = found, []
             for partial in so_far:
@@ -103,7 +103,7 @@ class Matcher(Search):
             so_far, found = found, []
             for partial in so_far:
                 more = yield from self._premise(premise, partial)
-                self._gates.budget.spend(_MATCH_WORK * (1 + len(more)))
+                self._gates.work.spend(_MATCH_WORK * (1 + len(more)))
                 found += filter(self._possible, more)
         return found
 
@@ -148,9 +148,9 @@ class Matcher(Search):
         return [match._replace(uses=(*match.uses, condition))]
 
     def _possible(self, match: Match) -> bool:
-        if self._company is None:
+        if self._mutexes is None:
             return True
-        return self._company.beside((use.fact for use in match.uses), self._among) is not None
+        return self._mutexes.compatible((use.fact for use in match.uses), self._facts_possible) is not None
 
     def _count(self, fact: Fact) -> Tally:
         if fact.predicate != _CONDITION:

@@ -8,7 +8,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.base.stored import Field, Json, check_format
 from playproof.base.words import counted
-from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Allowance, Gates
+from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, WorkLimit, Gates
 from playproof.bridges.rules.unrolling import Unrolling
 from playproof.catabot.kernel.refutations import check_model, model_certificate
 from playproof.ceptre.kernel.exhaustion import identity
@@ -17,7 +17,7 @@ from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Call, all_premises, within
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World
-from playproof.logic.dimacs import Cnf
+from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 
 FORMAT = "playproof-rules-problem"
@@ -134,7 +134,7 @@ def from_rules(
     given = world.setting
     setting = Setting(given.program, given.trace_number, given.interactive, [never])
     _refuse_sensors(setting)
-    gates = Gates(Allowance(budget, Budget(seconds)))
+    gates = Gates(WorkLimit(budget, Budget(seconds)))
     unrolling, reached = Unrolling(setting, gates), []
     try:
         for moment in unrolling.moments(depth):

@@ -10,13 +10,13 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.company import Company
+from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.effects import Effect, Undecided
 from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Matcher, State
 from playproof.bridges.rules.tallies import ZERO, Tally, tally
-from playproof.ceptre.kernel.grounding import stage_fact
+from playproof.ceptre.kernel.places import stage_fact
 from playproof.ceptre.kernel.moves import label_of, weight_of
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, Query, Rule, all_premises, within
@@ -32,7 +32,7 @@ class _Option(NamedTuple):
     rule: Rule
     match: Match
     guard: int
-    among: int
+    possible: int
 
 
 class Unrolling:
@@ -47,7 +47,7 @@ class Unrolling:
         self._state = {fact: Tally(copies) for fact, copies in start}
         taken = {"stage", *_consumable(setting.program)}
         lasting = {fact for fact in self._state if fact.persistent or fact.predicate not in taken}
-        self.company = Company(self._state, lasting, gates.budget)
+        self.mutexes = Mutexes(self._state, lasting, gates.work)
 
     def moments(self, depth: int) -> Iterator["Moment"]:
         moment = Moment(self, 0, self._state, TRUE)
@@ -101,14 +101,14 @@ class Moment:
     @cached_property
     def _options(self) -> list[_Option]:
         whole = self._whole
-        matcher = Matcher(whole.clauses, self._gates, self._state, whole.company)
-        present = whole.company.mask(self._state)
+        matcher = Matcher(whole.clauses, self._gates, self._state, whole.mutexes)
+        present = whole.mutexes.mask(self._state)
         stages = (stage for stage in whole.setting.tiers if self._playing(stage) != FALSE)
         return [option for stage in stages for option in self._in_stage(stage, matcher, present)]
 
     def _in_stage(self, stage: str, matcher: Matcher, present: int) -> Iterator[_Option]:
-        gates, setting, company = self._gates, self._whole.setting, self._whole.company
-        here = company.beside([stage_fact(stage)], present)
+        gates, setting, mutexes = self._gates, self._whole.setting, self._whole.mutexes
+        here = mutexes.compatible([stage_fact(stage)], present)
         assert here is not None
         held_back, may_quiesce = FALSE, stage in setting.interactive
         for tier in setting.tiers[stage]:
@@ -119,14 +119,14 @@ class Moment:
                 for match in self._matches(rule, matcher, here, self._faults.given(*turn)):
                     enabled.append(matcher.holds(match))
                     guard = gates.all_of((*turn, *matcher.conditions(match)))
-                    among = company.beside((use.fact for use in match.uses), here)
-                    if guard != FALSE and among is not None:
-                        yield _Option(rule, match, guard, among)
+                    possible = mutexes.compatible((use.fact for use in match.uses), here)
+                    if guard != FALSE and possible is not None:
+                        yield _Option(rule, match, guard, possible)
             held_back = gates.any_of(enabled)
 
-    def _matches(self, rule: Rule, matcher: Matcher, among: int, faults: Faults) -> Iterator[Match]:
+    def _matches(self, rule: Rule, matcher: Matcher, possible: int, faults: Faults) -> Iterator[Match]:
         start = Match([None] * len(rule.query.variables))
-        for match in matcher.find(rule.query.premises, start, faults, among):
+        for match in matcher.find(rule.query.premises, start, faults, possible):
             try:
                 if weight_of(rule, match):
                     yield match
@@ -142,18 +142,18 @@ class Moment:
                 if effect.counts and key not in seen:
                     seen.add(key)
                     label = label_of(option.rule, option.match.values, signature)
-                    self._gates.budget.spend(len(label) >> 1)
+                    self._gates.work.spend(len(label) >> 1)
                     yield label, effect
 
     def _cases(self, option: _Option) -> Iterator[Effect]:
         """The option's effect: mostly one, or one for each way that some negations turn out."""
         whole, gates = self._whole, self._gates
-        rule, match, guard, among = option
+        rule, match, guard, possible = option
         waiting = [frozenset[int]()]
         while waiting:
             assumed = waiting.pop()
-            gates.budget.spend(_MOVE_WORK)
-            effect = Effect(whole.clauses, gates, whole.company, self._state, guard, among, assumed)
+            gates.work.spend(_MOVE_WORK)
+            effect = Effect(whole.clauses, gates, whole.mutexes, self._state, guard, possible, assumed)
             faults = self._faults.given(effect.guard)
             try:
                 if effect.guard != FALSE:
@@ -166,7 +166,7 @@ class Moment:
 
     def next(self) -> "Moment | None":
         """The moment after one more step, or None if no play gets there."""
-        gates, company = self._gates, self._whole.company
+        gates, mutexes = self._gates, self._whole.mutexes
         moves = list(self._effects())
         if not moves:
             return None
@@ -177,15 +177,15 @@ class Moment:
             gates.names[atom] = move_name(self.steps + 1, label)
             for fact, count in effect.counts.items():
                 outcomes.setdefault(fact, {}).setdefault(count, []).append(atom)
-            untouched = effect.among & ~company.mask(effect.counts)
+            untouched = effect.possible & ~mutexes.mask(effect.counts)
             carried |= untouched
-            after = untouched | company.mask(f for f, n in effect.counts.items() if n.most)
+            after = untouched | mutexes.mask(f for f, n in effect.counts.items() if n.most)
             for fact in effect.made:
-                company.meet(fact, after)
-        gates.budget.spend(len(outcomes))
+                mutexes.lift(fact, after)
+        gates.work.spend(len(outcomes))
         state = {}
         for fact, changes in outcomes.items():
-            otherwise = self._state.get(fact, ZERO) if company.allows(carried, fact) else None
+            otherwise = self._state.get(fact, ZERO) if mutexes.allows(carried, fact) else None
             if sum(map(len, changes.values())) < len(moves):
                 otherwise = otherwise or ZERO
             if (count := self._merged(changes, otherwise)).most:

@@ -1,73 +1,173 @@
-"""Which numbers a net should keep, where forgetting them all proves too little."""
+"""Choosing what a net keeps, by counterexample-guided refinement.
 
-import re
-from collections.abc import Iterable, Iterator
-from time import monotonic
+The first slice has only the pattern's predicates. Whenever a net reaches the pattern, the next one
+also keeps what the rules on that way look at. Nothing here is trusted: any choice is sound.
+"""
 
-from playproof.base.errors import LimitReached
-from playproof.ceptre.kernel.abstraction import Argument, Net, Numbers, Unbounded
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from playproof.ceptre.analysis.covering import Coverer, Obstacle
+from playproof.ceptre.kernel.boxes import Counts
+from playproof.ceptre.kernel.counts import check_counts
+from playproof.ceptre.kernel.modes import binds
+from playproof.ceptre.kernel.net import Net
+from playproof.ceptre.kernel.patterns import Pattern, Struct, Var, parts, variables
+from playproof.ceptre.kernel.places import STAGE, Abstraction, Argument
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
+    Absent,
     Atom,
-    Program,
+    AtStage,
+    Premise,
     Query,
+    Rule,
     all_conclusions,
     all_premises,
     within,
 )
+from playproof.ceptre.kernel.steps import pieces
 
 MAX_NUMBER = 1000
 
-_LEAST = 12  # room for the numbers of a program that writes them in unary
+_LEAST_NUMBER = 12
+_FEW_BOXES = 60  # beyond these, a finer net is likelier to help than a longer search
+_MANY_BOXES = 3000
 
 
-def finer_nets(setting: Setting, pattern: Query, deadline: float) -> Iterator[Net]:
-    """Nets that keep the pattern's own numbers, then those of the rules that make its facts,
-    and so on backwards. Each keeps as many of those as stay small."""
-    program, largest = setting.program, _largest(setting, pattern)
-    tried: set[frozenset[Argument]] = {frozenset()}
-    for predicates in _widening(program, _predicates(within(pattern.premises))):
-        wanted = frozenset(
-            (name, index)
-            for name in predicates & program.signature.predicates.keys()
-            for index, kind in enumerate(program.signature.predicates[name].arguments)
-            if kind in program.signature.naturals
-        )
-        # What lacked a bound may find one among the newcomers, so all get another chance.
-        unbounded: set[Argument] = set()
-        while (arguments := wanted - unbounded) not in tried:
-            if monotonic() > deadline:
-                raise LimitReached("the search for numbers that stay small ran out of time")
-            tried.add(arguments)
-            try:
-                net = Net(setting, numbers=Numbers(arguments, largest))
-                net.boxes(pattern)
-            except Unbounded as error:
-                unbounded.add(error.argument)
-            except LimitReached:
-                return
-            else:
-                yield net
+class NetProof(NamedTuple):
+    """A proof by counts, and the abstraction whose net it is about."""
+
+    abstraction: Abstraction
+    counts: Counts
 
 
-def _predicates(parts: Iterable[object]) -> set[str]:
-    return {part.predicate for part in parts if isinstance(part, Atom)}
+class Refiner:
+    """Looks for proofs by counts about one program. Patterns share the nets that it builds."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._signature = setting.program.signature
+        self._coverers: dict[Abstraction, Coverer] = {}
+        #: For each pattern, the abstractions that have been searched in vain.
+        self.tried: dict[Query, dict[Abstraction, Obstacle]] = {}
+
+    def prove(self, pattern: Query) -> NetProof | Obstacle:
+        """A checked proof, or what stopped the finest net. Raises LimitReached if one is too large.
+
+        After a time limit, a second call goes on from where the first had got to.
+        """
+        premises, tried = list(within(pattern.premises)), self.tried.setdefault(pattern, {})
+        largest = min(max(_LEAST_NUMBER, 2 * self._largest_written(premises)), MAX_NUMBER)
+        abstraction = Abstraction(frozenset(_predicates(premises)), frozenset(), largest)
+        while True:
+            found = tried.get(abstraction) or self._search(abstraction, pattern, _FEW_BOXES)
+            if isinstance(found, NetProof):
+                return found
+            tried[abstraction] = found
+            options = self._finer(abstraction, premises, found.rules)
+            finer = next((each for each in options if each != abstraction), None)
+            if finer is None:
+                return found if found.reaches else self._search(abstraction, pattern, _MANY_BOXES)
+            abstraction = finer
+
+    def _search(self, abstraction: Abstraction, pattern: Query, boxes: int) -> NetProof | Obstacle:
+        if abstraction not in self._coverers:
+            self._coverers[abstraction] = Coverer(Net(self._setting, abstraction))
+        coverer = self._coverers[abstraction]
+        found = coverer.prove(pattern, boxes)
+        if isinstance(found, Obstacle):
+            return found
+        check_counts(coverer.net, found, pattern, self._signature)
+        return NetProof(abstraction, found)
+
+    def _finer(
+        self, old: Abstraction, pattern: list[Premise], blamed: list[Rule]
+    ) -> Iterator[Abstraction]:
+        """Ways to keep more, the cheapest first."""
+
+        def adding(predicates: Iterable[str], arguments: Iterable[Argument]) -> Abstraction:
+            kept = frozenset((*(old.predicates or ()), *predicates))
+            return Abstraction(kept, old.arguments.union(arguments), old.largest)
+
+        tested = list(_tested(pattern, pattern))
+        yield adding((), filter(self._is_finite, tested))
+        yield adding((), tested)
+        looked_at = [name for rule in blamed for name in _predicates(all_premises(rule))]
+        linked = [argument for rule in blamed for argument in _linked(rule, old.arguments)]
+        yield adding([*looked_at, STAGE], filter(self._is_finite, linked))
+        tested = [a for rule in blamed for a in _tested(list(all_premises(rule)), _atoms(rule))]
+        yield adding((), filter(self._is_finite, tested))
+        yield adding((), linked)
+        yield adding((), tested)
+        # A rule of higher priority may be what holds one of these back.
+        for rule in blamed:
+            for rival in next(pieces(self._setting, rule)).rivals:
+                premises = list(within(rival.query.premises))
+                if len(_predicates(premises)) == 1:
+                    yield adding(_predicates(premises), _tested(premises, premises))
+
+    def _is_finite(self, argument: Argument) -> bool:
+        predicate, index = argument
+        return self._signature.predicates[predicate].arguments[index] not in self._signature.numbers
+
+    def _largest_written(self, premises: Sequence[Premise]) -> int:
+        small = (abs(n) for n in written_numbers(self._setting, premises) if abs(n) <= MAX_NUMBER)
+        return max(small, default=0)
 
 
-def _widening(program: Program, predicates: set[str]) -> Iterator[set[str]]:
-    while True:
-        yield predicates
-        makers = (r for r in program.rules if predicates & _predicates(all_conclusions(r)))
-        wider = predicates.union(*(_predicates(all_premises(rule)) for rule in makers))
-        if wider == predicates:
-            return
-        predicates = wider
+def written_numbers(setting: Setting, premises: Sequence[Premise]) -> set[int]:
+    """The numbers in the rules, the clauses, the start and these premises."""
+    program = setting.program
+    patterns: list[Pattern] = [value for fact in setting.trace.facts for value in fact.arguments]
+    everything = list(premises)
+    for rule in program.rules:
+        everything += _atoms(rule)
+    for clause in (clause for group in program.clauses.values() for clause in group):
+        patterns += clause.head
+        everything += within(clause.body)
+    patterns += _arguments(everything)
+    numbers = (getattr(part, "amount", part) for part in parts(patterns))  # the 3 of `N + 3` too
+    return {number for number in numbers if isinstance(number, int)}
 
 
-def _largest(setting: Setting, pattern: Query) -> int:
-    """A guess: a number that passes twice the largest one written will not stop growing."""
-    code = re.sub(r"%.*", "", setting.program.source.text)
-    written = map(int, re.findall(r"\b[0-9]{1,9}\b", f"{code} {pattern.text}"))
-    starting = (value for fact in setting.trace.facts for value in fact.arguments)
-    small = (n for n in (*written, *starting) if isinstance(n, int) and n <= MAX_NUMBER)
-    return min(max(_LEAST, 2 * max(small, default=0)), MAX_NUMBER)
+def _atoms(rule: Rule) -> list[Premise]:
+    """A rule's premises, and the facts that it makes."""
+    return [*all_premises(rule), *(c for c in all_conclusions(rule) if isinstance(c, Atom))]
+
+
+def _arguments(premises: Iterable[Premise]) -> list[Pattern]:
+    return [a for p in premises if not isinstance(p, Absent | AtStage) for a in p.arguments]
+
+
+def _predicates(premises: Iterable[Premise]) -> list[str]:
+    looking = (p for p in premises if isinstance(p, Atom | AtStage))
+    return [p.predicate if isinstance(p, Atom) else STAGE for p in looking]
+
+
+def _columns(premises: Iterable[Premise]) -> Iterator[tuple[Argument, Pattern]]:
+    for atom in premises:
+        if isinstance(atom, Atom):
+            yield from (((atom.predicate, index), a) for index, a in enumerate(atom.arguments))
+
+
+def _tested(premises: list[Premise], whole: list[Premise]) -> Iterator[Argument]:
+    """The arguments of the premises' facts that hold more than a variable used once in all."""
+    mentions = Counter(part for part in parts(_arguments(whole)) if isinstance(part, Var))
+    for argument, pattern in _columns(premises):
+        if not isinstance(pattern, Var) or mentions[pattern] > 1:
+            yield argument
+
+
+def _linked(rule: Rule, kept: frozenset[Argument]) -> Iterator[Argument]:
+    """The arguments of a rule's premises from which its kept arguments take their values."""
+    premises = list(all_premises(rule))
+    wanted = variables(pattern for argument, pattern in _columns(_atoms(rule)) if argument in kept)
+    from_facts = variables(pattern for _, pattern in _columns(premises))
+    for premise in reversed(premises):
+        if binds(premise) & (wanted - from_facts):
+            wanted |= binds(premise)
+    for argument, pattern in _columns(premises):
+        if not isinstance(pattern, Struct) and variables((pattern,)) & wanted:
+            yield argument

@@ -9,12 +9,14 @@ imply G(v + D).
 from collections import Counter
 from collections.abc import Mapping
 from itertools import product
-from time import monotonic
 from typing import Any, NamedTuple
 
+from playproof.base.budget import Budget, check_time
 from playproof.base.errors import LimitReached
-from playproof.ceptre.kernel.abstraction import Net, Transition
-from playproof.ceptre.kernel.grounding import stage_fact
+from playproof.ceptre.analysis.smt import decide
+from playproof.ceptre.kernel.boxes import Transition
+from playproof.ceptre.kernel.net import Net
+from playproof.ceptre.kernel.places import FORGOTTEN, STAGE, Abstraction, Places, stage_fact
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Grammar, all_conclusions
 from playproof.ceptre.kernel.terms import Fact
@@ -28,32 +30,29 @@ class Preservation(NamedTuple):
     vacuous: list[str]
 
 
-def check_preservation(setting: Setting, grammar: Grammar, deadline: float) -> Preservation:
+def check_preservation(setting: Setting, grammar: Grammar) -> Preservation:
     """Raises LimitReached if the program has endless types, or the time runs out."""
     import z3
 
     productions = (grammar.start, *grammar.productions)
     terminals = list(dict.fromkeys(fact for p in productions for fact in p.terminals))
-    net = Net(setting, [*terminals, *map(stage_fact, setting.tiers)])
-    made = (
-        c for rule in setting.program.rules for c in all_conclusions(rule) if isinstance(c, Atom)
-    )
-    shapes = [(f.predicate, len(f.arguments)) for f in terminals]
-    for predicate, arity in (*shapes, *((atom.predicate, len(atom.arguments)) for atom in made)):
-        if not all(net.kept(predicate, arity)):
-            raise LimitReached(
-                f"a signature is decided for finite types, and `{predicate}` has others"
-            )
+    _require_finite_types(setting, terminals)
+    # The net must hold the steps from every derivable state, and not only from those reached.
+    net = Net(setting, Abstraction(), [*terminals, *map(stage_fact, setting.tiers)])
     counts = {fact: z3.Int(f"v{index}") for index, fact in enumerate(terminals)}
     derivable = _derivable(z3, grammar, counts, "a")[1]
     live, seen = set(), set()
-    for transition in net.transitions:
+    for transition in net.transitions.all:
+        check_time()
         guard = _guard(transition, counts)
-        if guard is None or _solve(z3, [derivable, *guard], deadline) is None:
+        if guard is None or _solve(z3, [derivable, *guard]) is None:
             continue
         live.add(transition.rule.id)
-        change = {fact: n for fact, n in transition.change.items() if fact.predicate != "stage"}
-        if not change or (key := (repr(guard), frozenset(change.items()))) in seen:
+        change = {fact: n for fact, n in transition.change.items() if fact.predicate != STAGE}
+        if (
+            not change
+            or (key := (tuple(g.sexpr() for g in guard), frozenset(change.items()))) in seen
+        ):
             continue
         seen.add(key)
         conditions = [derivable, *guard]
@@ -61,15 +60,26 @@ def check_preservation(setting: Setting, grammar: Grammar, deadline: float) -> P
             after = {fact: count + change.get(fact, 0) for fact, count in counts.items()}
             unknowns, formula = _derivable(z3, grammar, after, "b")
             conditions.append(z3.ForAll(unknowns, z3.Not(formula)))
-        if (model := _solve(z3, conditions, deadline)) is not None:
+        if (model := _solve(z3, conditions)) is not None:
             state = {f: model.eval(v, model_completion=True).as_long() for f, v in counts.items()}
             return Preservation((transition.rule.name, +Counter(state)), [])
     return Preservation(None, [rule.name for rule in setting.program.rules if rule.id not in live])
 
 
+def _require_finite_types(setting: Setting, terminals: list[Fact]) -> None:
+    """Only then is each place of the net one fact."""
+    places = Places(setting.program.signature, Abstraction())
+    conclusions = (part for rule in setting.program.rules for part in all_conclusions(rule))
+    facts: list[Fact | Atom] = [*terminals, *(c for c in conclusions if isinstance(c, Atom))]
+    for fact in facts:
+        if FORGOTTEN in places.forget(fact.predicate, fact.arguments):
+            message = f"a signature is decided for finite types, and `{fact.predicate}` has others"
+            raise LimitReached(message)
+
+
 def _guard(transition: Transition, counts: Mapping[Fact, Any]) -> list[Any] | None:
     """None if it needs a fact that the signature never makes."""
-    least = {fact: n for fact, n in transition.guard.least.items() if fact.predicate != "stage"}
+    least = {fact: n for fact, n in transition.guard.least.items() if fact.predicate != STAGE}
     if not least.keys() <= counts.keys():
         return None
     zero = [counts[fact] == 0 for fact in transition.guard.most if fact in counts]
@@ -101,12 +111,11 @@ def _derivable(
     return [*used, *distance.values()], z3.And(parts)
 
 
-def _solve(z3: Any, conditions: list[Any], deadline: float) -> Any:
+def _solve(z3: Any, conditions: list[Any]) -> Any:
     """A model, or None. Each method is complete, but which is quick depends on the formula."""
     for share, method in product((0.05, 0.5), ("qsat", "smt", "qe")):
-        tactic = z3.Then("simplify", "qe-light", method, "smt")
-        solver = z3.TryFor(tactic, max(1, int(1000 * share * (deadline - monotonic())))).solver()
+        solver = z3.Then("simplify", "qe-light", method, "smt").solver()
         solver.add(conditions)
-        if (answer := solver.check()) != z3.unknown:
-            return solver.model() if answer == z3.sat else None
-    raise LimitReached("Z3 ran out of time")
+        if (answer := decide(solver, share * Budget(None).left())) != "unknown":
+            return solver.model() if answer == "sat" else None
+    raise LimitReached("Z3 did not decide in time whether the rules preserve it")

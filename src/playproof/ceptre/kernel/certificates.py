@@ -1,28 +1,28 @@
 """The checker of Ceptre's certificates, by kind."""
 
+from importlib import import_module
+
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.source import Source
-from playproof.ceptre.kernel import invariants, runs
-from playproof.ceptre.kernel.lexer import tokenize
-from playproof.ceptre.kernel.loading import read_source
-from playproof.ceptre.kernel.syntax import Report
 from playproof.proof.certificate import Certificate
 
-_CHECKERS = {runs.KIND: runs.check_run, invariants.KIND: invariants.check_invariants}
+#: The module and the function that check each kind. Only the one that is needed is loaded.
+_CHECKERS = {
+    "ceptre-run": ("runs", "check_run"),
+    "ceptre-invariant": ("invariants", "check_invariants"),
+}
 
 
 def check(certificate: Certificate) -> str:
+    """The claim that the evidence supports. Raises InvalidCertificate if there is none."""
     if certificate.kind not in _CHECKERS:
         raise PlayproofError(f"unknown kind of certificate `{certificate.kind}`")
-    return _CHECKERS[certificate.kind](certificate)
+    module, function = _CHECKERS[certificate.kind]
+    claim: str = getattr(import_module(f"{__package__}.{module}"), function)(certificate)
+    return claim
 
 
 def concerns(certificate: Certificate, path: StrPath) -> bool:
-    """Comments and layout may differ."""
-    return _words(Source(certificate.problem["source"].text())) == _words(read_source(path))
-
-
-def _words(source: Source) -> list[str]:
-    named = ("name", "number", "string", "directive", "stray", "unclosed")
-    return [token.text if token.kind in named else token.kind for token in tokenize(Report(source))]
+    """Whether the certificate's program is the one in this file. Reading files is no kernel's job."""
+    files = import_module("playproof.ceptre.frontend.files")
+    return bool(files.same_program(certificate.problem, path))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 
 
@@ -15,12 +16,15 @@ class Exit(NamedTuple):
 
 
 def identity(position: Position) -> object:
+    """A value that is equal for two positions exactly if they are the same."""
     return position.stage, position.phase, frozenset(position.facts)
 
 
 def successors(position: Position, *, quiesce: bool) -> Iterator[tuple[str, int, Position]]:
+    """Each move's label, its weight and where it leads. `quiesce` offers `(quiesce)` too."""
     moves = position.moves()
     for move in moves:
+        check_time()
         after = position.copy()
         after.fire(move)
         yield move.label, move.weight, after

@@ -7,6 +7,7 @@ that each nonterminal derives are a least fixed point.
 from collections import Counter
 from operator import add, le
 
+from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.program import Grammar, Production
 from playproof.ceptre.kernel.terms import Facts
@@ -34,8 +35,11 @@ def derives(grammar: Grammar, facts: Facts) -> bool:
             options = {fresh[1]} if fresh and fresh[0] == place else parts[name]
             if (work := work + len(sums) * len(options)) > MAX_WORK:
                 raise LimitReached(f"the state is too large to compare with `{grammar.name}`")
-            grown = (tuple(map(add, one, other)) for one in sums for other in options)
-            sums = {vector for vector in grown if all(map(le, vector, whole))}
+            shorter, sums = sums, set()
+            for one in shorter:
+                check_time()
+                grown = (tuple(map(add, one, other)) for other in options)
+                sums.update(vector for vector in grown if all(map(le, vector, whole)))
         return sums
 
     waiting = [(p.nonterminal, v) for p in grammar.productions for v in expand(p, None)]
