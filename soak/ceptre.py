@@ -14,17 +14,26 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.bridges import from_rules
 from playproof.ceptre import World, prove
-from playproof.ceptre.analysis.findings import certify
+from playproof.ceptre.analysis.induction.formulas import (
+    Case,
+    Copy,
+    Matcher,
+    Relation,
+    Vocabulary,
+    any_of,
+)
 from playproof.ceptre.analysis.induction.houdini import prove_by_induction
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
+from playproof.ceptre.analysis.smt import decide
+from playproof.ceptre.analysis.verdicts import certify
 from playproof.ceptre.kernel import runs
 from playproof.ceptre.kernel.boxes import Transition, holds_marking
 from playproof.ceptre.kernel.exhaustion import reachable, successors
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.loading import restore_setting
 from playproof.ceptre.kernel.net import Net
-from playproof.ceptre.kernel.places import Places
+from playproof.ceptre.kernel.places import Places, stage_fact
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.steps import pieces
 from playproof.ceptre.kernel.terms import Fact
@@ -32,7 +41,7 @@ from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import find_model
 from playproof.verify import verify
 from tests.ceptre.forging import altered
-from tests.ceptre.programs import random_pattern
+from tests.ceptre.programs import Writer, random_pattern
 from tests.ceptre.violations import (
     MOST_FACTS,
     random_abstraction,
@@ -115,8 +124,44 @@ def induction_proves_no_violation(seed: int) -> str:
     return "violated, not proved"
 
 
+def formulas_bracket_the_matches(seed: int) -> str:
+    """In a real state, a loose formula holds if there is a match, and a strict one only if."""
+    import z3
+
+    setting, play, pattern = violation(seed)
+    words, position = Vocabulary(setting), Random(seed).choice(play)[0]
+    rules = [] if setting.clauses.sensors else setting.program.rules
+    # The state is written as a change from the empty one, as the state after a step is.
+    facts = [fact for fact, copies in position.facts for _ in range(copies)]
+    facts.append(stage_fact(position.stage, position.phase.replace("quiet", "playing")))
+    changes = [
+        Copy(Relation(fact.predicate, fact.persistent), tuple(map(words.code, fact.arguments)), 1)
+        for fact in facts
+    ]
+    wrong = []
+    for query in (pattern, *(rule.query for rule in rules)):
+        matches = position.witness(query) is not None
+        cases = Matcher(words, changes).cases(query.premises, Case(query.variables, matches))
+        formula = any_of(case.formula() for case in cases)
+        wrong.append(f"(not {formula})" if matches else formula)
+    empty = (
+        f"(define-fun {words.function(relation)} ({_parameters(len(kinds))}) Int 0)"
+        for relation, kinds in words.types.items()
+    )
+    solver = z3.SimpleSolver()
+    solver.from_string(f"{' '.join(empty)} (assert {any_of(wrong)})")
+    answer = decide(solver, _SECONDS)
+    assert answer != "sat", "a formula disagrees with the kernel"
+    return "agree" if answer == "unsat" else "out of time"
+
+
+def _parameters(arity: int) -> str:
+    return " ".join(f"(p{number} Int)" for number in range(arity))
+
+
 def inductive_signatures_hold(seed: int) -> str:
-    setting = random_setting(seed, claims=True)
+    finite = (n for n in count(seed * 100) if set(Writer(n, rich=True).kinds) <= {"who", "box"})
+    setting = random_setting(next(finite), claims=True)
     [grammar] = setting.program.grammars
     try:
         with Budget(_SECONDS):
@@ -124,7 +169,7 @@ def inductive_signatures_hold(seed: int) -> str:
             broken = not all(derives(grammar, position.facts) for position, _ in play)
             inductive = check_preservation(setting, grammar).escape is None
     except LimitReached:
-        return "endless types, or out of time"
+        return "out of time"
     assert not (broken and inductive), "a signature that a play leaves was proved"
     if broken:
         return "violated, not proved"
@@ -232,6 +277,7 @@ TRIALS: dict[str, Callable[[int], str]] = {
     "net": net_allows_the_play,
     "counts": counts_prove_no_violation,
     "induction": induction_proves_no_violation,
+    "formulas": formulas_bracket_the_matches,
     "signatures": inductive_signatures_hold,
     "verdicts": verdicts_agree_with_brute_force,
     "altered": altered_certificates_are_refused_or_true,

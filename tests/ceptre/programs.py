@@ -6,7 +6,6 @@ A program draws on only a few of the predicates, so that its rules match and its
 
 from random import Random
 
-
 TYPES = """
 nat : type.  z : nat.  s nat : nat.
 who : type.  a : who.  b : who.  c : who.
@@ -315,8 +314,10 @@ class Writer:
     def signature(self, start):
         """A generative signature that derives the start, and perhaps the other states."""
         lines = [f"{' * '.join([*start, 'more'])}.", "more -o ()."]
-        for _ in range(self.random.randint(1, 4)):
-            lines.append(f"more -o {' * '.join([*self.facts(1, 2), 'more'])}.")
+        lines += (f"more -o {fact} * more." for fact in sorted(set(self.facts(2, 20))))
+        if self.maybe(0.6):
+            lines[:1] = ["more.", *(f"more -o {fact} * more." for fact in sorted(set(start)))]
+        lines.append(f"more -o {' * '.join([*self.facts(1, 2), 'more'])}.")
         return f"signature shape = {{ {' '.join(lines)} }}"
 
     def vocabulary(self, body):

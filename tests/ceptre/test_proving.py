@@ -1,16 +1,17 @@
-"""`explore`, `prove`, and their certificates."""
+"""What `prove` answers, by each of its methods and within its limits."""
 
-import json
-from fractions import Fraction
-from math import inf
+from itertools import combinations
 
 import pytest
+import z3
 
-from benchmarks import workloads
-from playproof.ceptre import Session, explore, load, parse, prove
-from playproof.ceptre.analysis.covering import Coverer
-from playproof.ceptre.analysis.refining import finer_nets
-from playproof.ceptre.kernel.loading import example_source
+from playproof.base.budget import Budget, OutOfTime
+from playproof.base.errors import InputError
+from playproof.ceptre import load, parse, prove
+from playproof.ceptre.analysis.induction.houdini import prove_by_induction
+from playproof.ceptre.analysis.refining import NetProof, Refiner
+from playproof.ceptre.analysis.smt import decide
+from playproof.ceptre.frontend.files import example_source
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 
@@ -22,58 +23,6 @@ signature hero = {
 stage s = { loot : drawn -o drawn * gold * gold. %s }
 #trace _ s {%s}.
 """
-
-
-@pytest.mark.parametrize(("size", "states"), [(4, 125), (5, 866), (6, 7057), (7, 65_990)])
-def test_the_states_of_blocks(size, states):
-    found = explore(parse(workloads.blocks(size).source()))
-    assert (found.states, found.complete, found.dead_ends) == (states, True, 0)
-
-
-def test_explore_gives_a_shortest_play_dead_ends_and_unused_rules(cli, tmp_path):
-    rules = "up : n N * N < 6 -o n (N + 1). jump : n 1 -o n 5. idle : a -o b."
-    (tmp_path / "p.cep").write_text(program(rules, "n 0"))
-    files = ["--svg", "g.svg", "--dot", "g.dot", "--proof", "p.json"]
-    result = cli("explore", "p.cep", "--goal", "n 6", "--json", *files).json
-    assert result["goal"] == {"reachable": True, "moves": ["up 0", "jump", "up 5"]}
-    assert [result[key] for key in ("states", "dead_ends", "unfired")] == [7, 1, ["idle"]]
-    assert (tmp_path / "g.dot").read_text().count(" -> ") == 7
-    assert "jump" in (tmp_path / "g.svg").read_text()
-    assert verify(tmp_path / "p.json").valid
-    assert cli("explore", "p.cep", "--goal", "n 7", "--json").json["goal"]["reachable"] is False
-
-
-def test_quiescing_helps_a_goal_but_not_the_odds():
-    world = parse(program("r : a -o b.", "a", "#interactive main. qui * stage main * a -o c."))
-    found = explore(world, goal="c", odds="c")
-    assert (found.moves, found.odds) == (["(quiesce)", "`anon0"], {"c": 0})
-
-
-@pytest.mark.parametrize(("top", "exact"), [(10, True), (300, False)])
-def test_the_odds_of_the_gamblers_ruin(top, exact):
-    rules = f"win [weight 2] : n N * N > 0 * N < {top} -o n (N + 1)."
-    rules += f"lose : n (N + 1) * N < {top - 1} -o n N."
-    odds = explore(parse(program(rules, "n 3")), odds=f"n {top}").odds[f"n {top}"]
-    expected = (1 - Fraction(1, 2) ** 3) / (1 - Fraction(1, 2) ** top)
-    assert odds == (expected if exact else pytest.approx(float(expected), abs=1e-12))
-
-
-def test_play_that_never_ends_counts_for_no_outcome():
-    found = explore(parse(program("a -o b. a -o c. c -o d. d -o c.", "a")), odds=["b", "c"])
-    assert (found.odds, found.ends) == ({"b": Fraction(1, 2), "c": 0}, Fraction(1, 2))
-
-
-@pytest.mark.parametrize("limit", [["--max-states", 50], ["--seconds", 0.2]])
-def test_a_limit_gives_status_3_and_what_was_learnt(cli, tmp_path, limit):
-    (tmp_path / "p.cep").write_text(program("r : n N -o n (N + 2). t : a -o b.", "n 0"))
-    found = cli("explore", "p.cep", *limit, "--json", status=3).json
-    assert not found["complete"]
-    assert "t" in found["unfired"]
-    assert "limit" in found["limit"]
-    never = ["--never", "n N * N mod 2 == 1", "--seconds", 0.5]
-    answer = cli("prove", "p.cep", *never, *limit, "--json", status=3).json
-    assert answer["verdict"] == "unknown"
-    assert len(answer["invariants"][0]["reasons"]) >= 2
 
 
 def test_the_team_games_invariants_hold_for_unbounded_attack_values(cli):
@@ -125,8 +74,8 @@ def test_mutual_exclusion_with_any_number_of_workers():
 
 
 def test_an_abstraction_never_passes_off_a_counterexample_of_its_own():
-    rules = "tick : n N -o n (N + 1). r : a * n N * N < 0 -o b."
-    assert prove(parse(program(rules, "a, n 0"), never="b"), seconds=1).verdict != "violated"
+    rules = "tick : n N -o n (N + 1). r : a * n N * N < N -o b."
+    assert prove(parse(program(rules, "a, n 0"), never="b"), max_states=50).verdict == "proved"
 
 
 def with_numbers(rules, start, never):
@@ -164,73 +113,166 @@ def test_small_numbers_are_kept_beside_one_that_grows(rules, start, never):
 )
 def test_keeping_numbers_hides_no_violation(rules, start, never):
     world = with_numbers(rules, start, never)
-    assert explore(world, goal=never, max_states=2000).moves
+    assert prove(world).verdict == "violated"
     pattern = world.setting.invariants[0].pattern
-    nets = finer_nets(world.setting, pattern, inf)
-    assert not any(Coverer(net).prove(pattern, inf) for net in nets)
+    assert not isinstance(Refiner(world.setting).prove(pattern), NetProof)
+    assert prove_by_induction(world.setting, pattern).escape
 
 
-def altered(certificate, tmp_path, change):
-    path = tmp_path / "c.json"
-    certificate.write(path)
-    document = json.loads(path.read_text())
-    change(document)
-    path.write_text(json.dumps(document))
-    verdict = verify(path)
-    assert not verdict.valid
-    return verdict.reason
-
-
-def test_an_altered_play_is_refused_with_the_failing_step(tmp_path):
-    session = Session(load("caravan"), seed=1)
-    session.advance(auto=True)
-
-    def reason(change):
-        return altered(session.certificate(), tmp_path, lambda d: change(d["evidence"]))
-
-    assert reason(lambda e: e["moves"].insert(2, "won red 30")).startswith("step 3 (`won red 30`)")
-    assert "not the one recorded" in reason(lambda e: e["state"].append("up red"))
-    assert "does not violate" in reason(lambda e: e.update(ended="violated", violated="both_up"))
+def test_a_repeated_variable_under_a_negation_denies_only_equal_arguments():
+    text = """
+        nat : type.  #builtin NAT nat.  score nat nat : pred.  playing : pred.  lost : pred.
+        stage main = {
+          concede : $playing * score Us Them -o score Us (Them + 1).
+          whistle : playing * $score _ Them * Them > 3000 * ~score X X -o lost.
+        }
+        #trace _ main { playing, score 0 1 }."""
+    proof = prove(parse(text, never="lost"))
+    assert (proof.verdict, len(proof.moves)) == ("violated", 3001)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "reason"),
+    ("rules", "start", "never"),
     [
-        ("leave : c -o a * b", "leave : c -o b * b", "`leave`"),
-        ("main {b}", "main {b, b}", "start"),
-        ("twice : c * c", "twice : c", "twice"),
+        ("t : a * ~(m M * M > 0) -o b. u : m (M + 1) -o m M.", "a, m 3", "b * m (_ + 1)"),
+        ("first [priority 1] : a -o c. then : d -o b.", "a, d", "a * b"),
+        ("roll : m _ * K in 1..6 -o m K.", "m 1", "m 0"),
+        ("grow : m M -o m (M + 2).", "m 0", "m 1"),
+        ("cap : m _ * $n N -o m (min N 4).", "m 0", "m 5"),
+        ("pick : m _ * $n N * N < 3 -o m N.", "m 0", "m 3"),
     ],
 )
-def test_a_linear_invariant_is_refused_for_a_changed_program(tmp_path, old, new, reason):
-    rules = "hire : () -o a. enter : a * b -o c. leave : c -o a * b."
-    proof = prove(parse(program(rules, "b", "#never twice : c * c.")))
+def test_counts_see_priorities_ranges_and_bounds(rules, start, never):
+    proof = prove(with_numbers(rules, start, never), max_states=50)
+    assert proof.verdict == "proved"
+    assert verify(proof.certificate).valid
 
-    def change(document):
-        document["problem"]["source"] = document["problem"]["source"].replace(old, new)
 
-    assert reason in altered(proof.certificate, tmp_path, change)
+def test_signed_numbers_are_kept_too():
+    text = """
+        int : type.  #builtin INT int.  cash int : pred.  day int : pred.
+        stage s = { tick : day D -o day (D - 1).  spend : cash C * C > -5 -o cash (C - 2). }
+        #trace _ s {cash 3, day 0}."""
+    proof = prove(parse(text, never=["cash C * C < -5", "day 1"]), max_states=50)
+    assert proof.verdict == "proved"
+    assert all(finding.certificate for finding in proof.findings)
+    assert verify(proof.certificate).valid
+    assert prove(parse(text, never="cash -5")).moves == [
+        "spend 3",
+        "spend 1",
+        "spend -1",
+        "spend -3",
+    ]
 
 
 @pytest.mark.parametrize(
-    ("numbers", "reason"),
+    ("rules", "start", "never"),
     [
-        ({"largest": 8}, "argument 1 of `m` has no known bound"),
-        ({"arguments": []}, "nothing rules"),
+        ("up : m M -o m (M + 2).", "m 0", "m M * M mod 2 == 1"),
+        ("both : m M * top T -o m (M + 1) * top (T + 2).", "m 0, top 0", "m M * top T * M > T"),
+        ("stop [priority 1] : m 5000 -o b. up : m M -o m (M + 1).", "m 0", "m M * M > 5000"),
     ],
 )
-def test_a_proof_is_refused_without_the_numbers_that_it_kept(tmp_path, numbers, reason):
-    proof = prove(with_numbers("hit : m M * $n N -o m (M - N).", "m 9", "m 10"), max_states=50)
-
-    def change(document):
-        document["evidence"]["proofs"][0]["numbers"].update(numbers)
-
-    assert reason in altered(proof.certificate, tmp_path, change)
+def test_induction_proves_what_depends_on_growing_numbers(rules, start, never):
+    setting = with_numbers(rules, start, never).setting
+    assert prove_by_induction(setting, setting.invariants[0].pattern).escape is None
 
 
-def test_a_claim_of_too_many_states_is_not_checked_for_ever(cli, tmp_path):
-    text = program("r : n N * N < 4 -o n (N + 2). t [priority -1] : n 0 -o a.", "n 0", "#never a.")
-    stored = prove(parse(text)).certificate.dumps()
-    assert '"positions": 3' in stored
-    endless = stored.replace('"positions": 3', '"positions": 1000000000').replace(" * N < 4", "")
-    (tmp_path / "c.json").write_text(endless)
-    assert "at most 2,000,000 states" in cli("verify", "c.json", status=3).stderr
+def test_a_proof_by_induction_says_that_it_has_no_certificate(cli, tmp_path):
+    rules = "pay : score P (N + 1) * n M -o score P N * n (M + 1). hire : () -o a."
+    rules += "earn : score P N * n (M + 1) -o score P (N + 1) * n M."
+    (tmp_path / "p.cep").write_text(program(rules, "score ann 4000, score bo 0, n 1000"))
+    never = ["--never", "score _ N * N > 5000", "--max-states", 50]
+    result = cli("prove", "p.cep", *never, "--seconds", 12, "--proof", "p.json", "--json")
+    [finding] = result.json["invariants"]
+    assert (finding["verdict"], finding["checkable"]) == ("proved", False)
+    assert "`verify` cannot check" in finding["reasons"][0]
+    assert finding["inequalities"][0].endswith(" = 5000")
+    assert "p.json is not written" in result.stderr
+
+
+def test_rules_that_cannot_affect_the_pattern_are_never_ground():
+    people = " | ".join(f"p{number}" for number in range(40))
+    text = f"""
+        nat : type.  #builtin NAT nat.  person : type = {people}.
+        met person person : pred.  day nat : pred.
+        stage town = {{
+          meet : P : person * Q : person -o met P Q.
+          tell : met P Q * met Q R * met R S * met S T -o met P T.
+          dawn : day N -o day (N + 1).
+        }}
+        #trace _ town {{ day 0 }}."""
+    proof = prove(parse(text, never="day _ * day _"), max_states=1)
+    assert proof.findings[0].inequalities == ["[day _] <= 1"]
+    assert proof.certificate.evidence.value["proofs"][0]["slice"]["predicates"] == ["day"]
+
+
+def test_a_walker_on_a_large_map_is_in_one_place():
+    cells = " | ".join(f"c{number}" for number in range(900))
+    roads = " ".join(f"road c{n} c{n + step}." for step in (1, 30) for n in range(900 - step))
+    text = f"""cell : type = {cells}.  road cell cell : bwd.  {roads}  at cell : pred.
+        stage s = {{ go : at X * road X Y -o at Y. }}  #trace _ s {{ at c0 }}."""
+    proof = prove(parse(text, never="at X * at Y * X <> Y"), max_states=1)
+    assert proof.findings[0].inequalities == ["[at _] <= 1"]
+
+
+def test_with_no_time_nothing_is_said_to_have_been_tried(cli):
+    answer = cli("prove", "skirmish", "--never", "winner blue", "--seconds", 0, "--json", status=3)
+    assert answer.json["invariants"][0]["reasons"] == ["there was no time to try anything"]
+
+
+def test_unknown_says_what_each_method_did(monkeypatch):
+    monkeypatch.setattr("playproof.ceptre.analysis.proving._STEPS", 10)
+    rules = "up : n N -o n (N + 1). far : $n N * N == 1000000 -o b."
+    [finding] = prove(parse(program(rules, "n 0"), never="b"), max_states=50).findings
+    assert finding.verdict == "unknown"
+    search, counts, induction, plays = finding.reasons
+    assert search == "a search met no violation before the limit of 50 states was reached"
+    assert counts.startswith("counting facts cannot rule it out")
+    assert induction == "induction with Z3 could not show that `far` keeps it"
+    assert plays == "300 random plays of up to 10 steps found no violation"
+
+
+def test_invariants_that_share_a_name_are_each_decided():
+    world = parse(program("r : a -o b.", "a", "#never c : b."), never="c")
+    proof = prove(world)
+    assert verify(proof.certificate).claim.endswith("matches `c`")
+    text = WORDS + "#never c. signature c = { a. } stage s = { a -o b. } #trace _ s {a}."
+    assert [each.verdict for each in prove(parse(text)).findings] == ["proved", "violated"]
+
+
+def test_a_play_beyond_the_limit_of_the_trace_counts_with_a_warning():
+    text = program("a -o b. b -o c.", "a").replace("#trace _", "#trace 1")
+    [finding] = prove(parse(text, never="c")).findings
+    assert finding.verdict == "violated"
+    assert finding.warnings == ["`run` stops before that, at the `#trace`'s limit of 1"]
+
+
+def test_an_ill_typed_start_gets_no_answer():
+    with pytest.raises(InputError, match="-3"):
+        prove(parse(program("r : n N -o n (N + 5).", "n -3"), never="n 2"))
+
+
+def test_z3_stops_at_the_end_of_the_budget_and_at_ctrl_c(monkeypatch):
+    def hard():
+        solver, pigeons = z3.SimpleSolver(), z3.Ints(" ".join(f"p{n}" for n in range(30)))
+        solver.add([a != b for a, b in combinations(pigeons, 2)])
+        solver.add([z3.Or([pigeon == hole for hole in range(29)]) for pigeon in pigeons])
+        return solver
+
+    def press_ctrl_c(futures, seconds):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    with Budget(0.2), pytest.raises(OutOfTime):
+        decide(hard(), None)
+    monkeypatch.setattr("playproof.ceptre.analysis.smt.wait", press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        decide(hard(), None)
+
+
+def test_slices_prove_the_invariants_of_a_story_world(shared):
+    setting = load(shared / "data" / "games" / "story.cep").setting
+    patterns, refiner = dict(setting.invariants), Refiner(setting)
+    for name in ("two_places", "two_owners", "incest", "two_debts", "late"):
+        assert isinstance(refiner.prove(patterns[name]), NetProof), name

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Matcher, State, negations, real_uses
+from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.tallies import ZERO, Tally
-from playproof.ceptre.kernel.grounding import stage_change
 from playproof.ceptre.kernel.moves import turn_of
 from playproof.ceptre.kernel.patterns import Values, build_all
+from playproof.ceptre.kernel.places import stage_fact
 from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.terms import Fact
@@ -26,7 +26,10 @@ class Undecided(Exception):
 
 
 class Effect:
-    """`guard` and all that is `assumed` are true of the state, and its facts are `possible` these."""
+    """A move's effect on a state in which `guard` and all that is `assumed` are true.
+
+    `possible` is the mask of the facts that such a state may have.
+    """
 
     def __init__(
         self,
@@ -63,17 +66,18 @@ class Effect:
 
     def fire(self, rule: Rule, match: Match, faults: Faults) -> None:
         """As `kernel.moves.fire`: comprehensions see what is left, and none of the products."""
-        before, after = stage_change(rule)
         consumed = Counter(use.fact for use in match.uses if use.consumed)
-        consumed.update(_facts((before,), match.values))
-        products = Counter(_facts((after, *rule.conclusions), match.values))
-        comprehensions = [part for part in rule.conclusions if isinstance(part, Every)]
-        if not comprehensions:
+        products = Counter(_facts(rule.conclusions, match.values))
+        if rule.link:
+            target = rule.link.target
+            consumed[stage_fact(rule.stage)] += 1
+            products[stage_fact(target) if target else stage_fact(rule.stage, "halted")] += 1
+        if not rule.comprehensions:
             consumed, products = consumed - products, products - consumed
         for fact, copies in consumed.items():
             self._add(fact, -copies)
         made = [(fact, copies, TRUE) for fact, copies in products.items()]
-        for every in comprehensions:
+        for every in rule.comprehensions:
             made += self._comprehend(rule, every, match.values, faults)
         for fact, copies, when in made:
             self._add(fact, copies, when)

@@ -7,7 +7,7 @@ direction in which it is used (Plaisted and Greenbaum).
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from playproof.base.budget import Budget
+from playproof.base.budget import Budget, check_time
 from playproof.base.errors import LimitReached
 from playproof.logic.cnf import Cnf
 from playproof.solvers.refutation import find_model
@@ -23,8 +23,7 @@ _BETWEEN_CLOCKS = 5000  # units of work
 class WorkLimit:
     """Work is counted in partial matches and inputs of gates, so it is the same everywhere."""
 
-    def __init__(self, work: int, deadline: Budget) -> None:
-        self.deadline = deadline
+    def __init__(self, work: int) -> None:
         self.spent = 0
         self._work = work
         self._next_look = 0
@@ -35,10 +34,12 @@ class WorkLimit:
             if self.spent > self._work:
                 raise LimitReached(f"grounding is over its budget of {self._work:,}")
             self._next_look = min(self.spent + _BETWEEN_CLOCKS, self._work + 1)
-            self.deadline.check()
+            check_time()
 
 
 class Gates:
+    """Makes atoms and gates. A literal is an atom's number, or its negative."""
+
     def __init__(self, work: WorkLimit) -> None:
         self.work = work
         self.names: dict[int, str] = {}
@@ -84,7 +85,7 @@ class Gates:
 
     def satisfiable(self, literal: int) -> bool:
         if literal not in self._satisfiable:
-            model = find_model(self.cnf(literal).clauses, self.budget.deadline)
+            model = find_model(self.cnf(literal).clauses, Budget(None))
             self._satisfiable[literal] = model is not None
         return self._satisfiable[literal]
 
@@ -95,6 +96,7 @@ class Gates:
         clauses: list[Sequence[int]] = [(root,)]
         used, waiting = {root}, [root]
         for literal in waiting:
+            check_time()
             for options in self._meaning(literal):
                 clauses.append((-literal, *options))
                 waiting += (option for option in options if option not in used)
@@ -102,7 +104,8 @@ class Gates:
         for rivals in {atoms[0]: atoms for atoms in self._rivals.values()}.values():
             clauses += self._at_most_one([atom for atom in rivals if atom in used])
         atoms = sorted({abs(literal) for clause in clauses for literal in clause})
-        dense = {s * atom: s * n for n, atom in enumerate(atoms, 1) for s in (1, -1)}
+        dense = {atom: number for number, atom in enumerate(atoms, 1)}
+        dense |= {-atom: -number for atom, number in dense.items()}
         names = {dense[atom]: self.names[atom] for atom in atoms if atom in self.names}
         return Cnf(tuple(tuple(map(dense.__getitem__, clause)) for clause in clauses), names)
 

@@ -2,18 +2,17 @@
 
 The search runs on the most copies that there can be, so it finds every match of every real state.
 A match holds where the state has the copies that it uses. A negation does not prune: it adds a
-condition, in the guise of one more fact that the match reads.
+condition, which is stored as one more fact that the match reads.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.mutexes import ANYTHING, Mutexes
 from playproof.bridges.rules.faults import Faults
-from playproof.bridges.rules.gates import FALSE, TRUE, WorkLimit, Gates
+from playproof.bridges.rules.gates import FALSE, TRUE, Gates, WorkLimit
+from playproof.bridges.rules.mutexes import ANYTHING, Mutexes
 from playproof.bridges.rules.tallies import ZERO, Tally
-from playproof.ceptre.kernel.grounding import needs
 from playproof.ceptre.kernel.program import Absent, AtStage, Call, Premise
 from playproof.ceptre.kernel.search import Answer, Clauses, Goal, Match, Search, Use
 from playproof.ceptre.kernel.terms import Fact, Facts
@@ -56,7 +55,7 @@ class _Metered(Search):
 
 
 class Matcher(Search):
-    """With a `mutexes`, matches on facts that exclude each other are left out.
+    """With `mutexes`, matches on facts that exclude each other are left out.
 
     The literals in `assumed` are taken to be true where a negation turns on them.
     """
@@ -72,7 +71,7 @@ class Matcher(Search):
         assumed: frozenset[int] = frozenset(),
     ) -> None:
         super().__init__(clauses, Facts.counted((f, n.most) for f, n in state.items() if n.most))
-        gates.work.spend(len(state) >> 1)
+        gates.work.spend(len(state) // 2)
         self._gates = gates
         self._state = state
         self._mutexes = mutexes
@@ -85,7 +84,7 @@ class Matcher(Search):
     def find(
         self, premises: Sequence[Premise], start: Match, faults: Faults, possible: int = ANYTHING
     ) -> list[Match]:
-        """The matches that may hold in a state whose facts are `possible` these."""
+        """The matches that may hold in a state whose facts all lie in the mask `possible`."""
         found, self._facts_possible = [start], possible
         for premise in premises:
             so_far, found = found, []
@@ -150,7 +149,10 @@ class Matcher(Search):
     def _possible(self, match: Match) -> bool:
         if self._mutexes is None:
             return True
-        return self._mutexes.compatible((use.fact for use in match.uses), self._facts_possible) is not None
+        return (
+            self._mutexes.compatible((use.fact for use in match.uses), self._facts_possible)
+            is not None
+        )
 
     def _count(self, fact: Fact) -> Tally:
         if fact.predicate != _CONDITION:
@@ -158,7 +160,10 @@ class Matcher(Search):
         return Tally(0, (_literal(fact),))
 
     def conditions(self, match: Match) -> Iterator[int]:
-        return (self._count(fact).at_least(copies) for fact, copies in needs(match).items())
+        """That the state has the copies that a match claims, and one of each fact that it reads."""
+        needs = Counter(use.fact for use in match.uses if use.claimed)
+        needs |= Counter({use.fact for use in match.uses})
+        return (self._count(fact).at_least(copies) for fact, copies in needs.items())
 
     def holds(self, match: Match) -> int:
         return self._gates.all_of(self.conditions(match))
@@ -167,8 +172,10 @@ class Matcher(Search):
         """How many matches this one stands for: its proofs, times its choices of copies."""
         proofs, choices, claimed = match.weight, Tally(1), Counter[Fact]()
         for use in match.uses:
-            count, taken = self._count(use.fact), claimed[use.fact] * use.claimed
+            count = self._count(use.fact)
+            taken = claimed[use.fact] if use.claimed else 0
             proofs //= count.most - taken
             choices = choices.times(self._gates, count.plus(self._gates, -taken))
-            claimed[use.fact] += use.claimed
+            if use.claimed:
+                claimed[use.fact] += 1
         return Tally(proofs).times(self._gates, choices)

@@ -1,6 +1,6 @@
-"""Which facts can stand together in one state: the exclusions of Blum and Furst's planning graph.
+"""Which facts can stand together in one state: the mutexes of Blum and Furst's planning graph.
 
-Two facts keep mutexes once a move makes one where the other may be. Without this, every fact
+Two facts exclude each other until a move makes one where the other may be. Without this, every fact
 might gain a copy at every step, and a figure might stand in two places at once.
 """
 
@@ -13,7 +13,7 @@ ANYTHING = -1
 
 
 class Mutexes:
-    """Sets of facts are bit masks. A `lasting` fact is in every state, and has no bit."""
+    """Sets of facts are bit masks. A `lasting` fact is in every state, so it needs no bit."""
 
     def __init__(self, start: Iterable[Fact], lasting: Collection[Fact], work: WorkLimit) -> None:
         self._lasting = lasting
@@ -24,12 +24,13 @@ class Mutexes:
         self._compatible = [together] * len(self._compatible)
 
     def mask(self, facts: Iterable[Fact]) -> int:
+        """The set of these facts. One that is new gets a bit, and as yet excludes all others."""
         mask = 0
         for fact in facts:
             if fact not in self._lasting:
                 place = self._places.setdefault(fact, len(self._places))
                 if place == len(self._compatible):
-                    self._work_limit.spend(place >> 9)  # for the memory of its mask
+                    self._work_limit.spend(place // 512)  # for the memory of its mask
                     self._compatible.append(0)
                 mask |= 1 << place
         return mask
@@ -48,10 +49,11 @@ class Mutexes:
         return possible
 
     def lift(self, fact: Fact, others: int) -> None:
+        """Note that a fact may now be in one state with each of the others."""
         if (place := self._places.get(fact)) is None:
             return
         new, bit = others & ~self._compatible[place], 1 << place
-        self._work_limit.spend(new.bit_count() >> 3)
+        self._work_limit.spend(new.bit_count() // 8)
         self._compatible[place] |= new
         while new:
             other = new.bit_length() - 1

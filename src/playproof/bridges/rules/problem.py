@@ -8,10 +8,13 @@ from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.base.stored import Field, Json, check_format
 from playproof.base.words import counted
-from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, WorkLimit, Gates
+from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Gates, WorkLimit
 from playproof.bridges.rules.unrolling import Unrolling
-from playproof.catabot.kernel.refutations import check_model, model_certificate
+from playproof.catabot.kernel.propositional import check
+from playproof.catabot.propositional.proof import model_certificate
+from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.exhaustion import identity
+from playproof.ceptre.kernel.labels import apply_move, moves_named
 from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Call, all_premises, within
@@ -32,7 +35,10 @@ _Play = tuple[tuple[str, ...], Position]
 
 
 class Counterexample(NamedTuple):
-    """A play that reaches the pattern. `moves` includes `(quiesce)`, which is not a step."""
+    """A play that reaches the pattern, with a `certificate` that `verify` replays.
+
+    `moves` are its labels. They include `(quiesce)`, which does not count among the `steps`.
+    """
 
     moves: list[str]
     steps: int
@@ -40,7 +46,10 @@ class Counterexample(NamedTuple):
 
 
 class RulesProblem:
-    """Clauses that have no model exactly if the claim is true. Make one with `from_rules`."""
+    """Clauses that have no model exactly if the claim is true. Make one with `from_rules`.
+
+    `cnf` is the clauses, which any catabot function takes as a problem.
+    """
 
     caveat = "That these clauses stand for the rules rests on the encoding, which is unchecked."
 
@@ -52,9 +61,10 @@ class RulesProblem:
 
     @property
     def claim(self) -> str:
-        name = self._setting.program.source.name
+        """What a refutation of the clauses shows, in words."""
+        name = program_name(self._setting)
         steps = counted(self._depth, "step") if self._depth else "0 steps"
-        return f"no play of up to {steps} of {name} reaches `{self._never.name}`"
+        return f"no play of up to {steps} of {name} reaches {quoted(self._never.name)}"
 
     @property
     def settled(self) -> bool | None:
@@ -71,7 +81,7 @@ class RulesProblem:
         true = set(model)
         atoms = {abs(literal) for clause in self.cnf.clauses for literal in clause}
         true |= {-atom for atom in atoms - true}  # solvers may leave out what does not matter
-        check_model(model_certificate(self.cnf, sorted(true)))
+        check(model_certificate(self.cnf, sorted(true)))
         named = (_MOVE.fullmatch(name) for atom, name in self.cnf.names.items() if atom in true)
         labels = {int(move[1]): move[2] for move in named if move}
         # A label may stand for several moves, so each of them is followed.
@@ -87,12 +97,14 @@ class RulesProblem:
         raise InvalidCertificate(f"the model is no play that reaches `{self._never.name}`")
 
     def to_json(self) -> dict[str, Json]:
+        """The rules and their clauses, so that a later version can bring an answer back."""
         rules = store_setting(self._setting)
         body = {"rules": rules, "depth": self._depth, "cnf": self.cnf.to_json()}
         return {"format": FORMAT, "version": VERSION, **body}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        """The problem that `to_json` stored as `data`."""
         field = Field(data, "problem")
         check_format(field, FORMAT, VERSION)
         field["rules"]["never"].items(1)
@@ -102,17 +114,19 @@ class RulesProblem:
 
 def _quiescing(moves: tuple[str, ...], position: Position) -> Iterator[_Play]:
     if position.may_quiesce():
-        (after := position.copy()).apply(QUIESCE)
+        after = position.copy()
+        apply_move(after, QUIESCE)
         yield (*moves, QUIESCE), after
 
 
 def _making(moves: tuple[str, ...], position: Position, label: str) -> Iterator[_Play]:
     try:
-        firings = position.named(label)
+        firings = moves_named(position, label)
     except IllegalMove:
         return
     for firing in firings:
-        (after := position.copy()).fire(firing)
+        after = position.copy()
+        after.fire(firing)
         yield (*moves, firing.label), after
 
 
@@ -133,8 +147,13 @@ def from_rules(
         raise PlayproofError(f"the depth must be at least 0, not {depth}")
     given = world.setting
     setting = Setting(given.program, given.trace_number, given.interactive, [never])
+    setting.require_typed_start()
     _refuse_sensors(setting)
-    gates = Gates(WorkLimit(budget, Budget(seconds)))
+    with Budget(seconds):
+        return RulesProblem(setting, depth, _encode(setting, depth, Gates(WorkLimit(budget))))
+
+
+def _encode(setting: Setting, depth: int, gates: Gates) -> Cnf:
     unrolling, reached = Unrolling(setting, gates), []
     try:
         for moment in unrolling.moments(depth):
@@ -145,7 +164,7 @@ def from_rules(
         fits = f"; a depth of {len(reached) - 1} would fit" if reached else ""
         raise LimitReached(f"{limit}{fits}") from None
     unrolling.faults.raise_real()
-    return RulesProblem(setting, depth, gates.cnf(gates.any_of(reached)))
+    return gates.cnf(gates.any_of(reached))
 
 
 def _refuse_sensors(setting: Setting) -> None:

@@ -10,14 +10,14 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from playproof.base.errors import InputError
-from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.effects import Effect, Undecided
 from playproof.bridges.rules.faults import Faults
 from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Matcher, State
+from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.tallies import ZERO, Tally, tally
-from playproof.ceptre.kernel.places import stage_fact
 from playproof.ceptre.kernel.moves import label_of, weight_of
+from playproof.ceptre.kernel.places import STAGE, stage_fact
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, Query, Rule, all_premises, within
 from playproof.ceptre.kernel.search import Clauses, Match
@@ -45,7 +45,7 @@ class Unrolling:
         self.faults = Faults(gates)
         start = Facts((*setting.trace.facts, stage_fact(setting.trace.stage)))
         self._state = {fact: Tally(copies) for fact, copies in start}
-        taken = {"stage", *_consumable(setting.program)}
+        taken = {STAGE, *_consumable(setting.program)}
         lasting = {fact for fact in self._state if fact.persistent or fact.predicate not in taken}
         self.mutexes = Mutexes(self._state, lasting, gates.work)
 
@@ -78,7 +78,7 @@ class Moment:
 
     def matching(self, pattern: Query) -> int:
         """True if the play comes this far, and the state matches."""
-        # Exclusions are not used here: they would do the players' reasoning for them.
+        # Mutexes are not used here: they would do the players' reasoning for them.
         matcher = Matcher(
             self._whole.clauses, self._gates, self._state, None, at_stage=cache(self._at_stage)
         )
@@ -92,10 +92,10 @@ class Moment:
             return gates.any_of((self._playing(name), self._playing(name, "halted")))
         moves = [option for option in self._options if not option.rule.link]
         # A player may just have ended the stage, which leaves it without a move.
-        chosen = {True: gates.atom(), False: TRUE}
-        interactive = self._whole.setting.interactive
+        plays_on, interactive = gates.atom(), self._whole.setting.interactive
         return -gates.any_of(
-            gates.all_of((move.guard, chosen[move.rule.stage in interactive])) for move in moves
+            gates.all_of((move.guard, plays_on)) if move.rule.stage in interactive else move.guard
+            for move in moves
         )
 
     @cached_property
@@ -124,7 +124,9 @@ class Moment:
                         yield _Option(rule, match, guard, possible)
             held_back = gates.any_of(enabled)
 
-    def _matches(self, rule: Rule, matcher: Matcher, possible: int, faults: Faults) -> Iterator[Match]:
+    def _matches(
+        self, rule: Rule, matcher: Matcher, possible: int, faults: Faults
+    ) -> Iterator[Match]:
         start = Match([None] * len(rule.query.variables))
         for match in matcher.find(rule.query.premises, start, faults, possible):
             try:
@@ -142,7 +144,7 @@ class Moment:
                 if effect.counts and key not in seen:
                     seen.add(key)
                     label = label_of(option.rule, option.match.values, signature)
-                    self._gates.work.spend(len(label) >> 1)
+                    self._gates.work.spend(len(label) // 2)
                     yield label, effect
 
     def _cases(self, option: _Option) -> Iterator[Effect]:
@@ -153,7 +155,9 @@ class Moment:
         while waiting:
             assumed = waiting.pop()
             gates.work.spend(_MOVE_WORK)
-            effect = Effect(whole.clauses, gates, whole.mutexes, self._state, guard, possible, assumed)
+            effect = Effect(
+                whole.clauses, gates, whole.mutexes, self._state, guard, possible, assumed
+            )
             faults = self._faults.given(effect.guard)
             try:
                 if effect.guard != FALSE:
@@ -202,9 +206,13 @@ class Moment:
 
         def at_least(number: int) -> int:
             usual = FALSE if otherwise is None else otherwise.at_least(number)
-            odd = [(n, atoms) for c, atoms in changes.items() if (n := c.at_least(number)) != usual]
-            kept = gates.all_of((usual, *(-a for n, atoms in odd if n != TRUE for a in atoms)))
-            return gates.any_of((kept, *(gates.all_of((n, gates.any_of(a))) for n, a in odd)))
+            as_usual, otherwise_true = [usual], []
+            for count, moves in changes.items():
+                if (outcome := count.at_least(number)) != usual:
+                    otherwise_true.append(gates.all_of((outcome, gates.any_of(moves))))
+                    if outcome != TRUE:
+                        as_usual += (-move for move in moves)
+            return gates.any_of((gates.all_of(as_usual), *otherwise_true))
 
         return tally(least, map(at_least, range(least + 1, max(c.most for c in counts) + 1)))
 

@@ -13,12 +13,12 @@ from playproof.base.errors import InputError, LimitReached, PlayproofError
 from playproof.base.words import counted
 from playproof.ceptre.analysis.covering import show_inequality
 from playproof.ceptre.analysis.exploration import walk_states
-from playproof.ceptre.analysis.verdicts import Evidence, Finding, Proof, certify
 from playproof.ceptre.analysis.fuzzing import find_failure
 from playproof.ceptre.analysis.general import GeneralSpace
 from playproof.ceptre.analysis.induction.houdini import prove_by_induction
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
+from playproof.ceptre.analysis.verdicts import Evidence, Finding, Proof, certify
 from playproof.ceptre.analysis.walks import Request, Walk
 from playproof.ceptre.kernel import runs
 from playproof.ceptre.kernel.grammars import derives
@@ -27,6 +27,8 @@ from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World
+
+__all__ = ["DEFAULT_SECONDS", "DEFAULT_STATES", "Finding", "Proof", "prove"]
 
 DEFAULT_STATES = 1_000_000
 DEFAULT_SECONDS = 30

@@ -10,6 +10,7 @@ from playproof.proof.certificate import Certificate
 _CHECKERS = {
     "ceptre-run": ("runs", "check_run"),
     "ceptre-invariant": ("invariants", "check_invariants"),
+    "ceptre-value": ("values", "check_value"),
 }
 
 

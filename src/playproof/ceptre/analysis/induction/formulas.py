@@ -134,15 +134,18 @@ class Vocabulary:
             return any_of(f"(= {name} {self.code(value)})" for value in values)
         return f"(>= {name} 0)" if self.is_natural(kind) else "true"
 
+    def function(self, relation: Relation) -> str:
+        return self._functions[relation]
+
     def copies(self, relation: Relation, arguments: Sequence[str]) -> str:
         """How many copies of a fact there are before the step."""
-        function = self._functions[relation]
+        function = self.function(relation)
         return f"({function} {' '.join(arguments)})" if arguments else function
 
     def declarations(self) -> Iterator[str]:
         """The functions of the state, and what holds of every state."""
         for relation, kinds in self.types.items():
-            yield f"(declare-fun {self._functions[relation]} ({' Int' * len(kinds)}) Int)"
+            yield f"(declare-fun {self.function(relation)} ({' Int' * len(kinds)}) Int)"
             names = [self.fresh() for _ in kinds]
             copies, typed = self.copies(relation, names), all_of(map(self.typed, names, kinds))
             body = f"(and (>= {copies} 0) (=> (> {copies} 0) {typed}))"

@@ -155,7 +155,9 @@ class _Houdini:
                     unchanged = 1
             before = len(self._patterns)
             for pattern in self._patterns.copy():
-                escapes = (step for step, solver in questions if not self._keeps(step, solver, pattern))
+                escapes = (
+                    step for step, solver in questions if not self._keeps(step, solver, pattern)
+                )
                 if escape := next(escapes, None):
                     if pattern is claim:
                         return Induction(escape.rule.name)
