@@ -31,7 +31,6 @@ from playproof.ceptre.kernel import runs
 from playproof.ceptre.kernel.boxes import Transition, holds_marking
 from playproof.ceptre.kernel.exhaustion import reachable, successors
 from playproof.ceptre.kernel.grammars import derives
-from playproof.ceptre.kernel.loading import restore_setting
 from playproof.ceptre.kernel.net import Net
 from playproof.ceptre.kernel.places import Places, stage_fact
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -64,7 +63,7 @@ def net_allows_the_play(seed: int) -> str:
     net, places = Net(setting, abstraction), Places(setting.program.signature, abstraction)
     boxes = net.boxes(pattern)
     for (before, _), (after, move) in pairwise(play):
-        old, new = places.marking(before), places.marking(after)
+        old, new = places.marking(_facts(before)), places.marking(_facts(after))
         assert new.keys() <= net.places.keys(), "a state has a fact with no place"
         if old != new:
             own = [each for each in net.transitions.all if each.rule is move.rule]
@@ -73,6 +72,11 @@ def net_allows_the_play(seed: int) -> str:
         if after.witness(pattern):
             assert any(holds_marking(box, new) for box in boxes), "a match lies in no box"
     return "every step a transition"
+
+
+def _facts(position: Position) -> list[Fact]:
+    stage = stage_fact(position.stage, position.phase.replace("quiet", "playing"))
+    return [stage, *(fact for fact, copies in position.facts for _ in range(copies))]
 
 
 def _leads(
@@ -132,11 +136,9 @@ def formulas_bracket_the_matches(seed: int) -> str:
     words, position = Vocabulary(setting), Random(seed).choice(play)[0]
     rules = [] if setting.clauses.sensors else setting.program.rules
     # The state is written as a change from the empty one, as the state after a step is.
-    facts = [fact for fact, copies in position.facts for _ in range(copies)]
-    facts.append(stage_fact(position.stage, position.phase.replace("quiet", "playing")))
     changes = [
         Copy(Relation(fact.predicate, fact.persistent), tuple(map(words.code, fact.arguments)), 1)
-        for fact in facts
+        for fact in _facts(position)
     ]
     wrong = []
     for query in (pattern, *(rule.query for rule in rules)):
@@ -214,7 +216,7 @@ def altered_certificates_are_refused_or_true(seed: int) -> str:
         return f"{certificate.kind} unreadable"
     if not verdict.valid:
         return f"{certificate.kind} refused"
-    setting = restore_setting(certificate.problem)
+    setting = Setting.restore(certificate.problem)
     if certificate.kind == runs.KIND:
         _check_play(setting, certificate)
     else:

@@ -209,7 +209,7 @@ class Writer:
     def call_on_facts(self):
         if self.maybe(0.2):
             return f"~pays {self.ground('who')}"
-        return f"{self.pick(['pays', 'pays', 'lonely'])} {self.pattern('who')}"
+        return f"{self.pick(['pays', '!pays', 'lonely'])} {self.pattern('who')}"
 
     def reading(self):
         return f"key {self.pattern('who')}" if self.maybe(0.6) else f"dial {self.pattern('nat')}"
@@ -253,7 +253,8 @@ class Writer:
         while self.rich and self.maybe(0.1):
             parts.append(self.comprehension())
         if self.maybe(0.05):
-            parts.append(f'"Then {{^{min(self.known)}}}."' if self.known else '"Then nothing."')
+            story = f'"Then {{^{min(self.known)}}}."' if self.known else '"Then nothing."'
+            parts.append(f"{story} to {self.ground('who')}" if self.players else story)
         if self.maybe(0.03):
             parts.append(f"ring {self.ground('who')}")
         return parts
@@ -345,8 +346,8 @@ class Writer:
         start = self.facts(4, 10)
         if claims:
             lines += [f"#never wrong : {self.query()}.", self.signature(start)]
-            self.known = set()
-            lines.append(f"strategy careful = {{ ~{names[0]}. }}")
+            self.players = False  # a strategy's rules have no owner
+            lines.append(f"strategy careful = {{ {self.rule(names[0])} }}")
         limit = self.pick(["_", "3"]) if claims else "_"
         lines.append(f"context some = {{{', '.join(start[:2])}}}.")
         lines.append(f"#trace {limit} one {{some, {', '.join(start[2:])}}}.")

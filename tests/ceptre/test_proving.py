@@ -106,8 +106,8 @@ def test_small_numbers_are_kept_beside_one_that_grows(rules, start, never):
     ("rules", "start", "never"),
     [
         ("hit : m M * $n N * N > 9 -o m (M - (N - 9)).", "m 9", "m 2"),
-        ("wrap : m _ * $n N * N > 40 -o m (N mod 7).", "m 0", "m 6"),
-        ("copy : m _ * $n N * N > 40 -o m (N mod 0).", "m 0", "m M * M > 0"),
+        ("wrap : m _ * $n N * N > 4 -o m (N mod 7).", "m 0", "m 6"),
+        ("copy : m _ * $n N * N > 4 -o m (N mod 0).", "m 0", "m M * M > 0"),
         ("up : m M -o m (M + 1).", "m 0", "m M * M > (7 * 7)"),
     ],
 )
@@ -135,14 +135,13 @@ def test_a_repeated_variable_under_a_negation_denies_only_equal_arguments():
     ("rules", "start", "never"),
     [
         ("t : a * ~(m M * M > 0) -o b. u : m (M + 1) -o m M.", "a, m 3", "b * m (_ + 1)"),
-        ("first [priority 1] : a -o c. then : d -o b.", "a, d", "a * b"),
         ("roll : m _ * K in 1..6 -o m K.", "m 1", "m 0"),
         ("grow : m M -o m (M + 2).", "m 0", "m 1"),
         ("cap : m _ * $n N -o m (min N 4).", "m 0", "m 5"),
         ("pick : m _ * $n N * N < 3 -o m N.", "m 0", "m 3"),
     ],
 )
-def test_counts_see_priorities_ranges_and_bounds(rules, start, never):
+def test_counts_see_negations_ranges_and_bounds(rules, start, never):
     proof = prove(with_numbers(rules, start, never), max_states=50)
     assert proof.verdict == "proved"
     assert verify(proof.certificate).valid
@@ -171,6 +170,7 @@ def test_signed_numbers_are_kept_too():
         ("up : m M -o m (M + 2).", "m 0", "m M * M mod 2 == 1"),
         ("both : m M * top T -o m (M + 1) * top (T + 2).", "m 0, top 0", "m M * top T * M > T"),
         ("stop [priority 1] : m 5000 -o b. up : m M -o m (M + 1).", "m 0", "m M * M > 5000"),
+        ("first [priority 1] : a -o c. then : d -o b.", "a, d", "a * b"),
     ],
 )
 def test_induction_proves_what_depends_on_growing_numbers(rules, start, never):

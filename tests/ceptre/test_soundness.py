@@ -11,7 +11,7 @@ from playproof.ceptre.kernel import patterns, program
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.patterns import OPERATIONS, Arithmetic, Var
 from playproof.ceptre.kernel.search import ORDERINGS
-from playproof.ceptre.kernel.spans import Span, span_of
+from playproof.ceptre.kernel.spans import span_of
 from playproof.ceptre.kernel.terms import Compound
 from soak.ceptre import TRIALS
 from tests.ceptre.programs import random_pattern
@@ -40,18 +40,18 @@ def test_no_trial_finds_a_false_claim(trial, seeds, outcome):
 @pytest.mark.parametrize("operator", OPERATIONS)
 def test_a_calculation_lies_in_its_span(operator):
     ends = [-inf, -3, -1, 0, 1, 2, 4, inf]
-    spans = [Span(*pair) for pair in product(ends[:-1], ends[1:]) if pair[0] <= pair[1]]
+    spans = [pair for pair in product(ends[:-1], ends[1:]) if pair[0] <= pair[1]]
     calculation = Arithmetic(operator, Var(0), Var(1), None)
     for left, right in product(spans, repeat=2):
         low, high = span_of(calculation, [None, None], {0: left, 1: right})
-        inside = ([n for n in range(-5, 7) if span.low <= n <= span.high] for span in (left, right))
+        inside = ([n for n in range(-5, 7) if span[0] <= n <= span[1]] for span in (left, right))
         assert all(low <= OPERATIONS[operator](*pair) <= high for pair in product(*inside))
-    low, high = span_of(calculation, [10**400, None], {1: Span(0, inf)})
+    low, high = span_of(calculation, [10**400, None], {1: (0, inf)})
     assert low <= OPERATIONS[operator](10**400, 3) <= high
 
 
 def constructs(value):
-    """The classes in a checked program, the fields that they fill, and their operators and marks."""
+    """The classes in a checked program, the fields that they fill, their operators and marks."""
     if hasattr(value, "_fields") and type(value).__module__ in (
         program.__name__,
         patterns.__name__,

@@ -15,7 +15,6 @@ from playproof.catabot.propositional.proof import model_certificate
 from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.labels import apply_move, moves_named
-from playproof.ceptre.kernel.loading import restore_setting, store_setting
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Call, all_premises, within
 from playproof.ceptre.kernel.runs import certify
@@ -98,7 +97,7 @@ class RulesProblem:
 
     def to_json(self) -> dict[str, Json]:
         """The rules and their clauses, so that a later version can bring an answer back."""
-        rules = store_setting(self._setting)
+        rules = self._setting.stored()
         body = {"rules": rules, "depth": self._depth, "cnf": self.cnf.to_json()}
         return {"format": FORMAT, "version": VERSION, **body}
 
@@ -108,7 +107,7 @@ class RulesProblem:
         field = Field(data, "problem")
         check_format(field, FORMAT, VERSION)
         field["rules"]["never"].items(1)
-        setting = restore_setting(field["rules"])
+        setting = Setting.restore(field["rules"])
         return cls(setting, field["depth"].integer(), Cnf.from_json(field["cnf"]))
 
 

@@ -21,8 +21,8 @@ from playproof.ceptre.analysis.signatures import check_preservation
 from playproof.ceptre.analysis.verdicts import Evidence, Finding, Proof, certify
 from playproof.ceptre.analysis.walks import Request, Walk
 from playproof.ceptre.kernel import runs
+from playproof.ceptre.kernel.exhaustion import MAX_POSITIONS
 from playproof.ceptre.kernel.grammars import derives
-from playproof.ceptre.kernel.invariants import MAX_POSITIONS
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
@@ -211,7 +211,8 @@ class _Prover:
 
     def _walk(self, claim: Invariant | Grammar, request: Request) -> Walk:
         if isinstance(claim, Invariant):
-            return walk_states(self._setting, request)
+            walk: Walk = walk_states(self._setting, request)
+            return walk
         space = GeneralSpace(self._setting, request)
         return space.search(lambda position: not derives(claim, position.facts))
 

@@ -27,7 +27,6 @@ from playproof.ceptre.kernel.program import (
     all_premises,
     within,
 )
-from playproof.ceptre.kernel.steps import pieces
 
 MAX_NUMBER = 1000
 
@@ -101,12 +100,6 @@ class Refiner:
         yield adding((), filter(self._is_finite, tested))
         yield adding((), linked)
         yield adding((), tested)
-        # A rule of higher priority may be what holds one of these back.
-        for rule in blamed:
-            for rival in next(pieces(self._setting, rule)).rivals:
-                premises = list(within(rival.query.premises))
-                if len(_predicates(premises)) == 1:
-                    yield adding(_predicates(premises), _tested(premises, premises))
 
     def _is_finite(self, argument: Argument) -> bool:
         predicate, index = argument

@@ -7,7 +7,6 @@ from typing import Literal
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.refining import NetProof
 from playproof.ceptre.kernel.invariants import KIND, namesakes
-from playproof.ceptre.kernel.loading import store_setting
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Fact
@@ -80,7 +79,7 @@ def certify(
             entry["namesake"] = rank
         stored = {"positions": evidence} if isinstance(evidence, int) else _store(setting, evidence)
         entries.append(entry | stored)
-    return Certificate.make(KIND, store_setting(setting), {"proofs": entries})
+    return Certificate.make(KIND, setting.stored(), {"proofs": entries})
 
 
 def _store(setting: Setting, proof: NetProof) -> dict[str, Json]:

@@ -24,6 +24,6 @@ def check(certificate: Certificate) -> str:
 
 
 def concerns(certificate: Certificate, path: StrPath) -> bool:
-    """Whether the certificate's program is the one in this file. Reading files is no kernel's job."""
+    """Whether the certificate's program is the one in this file, which the front end reads."""
     files = import_module("playproof.ceptre.frontend.files")
     return bool(files.same_program(certificate.problem, path))

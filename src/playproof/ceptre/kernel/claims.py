@@ -3,12 +3,12 @@
 import json
 import re
 
-from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.problem import Problem
 
 
-def program_name(setting: Setting) -> str:
+def program_name(problem: Problem) -> str:
     """The program's name: as it is if it is one plain word, and otherwise a JSON string."""
-    name = setting.program.source.name
+    name = problem.program.source.name
     return name if re.fullmatch(r"[\w.<>-]+", name) else json.dumps(name)
 
 

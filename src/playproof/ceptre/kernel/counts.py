@@ -11,6 +11,7 @@ from playproof.base.stored import Field
 from playproof.ceptre.kernel.boxes import Box, Counts, Inequality, holds_marking
 from playproof.ceptre.kernel.net import Net
 from playproof.ceptre.kernel.places import MAX_VALUES, Abstraction
+from playproof.ceptre.kernel.problem import Problem
 from playproof.ceptre.kernel.program import Query
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.terms import Fact
@@ -38,7 +39,13 @@ def check_counts(net: Net, counts: Counts, pattern: Query, signature: Signature)
             raise InvalidCertificate(f"nothing rules out a state with {{{facts}}}")
 
 
-def read_abstraction(proof: Field) -> Abstraction:
+def check_stored_counts(problem: Problem, pattern: Query, proof: Field) -> None:
+    """The same for a certificate's proof. Reading it needs no trust, as it is then checked."""
+    net, signature = Net(problem, _read_abstraction(proof)), problem.program.signature
+    check_counts(net, _read_counts(proof, net, signature), pattern, signature)
+
+
+def _read_abstraction(proof: Field) -> Abstraction:
     """A proof names a `slice`, or only the `numbers` that it keeps, or neither."""
     stored = proof.get("slice") or proof.get("numbers")
     if stored is None:
@@ -51,8 +58,7 @@ def read_abstraction(proof: Field) -> Abstraction:
     return Abstraction(predicates, arguments, stored["largest"].integer())
 
 
-def read_counts(proof: Field, net: Net, signature: Signature) -> Counts:
-    """Reading needs no trust, as whatever is read is then checked."""
+def _read_counts(proof: Field, net: Net, signature: Signature) -> Counts:
     places = {signature.show_fact(place): place for place in net.places}
 
     def read(stored: Field) -> dict[Fact, int]:
@@ -61,10 +67,6 @@ def read_counts(proof: Field, net: Net, signature: Signature) -> Counts:
 
     # A name that is no place counts no fact, so a box that needs one is empty.
     boxes = [b for b in proof["boxes"].items() if b["least"].members().keys() <= places.keys()]
-    return Counts(
-        [
-            Inequality(read(i["weights"]), i["bound"].integer())
-            for i in proof["inequalities"].items()
-        ],
-        [Box(read(box["least"]), read(box["most"])) for box in boxes],
-    )
+    stored = proof["inequalities"].items()
+    inequalities = [Inequality(read(each["weights"]), each["bound"].integer()) for each in stored]
+    return Counts(inequalities, [Box(read(box["least"]), read(box["most"])) for box in boxes])

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
+from playproof.base.errors import InvalidCertificate, LimitReached
+from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
+from playproof.ceptre.kernel.problem import Problem
+from playproof.ceptre.kernel.program import Grammar, Invariant
+
+MAX_POSITIONS = 2_000_000
 
 
 class Exit(NamedTuple):
@@ -51,3 +57,24 @@ def reachable(setting: Setting, *, quiesce: bool) -> Iterator[tuple[Position, li
                 order.append(after)
             exits.append(Exit(label, weight, number))
         yield position, exits
+
+
+def check_exhaustion(problem: Problem, subject: Invariant | Grammar, positions: int) -> None:
+    """Raises InvalidCertificate unless there are so many positions, and none breaks the subject."""
+    setting = Setting(problem.program, problem.trace_number, problem.interactive)
+    if setting.clauses.sensors:
+        raise InvalidCertificate("the plays of a program with sensors cannot be exhausted")
+    if positions > MAX_POSITIONS:
+        raise LimitReached(f"the checker visits at most {MAX_POSITIONS:,} states")
+    seen = 0
+    for seen, (position, _) in enumerate(reachable(setting, quiesce=True), 1):
+        if seen > positions:
+            break
+        if isinstance(subject, Grammar):
+            broken = not derives(subject, position.facts)
+        else:
+            broken = position.witness(subject.pattern) is not None
+        if broken:
+            raise InvalidCertificate(f"position {seen} of the search violates it")
+    if seen != positions:
+        raise InvalidCertificate(f"there are not exactly {positions} positions")

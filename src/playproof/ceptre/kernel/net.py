@@ -19,25 +19,14 @@ from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.base.errors import InputError, LimitReached
+from playproof.ceptre.kernel import program
 from playproof.ceptre.kernel.boxes import Box, Transition, Transitions, is_empty
-from playproof.ceptre.kernel.modes import binds
 from playproof.ceptre.kernel.patterns import Values, Var, build, match, needed, parts, variables
-from playproof.ceptre.kernel.places import FORGOTTEN, STAGE, Abstraction, Places
-from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import (
-    Absent,
-    Atom,
-    AtStage,
-    Call,
-    Interval,
-    Premise,
-    Query,
-    Test,
-    Variable,
-    within,
-)
-from playproof.ceptre.kernel.search import Search
-from playproof.ceptre.kernel.spans import Spans, may_compare, narrow, span_of
+from playproof.ceptre.kernel.places import FORGOTTEN, STAGE, Abstraction, Places, stage_fact
+from playproof.ceptre.kernel.problem import Problem
+from playproof.ceptre.kernel.program import Absent, Atom, AtStage, Call, Premise, Test, within
+from playproof.ceptre.kernel.search import ORDERINGS, Search
+from playproof.ceptre.kernel.spans import Span, span_of
 from playproof.ceptre.kernel.steps import Piece, is_pure, pieces
 from playproof.ceptre.kernel.terms import Fact, Facts, Term
 
@@ -47,7 +36,7 @@ MAX_WORK = 3_000_000  # partial matches
 
 class _Match(NamedTuple):
     values: Values
-    spans: Spans
+    spans: dict[int, Span]
     #: The place of each fact matched, with its premise's mark.
     taken: tuple[tuple[Fact, str], ...] = ()
 
@@ -77,24 +66,24 @@ class Net:
     """
 
     def __init__(
-        self, setting: Setting, abstraction: Abstraction, extra: Iterable[Fact] = ()
+        self, problem: Problem, abstraction: Abstraction, extra: Iterable[Fact] = ()
     ) -> None:
-        self.abstraction = abstraction
-        self._setting = setting
-        self._of = Places(setting.program.signature, abstraction)
-        self._pure = Search(setting.clauses, Facts())
+        self._whole = abstraction.predicates is None
+        self._problem = problem
+        self._of = Places(problem.program.signature, abstraction)
+        self._pure = Search(problem.clauses, Facts())
         self._failed: set[object] = set()
         self._work = 0
         self._index: dict[tuple[object, ...], list[Fact]] = {}
         self._empties: dict[tuple[object, ...], list[Fact]] = {}
-        self.start = self._of.marking(setting.start())
+        self.start = self._of.marking([*problem.trace.facts, stage_fact(problem.trace.stage)])
         self.places = dict.fromkeys((*self.start, *extra))
         rules, bodies = [], []
-        for rule in setting.program.rules:
-            for piece in pieces(setting, rule):
+        for rule in problem.program.rules:
+            for piece in pieces(problem, rule):
                 # Slicing: what neither makes nor consumes a kept fact leaves the marking as it is.
                 taken = [p for p in piece.premises if isinstance(p, Atom) and not p.mark]
-                if abstraction.predicates is None or self._kept([*taken, *piece.made]):
+                if self._whole or self._kept([*taken, *piece.made]):
                     rules.append(rule)
                     bodies.append(self._relax(piece))
         transitions = [
@@ -103,10 +92,10 @@ class Net:
         ]
         self.transitions = Transitions(t for t in transitions if not is_empty(t.guard))
 
-    def boxes(self, pattern: Query) -> list[Box]:
+    def boxes(self, pattern: program.Query) -> list[Box]:
         """Boxes that hold the marking of every reachable state that matches the pattern."""
         # A state is in one stage, so one `stage S` is kept, in any phase. `qui` is taken to hold.
-        names = (*pattern.variables, Variable("phase", ""))
+        names = (*pattern.variables, program.Variable("phase", ""))
         tests = [p for p in pattern.premises if isinstance(p, AtStage) and p.name][:1]
         stage = [Atom(STAGE, (str(p.name), Var(len(names) - 1)), "$", p.place) for p in tests]
         body = self._relax(Piece([*stage, *pattern.premises], [], names))
@@ -116,31 +105,20 @@ class Net:
         """Keep the kept facts, the pure premises and the negations of one fact. To drop all else
         (forgotten facts, sensors, clauses over facts, other negations) only allows more."""
         facts, made = self._kept(piece.premises), self._kept(piece.made)
-        pure = [p for p in piece.premises if is_pure(self._setting, p)]
-        negations = [p for p in piece.premises if isinstance(p, Absent)]
-        # A rival's match would hold this rule back, unless its weight can be 0.
-        for rival in piece.rivals:
-            if isinstance(rival.weight, int) and rival.weight > 0:
-                negations.append(Absent(rival.query.premises, frozenset(), rival.place))
-        negations = [negation for negation in negations if self._denied(negation)]
+        pure = [p for p in piece.premises if is_pure(self._problem, p)]
+        negations = [p for p in piece.premises if isinstance(p, Absent) and self._denied(p)]
         # The rest only affects the cost. A slice tries values only for the variables that it sees.
-        denied = [atom for n in negations if n.shared for atom in self._kept(n.premises)]
+        denied = [atom for negation in negations for atom in self._denied(negation)]
         seen = variables(a for atom in (*facts, *made, *denied) for a in atom.arguments)
         domains, spans = {}, {}
         for slot, name in enumerate(piece.variables):
             values = self._of.domain(name.type)
-            if values is not None and (slot in seen or self.abstraction.predicates is None):
+            if values is not None and (slot in seen or self._whole):
                 domains[slot] = values
             if span := self._of.span(name.type):
                 spans[slot] = span
-        # Facts go first, except those that calculate with a value that no earlier fact gives.
-        first: list[Premise] = []
-        last: list[Premise] = []
-        for atom in facts:
-            ready = needed(atom.arguments) <= {slot for p in first for slot in binds(p)}
-            (first if ready else last).append(atom)
         start = _Match([None] * len(piece.variables), spans)
-        return _Body([*first, *pure, *last], negations, made, domains, start)
+        return _Body([*facts, *pure], negations, made, domains, start)
 
     def _kept(self, premises: Iterable[Premise]) -> list[Atom]:
         """The facts of kept predicates, with `_` for each forgotten argument."""
@@ -240,16 +218,16 @@ class Net:
             return []
         values, spans, _ = more = found.copy()
         for pattern, argument in zip(atom.arguments, place.arguments, strict=True):
-            if argument in self._of.ranges:
-                fits = narrow(pattern, self._of.ranges[argument], values, spans)
-            elif isinstance(pattern, Var | str) or more.knows(needed((pattern,))):
-                fits = match(pattern, argument, values)  # `_` meets `_`, and binds nothing
-            else:
-                fits = narrow(pattern, span_of(argument, values, spans), values, spans)
-            if not fits:
+            if span := self._of.ranges.get(argument):
+                low, high = span_of(pattern, values, spans)
+                if high < span[0] or low > span[1]:
+                    return []
+                if isinstance(pattern, Var):
+                    spans[pattern.slot] = span
+            # A calculation with an unknown is taken to fit. `_` meets `_`, and binds nothing.
+            elif more.knows(needed((pattern,))) and not match(pattern, argument, values):
                 return []
-        agree = all(narrow(Var(slot), span, values, {}) for slot, span in spans.items())
-        return [more] if agree else []
+        return [more]
 
     def _made(self, atom: Atom, found: _Match) -> list[Fact]:
         """Every place that a conclusion's fact may have."""
@@ -270,11 +248,10 @@ class Net:
         empty = [place for n in body.negations for place in self._empty(n, found.values)]
         return Box(least, dict.fromkeys(empty, 0))
 
-    def _denied(self, negation: Absent) -> Atom | None:
+    def _denied(self, negation: Absent) -> list[Atom]:
         """The one fact under a negation, if it is kept and all else there is pure."""
-        looking = [p for p in negation.premises if not is_pure(self._setting, p)]
-        atom = looking[0] if len(looking) == 1 else None
-        return atom if isinstance(atom, Atom) and self._of.keeps(atom.predicate) else None
+        looking = [p for p in negation.premises if not is_pure(self._problem, p)]
+        return self._kept(looking) if len(looking) == 1 else []
 
     def _empty(self, negation: Absent, values: Values) -> list[Fact]:
         """The places that must be empty for a negation to hold.
@@ -283,25 +260,21 @@ class Net:
         that it stands for is a match. So where its argument is not exact, the atom must have a
         variable that occurs nowhere else. `~score X X` says nothing about `score 0 _`.
         """
-        atom, shared = self._denied(negation), {slot: values[slot] for slot in negation.shared}
-        if atom is None or None in shared.values():
-            return []
-        if (key := (negation, *shared.values())) not in self._empties:
-            inner = (p for p in within(negation.premises) if not isinstance(p, Absent | AtStage))
-            mentions = [v.slot for p in inner for v in parts(p.arguments) if isinstance(v, Var)]
-            lone = {Var(slot) for slot in mentions if mentions.count(slot) == 1}
-            lone -= set(map(Var, shared))
-            given = [shared.get(slot) for slot in range(max(mentions, default=0) + 1)]
-            empty = []
-            for place in self._candidates(self._kept([atom])[0], given):
+        shared = [values[slot] for slot in negation.shared]
+        if None not in shared and (key := (negation, *shared)) not in self._empties:
+            inner = [p for p in within(negation.premises) if not isinstance(p, Absent | AtStage)]
+            mentions = [v for p in inner for v in parts(p.arguments) if isinstance(v, Var)]
+            lone = {v for v in mentions if mentions.count(v) == 1 and v.slot not in negation.shared}
+            [atom], empty = [p for p in inner if isinstance(p, Atom)], []
+            for place in self._candidates(self._denied(negation)[0], values):
                 pairs = zip(atom.arguments, place.arguments, strict=False)
                 vague = {a for a, kept in pairs if kept == FORGOTTEN or kept in self._of.ranges}
-                search = Search(self._setting.clauses, Facts([place]))
+                search = Search(self._problem.clauses, Facts([place]))
                 with suppress(InputError):
-                    if vague <= lone and search.matches(negation.premises, given):
+                    if vague <= lone and search.matches(negation.premises, values):
                         empty.append(place)
             self._empties[key] = empty
-        return self._empties[key]
+        return self._empties.get((negation, *shared), [])
 
 
 def _inputs(premise: Premise) -> set[int]:
@@ -320,14 +293,10 @@ def _inputs(premise: Premise) -> set[int]:
 
 def _may_hold(premise: Premise, found: _Match) -> bool:
     """Without its inputs a premise is taken to hold, unless the spans of numbers forbid it."""
-    values, spans, _ = found
-    if isinstance(premise, Test):
-        return may_compare(premise.operator, *premise.arguments, values, spans)
-    if isinstance(premise, Interval):
-        number, low, high = premise.arguments
-        above = may_compare(">=", number, low, values, spans)
-        return above and may_compare("<=", number, high, values, spans)
-    return True
+    if not isinstance(premise, Test) or premise.operator not in ORDERINGS:
+        return True
+    left, right = (span_of(side, found.values, found.spans) for side in premise.arguments)
+    return any(ORDERINGS[premise.operator](*ends) for ends in product(left, right))
 
 
 def _change(found: _Match, made: Iterable[Fact]) -> dict[Fact, int]:

@@ -5,11 +5,11 @@ into places is sound, so a certificate may choose any. A good choice only makes 
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple, TypeVar
 
 from playproof.base.errors import LimitReached
-from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.spans import ANYTHING, NATURAL, Span
 from playproof.ceptre.kernel.terms import Fact, Term
@@ -36,7 +36,7 @@ class Abstraction(NamedTuple):
 
 
 def stage_fact(stage: str, phase: str = "playing") -> Fact:
-    """The stage, as one more fact of the state."""
+    """The stage as one more fact. To a net, a stage is still `playing` after `(quiesce)`."""
     return Fact(STAGE, (stage, phase))
 
 
@@ -47,21 +47,17 @@ class Places:
         self._signature = signature
         self._abstraction = abstraction
         largest = abstraction.largest
-        self._above, self._below = f">{largest}", f"<-{largest}"
-        #: The two arguments that stand for many numbers. No constant can have such a name.
-        self.ranges: dict[Term, Span] = {
-            self._above: Span(largest + 1, inf),
-            self._below: Span(-inf, -largest - 1),
-        }
+        self._above, self._below = f">{largest}", f"<-{largest}"  # no constant has such a name
+        #: The two arguments that stand for many numbers.
+        self.ranges: dict[Term, Span] = {self._above: (largest + 1, inf)}
+        self.ranges[self._below] = (-inf, -largest - 1)
 
     def domain(self, kind: str) -> tuple[Term, ...] | None:
         """All values of a type, if they are few and no unchecked text can add to them."""
         signature = self._signature
-        if kind not in signature.types or kind in signature.open_types:
-            return None
-        if signature.open_types and any(member.arguments for member in signature.members(kind)):
-            return None
-        values = signature.values(kind)
+        nested = any(member.arguments for member in signature.members(kind))
+        is_open = kind in signature.open_types or (nested and signature.open_types)
+        values = signature.values(kind) if kind in signature.types and not is_open else None
         return values if values is not None and len(values) <= MAX_VALUES else None
 
     def span(self, kind: str) -> Span | None:
@@ -75,7 +71,7 @@ class Places:
         return self._abstraction.predicates is None or predicate in self._abstraction.predicates
 
     def forget(self, predicate: str, arguments: tuple[T, ...]) -> tuple[T | str, ...]:
-        """The arguments, with `_` for each that is not kept. Only finite types and numbers can be."""
+        """The arguments, with `_` for those not kept. Only finite types and numbers can be kept."""
         kinds = self._signature.argument_types(predicate, len(arguments), predicate=True)
         left: list[T | str] = []
         for index, (argument, kind) in enumerate(zip(arguments, kinds, strict=True)):
@@ -100,15 +96,14 @@ class Places:
         if whole is None:
             raise LimitReached(f"argument {index + 1} of `{predicate}` needs what was forgotten")
         edge = self._abstraction.largest + 1
-        low, high = (int(min(max(end, whole.low, -edge), edge)) for end in span)
+        low, high = (int(min(max(end, whole[0], -edge), edge)) for end in span)
         return [self.rounded(number) for number in range(low, high + 1)]
 
-    def marking(self, position: Position) -> Counter[Fact]:
-        """How many of a state's facts each place counts. `(quiesce)` changes none."""
-        stage = stage_fact(position.stage, "halted" if position.phase == "halted" else "playing")
+    def marking(self, facts: Iterable[Fact]) -> Counter[Fact]:
+        """How many of a state's facts each place counts."""
         counts: Counter[Fact] = Counter()
-        for fact, copies in (*position.facts, (stage, 1)):
-            if self.keeps(fact.predicate):
-                kept = map(self.rounded, self.forget(fact.predicate, fact.arguments))
-                counts[fact._replace(arguments=tuple(kept))] += copies
+        for predicate, arguments, persistent in facts:
+            if self.keeps(predicate):
+                kept = map(self.rounded, self.forget(predicate, arguments))
+                counts[Fact(predicate, tuple(kept), persistent)] += 1
         return counts

@@ -31,6 +31,7 @@ from playproof.ceptre.kernel.program import (
     Variable,
     all_conclusions,
 )
+from playproof.ceptre.kernel.spans import NATURAL
 from playproof.ceptre.kernel.terms import Term
 
 _MAX_CASES = 200  # of one conjunction, clauses of one predicate, or values of one type
@@ -90,7 +91,7 @@ class Copy(NamedTuple):
 
 
 class Vocabulary:
-    """The names and codes of one program. Raises LimitReached if its numbers are not all integers."""
+    """The names and codes of one program. Raises LimitReached if a number may be another term."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -125,8 +126,7 @@ class Vocabulary:
         return values if values is not None and len(values) <= _MAX_CASES else None
 
     def is_natural(self, kind: str) -> bool:
-        span = self._places.span(kind)
-        return span is not None and span.low == 0
+        return self._places.span(kind) == NATURAL
 
     def typed(self, name: str, kind: str) -> str:
         """That a value belongs to a type."""

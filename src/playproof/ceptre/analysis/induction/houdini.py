@@ -6,7 +6,7 @@ still there when no step breaks anything, it holds in every play. Only Z3's `uns
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, takewhile
 from typing import Any, NamedTuple
 
 from playproof.base.errors import LimitReached
@@ -26,7 +26,7 @@ from playproof.ceptre.analysis.refining import written_numbers
 from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.kernel.places import STAGE
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Absent, Atom, AtStage, Call, Query, Rule, within
+from playproof.ceptre.kernel.program import Atom, AtStage, Call, Query, Rule, within
 from playproof.ceptre.kernel.steps import Piece, pieces
 
 _QUERY_SECONDS = 3
@@ -65,8 +65,8 @@ def prove_by_induction(setting: Setting, pattern: Query) -> Induction:
     steps = [
         step
         for rule in setting.program.rules
-        for piece in pieces(setting, rule)
-        for step in _steps(words, rule, piece)
+        for number, piece in enumerate(pieces(setting, rule))
+        for step in _steps(words, rule, piece, [] if number else _rivals(setting, rule))
     ]
     context = z3.Context()
     numbers = setting.program.signature.numbers.keys()
@@ -97,15 +97,23 @@ def _predicates_seen(setting: Setting, pattern: Query) -> set[str] | None:
     return seen
 
 
-def _steps(words: Vocabulary, rule: Rule, piece: Piece) -> Iterator[_Step]:
+def _rivals(setting: Setting, rule: Rule) -> list[Rule]:
+    """The rules that cannot fire when this one does: those of its stage's earlier tiers."""
+    earlier = takewhile(lambda tier: rule not in tier, setting.tiers[rule.stage])
+    rivals = [rival for tier in earlier for rival in tier]
+    if rule.link and rule.stage in setting.interactive:  # a player may end the stage at any time
+        return [rival for rival in rivals if rival.link]
+    return rivals
+
+
+def _steps(words: Vocabulary, rule: Rule, piece: Piece, rivals: list[Rule]) -> Iterator[_Step]:
     matcher = Matcher(words)
     blocked = [
         matcher.can_fire(rival.weight, case)
-        for rival in piece.rivals
+        for rival in rivals
         for case in matcher.cases(rival.query.premises, Case(rival.query.variables, loose=False))
     ]
-    rivals = [Absent(rival.query.premises, frozenset(), rival.place) for rival in piece.rivals]
-    parts = within((*piece.premises, *piece.made, *rivals))
+    parts = within((*piece.premises, *piece.made, *(p for r in rivals for p in r.query.premises)))
     looks_at = {part.predicate for part in parts if isinstance(part, Atom)}
     for case in matcher.cases(piece.premises, Case(piece.variables, loose=True)):
         changes = [copy for copy in case.claimed if copy.sign]
@@ -187,7 +195,7 @@ class _Houdini:
         return any_of(case.formula() for case in cases)
 
     def _ask(self, solver: Any, goal: str, names: Sequence[str]) -> dict[str, int] | None:
-        """None if the goal is impossible while all guesses hold. Otherwise values, if Z3 has any."""
+        """None if the guesses rule out the goal. Otherwise the names' values, if Z3 has any."""
         formulas = [f"(not {self._matching(each, (), loose=False)})" for each in self._patterns]
         formulas += (*self._lemmas.hypotheses(), goal)
         solver.push()

@@ -98,7 +98,7 @@ class Limit(NamedTuple):
 
 
 class Lemmas:
-    """The guesses about some relations that still stand. `numbers` are those worth trying as bounds."""
+    """The guesses about some relations that still stand. `numbers` are tried as bounds."""
 
     def __init__(self, words: Vocabulary, relations: Sequence[Relation], numbers: set[int]) -> None:
         self._words = words
