@@ -196,7 +196,9 @@ class Writer:
         for kind in ("nat", "int"):
             if f"Own{kind}" in first:
                 seconds += [f"Own{kind} {self.pick(COMPARISONS)} {self.ground(kind)}"] * 3
+                seconds.append(f"Own{kind} in 1..{self.ground(kind)}")
         if "Ownwho" in first:
+            seconds.append("Ownwho : who")
             seconds += [f"Ownwho <> {self.ground('who')}"] * 2
         return f"~({first} * {self.pick(seconds)})"
 
