@@ -18,6 +18,7 @@ from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
 from playproof.bridges.answers import read_answer
 from playproof.catabot.plays import open_play
+from playproof.logic.inputs import problems_in
 from playproof.play.history import Play, SavedPlay
 from playproof.verify import verify
 
@@ -81,7 +82,12 @@ def deduction(count):
 
 
 def problem(path, _):
-    return catabot.read_problem(path)
+    (found,) = problems_in(path).values()
+    return found
+
+
+def sheet(path, _):
+    return problems_in(path)
 
 
 def puzzle(path, _):
@@ -121,8 +127,16 @@ SHAPES = [
     ("tptp, comments", 5000, lambda n: "%\n\n/* */" * n + "cnf(a, axiom, p).", problem),
     ("tptp, open comments", 5000, lambda n: "cnf(a, axiom, p)." + "/* " * n, refusing(problem)),
     ("infix", 1000, lambda n: lines("forall x. P{}(x) -> P{}(x)", n), problem),
-    ("infix, warnings", 1000, lambda n: lines("P(x{})", n, "; "), problem),
-    ("infix, labels", 1000, lambda n: lines("goal{}: p", n), problem),
+    ("infix, warnings", 1000, lambda n: lines("forall x. P(a{})", n, "; "), problem),
+    ("infix, labels", 1000, lambda n: lines("gaol{}: p", n), problem),
+    ("infix, textbook", 500, lambda n: lines("(x)(F{}x ⊃ F{}x)", n), problem),
+    ("infix, sheet", 300, lambda n: lines("{}. ∀xFx ⊢ Fa{}", n), sheet),
+    (
+        "prover9",
+        1000,
+        lambda n: f"formulas(sos).{lines('p{}(x) -> p{}(x).', n)}end_of_list.",
+        problem,
+    ),
     ("infix, blank lines", 5000, lambda n: "p" + "\n" * n + "q" + "\n" * n, problem),
     ("infix, arrows", 5000, lambda n: "p " + "-" * n + " q", refusing(problem)),
     ("infix, long chain", 2000, lambda n: lines("p{}", n, " -> "), refusing(problem)),

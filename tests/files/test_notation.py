@@ -14,12 +14,11 @@ from playproof.logic.infix import parse_formula
 from playproof.logic.reading import parse_problem
 from playproof.logic.terms import App, Var, subterms
 from playproof.logic.tptp_output import as_read_back, tptp_formula
+from soak.notation import reads_back
 from tests.files import notations
 from tests.files.oracles import follows
 
 FORMULAS = [notations.formula_of(seed) for seed in range(150)]
-#: Shows that the exercise is in the `Fx` style, whatever the random formula holds.
-ANCHOR = f.ForAll("x", f.Atom("K", (Var("x"),)))
 
 
 def test_the_generator_reaches_every_construct():
@@ -40,10 +39,7 @@ def test_the_generator_reaches_every_construct():
 
 @pytest.mark.parametrize("name", notations.NOTATIONS)
 def test_what_is_written_in_a_notation_reads_back(name):
-    notation = notations.NOTATIONS[name]
-    for formula in FORMULAS:
-        text = notation.sequent % (notation.write(ANCHOR), notation.write(formula))
-        assert [each.formula for each in parse_problem(text).statements] == [ANCHOR, formula], text
+    assert {reads_back(name, formula) for formula in FORMULAS} == {"read back"}
 
 
 def test_our_own_printers_and_prover9_read_back():
@@ -69,6 +65,7 @@ def test_our_own_printers_and_prover9_read_back():
         ("∀xy Rxy ⊢ ∀xx=x", "∀x ∀y R(x, y) ⊢ ∀x (x = x)"),
         ("∀xp(x), ∀x Rxf(x) ⊢ Raf(a)", "∀x p(x), ∀x R(x, f(x)) ⊢ R(a, f(a))"),
         ("∀v₁ ∃v₂ P v₁ v₂ ⊢ P a b", "∀v₁ ∃v₂ P(v₁, v₂) ⊢ P(a, b)"),
+        ("∀x G²xa ⊢ G²aa", "∀x G²(x, a) ⊢ G²(a, a)"),
         ("∀𝑥 𝐹𝑥 ⊢ 𝐹𝑎", "∀x F(x) ⊢ F(a)"),
         ("(Ex)(Fx & Gx) ⊢ (Ax)Fx", "∃x (F(x) ∧ G(x)) ⊢ ∀x F(x)"),
         ("Ax(Ax > Bx), ExAx :|-: Ex Bx", "∀x (A(x) → B(x)), ∃x A(x) ⊢ ∃x B(x)"),
@@ -185,6 +182,7 @@ def test_a_doubt_is_a_warning_in_python_too(text, message):
     [
         (r"A \rightarow B", r"did you mean `\\rightarrow`"),
         ("A, B ⊣⊢ C", "needs one formula on each side"),
+        ("∀x (x^2 = x)", "a power as a function"),
         ("A ⊬ B", "write `⊢`"),
         ("□A ⊢ A", "modal logic is not supported"),
         ("a < b < c", "join several with `&`"),

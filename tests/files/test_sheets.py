@@ -47,6 +47,9 @@ def test_exercises_are_parted(text, names):
         ("A\nconjecture: B\nconjecture: C", ["A ⊢ B ∧ C"]),
         ("A\n⊢ B\nC", ["A, C ⊢ B"]),
         ("A &\nB\n  | C\n⊢\nD", ["(A ∧ B) ∨ C ⊢ D"]),
+        ("1. A\n   ∴ B\n2. ⊢ C", ["A ⊢ B", "⊢ C"]),
+        ("Premises:\n1. A\n2. B\nConclusion:\nC", ["A, B ⊢ C"]),
+        ("Theorem 1. A → A", ["⊢ A → A"]),
         ("⊢ A\n⊢ B", ["⊢ A", "⊢ B"]),
         ("∀x Fx ⊢ Fa\nFa ⊢ F", ["∀x F(x) ⊢ F(a)", "Fa ⊢ F"]),
     ],
@@ -55,7 +58,16 @@ def test_what_belongs_together(text, expected):
     assert list(readings(text).values()) == expected
 
 
-@pytest.mark.parametrize("text", ["A\nB ⊢ C\nD ⊢ E", "A ⊢ B\nC ⊢ D\nE", "1. A ⊢ B\n2. C"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A\n⊢ B\n\n⊢ C",
+        "1. A\n2. B ⊢ C\n3. D ⊢ E",
+        "A\nB ⊢ C\nD ⊢ E",
+        "A ⊢ B\nC ⊢ D\nE",
+        "1. A ⊢ B\n2. C",
+    ],
+)
 def test_a_formula_of_no_clear_exercise_is_refused(text):
     with pytest.raises(InputError, match=r"(?s)can be read two ways.*Exercise 2"):
         catabot.parse_problems(text)

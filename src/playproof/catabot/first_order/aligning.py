@@ -9,9 +9,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
-from playproof.catabot.first_order.inferring import is_absurd
-from playproof.catabot.first_order.lifting import turned
 from playproof.logic.clauses import Clause, Literal
+from playproof.logic.subsumption import both_ways, is_absurd
 from playproof.logic.terms import App, Symbol, Term, Var, functions
 
 _MOST_TRIES = 100_000  # for one group of clauses that share invented symbols
@@ -53,7 +52,7 @@ def groups(clauses: Mapping[str, Clause], fixed: Container[str]) -> list[list[st
     found: list[tuple[set[Symbol], list[str]]] = []
     for name, clause in clauses.items():
         symbols, names = invented(clause, fixed), [name]
-        for group in [each for each in found if not symbols.isdisjoint(each[0])]:
+        for group in [each for each in found if symbols & each[0]] if symbols else ():
             found.remove(group)
             symbols, names = symbols | group[0], group[1] + names
         found.append((symbols, names))
@@ -114,7 +113,7 @@ class _Matcher:
         self._tries = 0
 
     def subsumptions(self, ours: Clause, theirs: Clause, glossary: Glossary) -> Iterator[Glossary]:
-        readings = [reading for each in theirs for reading in dict.fromkeys((each, turned(each)))]
+        readings = both_ways(theirs)
         literals = tuple(each for each in ours if not is_absurd(each))
         stack = [iter([_Partial((), literals, (), {}, glossary)])]
         while stack and self._tries < _MOST_TRIES:

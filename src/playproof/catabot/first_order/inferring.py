@@ -9,12 +9,13 @@ from itertools import chain, combinations, permutations, product
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
-from playproof.catabot.first_order.lifting import Copy, Lifter, turned
+from playproof.catabot.first_order.lifting import Copy, Lifter
 from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.catabot.kernel.first_order.unification import bind, unify
 from playproof.catabot.kernel.refusals import Refusal
 from playproof.logic.clauses import Clause, Literal, normalized
 from playproof.logic.matching import match, positions
+from playproof.logic.subsumption import both_ways, is_absurd, subsumer
 from playproof.logic.terms import (
     App,
     Path,
@@ -28,7 +29,6 @@ from playproof.logic.terms import (
 from playproof.logic.tstp import Inference
 
 _MOST_CLAUSES = 4000  # tried on the way to one conclusion
-_MOST_MATCHES = 20_000  # tried in one test of subsumption
 _REWRITING = ("rw", "forward_demodulation", "backward_demodulation")
 _CUTTING = ("sr", "csr", "subsumption_resolution", "forward_subsumption_resolution")
 _COPYING = ("cn", "copy", "evalgc", "split_conjunct", "variable_rename", "fof_simplification")
@@ -104,36 +104,6 @@ def _route(
     return []
 
 
-def subsumer(general: Clause, clause: Clause) -> Substitution | None:
-    """What turns each literal of `general` into one of the clause, or into a false `t != t`."""
-    literals = [each for each in general if not is_absurd(each)]
-    readings = [reading for each in clause for reading in dict.fromkeys((each, turned(each)))]
-    options = [
-        [
-            each.args
-            for each in readings
-            if each.symbol == wanted.symbol and each.positive == wanted.positive
-        ]
-        for wanted in literals
-    ]
-    order = sorted(range(len(literals)), key=lambda index: len(options[index]))
-    stack: list[tuple[int, Substitution]] = [(0, {})]
-    for _ in range(_MOST_MATCHES):
-        if not stack:
-            break
-        done, bound = stack.pop()
-        if done == len(order):
-            return bound
-        for args in reversed(options[order[done]]):
-            if (found := match(literals[order[done]].args, args, bound)) is not None:
-                stack.append((done + 1, found))
-    return None
-
-
-def is_absurd(literal: Literal) -> bool:
-    return literal.is_equation and not literal.positive and literal.args[0] == literal.args[1]
-
-
 def _under(clause: Sequence[Literal], substitution: Substitution) -> Clause:
     return tuple([literal.under(substitution) for literal in clause])
 
@@ -196,7 +166,7 @@ def _equality_resolvents(clause: Clause) -> Iterator[_Result]:
 def _factors(clause: Clause) -> Iterator[_Result]:
     for one, other in combinations(clause, 2):
         if (one.positive, one.symbol) == (other.positive, other.symbol):
-            for reading in dict.fromkeys((other, turned(other))):
+            for reading in both_ways((other,)):
                 if (unifier := _unifier(one.args, reading.args)) is not None:
                     yield _instance(clause, unifier)
     equations = [n for n, each in enumerate(clause) if each.is_equation and each.positive]
@@ -243,7 +213,7 @@ def _cuts(clause: Clause, side: Proved) -> Iterator[_Result]:
 def _resolvents(clause: Clause, side: Proved) -> Iterator[_Result]:
     for (index, one), (place, other) in product(enumerate(clause), enumerate(side.clause)):
         if one.symbol == other.symbol and one.positive != other.positive:
-            for reading in dict.fromkeys((other, turned(other))):
+            for reading in both_ways((other,)):
                 if (unifier := _unifier(one.args, reading.args)) is not None:
                     rest = _under(_without(clause, index) + _without(side.clause, place), unifier)
                     yield _resolvent(rest, one.under(unifier), side, unifier, unifier)

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from playproof.base.errors import LimitReached
-from playproof.catabot.first_order.inferring import is_absurd
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation
 from playproof.catabot.kernel.first_order.clausification import symbol_names
 from playproof.catabot.kernel.first_order.normal_forms import (
@@ -40,6 +39,7 @@ from playproof.logic.formulas import (
     subformulas,
 )
 from playproof.logic.problems import Names, Statement
+from playproof.logic.subsumption import is_absurd
 from playproof.logic.terms import Var
 
 _MOST_CLAUSES = 2000  # of one formula that are tried for one clause of the proof

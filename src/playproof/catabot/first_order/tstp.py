@@ -16,7 +16,7 @@ from playproof.catabot.first_order.board import Catabot
 from playproof.catabot.first_order.following import Start, follow, freezing
 from playproof.catabot.first_order.footing import Footing
 from playproof.catabot.first_order.game import FirstOrderGame
-from playproof.catabot.first_order.inferring import Proved, redo, subsumer
+from playproof.catabot.first_order.inferring import Proved, redo
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.moves import Move, derive
 from playproof.catabot.first_order.search.portfolio import search
@@ -25,6 +25,7 @@ from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, normalized
+from playproof.logic.subsumption import subsumer
 from playproof.logic.tstp import Refutation, Step
 
 _WORK_ON_A_GAP = 30_000

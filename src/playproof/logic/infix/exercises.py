@@ -158,7 +158,7 @@ def _refuse_hidden_arguments(uses: Sequence[Use], source: Source) -> None:
         args: list[str] = []
         while len(letters) > 1 and letters[-1] in use.bound:
             args.insert(0, letters.pop())
-        if name.endswith("'") and name.rstrip("'") in use.bound:
+        if name.rstrip("'²³") in use.bound:
             applied = f"s({name[:-1]})"
         elif args and name.endswith("".join(args)):
             if len(letters) > 1 and all(use.bound[arg].used for arg in args):
@@ -176,7 +176,9 @@ def _free_variables(
     """In a goal, a free variable and a constant come to the same. In a premise they do not."""
     source, binders = parser.source, dict[str, list[Binder]]()
     for binder in parser.binders:
-        binders.setdefault(binder.name, []).append(binder)
+        narrow = binders.setdefault(binder.name, [])
+        if binder.could_reach:
+            narrow.append(binder)
     goals = [range(e.first.start, e.end.start) for e in entries if e.role.kind != "premise"]
     if any(entry.turnstile == "-||-" for entry in entries):
         goals = []

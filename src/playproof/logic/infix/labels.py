@@ -120,6 +120,10 @@ def role_of(tokens: list[Token], source: Source) -> Role:
             message = f"expected `premise`, `lemma` or `conjecture`, found `{first[:40]}`"
             raise tokens[0].error(source, message, did_you_mean(first, _ROLES))
         return Role(kind, "" if second == "that" else second, skipped + 3)
+    if kind in ("goal", "claim") and len(first) > 3 and "." in (second, third):  # "Theorem 1."
+        numbered = second.isdecimal()
+        if (second == "." or numbered) and len(tokens) > 2 + numbered and first[0].isupper():
+            return Role(kind, second if numbered else "", skipped + 2 + numbered)
     if kind is None or first.lower() not in _COMMANDS or not starts_formula(second):
         return Role("premise")
     # `show(x)` is an atom, and so might `show (x)` be.

@@ -15,6 +15,7 @@ _WANT_MORE = (*CONNECTIVES, *TURNSTILES, "~", "-", "·", ":", NARROW, WIDE)
 _SEPARATORS = (",", ";", "/", *TURNSTILES)
 _REMARKS = ("premise", "prem", "pr", "assumption", "given", "hyp")
 _MORE_TEXT = re.compile(r"\s*\S")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _HOW_TO_PART = "start each exercise with a heading such as `Exercise 2`"
 
 
@@ -62,6 +63,8 @@ def _whole_lines(lines: list[Line], source: Source) -> list[Line]:
             break
         continues = line.label is None and line.tokens[0].word in (*CONNECTIVES, "·")
         wanted = bool(before) and before[-1].word in _WANT_MORE and line.label is None
+        if before and before[-1].word == ":" and not line.is_heading:  # a role above a list
+            wanted = True
         if opened or wanted or (before and continues):
             before.extend(line.tokens)
         elif whole and not before and line.label is None and not whole[-1].is_heading:
@@ -207,7 +210,7 @@ def _parted(block: list[Entry], source: Source) -> list[list[Entry]]:
     last_goal = max((index for index, entry in enumerate(block) if entry.is_goal), default=0)
     parts = [block[:1]]
     for index, entry in enumerate(block[1:], 1):
-        if parts[-1][-1].is_goal and _starts_anew(parts[-1], entry):
+        if parts[-1][-1].is_goal and _starts_anew(parts[-1], entry, source):
             if index <= last_goal:
                 parts.append([])
             elif len(parts) > 1 or (entry.label is not None and _is_one_line(parts[-1])):
@@ -232,18 +235,32 @@ def _is_one_line(entries: list[Entry]) -> bool:
     return entries[0].line == entries[-1].line
 
 
-def _starts_anew(exercise: list[Entry], entry: Entry) -> bool:
+def _starts_anew(exercise: list[Entry], entry: Entry, source: Source) -> bool:
     """Whether an entry that follows a goal begins another exercise, if a goal is still to come."""
-    if entry.is_goal:
-        listed = bool(entry.turnstile) or entry.label is not None
-        return listed and entry.line != exercise[-1].line and _is_one_line(exercise)
-    return entry.role.kind != "lemma"
+    if not entry.is_goal:
+        return entry.role.kind != "lemma"
+    first, last = exercise[0], exercise[-1]
+    if entry.line == last.line or not (entry.turnstile or entry.label is not None):
+        return False
+    if _is_one_line(exercise):
+        return True
+    both_numbered = entry.label is not None and first.label is not None
+    if both_numbered and (last.label is None or entry.label == first.label):
+        return True
+    apart = _BLANK_LINE.search(source.text, last.end.start, entry.first.start)
+    if entry.turnstile and (apart or entry.label is not None or exercise[-2].line == last.line):
+        message = "this can be read two ways: with the premises above, or as another exercise"
+        raise entry.first.error(source, message, f"write `conjecture:`, or {_HOW_TO_PART}")
+    return False
 
 
 def _refuse_shared_premises(parts: list[list[Entry]], source: Source) -> None:
     first = parts[0]
     sequent_below = not _is_one_line(first) and first[-2].line == first[-1].line
-    if sequent_below and all(map(_is_one_line, parts[1:])) and first[0].label is None:
+    if first[0].label is not None and first[-1].label is None:  # one number for several lines
+        return
+    counts_anew = first[0].label is not None and first[0].label == parts[1][0].label
+    if sequent_below and all(map(_is_one_line, parts[1:])) and not counts_anew:
         message = "this can be read two ways: as a premise of the first exercise, or of them all"
         raise first[0].first.error(source, message, _HOW_TO_PART)
 

@@ -19,8 +19,8 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 BULLET = "\\item"
 BAR = "---"
 
-#: One letter with its subscript and primes, as in `x`, `x_1`, `x₁` and `x'`.
-SUFFIX = r"(?:_?[0-9₀-₉]+)?'*"
+#: One letter with its indices and primes, as in `x`, `x_1`, `x₁` and `x'`.
+SUFFIX = r"[¹²³⁴]?(?:_?[0-9₀-₉]+)?'*"
 VARIABLE = re.compile(rf"[u-z]{SUFFIX}")
 
 _SPELLINGS = {
@@ -76,7 +76,7 @@ _LONG_SIGNS = "|".join(
     if len(sign) > 1 and not sign[-1].isalpha()
 )
 _PAIRS = {("⊣", "|-"): "-||-", ("/", "|-"): "|-", ("for", "all"): "∀", ("there", "∃"): "∃"}
-_NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|[\w'′’″\u0300-\u036f])"
+_NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|(?!_\|_)[\w'′’″\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
       (?P<skip> [^\S\n]+ | [\u200b\u2060] | [%\#][^\n]*
@@ -86,6 +86,7 @@ _TOKEN = re.compile(
     | \\atom\{{(?P<atom>[^\s}}]+)\}}(?=\{{)
     | \\(?:math[a-z]+|text[a-z]{{0,2}}|operatorname|metav)\s*\{{\s*(?P<styled>\w+)\s*\}}
     | \\item\[(?P<item>[^\]\n]+)\]
+    | (?P<power> (?<=\w)\^(?=[0-9]) )
     | (?P<sign> <-+> | <=+> | [-–—]{{1,9}}+> | {_LONG_SIGNS} )
     | (?P<command> \\[A-Za-z]+ ) (?P<index> (?:_\{{\w+\}}|_\w|')* )
     | (?P<name> \w{_NAME_PART}* )
@@ -149,6 +150,9 @@ def _tokens(source: Source) -> Iterator[Token]:
             continue
         if found["bar"]:
             word = BAR
+        elif found["power"]:
+            hint = "write an index as in `F_1`, and a power as a function, as in `power(x, 2)`"
+            raise source.error(found.start(), "powers are not supported", hint=hint)
         elif found["item"]:
             word = "|-" if "therefore" in found["item"] or "∴" in found["item"] else BULLET
         elif found["command"]:

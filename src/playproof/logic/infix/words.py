@@ -15,7 +15,7 @@ from playproof.base.source import Source
 from playproof.logic.formulas import EQUALS
 from playproof.logic.infix.signs import SUFFIX, Token
 
-_LETTER = re.compile(rf"[^\W\d_₀-₉]{SUFFIX}")
+_LETTER = re.compile(rf"[^\W\d_₀-₉¹²³⁴]{SUFFIX}")
 _WORD = re.compile(rf"[A-ZΑ-Ω]{SUFFIX}(?:[a-z]{SUFFIX})+")
 _USUAL_ARITY = 2  # longer words are English more often than not
 _GREATEST_ARITY = 3
