@@ -19,11 +19,6 @@ def atoms_in(clauses):
     return sorted({abs(literal) for clause in clauses for literal in clause})
 
 
-def is_satisfiable(clauses):
-    assignments = product(*((atom, -atom) for atom in atoms_in(clauses)))
-    return any(all(set(true) & set(clause) for clause in clauses) for true in assignments)
-
-
 def shortest_length(clauses):
     """Breadth first over sets of clauses, with no pruning."""
     layer, length = {frozenset(map(frozenset, clauses))}, 0

@@ -11,6 +11,8 @@ from playproof.catabot.plays import open_play
 from playproof.catabot.records import load_levels
 from playproof.verify import Certificate, verify
 
+pytestmark = pytest.mark.kernel
+
 SAMPLES = Path(__file__).parents[1] / "samples/catabot"
 
 CLAIMS = {

@@ -32,10 +32,8 @@ def test_the_three_answers_and_their_statuses(run, tmp_path):
     assert "easy.cnf:1:1: warning: the header says 9 clauses" in done.stderr
     assert run("split easy.cnf --out none --json").json["model"] == [1, -2]
     assert not [*(tmp_path / "none").iterdir(), *tmp_path.glob("*.lrat")]
-    for command in ("solve", "split --out none"):
-        assert (
-            run(f"{command} hard.cnf --seconds 0.05 --json", status=3).json["status"] == "unknown"
-        )
+    assert run("solve hard.cnf --seconds 0.05 --json", status=3).json["status"] == "unknown"
+    assert run("split hard.cnf --out some --seconds 1 --json").json["method"] == "open"
 
 
 @pytest.mark.parametrize(

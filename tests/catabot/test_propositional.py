@@ -10,7 +10,7 @@ from playproof.play.history import Play
 from playproof.proof.resolution import Derivation
 from playproof.solvers.rup import UnprovedLemma, rebuild
 from playproof.verify import verify
-from tests.catabot import naive
+from tests.catabot import naive, oracle
 
 SQUARE = catabot.Cnf.of([[1, 2], [-1, 2], [1, -2], [-1, -2]])
 
@@ -54,7 +54,7 @@ def test_earlier_states_survive_a_turn_off_their_path():
 
 @given(naive.clause_sets(most=8), st.randoms(use_true_random=False))
 def test_no_play_wins_a_satisfiable_level(clauses, random):
-    assume(naive.is_satisfiable(clauses))
+    assume(oracle.is_satisfiable(clauses))
     game = catabot.game_of(catabot.Cnf.of(clauses))
     state = game.start()
     for _ in range(25):
@@ -62,7 +62,7 @@ def test_no_play_wins_a_satisfiable_level(clauses, random):
         if moves:
             state = game.apply(state, random.choice(moves))
     assert game.outcome(state) is None
-    assert naive.is_satisfiable(game.view(state)["catabots"])
+    assert oracle.is_satisfiable(game.view(state)["catabots"])
 
 
 @given(naive.clause_sets(atoms=3, most=6))
@@ -89,7 +89,7 @@ def test_wasted_moves_count_for_the_score_but_not_for_the_proof():
 @given(naive.clause_sets(atoms=6, most=30))
 def test_answers_agree_with_truth_tables_and_with_drup(clauses):
     solution = catabot.solve(catabot.Cnf.of(clauses))
-    assert solution.status == ("satisfiable" if naive.is_satisfiable(clauses) else "proved")
+    assert solution.status == ("satisfiable" if oracle.is_satisfiable(clauses) else "proved")
     assert verify(solution.certificate()).valid
     if solution.proof:
         naive.assert_lrat_refutes(clauses, solution.proof.export("lrat"))

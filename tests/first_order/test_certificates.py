@@ -14,6 +14,8 @@ from playproof.proof.certificate import Certificate
 from playproof.verify import verify
 from tests.first_order.helpers import THEOREMS, claim, problem, solve
 
+pytestmark = pytest.mark.kernel
+
 SAMPLES = Path(__file__).parents[1] / "samples/first_order"
 
 

@@ -62,6 +62,10 @@ class GameKind(ABC, Generic[P, G]):
         """A number to sort levels by, which is lowest for those that suit a newcomer."""
         return level.par or 0
 
+    def game_for(self, proof: Proof, game: G) -> G:
+        """The game that a proof's moves fit, given the game of the problem that it proves."""
+        return game
+
     def by_hand(self, game: G) -> G:
         """The same game without whatever help it gives the player."""
         return game
@@ -114,6 +118,10 @@ class GameKind(ABC, Generic[P, G]):
         self, problem: P, method: str, lemmas: Sequence[Sequence[int]], effort: Effort
     ) -> Split | Solution:
         """The levels of a problem, or the Solution of one that has no proof."""
+
+    @abstractmethod
+    def split_proof(self, game: G, moves: Sequence[str], effort: Effort) -> Split:
+        """The levels that are cut from a winning play, whoever found it."""
 
     @abstractmethod
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:

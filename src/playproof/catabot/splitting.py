@@ -9,7 +9,7 @@ from playproof.catabot.effort import Effort, effort_of
 from playproof.catabot.games import kind_named, kind_of
 from playproof.catabot.helping import helped_by, load_open_problem
 from playproof.catabot.open_problems import MACHINE, METHOD
-from playproof.catabot.protocols import AnyProblem, Proof
+from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Solution, Split
 
 METHODS = ("auto", "cases", "lemmas")
@@ -46,16 +46,26 @@ def cut(
     effort: Effort,
     plays: Sequence[StrPath] = (),
 ) -> Split | Solution:
-    """As `split`. With `plays` it is one more round of an open problem, and may end in a proof."""
+    """As `split`. With `plays` it is one more round of an open problem, and may end in a proof.
+
+    Plays that are a whole proof already are cut into levels.
+    """
     if method not in METHODS:
         raise PlayproofError(f"the method must be one of {', '.join(METHODS)}, not `{method}`")
     if not plays:
         return kind_of(problem).split(problem, method, lemmas, effort)
     with effort.budget:
         work = helped_by(problem, plays, effort.seed)
+    if work.solution.proof is not None:
+        return cut_proof(work.game, work.solution.proof.moves(), effort)
     effort.budget.check()
     work.advance(effort.budget.left(), prover=effort.prover)
     return work.as_split() if work.status == "open" else work.solution
+
+
+def cut_proof(game: AnyGame, moves: Sequence[str], effort: Effort) -> Split:
+    """The levels that are cut from a winning play of a game, whoever found it."""
+    return kind_named(game.kind).split_proof(game, moves, effort)
 
 
 def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> Proof:

@@ -16,6 +16,7 @@ from playproof.catabot.kernel.deduction.sequents import Sequent
 from playproof.catabot.kinds import GameKind, refuse_cases
 from playproof.catabot.protocols import AnyProblem, Proof
 from playproof.catabot.records import Solution, Split
+from playproof.catabot.replaying import replay
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
 
@@ -59,6 +60,9 @@ class Deduction(GameKind[Sequent, DeductionGame]):
     ) -> Split | Solution:
         refuse_cases(method, lemmas)
         return splitting.split(problem, effort)
+
+    def split_proof(self, game: DeductionGame, moves: Sequence[str], effort: Effort) -> Split:
+        return splitting.as_one_level(game.proof(replay(game, moves)))
 
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         return splitting.join(whole, plays)

@@ -58,6 +58,13 @@ def split(problem: Sequent, effort: Effort) -> Split | Solution:
     )
 
 
+def as_one_level(proof: DeductionProof) -> Split:
+    """A natural deduction is not cut: its level is the whole problem, with the proof as its par."""
+    setup, kind = _disguised(proof.problem).to_json(), DeductionGame.kind
+    level = Level("level-001", kind, setup, proof.length, tuple(proof.moves()))
+    return Split(kind, "lemmas", (level,), {"problem": proof.problem.to_json(), "lemmas": []})
+
+
 def _stages(problem: Sequent) -> list[Sequent]:
     goals = [*(formula for _, formula in problem.lemmas), problem.conclusion]
     return [

@@ -22,6 +22,7 @@ from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.hints import graded
 from playproof.catabot.first_order.moves import Move
 from playproof.catabot.first_order.opening import OpenFirstOrder
+from playproof.catabot.first_order.proof import Refutation
 from playproof.catabot.first_order.screen import FirstOrderScreen
 from playproof.catabot.first_order.tstp import replay_tstp
 from playproof.catabot.followed import Followed
@@ -31,6 +32,7 @@ from playproof.catabot.kernel.first_order.refutations import REFUTATION
 from playproof.catabot.kinds import GameKind, refuse_cases
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split
+from playproof.catabot.replaying import replay
 from playproof.logic.problems import Problem
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
@@ -55,6 +57,12 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
 
     def difficulty(self, level: Level) -> float:
         return cutting.difficulty(level)
+
+    def game_for(self, proof: Proof, game: FirstOrderGame) -> FirstOrderGame:
+        """A proof by E may need clauses that E made of the formulas in its own way."""
+        if isinstance(proof, Refutation) and proof.form.givens != game.board.form.givens:
+            return FirstOrderGame(proof.form)
+        return game
 
     def by_hand(self, game: FirstOrderGame) -> FirstOrderGame:
         return FirstOrderGame(game.board.form, assisted=False, aim=game.aim)
@@ -93,6 +101,9 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
     ) -> Split | Solution:
         refuse_cases(method, lemmas)
         return splitting.split(problem, effort)
+
+    def split_proof(self, game: FirstOrderGame, moves: Sequence[str], effort: Effort) -> Split:
+        return splitting.split_win(game, replay(game, moves), effort)
 
     def join(self, whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[Proof, Counter[str]]:
         return joining.join(whole, plays)

@@ -81,13 +81,24 @@ class OpenFirstOrder(OpenProblem[FirstOrderGame]):
     # Plays
 
     def add_whole_play(self, game: AnyGame, moves: Sequence[str], player: str) -> Contribution:
-        ours = set(self.game.board.givens)
-        if not isinstance(game, FirstOrderGame) or not (
-            ours >= set(game.board.givens) or ours <= set(game.board.givens)
-        ):
+        if not isinstance(game, FirstOrderGame):
             raise PlayproofError("this is a play of another problem")
+        ours, theirs = set(self.game.board.givens), set(game.board.givens)
+        same = game.board.form.problem.statements == self.game.board.form.problem.statements
+        if not (same or theirs <= ours):
+            raise PlayproofError("this is a play of another problem")
+        if ours < theirs:
+            self._widen(FirstOrderGame(game.board.form))
         state = replay(game, moves)
         return Contribution(state.winner is not None, self._absorb(game, state, (), player))
+
+    def _widen(self, game: FirstOrderGame) -> None:
+        """Move to a game of the same problem that has further clauses, such as those of E."""
+        old, self.game, self.pool = self.pool, game, Pool(game)
+        lifted = self.pool.lift(old.game, old.state, (), MACHINE)
+        for there, here in lifted.items():
+            self.pool.makers[here] = old.makers[there]
+        self._keep(lifted[number] for number in old.kept if number in lifted)
 
     def _whole(self) -> Handout:
         clauses = self.game.board.givens
@@ -132,7 +143,9 @@ class OpenFirstOrder(OpenProblem[FirstOrderGame]):
         self._portfolio = Portfolio(self.game, pool.state, guided)
         outcome = player.race(self._portfolio, effort, list(pool.kept))
         if outcome.won:
-            pool.extend(outcome.won, MACHINE)
+            if outcome.game:  # which happens only while the pool is empty
+                self._widen(outcome.game)
+            self.pool.extend(outcome.won, MACHINE)
             self._notice_win(outcome.prover)
         else:
             self.solution = player.without_proof(self.game.board.form.problem, outcome)

@@ -37,7 +37,8 @@ def solve(problem: Problem, effort: Effort) -> Solution:
     bound = _lower_bound(game, effort)
     outcome = race(Portfolio(game, game.start()), effort)
     if outcome.won:
-        return proved(game, outcome.won, effort)._replace(lower_bound=bound, prover=outcome.prover)
+        solution = proved(outcome.game or game, outcome.won, effort)
+        return solution._replace(lower_bound=1 if outcome.game else bound, prover=outcome.prover)
     return without_proof(problem, outcome)
 
 

@@ -17,6 +17,7 @@ class Refutation:
     """The catabots that a bare head descends from."""
 
     def __init__(self, board: Board, state: State, winner: int) -> None:
+        self.form = board.form
         self._board = board
         self._state = state
         self._used = state.ancestry(winner)
@@ -34,9 +35,8 @@ class Refutation:
 
     def certificate(self) -> Certificate:
         self._need_bare_head()
-        form = self._board.form
-        evidence = {**form.to_json(), "moves": self.moves()}
-        return Certificate.make(REFUTATION, form.problem.to_json(), evidence)
+        evidence = {**self.form.to_json(), "moves": self.moves()}
+        return Certificate.make(REFUTATION, self.form.problem.to_json(), evidence)
 
     @cached_property
     def _lines(self) -> list[Line]:
@@ -63,7 +63,7 @@ class Refutation:
     def export(self, format: str) -> str:
         if format == "tstp":
             self._need_bare_head()
-            return tstp(self._lines, self._board.form.problem)
+            return tstp(self._lines, self.form.problem)
         if format == "latex":
             return latex.document(map(_latex_row, readable(self._lines)))
         raise PlayproofError(f"a first-order proof is written as tstp or latex, not as {format}")

@@ -9,6 +9,7 @@ from contextlib import suppress
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import PlayproofError
 from playproof.catabot.effort import Effort, overtime
+from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.clausify import with_lemmas
 from playproof.catabot.first_order.cutting import Cutter, fits
 from playproof.catabot.first_order.game import FirstOrderGame
@@ -47,21 +48,44 @@ def split(problem: Problem, effort: Effort) -> Split | Solution:
     """
     with effort.budget:
         game, lemmas = with_lemmas(problem)
-    planner = _Planner(game, effort)
     with suppress(OutOfTime):
-        for count, (name, clause) in enumerate(lemmas):
-            planner.prove_lemma(name, clause, parts_left=len(lemmas) - count + 1)
-        outcome, task = planner.refute(planner.goals, 1)
-        if outcome.model or outcome.saturated:
-            return without_proof(problem, outcome)
-        if task:
-            planner.cutter.add(Fact((), (task,), -1))
-            levels, facts = planner.cutter.gentlest_first()
-            return Split(game.kind, "lemmas", levels, Recipe(game, facts).to_json())
+        found = _with_lemmas(game, lemmas, effort) if lemmas else _without_lemmas(game, effort)
+        if isinstance(found, Split):
+            return found
+        if found.model or found.saturated:
+            return without_proof(problem, found)
     work = _opened(game, lemmas, effort.seed)
     work.seconds = effort.budget.seconds - max(effort.budget.left(), 0)
     work.draw_levels(overtime(effort.budget))
     return work.as_split()
+
+
+def split_win(game: FirstOrderGame, won: State, effort: Effort) -> Split:
+    """The levels that are cut from a win of the whole problem."""
+    cutter = Cutter(game.board.givens, effort.seed, overtime(effort.budget))
+    return _finished(game, cutter, cutter.cut(game.board, won, range(len(game.board.givens))))
+
+
+def _finished(game: FirstOrderGame, cutter: Cutter, last: Task) -> Split:
+    cutter.add(Fact((), (last,), -1))
+    levels, facts = cutter.gentlest_first()
+    return Split(game.kind, "lemmas", levels, Recipe(game, facts).to_json())
+
+
+def _without_lemmas(game: FirstOrderGame, effort: Effort) -> Split | Outcome:
+    searching = effort._replace(budget=Budget(effort.budget.left() * _SHARE_OF_SEARCH))
+    outcome = race(Portfolio(game, game.start()), searching)
+    return split_win(outcome.game or game, outcome.won, effort) if outcome.won else outcome
+
+
+def _with_lemmas(
+    game: FirstOrderGame, lemmas: Sequence[tuple[str, Clause]], effort: Effort
+) -> Split | Outcome:
+    planner = _Planner(game, effort)
+    for count, (name, clause) in enumerate(lemmas):
+        planner.prove_lemma(name, clause, parts_left=len(lemmas) - count + 1)
+    outcome, task = planner.refute(planner.goals, 1)
+    return _finished(game, planner.cutter, task) if task else outcome
 
 
 class _Planner:

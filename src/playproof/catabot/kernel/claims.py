@@ -22,7 +22,7 @@ def shown(formula: Formula, otherwise: str) -> str:
         if isinstance(term, Var):
             return Var(quoted(term.name))
         # A constant that is named like a variable would seem to be bound.
-        name = repr(quoted(term.symbol)) if term.symbol in bound else quoted(term.symbol)
+        name = f'"{quoted(term.symbol)}"' if term.symbol in bound else quoted(term.symbol)
         return App(name, tuple(map(show_term, term.args)))
 
     def show(part: Formula) -> Formula:

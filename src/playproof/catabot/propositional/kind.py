@@ -21,6 +21,7 @@ from playproof.catabot.propositional.proof import read_refutation
 from playproof.catabot.propositional.screen import PropositionalScreen
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split, as_field
+from playproof.catabot.replaying import replay
 from playproof.logic.cnf import Cnf
 from playproof.logic.problems import Problem
 from playproof.play.history import Play
@@ -73,6 +74,9 @@ class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
         with effort.budget:
             game, owners = _with_lemmas(problem, lemmas)
         return splitting.split(game, method, owners, effort)
+
+    def split_proof(self, game: PropositionalGame, moves: Sequence[str], effort: Effort) -> Split:
+        return splitting.split_proof(game, game.proof(replay(game, moves)).steps, effort)
 
     def open(self, problem: Cnf | Problem, seed: int) -> OpenPropositional:
         game, lemmas = _with_lemmas(problem, ())

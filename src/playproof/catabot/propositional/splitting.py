@@ -16,12 +16,13 @@ from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.opening import OpenPropositional
 from playproof.catabot.propositional.proof import ResolutionProof
 from playproof.catabot.propositional.recipes import Recipe
-from playproof.catabot.propositional.windows import by_lemmas
+from playproof.catabot.propositional.windows import by_lemmas, by_windows
 from playproof.catabot.records import Solution, Split, as_field, require_plays
 from playproof.catabot.replaying import won_state
 from playproof.catabot.shortest.exact import strongest
+from playproof.catabot.shortest.local import regularise
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, is_tautology
+from playproof.proof.resolution import Clause, Step, is_tautology
 from playproof.solvers.refutation import find_model
 
 MAX_CASES = 10_000
@@ -53,6 +54,14 @@ def split(
     work.seconds = budget.seconds
     work.draw_levels(overtime(effort.budget))
     return work.solution if work.status == "satisfiable" else work.as_split()
+
+
+def split_proof(game: PropositionalGame, steps: Sequence[Step], effort: Effort) -> Split:
+    """The levels that are cut from a given refutation."""
+    clauses = [frozenset(clause) for clause in game.problem.clauses]
+    cutter = Cutter(len(clauses), Chance(effort.seed, "split"), effort.budget)
+    root = by_windows(cutter, dict(enumerate(clauses)), regularise(clauses, steps))
+    return Split(game.kind, "lemmas", cutter.levels(), Recipe(game, cutter.tasks, root).to_json())
 
 
 class _Planner:

@@ -19,8 +19,12 @@ _WORTH_REPEATING = 2  # leaves; a lemma this cheap is derived again wherever it 
 
 def by_lemmas(cutter: Cutter, pool: Pool) -> int:
     """The part that refutes an unsatisfiable pool."""
-    clauses = list(pool.values())
-    proof = Derivation(clauses, _short_refutation(clauses, cutter))
+    return by_windows(cutter, pool, _short_refutation(list(pool.values()), cutter))
+
+
+def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Step]) -> int:
+    """As `by_lemmas`, from a given refutation. It may hold no tautology."""
+    proof = Derivation(pool.values(), steps)
     parts = dict(enumerate(pool))
     for lemma, leaves in _windows(proof):
         window = {parts[leaf]: proof.clauses[leaf] for leaf in sorted(leaves)}

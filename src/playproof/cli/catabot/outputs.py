@@ -85,9 +85,10 @@ class Outputs(NamedTuple):
 
 
 def save_play(game: AnyGame, proof: Proof, path: str) -> None:
+    from playproof.catabot.games import kind_named
     from playproof.play.history import Play
 
-    play = Play(game)
+    play = Play(kind_named(game.kind).game_for(proof, game))
     for move in proof.moves():
         play.move(move)
     play.save(path)

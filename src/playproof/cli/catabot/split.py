@@ -1,7 +1,11 @@
 """`playproof catabot split` and `join`."""
 
+from __future__ import annotations
+
+import os
+import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,7 +13,13 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.words import counted
 from playproof.base.writing import check_writable
-from playproof.cli.catabot.inputs import Reading, note_warnings, reading_options, seconds_option
+from playproof.cli.catabot.inputs import (
+    Reading,
+    game_in,
+    note_warnings,
+    reading_options,
+    seconds_option,
+)
 from playproof.cli.catabot.outputs import (
     Outputs,
     finish_unproved,
@@ -20,12 +30,34 @@ from playproof.cli.catabot.outputs import (
 from playproof.cli.catabot.searching import Search, search_options
 from playproof.cli.common import finish, json_option, progress, proof_option
 
+if TYPE_CHECKING:
+    from playproof.catabot.followed import Followed
+
 _SECONDS = 60.0
+_STORED_PROOF = re.compile(r'\s*\{.*?"format"\s*:\s*"playproof-(?:certificate|play)"', re.S)
 _METHODS = {
     "cases": "by cases, which owe nothing to a machine's proof",
     "lemmas": "by lemmas",
     "open": "as an open problem, since the machine found no proof",
 }
+
+
+def _proof_in(file: str, problem: str | None, reading: Reading) -> Followed | None:
+    """The winning play in a file that holds a proof, or None if it holds a problem."""
+    from playproof.base.source import Source
+    from playproof.catabot.followed import Followed
+    from playproof.catabot.plays import follow_file, open_play
+    from playproof.catabot.replaying import won_state
+
+    if problem is not None:
+        followed = follow_file(game_in(reading.open(problem)), file, extend=True)
+        note_warnings(followed.gaps)
+        return followed
+    if not (os.path.isfile(file) and _STORED_PROOF.match(Source.read(file).text)):
+        return None
+    game, moves = open_play(file)
+    won_state(game, moves, file)
+    return Followed(game, moves)
 
 
 def _check_folder(path: str) -> None:
@@ -47,6 +79,7 @@ def _check_folder(path: str) -> None:
     help="By cases, by lemmas cut from a machine's proof, or by whichever makes fewer levels.",
 )
 @click.option("--lemmas", metavar="FILE", help="Your own lemmas, as DIMACS clauses.")
+@click.option("--problem", metavar="FILE", help="The problem, where FILE is a proof of it.")
 @seconds_option
 @search_options
 @reading_options
@@ -57,6 +90,7 @@ def split(
     out: str,
     method: str,
     lemmas: str | None,
+    problem: str | None,
     seconds: float | None,
     proof: str | None,
     as_json: bool,
@@ -67,6 +101,8 @@ def split(
     Hand out the levels, and keep DIR/split.json, which holds the problem. A satisfiable problem
     gives its model instead. One that the machine cannot prove stays open: its levels are for
     breeding useful catabots, and `--with DIR` goes on from their plays.
+
+    FILE may also be any proof that `replay` reads, which is then cut into levels.
 
     \b
     Example:
@@ -80,15 +116,22 @@ def split(
     from playproof.catabot.records import Solution
     from playproof.logic.dimacs import parse_dimacs
 
-    search = Search.among(values)
+    search, reading = Search.among(values), Reading.among(values)
     check_writable(proof)
     _check_folder(out)
     try:
         with Budget(seconds or _SECONDS) as budget:
-            problem = Reading.among(values).problem(file)
+            followed = _proof_in(file, problem, reading)
+            found = None if followed else reading.problem(file)
             clauses = parse_dimacs(Source.read(lemmas)).clauses if lemmas else ()
         with progress("Splitting"):
-            whole = splitting.cut(problem, method, clauses, search.effort(budget), search.plays)
+            effort = search.effort(budget)
+            if found is not None:
+                whole = splitting.cut(found, method, clauses, effort, search.plays)
+            elif lemmas or search.plays or method == "cases":
+                raise PlayproofError("a proof is cut as it is, without --lemmas, --with or cases")
+            elif followed is not None:
+                whole = splitting.cut_proof(followed.game, followed.moves, effort)
     except LimitReached as error:
         finish_unproved(Solution("unknown", reason=str(error)), None, as_json, levels=[])
     if isinstance(whole, Solution) and whole.proof is not None:

@@ -36,6 +36,7 @@ class Outcome(NamedTuple):
     saturated: bool = False
     prover: str = "builtin"
     report: str = ""  #: what was tried, if there is no answer
+    game: FirstOrderGame | None = None  #: that `won` is of, if it also has another prover's clauses
 
 
 #: Another prover. It gives its outcome if it has one, and is told whether to wait for that.
@@ -181,7 +182,8 @@ class Portfolio:
     def _cost(self, outcome: Outcome) -> tuple[int, int]:
         won = outcome.won
         assert won is not None and won.winner is not None  # noqa: PT018
-        new = [number for number in won.ancestry(won.winner) if number >= len(self.state.catabots)]
+        known = 0 if outcome.game else len(self.state.catabots)
+        new = [number for number in won.ancestry(won.winner) if number >= known]
         return sum(map(won.is_scored, new)), len(new)
 
     def _report(self, deadline: Budget, unfinished: bool) -> str:
