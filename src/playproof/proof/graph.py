@@ -1,12 +1,29 @@
 """Directed graphs for people to look at: derivations, causes and state spaces."""
 
+import subprocess
+import sys
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Literal, NamedTuple
 
-from playproof.base.errors import printable
+from playproof.base.budget import Budget
+from playproof.base.errors import LimitReached, printable
 from playproof.base.stored import Json
 
 Role = Literal["given", "step", "fact", "goal"]
+
+MAX_NODES = 10_000  # of a picture
+MAX_SECONDS = 60
+
+# Untangling edges is most of the layout time, and shows little in a large graph.
+_TIDY_EDGES, _TIDY_SECONDS = 1000, 6
+_HASTY = "-Gnslimit=0 -Gnslimit1=1 -Gmclimit=0.01 -Gsplines=line"
+_LABEL_LENGTH, _LABEL_WIDTH = 1500, 200  # characters
+_DRAW = """
+import sys, pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+sys.stdout.buffer.write(graph.draw(format="svg", prog="dot", args=sys.argv[1]))
+"""
 
 _LOOKS: dict[Role, str] = {
     "given": 'shape=box,style="rounded,filled",fillcolor="#e8edf2"',
@@ -49,23 +66,53 @@ class Graph:
             'edge [fontname=Helvetica,fontsize=9,arrowsize=0.7,color="#66717d"];',
         ]
         for node in self.nodes:
-            lines.append(f"{quote(node.id)} [label={quote(node.label)},{_LOOKS[node.role]}];")
+            lines.append(f"{quote(node.id)} [label={_label(node.label)},{_LOOKS[node.role]}];")
         for edge in self.edges:
-            look = f"label={quote(edge.label)}" + (",style=dashed" if edge.dashed else "")
+            look = f"label={_label(edge.label)}" + (",style=dashed" if edge.dashed else "")
             lines.append(f"{quote(edge.source)} -> {quote(edge.target)} [{look}];")
         return "\n".join([*lines, "}\n"])
 
     def to_svg(self) -> str:
-        import pygraphviz
+        """A picture by Graphviz. Raises LimitReached if the graph is too large or too tangled."""
+        if len(self.nodes) > MAX_NODES:
+            raise LimitReached(
+                f"a picture holds at most {MAX_NODES:,} nodes, and this has {len(self.nodes):,}; "
+                "draw less, or write the graph for Graphviz"
+            )
+        source, budget = self.to_dot().encode(), Budget(MAX_SECONDS)
+        drawing = None
+        if len(self.edges) <= _TIDY_EDGES:
+            drawing = _lay_out(source, "", min(_TIDY_SECONDS, budget.left() / 2))
+        drawing = drawing or _lay_out(source, _HASTY, budget.left())
+        if drawing is None:
+            raise LimitReached(
+                f"Graphviz could not lay out {len(self.nodes):,} nodes and {len(self.edges):,} "
+                f"edges within the time limit of {budget.seconds:g} s"
+            )
+        return drawing
 
-        # Untangling edges is most of the layout time, and shows little in a large graph.
-        effort = "-Gnslimit=1 -Gmclimit=0.1 -Gsplines=line" if len(self.edges) > 1000 else ""
-        graph = pygraphviz.AGraph(string=self.to_dot())
-        drawing: bytes = graph.draw(format="svg", prog="dot", args=effort)
-        return drawing.decode()
+
+def _lay_out(source: bytes, options: str, seconds: float) -> str | None:
+    """Graphviz cannot be interrupted, and can crash, so it runs in a process of its own."""
+    command = [sys.executable, "-P", "-c", _DRAW, options]
+    try:
+        done = subprocess.run(
+            command, input=source, capture_output=True, timeout=seconds, check=True
+        )
+    except subprocess.SubprocessError:
+        return None
+    return done.stdout.decode()
 
 
 def quote(text: str) -> str:
     """A DOT string that shows exactly this text."""
     text = printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
     return '"' + text.replace("\n", "\\n") + '"'
+
+
+def _label(text: str) -> str:
+    """Graphviz refuses a very long string or a very wide node, so a label is cut and folded."""
+    if len(text) > _LABEL_LENGTH:
+        text = text[:_LABEL_LENGTH] + "…"
+    lines = text.split("\n")
+    return quote("\n".join(fill(x, _LABEL_WIDTH) if len(x) > _LABEL_WIDTH else x for x in lines))

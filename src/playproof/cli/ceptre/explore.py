@@ -92,7 +92,7 @@ def explore(
         world = open_world(file, trace)
         note_unlimited(world)
         # Drawn first, since a search that does not finish uses all the time there is.
-        drawn = _draw(world, goal, svg, dot) if svg or dot else None
+        drawn = _draw(world, goal, svg, dot, seconds) if svg or dot else None
         with progress("States") as advance:
             search = partial(
                 exploration.explore,
@@ -122,14 +122,15 @@ def explore(
     finish(as_json, _to_json(found, goal, by_chance), text, status)
 
 
-def _draw(world: World, goal: str | None, svg: str | None, dot: str | None) -> int:
+def _draw(world: World, goal: str | None, svg: str | None, dot: str | None, seconds: float) -> int:
     from playproof.ceptre.analysis.drawing import state_graph
 
     graph = state_graph(world, goal=goal)
     if dot:
         write_file(dot, graph.to_dot())
     if svg:
-        write_file(svg, graph.to_svg())
+        with Budget(seconds / 2):  # the rest is for the search
+            write_file(svg, graph.to_svg())
     return len(graph.nodes)
 
 

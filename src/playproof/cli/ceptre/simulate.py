@@ -2,11 +2,15 @@
 
 import click
 
-from playproof.base.writing import write_file
+from playproof.base.words import counted
+from playproof.base.writing import check_writable, write_file
 from playproof.batch.workers import core_count
 from playproof.ceptre.analysis import playouts
+from playproof.ceptre.analysis.strategies import by_side
+from playproof.ceptre.engine.interface import EngineChoice
 from playproof.ceptre.kernel.program import Atom, all_conclusions
 from playproof.ceptre.world import World
+from playproof.cli.ceptre.limits import engine_option, strategy_option, sweep_option, warn
 from playproof.cli.ceptre.options import (
     never_option,
     open_world,
@@ -52,16 +56,9 @@ _TRACKED = 12  # predicates that a report follows unasked
     metavar="PATTERN",
     help="Follow its matches, or 'sum N: PATTERN', over time.",
 )
-@click.option("--sweep", metavar="SWEEP", help="Vary the start: 'N in 4..12: health _ N'.")
-@click.option(
-    "--strategy",
-    "strategies",
-    multiple=True,
-    nargs=2,
-    metavar="SIDE HOW",
-    help="SIDE is a stage or a pattern. HOW is random, a strategy's name, FILE.cep, "
-    "FILE.py:FUNCTION or mcts:GOAL.",
-)
+@sweep_option
+@strategy_option
+@engine_option
 @click.option("--csv", "csv_path", metavar="OUT", help="Write every figure as CSV.")
 @click.option("--html", metavar="OUT", help="Write a one-file report with charts.")
 @never_option
@@ -79,6 +76,7 @@ def simulate(
     track: tuple[str, ...],
     sweep: str | None,
     strategies: tuple[tuple[str, str], ...],
+    engine: EngineChoice,
     csv_path: str | None,
     html: str | None,
     never: tuple[str, ...],
@@ -98,6 +96,7 @@ def simulate(
     """
     from playproof.ceptre.analysis import report, sweeps
 
+    check_writable(csv_path, html, proof)
     world = open_world(file, trace, never)
     if sensors := world.setting.clauses.sensors:
         note(f"note: in a simulation nothing answers the sensor {', '.join(sorted(sensors))}")
@@ -112,7 +111,8 @@ def simulate(
                 seed=seed,
                 count=count,
                 track=track or (_produced(world) if html else ()),
-                strategies=dict(strategies),
+                strategies=by_side(strategies),
+                engine=engine,
                 jobs=jobs or core_count(),
                 cluster=cluster,
                 progress=advance,
@@ -122,13 +122,23 @@ def simulate(
     if csv_path is not None:
         write_file(csv_path, report.as_csv(results))
     if html is not None:
-        write_file(html, report.as_html(results, world.name, sweep or ""))
+        settings = [f"`{side}` plays by `{how}`." for side, how in strategies]
+        if sweep is not None:
+            settings.append(f"The start is varied by `{sweep}`.")
+        if trace != 1:
+            settings.append(f"Plays start from trace {trace}.")
+        if steps is not None:
+            settings.append(f"A run stops after {counted(steps, 'step')}.")
+        write_file(html, report.as_html(results, world.name, settings))
     total = report.total(results)
+    warn(total.warnings)
     if proof is not None and total.violation is not None:
         total.violation.write(proof)
     result = total.to_json()
     if sweep is not None:
-        result["sweep"] = [{"value": value, **each.to_json()} for value, each in results.items()]
+        result["sweep"] = [
+            {"value": value, "start": value, **each.to_json()} for value, each in results.items()
+        ]
     finish(as_json, result, report.as_text(results), DONE if total.violation is None else REFUTED)
 
 
@@ -138,8 +148,8 @@ def _produced(world: World) -> list[str]:
     made = (part for rule in program.rules for part in all_conclusions(rule))
     for name in dict.fromkeys(part.predicate for part in made if isinstance(part, Atom)):
         kinds = program.signature.predicates[name].arguments
-        natural = program.signature.naturals.get(kinds[-1]) if kinds else None
-        summed = natural and natural.closed and not program.signature.open_types
+        numbers = program.signature.numbers.get(kinds[-1]) if kinds else None
+        summed = numbers and numbers.closed and not program.signature.open_types
         atom = name + " _" * len(kinds)
         patterns.append(f"sum N: {atom[:-1]}N" if summed else atom)
     return patterns[:_TRACKED]
@@ -176,7 +186,9 @@ def fuzz(
     """
     from playproof.ceptre.analysis import fuzzing
 
-    world, seed = open_world(file, trace, never), fresh_seed() if seed is None else seed
+    check_writable(save, proof)
+    world = open_world(file, trace, never)
+    seed = fresh_seed() if seed is None else seed
     with progress("Playing", runs) as advance:
         failure = fuzzing.fuzz(world, runs=runs, steps=steps, seed=seed, progress=advance)
     if failure is None:
