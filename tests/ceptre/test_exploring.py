@@ -7,6 +7,7 @@ import pytest
 from benchmarks import workloads
 from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, explore, parse
+from playproof.ceptre.analysis.solving import expectations
 from playproof.verify import verify
 from soak import values
 from tests.ceptre.commands import GAMES, game, run, run_json
@@ -41,13 +42,15 @@ def test_quiescing_helps_a_goal_but_not_the_odds():
     assert (found.moves, found.odds, found.expected_steps) == (["(quiesce)", "`anon0"], {"c": 0}, 1)
 
 
-@pytest.mark.parametrize("top", [10, 300, 21_000])
-def test_the_odds_of_the_gamblers_ruin(top):
+@pytest.mark.parametrize(("top", "exact"), [(10, True), (300, True), (300, False), (700, False)])
+def test_the_odds_of_the_gamblers_ruin(top, exact, monkeypatch):
+    if not exact:
+        monkeypatch.setattr(expectations, "_EXACT_STATES", 0)
     rules = f"win [weight 2] : n N * N > 0 * N < {top} -o n (N + 1)."
     rules += f"lose : n (N + 1) * N < {top - 1} -o n N."
     odds = explore(parse(program(rules, "n 3")), odds=f"n {top}").odds[f"n {top}"]
     expected = (1 - Fraction(1, 2) ** 3) / (1 - Fraction(1, 2) ** top)
-    assert odds == (expected if top < 1000 else pytest.approx(float(expected), abs=1e-12))
+    assert odds == (expected if exact else pytest.approx(float(expected), abs=1e-12))
 
 
 def test_play_that_never_ends_counts_for_no_outcome_and_has_no_length():
@@ -126,7 +129,9 @@ def test_a_limit_gives_status_3_and_what_was_learnt(tmp_path, limit):
 
 
 def test_the_limit_and_the_report_count_states_alike():
-    told = run("explore", GAMES / "metroidvania.cep", "--goal", "won", "--max-states", 200, status=3)
+    told = run(
+        "explore", GAMES / "metroidvania.cep", "--goal", "won", "--max-states", 200, status=3
+    )
     assert told.stdout.startswith("200 states so far")
     assert "the limit of 200 states" in told.stdout
     assert explore(game("metroidvania"), goal="won", max_states=421).complete

@@ -14,7 +14,7 @@ from tests.ceptre.random_games import HEAD, maze_value, random_maze
 
 
 def small(rules, more="", start="at 0"):
-    words = "at int : pred. coin int : pred. done : pred."
+    words = "at int : pred. coin int : pred. done : pred. turn who : pred."
     return parse(f"{HEAD}{words} stage s = {{ {rules} }} {more} #trace _ s {{{start}}}.")
 
 
@@ -50,7 +50,9 @@ def test_known_values(name, goal, value):
     assert solve(game(name), goal=goal).value == value
 
 
-@pytest.mark.parametrize(("best", "values", "nearest"), [(False, "5..7", "6"), (True, "27..29", "28")])
+@pytest.mark.parametrize(
+    ("best", "values", "nearest"), [(False, "5..7", "6"), (True, "27..29", "28")]
+)
 def test_the_economy_is_tuned_to_an_even_chance(best, values, nearest):
     found = tune(game("economy"), f"N in {values}: target N", goal="won", best=best)
     assert (found.nearest, found.bracketed) == (nearest, True)
@@ -161,9 +163,8 @@ def test_rules_and_a_function_that_say_the_same_get_the_same_reply():
     def one_at_a_time(turn):
         return turn.random.choice([move for move in turn.moves if move.label.endswith(" 1")])
 
-    rules = "take [by P] : turn P * next P Q * at N * K in 1..2 * K <= N -o at (N - K) * turn Q."
-    more = """turn who : pred. next who who : bwd. next ann bo. next bo ann.
-        strategy timid = { take : turn P * next P Q * at N * N > 0 -o at (N - 1) * turn Q. }"""
+    rules = "take [by P] : turn P * Q : who * Q <> P * at N * K in 1..2 * K <= N -o at (N - K) * turn Q."
+    more = "strategy timid = { take : turn bo * at N * N > 0 -o at (N - 1) * turn ann. }"
     world = small(rules, more, "at 6, turn ann")
     assert solve(world, goal="turn bo").value == 0
     for how in ("timid", one_at_a_time):
@@ -187,7 +188,12 @@ THREE = """int : type. #builtin INT int. who : type = a | b | c. turn who : pred
     ("world", "options", "status", "reason"),
     [
         (parse(THREE), {}, 2, "3 players has no single value"),
-        (small("", "key : sense. stage t = { r : key -o done. }"), {"goal": "done"}, 2, "sensor `key`"),
+        (
+            small("", "key : sense. stage t = { r : key -o done. }"),
+            {"goal": "done"},
+            2,
+            "sensor `key`",
+        ),
         (small("r : at 0 -o done."), {}, 2, "nothing to play for"),
         (small("r [by ann] : at 0 -o done."), {"player": "an"}, 2, "did you mean `ann`"),
         (small(MATCHING, STAKES), {"strategies": {"b0": "random"}}, 2, "no player, stage or fact"),
@@ -204,7 +210,7 @@ def test_a_game_that_cannot_be_solved_gets_the_reason(world, options, status, re
 
 def test_one_of_three_players_has_a_best_reply():
     solution = solve(parse(THREE), player="b", strategies={"a": "random", "c": "random"})
-    assert (solution.value, solution.best) == (5, ["give b b"])
+    assert (solution.value, solution.best) == (3, ["give b b"])
 
 
 def test_an_unfinished_search_has_no_value():

@@ -85,11 +85,13 @@ def test_a_fixed_side_sees_no_secret_in_the_checker_either():
 
 
 def test_a_long_fraction_is_given_with_its_error_bound():
-    rules = "stage s = { on [weight 6] : at N * N < 200 -o at (N + 1). off : at N * N < 200 -o (). }"
+    rules = (
+        "stage s = { on [weight 6] : at N * N < 200 -o at (N + 1). off : at N * N < 200 -o (). }"
+    )
     world = parse(f"{HEAD} at int : pred. {rules} #trace _ s {{at 0}}.")
     claim = check_value(solve(world, goal="~at _").certificate())
     assert claim.endswith(
-        "between 0.999999999998 and 1.000000000000, so the error is at most 0.000000000002"
+        "between 0.999999999999 and 1.000000000000, so the error is at most 0.000000000001"
     )
 
 

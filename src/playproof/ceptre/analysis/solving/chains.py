@@ -20,10 +20,18 @@ from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Numbers,
 _BLOCK = 30_000  # nodes of small components that are factored together
 _SMALL = 600  # nodes of a component that needs no reordering before it is factored
 _DIRECT = 5000  # larger components may fill in when factored, so iteration is tried first
+_LOST = 1e-8  # the most probability that rounding may lose or invent
 
 
 class TooLong(Exception):
     """Fractions would take too long, and floating point must do."""
+
+
+class IllConditioned(LimitReached):
+    """Play leaves some loop so rarely that floating point cannot say where it goes."""
+
+    def __str__(self) -> str:
+        return "some odds are too small for floating point"
 
 
 class Effort:
@@ -39,11 +47,14 @@ class Effort:
         check_time()
 
 
-def expected(chain: Digraph, odds: Numbers, rewards: Numbers, effort: Effort | None) -> Numbers:
+def expected(
+    chain: Digraph, odds: Numbers, rewards: Numbers, effort: Effort | None, *, leak: float = 0
+) -> Numbers:
     """For each node, the expected total of the rewards of the nodes that play visits from it.
 
     `rewards` has a row for each node, and a column for each kind of reward. With an `effort`, the
-    odds and the result are fractions.
+    odds and the result are fractions. Floats may raise IllConditioned, unless play is given a small
+    chance, the `leak`, of stopping at each step.
     """
     labels = chain.components()
     leaves = chain.count(labels[chain.sources] != labels[chain.targets]) > 0
@@ -56,7 +67,7 @@ def expected(chain: Digraph, odds: Numbers, rewards: Numbers, effort: Effort | N
     sizes = np.bincount(labels[nodes])
     sizes = sizes[sizes > 0]
     if effort is None:
-        _in_floats(chain, odds, rewards, values, nodes, sizes)
+        _in_floats(chain, odds, rewards, values, nodes, sizes, leak)
     else:
         for first, last in pairwise(starts_of(sizes)):
             _in_fractions(chain, odds, rewards, values, nodes[first:last].tolist(), effort)
@@ -103,17 +114,31 @@ def _in_fractions(
 
 
 def _in_floats(
-    chain: Digraph, odds: Numbers, rewards: Numbers, values: Numbers, nodes: Indices, sizes: Indices
+    chain: Digraph,
+    odds: Numbers,
+    rewards: Numbers,
+    values: Numbers,
+    nodes: Indices,
+    sizes: Indices,
+    leak: float,
 ) -> None:
     # The diagonal is the sum of the odds of leaving a node: 1 less a loop's odds could round to 0.
     leaving = np.where(chain.sources == chain.targets, 0.0, odds)
     moves = csr_array((leaving, chain.targets, chain.starts), shape=(chain.size, chain.size))
+    outside = np.ones(chain.size)
     for first, last, is_large in _blocks(sizes):
         check_time()
         block = nodes[first:last]
         rows = moves[block]
-        matrix = diags_array(rows.sum(axis=1)) - rows[:, block]
-        values[block] = _solve(matrix.tocsc(), rewards[block] + rows @ values, is_large)
+        matrix = diags_array(rows.sum(axis=1) + leak) - rows[:, block]
+        # One more column is the chance of leaving the block, which must come out as 1.
+        outside[block] = 0
+        constants = np.column_stack((rewards[block] + rows @ values, rows @ outside + leak))
+        outside[block] = 1
+        solution = _solve(matrix.tocsc(), constants, is_large)
+        if not leak and not np.all(abs(solution[:, -1] - 1) < _LOST):
+            raise IllConditioned
+        values[block] = solution[:, :-1]
 
 
 def _blocks(sizes: Indices) -> Iterator[tuple[int, int, bool]]:
@@ -136,7 +161,7 @@ def _solve(matrix: Any, constants: Numbers, is_large: bool) -> Numbers:
         # The matrix is diagonally dominant, so it needs no pivoting.
         factors = splu(matrix, permc_spec=order, diag_pivot_thresh=0, panel_size=1, relax=1)
     except RuntimeError:
-        raise LimitReached("some odds are too small for floating point") from None
+        raise IllConditioned from None
     solution: Numbers = factors.solve(constants)
     return solution
 

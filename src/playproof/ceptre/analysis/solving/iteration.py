@@ -16,11 +16,13 @@ import numpy as np
 
 from playproof.base.budget import check_time
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena
-from playproof.ceptre.analysis.solving.chains import Effort, expected
-from playproof.ceptre.analysis.solving.digraph import NOWHERE, Indices, Mask, Numbers
+from playproof.ceptre.analysis.solving.chains import Effort, IllConditioned, expected
+from playproof.ceptre.analysis.solving.digraph import NOWHERE, Digraph, Indices, Mask, Numbers
 
 #: Floats that differ by less than this share of the largest payoff count as equal.
 TOLERANCE = 1e-12
+_LOOSEST = 1e-8
+_LEAK = 1e-13
 _BOLD_ROUNDS = 20  # in which both players improve at once, which is quick but may not converge
 
 
@@ -70,6 +72,7 @@ class _Iteration:
         self._tolerance = 0 if effort else TOLERANCE * abs(arena.payoffs).max()
         self._inner = np.flatnonzero(arena.degrees > 0)
         self._edge_turns = arena.turns[arena.sources]
+        self._is_rough = False
         self._is_fresh = picks[0] == NOWHERE
         self.choices = arena.starts[:-1] + np.pad(picks.clip(0), (0, arena.size - len(picks)))
 
@@ -77,8 +80,7 @@ class _Iteration:
         arena = self._arena
         if self._is_fresh and arena.turns.any():
             # Random play's values slope towards the good ends everywhere, so they start well.
-            values = expected(arena, arena.odds, arena.payoffs[:, None], self._effort)[:, 0]
-            self._switch(arena.turns != CHANCE, values)
+            self._switch(arena.turns != CHANCE, self._expected(arena, arena.odds))
         seen = set()
         for rounds in count():
             values = self._evaluate()
@@ -91,6 +93,8 @@ class _Iteration:
                 seen.add(key)
             if not (self._improve(MINIMISER, values) or self._improve(MAXIMISER, values)):
                 break
+        if self._is_rough or self._tolerance > _LOOSEST * abs(arena.payoffs).max():
+            raise IllConditioned
         return values
 
     def _taken(self) -> Mask:
@@ -101,7 +105,16 @@ class _Iteration:
     def _evaluate(self) -> Numbers:
         arena, taken = self._arena, self._taken()
         odds = np.where(self._edge_turns == CHANCE, arena.odds, 1)[taken]
-        return expected(arena.only(taken), odds, arena.payoffs[:, None], self._effort)[:, 0]
+        return self._expected(arena.only(taken), odds)
+
+    def _expected(self, chain: Digraph, odds: Numbers) -> Numbers:
+        """A poor strategy can take all but for ever. A rough value is enough to improve on it."""
+        payoffs = self._arena.payoffs[:, None]
+        try:
+            values, self._is_rough = expected(chain, odds, payoffs, self._effort), False
+        except IllConditioned:
+            values, self._is_rough = expected(chain, odds, payoffs, None, leak=_LEAK), True
+        return values[:, 0]
 
     def _improve(self, player: int, values: Numbers) -> bool:
         own = self._arena.turns == player

@@ -1,6 +1,7 @@
 """Best play in a game without secrets: the value of every state, and a strategy for each side."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.analysis.limits import Number, TooManyStates, count_states
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena, shares
-from playproof.ceptre.analysis.solving.chains import Effort, TooLong
+from playproof.ceptre.analysis.solving.chains import Effort, IllConditioned, TooLong
 from playproof.ceptre.analysis.solving.digraph import NOWHERE, Indices, Mask, Numbers
 from playproof.ceptre.analysis.solving.iteration import TOLERANCE, solve_arena
 from playproof.ceptre.analysis.solving.turns import TurnGraph, as_numbers, matching, search_states
@@ -82,16 +83,18 @@ class PerfectPlay:
     def _solve(self) -> tuple[Numbers, bool]:
         reduced, images = self.arena.contracted()
         picks = np.full(reduced.size, NOWHERE)
-        values = solve_arena(reduced, picks)[images]
-        if not reduced.has_dice() and self._scale < _WHOLE_FLOATS:
+        values = None
+        with suppress(IllConditioned):
+            values = solve_arena(reduced, picks)[images]
+        if values is not None and not reduced.has_dice() and self._scale < _WHOLE_FLOATS:
             return values, True
-        if len(self.arena.targets) > _EXACT_EDGES:
-            return values, False
-        exact = self._arena(exact=True).contracted()[0]
-        try:
-            return solve_arena(exact, picks, Effort(_EXACT_OPERATIONS))[images], True
-        except TooLong:
-            return values, False
+        if len(self.arena.targets) <= _EXACT_EDGES:
+            with suppress(TooLong):
+                exact = self._arena(exact=True).contracted()[0]
+                return solve_arena(exact, picks, Effort(_EXACT_OPERATIONS))[images], True
+        if values is None:
+            raise IllConditioned
+        return values, False
 
     def value(self, node: int) -> Number:
         """A node's value: a Fraction if it is exact."""
@@ -181,7 +184,10 @@ class PerfectPlay:
         turns = np.where(arena.turns == side, side, CHANCE)
         careless = Arena(arena.only(kept), turns, arena.odds[kept], arena.payoffs)
         reduced, images = careless.contracted()
-        hopes = solve_arena(reduced, np.full(reduced.size, NOWHERE))[images]
+        try:
+            hopes = solve_arena(reduced, np.full(reduced.size, NOWHERE))[images]
+        except IllConditioned:
+            return arena.first(kept)
         loss = side * (hopes[arena.sources] - hopes[arena.targets])
         edges = arena.first(kept & (loss <= 10 * TOLERANCE * self._scale))
         return np.where(edges == NOWHERE, arena.first(kept), edges)
