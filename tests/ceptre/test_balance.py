@@ -1,11 +1,12 @@
 import csv
+from collections import Counter
 
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, TreeSearch, fuzz, load, parse, simulate, vary
-from playproof.ceptre.analysis.balance import share_of
+from playproof.ceptre.analysis.balance import mean_of, share_of
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 
@@ -142,3 +143,27 @@ def test_fuzzing_tries_quiescing_and_sensor_input(cli, tmp_path):
     )
     assert sorted(found.json["moves"]) == ["(quiesce)", '? key ["cy"]', "leave"]
     assert cli("run", "--resume", "f.json", "--json", status=1).json["state"] == ["c"]
+
+
+@pytest.mark.parametrize("runs", [2, 5, 7, 30, 2000])
+def test_a_mean_has_students_interval(runs):
+    figures = [n * n % 7 - 3 for n in range(runs)]
+    expected = ttest_1samp(figures, 0).confidence_interval()
+    assert mean_of(Counter(figures)).interval == pytest.approx(tuple(expected), abs=1e-3)
+
+
+def test_a_sweep_takes_strings_and_negative_numbers():
+    text = """int : type. #builtin INT int. name string : pred. cash int : pred. stage s = {}
+        #trace _ s {name "zed", cash 0}."""
+
+    def starts(sweep):
+        return [Session(world).state for world in vary(parse(text), sweep).values()]
+
+    assert starts('N in "ann", "b: o, b": name N') == [
+        ["cash 0", 'name "ann"'],
+        ["cash 0", 'name "b: o, b"'],
+    ]
+    assert [state[0] for state in starts("N in -1..0: cash N")] == ["cash -1", "cash 0"]
+    for wrong in ("N in -1: n N", "N in dee: here N", "N in 3: here N"):
+        with pytest.raises(PlayproofError, match="is not a"):
+            vary(NIM, wrong)

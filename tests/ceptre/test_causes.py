@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.ceptre import Causes, Session, load, parse, same_play
 from playproof.ceptre.analysis import drawing, ordering
+from playproof.proof import graph
 from tests.ceptre.helpers import program
 from tests.ceptre.programs import random_program
 
@@ -121,3 +122,39 @@ def test_the_action_view_of_a_long_story_has_no_implied_edges():
     for edge in graph.edges:
         others = (e.source for e in graph.edges if e.target == edge.target)
         assert not any(edge.source in above[other] for other in others)
+
+
+@pytest.mark.parametrize(
+    ("negation", "start", "moves", "enablers"),
+    [
+        ("~a", "a, a", ["spend", "earn", "spend", "spend"], ["spend", "earn", "spend", "spend"]),
+        ("~here _", "here ann, here bo, a", ["go ann", "spend", "go bo"], ["go ann", "go bo"]),
+        ("~(here X * fond X _)", "here ann, here bo, fond bo cy", ["go ann", "go bo"], ["go bo"]),
+        ("~(fond X _ * ~gone X)", "here ann, here bo, fond bo cy", ["go ann", "go bo"], ["go bo"]),
+        ("alone", "here ann, a", ["spend", "go ann"], ["go ann"]),
+        ("~here cy", "here ann", ["go ann"], []),
+    ],
+)
+def test_a_step_rests_on_those_that_made_its_negation_true(negation, start, moves, enablers):
+    rules = f"go : here X -o gone X. spend : a -o (). earn : c -o a. end : d * {negation} -o b."
+    text = program(rules, f"{start}, c, d").replace("stage", "alone : bwd. alone <- ~here _. stage")
+    assert Causes(play(parse(text), [*moves, "end"])).why("b") == [*enablers, "end"]
+
+
+def test_a_victory_rests_on_both_kills():
+    session = Session(load("skirmish"), seed=1)
+    session.advance(auto=True)
+    (winner,) = session.query("winner T")
+    told = Causes(session.certificate()).explain(f"winner {winner['T']}")
+    assert told.count("no more on_team") == 2
+
+
+def test_a_picture_is_drawn_or_refused_by_its_limit(monkeypatch):
+    assert "…" in graph.Graph([graph.Node("a", "x" * 20_000)], []).to_svg()
+    many = graph.Graph([graph.Node(str(n), "") for n in range(graph.MAX_NODES + 1)], [])
+    with pytest.raises(LimitReached, match="at most 10,000 nodes"):
+        many.to_svg()
+    monkeypatch.setattr(graph, "MAX_SECONDS", 0)
+    for edges in (0, 1001):
+        with pytest.raises(LimitReached, match="time limit of 0 s"):
+            graph.Graph([], [graph.Edge("a", "b")] * edges).to_svg()

@@ -90,7 +90,8 @@ def test_floating_point_agrees_too_and_its_certificate_is_tight(monkeypatch):
 def test_a_player_who_can_only_lose_keeps_the_play_going_for_ever():
     # Each single move looks as good as giving in: only the loop as a whole is better.
     rules = """give_in [by ann] : at 0 -o done.  wait [by ann] : at 0 -o at 1.
-        at 1 -o at 0.  at 1 -o at 2.  quit [by ann] : at 2 -o done.  back [by ann] : at 2 -o at 0."""
+        at 1 -o at 0.  at 1 -o at 2.
+        quit [by ann] : at 2 -o done.  back [by ann] : at 2 -o at 0."""
     solution = solve(small(rules, "#payoff ann = -1 : done."))
     assert (solution.value, solution.best) == (0, ["wait"])
 
@@ -163,7 +164,8 @@ def test_rules_and_a_function_that_say_the_same_get_the_same_reply():
     def one_at_a_time(turn):
         return turn.random.choice([move for move in turn.moves if move.label.endswith(" 1")])
 
-    rules = "take [by P] : turn P * Q : who * Q <> P * at N * K in 1..2 * K <= N -o at (N - K) * turn Q."
+    rules = """take [by P] : turn P * Q : who * Q <> P * at N * K in 1..2 * K <= N
+        -o at (N - K) * turn Q."""
     more = "strategy timid = { take : turn bo * at N * N > 0 -o at (N - 1) * turn ann. }"
     world = small(rules, more, "at 6, turn ann")
     assert solve(world, goal="turn bo").value == 0

@@ -25,12 +25,13 @@ def strategy_warnings(
     setting: Setting, strategies: Mapping[str, Resolved], turns: Mapping[str, int], steps: int
 ) -> list[str]:
     """`turns` says how many each side had, in plays of at most `steps`."""
-    return lineup_warnings(Lineup(setting, strategies, steps=steps), turns)
+    lineup = Lineup(setting, strategies, steps=steps)
+    return lineup_warnings(lineup, [turns.get(side, 0) for side in strategies])
 
 
-def lineup_warnings(lineup: Lineup, turns: Mapping[str, int]) -> list[str]:
+def lineup_warnings(lineup: Lineup, turns: Sequence[int]) -> list[str]:
     """Sides that never move, and strategies whose rules match no move."""
-    idle = [seat.name for seat in lineup.seats if not turns.get(seat.name)]
+    idle = [seat.name for seat, count in zip(lineup.seats, turns, strict=True) if not count]
     found = [f"the side `{name}` never has a move, so its strategy is not used" for name in idle]
     for side, watch in _watch(lineup).items():
         given = lineup.given[side]

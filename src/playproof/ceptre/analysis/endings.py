@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.ceptre.analysis.routes import Routes
 from playproof.ceptre.engine.graph import StateGraph
 from playproof.ceptre.kernel.players import payoffs, player_names
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 
-MAX_ENDS = 5000  # the nearest, which are looked at
-
+# Only the nearest dead ends are looked at: so many, or fewer if they would hold so many facts.
+_MAX_ENDS, _MAX_FACTS = 5000, 500_000
 _MAX_GROUPS = 12
 
 
@@ -49,7 +50,8 @@ def group_endings(
     program = setting.program
     predicates, show = _result_predicates(program), program.signature.show_fact
     kinds: dict[int, tuple[bool | None, tuple[int, ...], list[str]]] = {}
-    for state in ends[:MAX_ENDS]:
+    for state in ends[: min(_MAX_ENDS, _MAX_FACTS // (len(setting.trace.facts) + 1) + 1)]:
+        check_time()
         position = graph.position(state)
         results = sorted(show(fact) for p in predicates for fact in position.facts.of(p))
         matches = None if goal is None else bool(graph.matches[goal][state])

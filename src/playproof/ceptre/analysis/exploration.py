@@ -1,7 +1,9 @@
 """Every reachable state: how many, the dead ends, ways to win and to get stuck, and exact odds."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from playproof.base.budget import Budget, OutOfTime, check_time
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from playproof.ceptre.analysis.solving.turns import TurnGraph
 
 _SHOWN_ENDS = 3
+_SEARCHING = 0.9  # of the time; the rest is for plays to what a search that is cut short has found
 _AFTER_GOAL = 5_000_000  # states to look at once the goal is found, unless a limit is given
 
 
@@ -73,11 +76,13 @@ def explore(
         edges="targets" if goals else "none",
         progress=progress,
     )
-    with Budget(seconds):
+    with Budget(seconds) as budget:
         lineup = Lineup(setting, strategies or {}, engine=engine)
-        search = _Search(lineup, survey, engine, by_chance=by_chance)
+        with Budget(budget.left() * _SEARCHING):
+            search = _Search(lineup, survey, engine, by_chance=by_chance)
         found = search.summary()
         try:
+            found = search.with_plays(found)
             if goals and found.complete:
                 found = search.with_soft_locks(found)
             if by_chance and survey.quiesce and search.graph.limit:
@@ -86,7 +91,7 @@ def explore(
             if by_chance and not search.graph.limit:
                 found = search.with_expectations(found, list(patterns), measures)
         except LimitReached as error:
-            found = replace(found, limit=str(error))
+            found = replace(found, limit=found.limit or str(error))
     return found
 
 
@@ -116,36 +121,23 @@ class _Search:
 
     def summary(self) -> Exploration:
         """What can be read off the graph at once."""
-        graph, program = self.graph, self._setting.program
-        reach, warnings = self._reach(), []
-        if self._turns is not None:
-            names = (seat.name for seat in self._lineup.seats)
-            turns = dict(zip(names, self._turns.side_turns(), strict=True))
-            warnings = lineup_warnings(self._lineup, turns)
-        routes = Routes(graph, reach.parents)
-        moves, certificate = None, None
-        if reach.hit is not None:
-            moves, end = routes.to(reach.hit)
-            certificate = certify(end, moves, "quit")
-        nearest = map(routes.to, reach.dead_ends[:_SHOWN_ENDS])
-        goal = 0 if graph.survey.goals else None
+        graph, reach, program = self.graph, self._reach, self._setting.program
         rules = zip(rule_names(program.rules), program.rules, strict=True)
         return Exploration(
             reach.states,
             graph.limit,
             len(reach.dead_ends),
-            [(labels, program.signature.show_facts(end.facts)) for labels, end in nearest],
-            [name for name, rule in rules if rule.id not in reach.fired],
-            moves,
-            certificate,
+            endings=[],
+            unfired=[name for name, rule in rules if rule.id not in reach.fired],
+            moves=None,
+            certificate=None,
             odds={},
             ends=None,
-            groups=group_endings(self._setting, graph, reach.dead_ends, goal, routes),
-            warnings=warnings,
             engine=graph.engine,
             engine_reason=graph.reason,
         )
 
+    @cached_property
     def _reach(self) -> Reach:
         graph = self.graph
         if not self._lineup.seats:
@@ -154,6 +146,23 @@ class _Search:
         if self._turns is None:  # an unfinished graph does not show where the strategies lead
             return Reach(count_states(graph), [], graph.fired, None, graph.parents)
         return self._turns.reach()
+
+    def with_plays(self, found: Exploration) -> Exploration:
+        """Add a play to the goal and warnings and, if there is time, plays to the dead ends."""
+        graph, reach = self.graph, self._reach
+        routes = Routes(graph, reach.parents)
+        if reach.hit is not None:
+            moves, end = routes.to(reach.hit)
+            found = replace(found, moves=moves, certificate=certify(end, moves, "quit"))
+        if self._turns is not None:
+            found = replace(found, warnings=lineup_warnings(self._lineup, self._turns.side_turns()))
+        show, goal = self._setting.program.signature.show_facts, 0 if graph.survey.goals else None
+        with suppress(OutOfTime), Budget(Budget(None).left() / 2):
+            nearest = map(routes.to, reach.dead_ends[:_SHOWN_ENDS])
+            found = replace(found, endings=[(labels, show(end.facts)) for labels, end in nearest])
+            groups = group_endings(self._setting, graph, reach.dead_ends, goal, routes)
+            found = replace(found, groups=groups)
+        return found
 
     def with_soft_locks(self, found: Exploration) -> Exploration:
         """Add the states that have lost the goal."""

@@ -1,9 +1,11 @@
 """Shortest plays to the states of a graph, as the kernel makes them."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.ceptre.engine.graph import StateGraph
 from playproof.ceptre.kernel.games import position_after
 from playproof.ceptre.kernel.position import QUIESCE, Position
@@ -24,6 +26,7 @@ class Routes:
 
     def __init__(self, graph: StateGraph, parents: Sequence[int]) -> None:
         self._graph, self._parents = graph, parents
+        self._label = cache(self._find_label)  # plays to different states mostly begin alike
 
     def to(self, state: int) -> tuple[list[str], Position]:
         """The labels of the play, and where it ends."""
@@ -38,7 +41,8 @@ class Routes:
         parent = int(self._parents[state])
         return QUIESCE if self._graph.is_quiet[parent] else self._label(parent, state)
 
-    def _label(self, source: int, target: int) -> str:
+    def _find_label(self, source: int, target: int) -> str:
+        check_time()
         position, wanted = self._graph.position(source), self._graph.position(target)
         if wanted.phase == "quiet":
             return QUIESCE

@@ -61,8 +61,7 @@ class Solution:
         self.value: Number = solved.start_value()
         self.states = solved.states
         self.engine, self.engine_reason = solved.engine
-        names = (seat.name for seat in lineup.seats)
-        self.warnings = lineup_warnings(lineup, dict(zip(names, solved.side_turns(), strict=True)))
+        self.warnings = lineup_warnings(lineup, solved.side_turns())
         if any(isinstance(how, TreeSearch) for how in lineup.hows):
             self.warnings.append("tree search is taken to make one move at each turn, from seed 0")
 

@@ -40,8 +40,10 @@ class Effort:
     def __init__(self, operations: int) -> None:
         self._left = operations
 
-    def spend(self, operations: int, sample: Fraction | int) -> None:
-        self._left -= operations * (1 + sample.denominator.bit_length() // 256)
+    def spend(self, operations: int, *samples: Fraction | int) -> None:
+        """Raises TooLong if so many operations on numbers like these are more than is left."""
+        bits = max(sample.denominator.bit_length() for sample in samples)
+        self._left -= operations * len(samples) * (1 + bits // 300 + (bits // 1000) ** 2)
         if self._left < 0:
             raise TooLong
         check_time()
@@ -94,7 +96,7 @@ def _in_fractions(
                 users[target].add(node)
             else:
                 values[node] += values[target] * odds[edge]
-        effort.spend(int(chain.degrees[node]), values[node, 0])
+        effort.spend(int(chain.degrees[node]), *values[node])
     for node, row in rows.items():
         if staying := row.pop(node, None):
             values[node] /= 1 - staying
@@ -103,7 +105,8 @@ def _in_fractions(
             users[target].discard(node)
         for user in users[node] - {node}:
             factor = rows[user].pop(node)
-            effort.spend(1 + len(row), factor)
+            effort.spend(len(row), factor)
+            effort.spend(1, *values[node])
             values[user] += values[node] * factor
             for target, share in row.items():
                 rows[user][target] = rows[user].get(target, 0) + factor * share
@@ -111,6 +114,7 @@ def _in_fractions(
     for node in reversed(members):
         for target, share in rows[node].items():
             values[node] += values[target] * share
+        effort.spend(len(rows[node]), *values[node])
 
 
 def _in_floats(
