@@ -127,7 +127,7 @@ def test_the_action_view_of_a_long_story_has_no_implied_edges():
 @pytest.mark.parametrize(
     ("negation", "start", "moves", "enablers"),
     [
-        ("~a", "a, a", ["spend", "earn", "spend", "spend"], ["spend", "earn", "spend", "spend"]),
+        ("~a", "a, a", ["spend", "earn", "spend", "spend"], ["earn", "spend", "spend"]),
         ("~here _", "here ann, here bo, a", ["go ann", "spend", "go bo"], ["go ann", "go bo"]),
         ("~(here X * fond X _)", "here ann, here bo, fond bo cy", ["go ann", "go bo"], ["go bo"]),
         ("~(fond X _ * ~gone X)", "here ann, here bo, fond bo cy", ["go ann", "go bo"], ["go bo"]),
