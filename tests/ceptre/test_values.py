@@ -40,7 +40,7 @@ def test_the_command_writes_what_verify_accepts(tmp_path):
     proof = tmp_path / "value.json"
     assert run_json("solve", GAMES / "kuhn.cep", "--proof", proof)["certified"]
     claim = run_json("verify", proof, "--against", GAMES / "kuhn.cep")["claim"]
-    assert claim == 'in "kuhn.cep", under best play, the value for "p1" is exactly -1/18'
+    assert claim == "in kuhn.cep, under best play, the value for `p1` is exactly -1/18"
     run("verify", proof, "--against", GAMES / "nim.cep", status=1)
 
 
@@ -52,12 +52,12 @@ def test_the_samples_verify(name, value):
 @pytest.mark.parametrize(
     ("trace", "options", "ending"),
     [
-        (1, {"player": "bo"}, 'value for "bo" is exactly -1/3'),
-        (2, {"goal": "won"}, 'match of "won" for "ann" is exactly 1/3, starting from trace 2'),
-        (1, {"strategies": {"bo": "meek"}}, 'exactly 1, if "bo" keeps to "meek"'),
-        (1, {"strategies": {"bo": "idle"}}, 'exactly 2/3, if "bo" keeps to "idle"'),
-        (1, {"strategies": {"at 1": "random"}}, 'exactly 2/3, if "at 1" keeps to "random"'),
-        (1, {"strategies": {"s": "random"}}, 'exactly 2/3, if "s" keeps to "random"'),
+        (1, {"player": "bo"}, "value for `bo` is exactly -1/3"),
+        (2, {"goal": "won"}, "match of `won` for `ann` is exactly 1/3, starting from trace 2"),
+        (1, {"strategies": {"bo": "meek"}}, "exactly 1, if `bo` keeps to `meek`"),
+        (1, {"strategies": {"bo": "idle"}}, "exactly 2/3, if `bo` keeps to `idle`"),
+        (1, {"strategies": {"at 1": "random"}}, "exactly 2/3, if `at 1` keeps to `random`"),
+        (1, {"strategies": {"s": "random"}}, "exactly 2/3, if `s` keeps to `random`"),
     ],
 )
 def test_the_claim_says_all_that_was_assumed(trace, options, ending):
@@ -67,13 +67,13 @@ def test_the_claim_says_all_that_was_assumed(trace, options, ending):
 def test_a_file_of_rules_goes_into_the_certificate(tmp_path):
     (tmp_path / "meek.cep").write_text("~allow.\n")
     certificate = solve(parse(LOOP), strategies={"bo": str(tmp_path / "meek.cep")}).certificate()
-    assert check_value(certificate).endswith(r'exactly 1, if "bo" keeps to "~allow.\n"')
+    assert check_value(certificate).endswith(r'exactly 1, if `bo` keeps to "~allow.\n"')
 
 
 def test_a_stage_that_was_handed_to_the_player_is_named():
     text = "a : pred. b : pred. stage s = { good : a -o b. bad : a -o (). } #trace _ s {a}."
     certificate = solve(parse(text).handing(to_player=["s"]), goal="b").certificate()
-    assert check_value(certificate).endswith('exactly 1, if the player chooses in the stages ["s"]')
+    assert check_value(certificate).endswith("exactly 1, if the player's stages are `s`")
 
 
 def test_a_fixed_side_sees_no_secret_in_the_checker_either():

@@ -14,8 +14,6 @@ from .analysis.fuzzing import fuzz as fuzz
 from .analysis.opponents import Opponents as Opponents
 from .analysis.ordering import same_play as same_play
 from .analysis.playouts import simulate as simulate
-from .analysis.proving import Finding as Finding
-from .analysis.proving import Proof as Proof
 from .analysis.proving import prove as prove
 from .analysis.solution import Decision as Decision
 from .analysis.solution import Solution as Solution
@@ -25,6 +23,8 @@ from .analysis.strategies import Turn as Turn
 from .analysis.sweeps import vary as vary
 from .analysis.tuning import Tuning as Tuning
 from .analysis.tuning import tune as tune
+from .analysis.verdicts import Finding as Finding
+from .analysis.verdicts import Proof as Proof
 from .celf.export import to_celf as to_celf
 from .session import Move as Move
 from .session import Session as Session

@@ -8,10 +8,10 @@ checker is loaded only for a certificate that needs it.
 import math
 from decimal import Decimal
 from fractions import Fraction
-from json import dumps as quoted  # a name cannot then add a line, or close its own quotes
 
 from playproof.base.stored import Field
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.games import Game, Question
 from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
@@ -29,12 +29,13 @@ def check_value(certificate: Certificate) -> str:
     setting, goal = question.setting, question.goal
     measure = "value" if goal is None else f"chance of ending in a match of {quoted(goal.text)}"
     bounds = _show_bounds(*value_bounds(question, certificate.evidence))
-    claim = f"in {quoted(setting.program.source.name)}, under best play, the {measure} for "
+    claim = f"in {program_name(setting)}, under best play, the {measure} for "
     claim += f"{quoted(problem['player'].text())} is {bounds}"
     if setting.trace_number != 1:
         claim += f", starting from trace {setting.trace_number}"
     if setting.interactive != setting.program.interactive:
-        claim += f", if the player chooses in the stages {quoted(sorted(setting.interactive))}"
+        stages = ", ".join(map(quoted, sorted(setting.interactive))) or "none"
+        claim += f", if the player's stages are {stages}"
     for side in problem["sides"].items():
         how = side.get("rules") or side["strategy"]
         claim += f", if {quoted(side['side'].text())} keeps to {quoted(how.text())}"
