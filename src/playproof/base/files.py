@@ -32,10 +32,12 @@ def read_bytes(path: StrPath) -> bytes:
 
 
 def _bounded(file: IO[bytes], name: str) -> bytes:
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise PlayproofError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MiB")
-    return data
+    data = bytearray()
+    while chunk := file.read(2**20):  # one large read would set all of its memory aside
+        data += chunk
+        if len(data) > MAX_BYTES:
+            raise PlayproofError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    return bytes(data)
 
 
 def decode(data: bytes, name: str) -> str:
