@@ -43,10 +43,6 @@ def read_split(folder: StrPath) -> Split:
     return Split.from_json(read_json(file))
 
 
-def read_plays(folder: StrPath, whole: Split) -> dict[str, list[str]]:  # FORWARD
-    return {name: play.moves for name, play in plays_in(folder, whole).items()}
-
-
 def plays_in(folder: StrPath, whole: Split) -> dict[str, Followed]:
     """The plays that are there, each checked.
 

@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from typing import Any
 
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath, decode, read_bytes
@@ -37,16 +36,9 @@ def follow_file(game: AnyGame, path: StrPath, *, extend: bool = False) -> Follow
     if _is_json(source):
         followed = Followed(game, open_play(path)[1])
     else:
-        followed = _hook(game, source, extend)
+        followed = kind_named(game.kind).read_proof(game, source, extend=extend)
     proof_of(followed.game, followed.moves, source.name)
     return followed
-
-
-def _hook(game: Any, source: Source, extend: bool) -> Followed:  # FORWARD: GameKind.read_proof
-    kind: Any = kind_named(game.kind)
-    if "extend" in kind.read_proof.__code__.co_varnames:
-        return Followed(*kind.read_proof(game, source, extend=extend))
-    return Followed(game, kind.read_proof(game, source))
 
 
 def open_play(path: StrPath) -> tuple[AnyGame, list[str]]:

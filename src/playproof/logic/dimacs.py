@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from playproof.base.budget import check_time
 from playproof.base.errors import Diagnostic
 from playproof.base.source import Source
-from playproof.logic.cnf import MAX_ATOM as MAX_ATOM  # FORWARD
-from playproof.logic.cnf import Cnf as Cnf  # FORWARD
+from playproof.logic.cnf import MAX_ATOM, Cnf
 
 _WORD = re.compile(r"\S+")
 _LITERAL = re.compile(r"0+|[-+]?0*[1-9][0-9]*")

@@ -16,7 +16,6 @@ from playproof.logic.terms import (
     check_depth,
     fresh_names,
     functions,
-    height,
     instantiate,
     term_to_json,
     variables,
@@ -158,16 +157,6 @@ def subformulas(formula: Formula) -> Iterator[Formula]:
         part = stack.pop()
         yield part
         stack.extend(reversed(children(part)))
-
-
-def depth_of(formula: Formula) -> int:
-    """How deep connectives, quantifiers and terms nest."""
-    deepest, stack = 0, [(formula, 1)]
-    while stack:
-        part, depth = stack.pop()
-        deepest = max(deepest, depth + (height(part.args) if isinstance(part, Atom) else 0))
-        stack.extend((child, depth + 1) for child in children(part))
-    return deepest
 
 
 def atoms(formula: Formula) -> Iterator[Atom]:

@@ -78,38 +78,8 @@ def instantiate(term: Term, substitution: Substitution) -> Term:
     return App(term.symbol, tuple([instantiate(arg, substitution) for arg in term.args]))
 
 
-def match(
-    patterns: Iterable[Term], terms: Iterable[Term], bound: Substitution
-) -> dict[str, Term] | None:
-    """The extension of `bound` that turns each pattern into its term, if there is one."""
-    found = dict(bound)
-    pairs = list(zip(patterns, terms, strict=True))
-    while pairs:
-        pattern, term = pairs.pop()
-        if isinstance(pattern, Var):
-            if found.setdefault(pattern.name, term) != term:
-                return None
-        elif same_symbol(pattern, term):
-            assert isinstance(term, App)
-            pairs.extend(zip(pattern.args, term.args, strict=True))
-        else:
-            return None
-    return found
-
-
 def same_symbol(one: App, other: Term) -> bool:
     return isinstance(other, App) and (one.symbol, len(one.args)) == (other.symbol, len(other.args))
-
-
-def positions(args: tuple[Term, ...]) -> Iterator[tuple[Path, Term]]:
-    """Every term in a list of arguments with its path, in reading order."""
-    stack: list[tuple[Path, Term]] = [((i,), arg) for i, arg in enumerate(args)]
-    stack.reverse()
-    while stack:
-        path, term = stack.pop()
-        yield path, term
-        if isinstance(term, App):
-            stack.extend([((*path, i), arg) for i, arg in enumerate(term.args)][::-1])
 
 
 def term_at(args: tuple[Term, ...], path: Path) -> Term | None:
@@ -131,15 +101,6 @@ def replace_at(args: tuple[Term, ...], path: Path, new: Term) -> tuple[Term, ...
         assert isinstance(outer, App)
         new = App(outer.symbol, replace_at(outer.args, path[1:], new))
     return (*args[:place], new, *args[place + 1 :])
-
-
-def height(terms: Iterable[Term]) -> int:
-    """How deep the deepest of the terms nests. A constant or a variable counts 1."""
-    level, levels = list(terms), 0
-    while level:
-        level = [arg for term in level if isinstance(term, App) for arg in term.args]
-        levels += 1
-    return levels
 
 
 def fresh_names(stem: str, taken: Container[str]) -> Iterator[str]:

@@ -250,7 +250,7 @@ class Footing:
         inputs = (self._translated(self._steps[root].formula) for root in roots)
         named = [with_names(formula, definitions) for formula in inputs]
         wanted = [self._translated(step.formula), *named, *map(Not, named)]
-        found = []
+        found: list[Known] = []
         for known in (known for root in roots for known in self._source(root)):
             folded = (self._extension.fold(known, formula, definitions) for formula in wanted)
             found += islice(filter(None, folded), 1)

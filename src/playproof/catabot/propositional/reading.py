@@ -16,10 +16,6 @@ _TSTP = re.compile(r"^[ \t]*(?:cnf|fof)\s*\(", re.M)
 _ATOM = re.compile(r"p[1-9][0-9]{0,9}")
 
 
-def play_of(game: PropositionalGame, source: Source) -> list[str]:  # FORWARD
-    return replay_proof(game, source).moves
-
-
 def is_tstp(source: Source) -> bool:
     return _TSTP.search(source.text) is not None
 

@@ -82,7 +82,7 @@ _TOKEN = re.compile(
       (?P<skip> [^\S\n]+ | [\u200b\u2060] | [%\#][^\n]*
         | \\(?:begin|end|[hv]space\*?|phantom|label)\{{[^}}\n]*\}} | \\[,;:!()\[\] ]
         | \\(?:left|right|[bB]igg?[lr]?|q?quad|hfill|noindent)(?![A-Za-z]) | \$ )
-    | (?P<bar> (?:[-_—–─]{{3,}}|={{3,}})(?=[^\S\n]*(?:\n|\Z)) )
+    | (?P<bar> (?<![-_—–─=])(?:[-_—–─]{{3,}}+|={{3,}}+)(?=[^\S\n]*+(?:\n|\Z)) )
     | \\atom\{{(?P<atom>[^\s}}]+)\}}(?=\{{)
     | \\(?:math[a-z]+|text[a-z]{{0,2}}|operatorname|metav)\s*\{{\s*(?P<styled>\w+)\s*\}}
     | \\item\[(?P<item>[^\]\n]+)\]
