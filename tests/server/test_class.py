@@ -8,6 +8,9 @@ from sqlalchemy import event
 
 from playproof import catabot
 from playproof.server.catabot import background, playing
+from playproof.store import jobs as job_rows
+from playproof.store import levels, problems
+from playproof.store.database import StorageError
 from tests.server.fixtures import serving
 from tests.server.playing import act, campaign, make, pigeons, upload
 
@@ -62,7 +65,7 @@ def test_hints_lead_to_a_win_after_stray_moves_with_no_time_to_search(server, mo
 
 
 def test_finishing_a_problem_lets_other_writes_in_between(server, monkeypatch):
-    monkeypatch.setattr(background, "_PLAYS_AT_ONCE", 2)
+    monkeypatch.setattr(background, "_LEVELS_AT_ONCE", 2)
     problem, sizes = upload(server, pigeons(4), method="lemmas"), []
 
     def count(connection, cursor, statement, parameters, context, many):
@@ -74,6 +77,25 @@ def test_finishing_a_problem_lets_other_writes_in_between(server, monkeypatch):
     assert server.settled(problem["id"])["status"] == "proved"
     event.remove(server.site.database.engine, "before_cursor_execute", count)
     assert (max(sizes), sum(sizes)) == (2, problem["levels"] - problem["solved"])
+
+
+def test_levels_are_lent_only_once_all_are_stored_and_a_second_try_adds_none(api, monkeypatch):
+    monkeypatch.setattr(background, "_LEVELS_AT_ONCE", 1)
+    monkeypatch.setattr(job_rows, "HOLD_SECONDS", 1.0)
+    stage, waiting = problems.stage_levels, []
+
+    def fail_once(connection, job, rows):
+        waiting.append(levels.waiting(connection))
+        if len(waiting) == 2:
+            raise StorageError("the database has gone away")
+        stage(connection, job, rows)
+
+    monkeypatch.setattr(problems, "stage_levels", fail_once)
+    problem = upload(api, pigeons(3), method="lemmas")
+    stored = api.owner.get(f"/api/problems/{problem['id']}/levels")["levels"]
+    assert [level["number"] for level in stored] == list(range(1, len(stored) + 1))
+    assert (len(waiting) > 2, set(waiting)) == (True, {0})
+    assert api.player().get("/api/catabot")["crowd"]["waiting"] == len(stored)
 
 
 @pytest.mark.parametrize("game", ["resolution", "deduction"])

@@ -9,10 +9,13 @@ from sqlalchemy import Connection, bindparam, case, delete, distinct, func, inse
 from playproof.base.stored import Json
 from playproof.store import contests, jobs, scores
 from playproof.store.database import Record
+from playproof.store.jobs import Job
 from playproof.store.outcome import INCLUDES, PRIVATE, SOURCE, Outcome
 from playproof.store.schema.catabot import documents, problems
 from playproof.store.schema.players import players
 from playproof.store.schema.plays import levels, plays
+
+_STAGED = 100  # added to the queue of a level that is not yet to be lent
 
 
 def create(
@@ -55,8 +58,37 @@ def document(connection: Connection, problem: int, name: str) -> str | None:
     return connection.scalars(query).first()
 
 
+def unstage_levels(connection: Connection, job: Job) -> None:
+    """Delete the levels that an earlier try at splitting has left."""
+    if _is_splitting(connection, job):
+        connection.execute(delete(levels).filter_by(problem_id=job.problem_id))
+
+
+def stage_levels(connection: Connection, job: Job, rows: Sequence[Mapping[str, Json]]) -> None:
+    """Add some of a problem's levels. Nobody is lent them until `settle` opens the problem."""
+    if _is_splitting(connection, job):
+        staged = [
+            {**row, "problem_id": job.problem_id, "queue": _staged(row["queue"])} for row in rows
+        ]
+        connection.execute(insert(levels), staged)
+
+
+def _staged(queue: int | None) -> int | None:
+    return None if queue is None else queue + _STAGED
+
+
+def _is_splitting(connection: Connection, job: Job) -> bool:
+    """Renewing the job also keeps another process from taking it over during this transaction."""
+    status = select(problems.c.status).filter_by(id=job.problem_id)
+    return jobs.renew(connection, job) and connection.scalar(status) == "splitting"
+
+
 def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Outcome) -> None:
-    """Store an outcome, unless the status has left `was`: then another process got there first."""
+    """Store an outcome, unless the status has left `was`: then another process got there first.
+
+    Its levels must have been staged. Each statement here covers many levels, since on SQLite every
+    move waits for this transaction.
+    """
     fields = ("status", "detail", "length", "kind", "method")
     values = {name: getattr(outcome, name) for name in fields}
     row = connection.execute(
@@ -68,27 +100,33 @@ def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Ou
     if row is None:
         return
     _put(connection, problem, outcome.documents)
-    if outcome.levels:
-        _add_levels(connection, problem, row.contest_id, outcome.levels)
-    if outcome.status == "proved":
-        _record_shares(connection, problem, outcome.shares)
-    if outcome.status == "open":
-        jobs.ask(connection, problem, "assemble")  # there may be nothing to play
+    queued = update(levels).where(levels.c.problem_id == problem, levels.c.queue.is_not(None))
+    if outcome.status == "open" and row.contest_id is None:
+        connection.execute(queued.values(queue=levels.c.queue - _STAGED))
     else:
-        spare = (levels.c.problem_id == problem, levels.c.queue.is_not(None))
-        connection.execute(update(levels).where(*spare).values(queue=None))
+        connection.execute(queued.values(queue=None))
+    if outcome.status == "open":
+        if row.contest_id is not None:
+            playable = select(levels.c.id).filter_by(problem_id=problem, best_length=None)
+            ids = connection.scalars(playable.order_by(levels.c.number)).all()
+            contests.add_levels(connection, row.contest_id, ids)
+        jobs.ask(connection, problem, "assemble")  # there may be nothing to play
 
 
-def _record_shares(connection: Connection, problem: int, shares: Mapping[str, int]) -> None:
-    stored = connection.execute(
-        select(*levels.c["id", "name", "share"]).filter_by(problem_id=problem)
-    )
-    changes = [
+def new_shares(
+    connection: Connection, problem: int, shares: Mapping[str, int]
+) -> list[dict[str, int]]:
+    """Each `level` whose share of the proof's steps changes, with its new `share`."""
+    stored = select(*levels.c["id", "name", "share"]).filter_by(problem_id=problem)
+    return [
         {"level": level, "share": shares.get(name, 0)}
-        for level, name, share in stored
+        for level, name, share in connection.execute(stored)
         if share != shares.get(name, 0)
     ]
-    if changes:
+
+
+def record_shares(connection: Connection, job: Job, changes: Sequence[Mapping[str, int]]) -> None:
+    if jobs.renew(connection, job):
         connection.execute(update(levels).where(levels.c.id == bindparam("level")), changes)
 
 
@@ -102,17 +140,6 @@ def conclude_finishing(connection: Connection, problem: int, detail: str) -> Non
     """Once the machine's plays are stored: say what it could not win, and have the rest joined."""
     remark(connection, problem, detail)
     jobs.ask(connection, problem, "assemble")
-
-
-def _add_levels(
-    connection: Connection, problem: int, contest: int | None, rows: Sequence[Mapping[str, Json]]
-) -> None:
-    extra = {"problem_id": problem, **({} if contest is None else {"queue": None})}
-    connection.execute(insert(levels), [{**row, **extra} for row in rows])
-    if contest is not None:
-        playable = select(levels.c.id).filter_by(problem_id=problem, best_length=None)
-        ids = connection.scalars(playable.order_by(levels.c.number)).all()
-        contests.add_levels(connection, contest, ids)
 
 
 def unsolved(connection: Connection, problem: int) -> Sequence[Record]:

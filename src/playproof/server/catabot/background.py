@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -25,7 +25,7 @@ log = logging.getLogger("playproof")
 # Assembling has a lane of its own, so that a hard upload does not hold up a finished proof.
 _LANES = (("split", "finish"), ("split", "finish"), ("assemble",))
 _POLL_SECONDS = 1.0  # for jobs that another process asked for, or left behind
-_PLAYS_AT_ONCE = 100  # in one transaction, since on SQLite every move waits for it
+_LEVELS_AT_ONCE = 100  # in one transaction, since on SQLite every move waits for it
 _SPARE_SECONDS = 30.0  # for reading and clausifying, which a search's own limit does not bound
 _ASSEMBLY_SECONDS = 600.0
 
@@ -102,7 +102,7 @@ class Background(Service):
         problem = job.problem_id
         task = {"split": self._split, "finish": self._finish, "assemble": self._assemble}[job.task]
         try:
-            return await task(problem)
+            return await task(job)
         except (StorageError, Gone, Busy):
             raise
         except PlayproofError as error:
@@ -121,13 +121,18 @@ class Background(Service):
             function, *args, party=Background, seconds=seconds, pace="background"
         )
 
-    async def _split(self, problem: int) -> Change:
+    async def _split(self, job: Job) -> Change:
+        problem = job.problem_id
+        await self._database.write(problems.unstage_levels, job)
         upload = await self._database.read(_upload, problem)
         seconds = 1.5 * upload.seconds + _SPARE_SECONDS
         outcome = await self._run(work.split, upload, seconds=seconds)
+        for batch in _batches(outcome.levels):
+            await self._database.write(problems.stage_levels, job, batch)
         return partial(problems.settle, problem=problem, was=["splitting"], outcome=outcome)
 
-    async def _finish(self, problem: int) -> Change:
+    async def _finish(self, job: Job) -> Change:
+        problem = job.problem_id
         seconds = (await self._database.read(_upload, problem)).seconds
         unsolved = {
             row.id: Level(row.name, row.kind, row.setup, None, row.solution, "", row.confirmed)
@@ -136,14 +141,12 @@ class Background(Service):
         won = await self._run(work.finish, unsolved, seconds, seconds=seconds + _ASSEMBLY_SECONDS)
         left = len(unsolved) - len(won)
         detail = f"the machine could not win {left} of the levels" if left else ""
-        plays = list(won.items())
-        for first in range(0, len(plays), _PLAYS_AT_ONCE):
-            await self._database.write(
-                levels.offer_machine_plays, plays[first : first + _PLAYS_AT_ONCE]
-            )
+        for batch in _batches(list(won.items())):
+            await self._database.write(levels.offer_machine_plays, batch)
         return partial(problems.conclude_finishing, problem=problem, detail=detail)
 
-    async def _assemble(self, problem: int) -> Change | None:
+    async def _assemble(self, job: Job) -> Change | None:
+        problem = job.problem_id
         plays = await self._database.read(problems.best_plays, problem)
         if plays is None:
             return None
@@ -152,7 +155,15 @@ class Background(Service):
         outcome = await self._run(work.assemble, upload, whole, plays, seconds=_ASSEMBLY_SECONDS)
         if outcome is None:
             return None
+        shares = await self._database.read(problems.new_shares, problem, outcome.shares)
+        for batch in _batches(shares):
+            await self._database.write(problems.record_shares, job, batch)
         return partial(problems.settle, problem=problem, was=["open", "proved"], outcome=outcome)
+
+
+def _batches(items: Sequence[R]) -> Iterator[Sequence[R]]:
+    for first in range(0, len(items), _LEVELS_AT_ONCE):
+        yield items[first : first + _LEVELS_AT_ONCE]
 
 
 def _upload(connection: Connection, problem: int) -> work.Upload:
