@@ -155,13 +155,18 @@ def test_problems_that_need_no_player(api):
     api.owner.post(f"/api/problems/{satisfiable['id']}/finish", status=409)
     assert upload(api, "p cnf 1 2\n1 0\n0\n")["status"] == "proved"
     assert upload(api, "p\n|- p", "infix", game="deduction")["status"] == "proved"
-    assert upload(api, pigeons(12), seconds=0.2)["status"] == "unknown"
     malformed = upload(api, "p cnf 1 1\n1 x 0\n", name="typo.cnf")
     assert malformed["status"] == "failed"
     assert malformed["detail"].startswith("typo.cnf:2:3: error:")
     assert upload(api, "\ufeffp\tcnf 1 1\r\n\r\n1\xa00 \r\n")["status"] == "satisfiable"
     assert upload(api, "", "tptp")["status"] == "failed"
     api.player().post("/api/plays", CROWD, 204)
+
+
+def test_a_problem_that_the_machine_cannot_prove_stays_open(sqlite_api):
+    problem = upload(sqlite_api, pigeons(12), seconds=0.2)
+    assert (problem["status"], problem["method"]) == ("open", "open")
+    assert sqlite_api.player().post("/api/plays", CROWD)["view"]["moves"]
 
 
 def test_an_include_reads_only_what_came_with_the_upload(sqlite_api, tmp_path):
