@@ -15,6 +15,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import compress, product
+from math import prod
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
@@ -238,6 +239,7 @@ class Net:
             else:
                 span = span_of(pattern, found.values, found.spans)
                 options.append(self._of.within((atom.predicate, index), span))
+        self._spend(prod(map(len, options)))
         return [Fact(atom.predicate, row, atom.mark == "!") for row in product(*options)]
 
     def _guard(self, body: _Body, found: _Match) -> Box:
