@@ -185,7 +185,10 @@ class Writer:
         if self.maybe(0.5):
             return f"{self.variable('who')} : who"
         kind = self.pick(self.numbers)
-        low, high = self.pick(["0", "1", self.ground(kind)]), self.pick(["2", self.ground(kind)])
+        low, high = (
+            self.pick([*CONSTANTS[kind][:2], self.ground(kind)]),
+            self.pick(["2", self.ground(kind)]),
+        )
         return f"{self.variable(kind)} in {low}..{high}"
 
     def negation(self):
