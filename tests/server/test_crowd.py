@@ -164,7 +164,7 @@ def test_problems_that_need_no_player(api):
 
 
 def test_a_problem_that_the_machine_cannot_prove_stays_open(sqlite_api):
-    problem = upload(sqlite_api, pigeons(12), seconds=0.2)
+    problem = upload(sqlite_api, pigeons(12), seconds=3)
     assert (problem["status"], problem["method"]) == ("open", "open")
     assert sqlite_api.player().post("/api/plays", CROWD)["view"]["moves"]
 
