@@ -30,7 +30,7 @@ strategy_option = click.option(
     "FILE.py:FUNCTION, mcts, mcts:GOAL, best or best:GOAL.",
 )
 
-_SHORT = 10**12  # a fraction with a smaller denominator is worth showing
+_SHORT = 10**8  # a fraction with a smaller denominator is worth showing
 
 
 def limit_options(states: int | None, seconds: float) -> Callable[[Command], Command]:

@@ -203,20 +203,17 @@ def _tell_first_moves(solved: Solution) -> Iterator[str]:
 
 def _tell_strategy(solved: Solution) -> Iterator[str]:
     decisions = (each for each in solved.decisions() if len(each.odds) > 1)
-    rows = [["player", "has seen", "sees", "plays"]]
-    for player, seen, facts, odds in islice(decisions, _SHOWN):
+    for player, seen, _, odds in islice(decisions, _SHOWN):
         taken = {label: share for label, share in odds.items() if share}
         plays = ", ".join(f"{label} ({float(share):.1%})" for label, share in taken.items())
-        rows.append([player, _clip(seen), _clip(facts), plays if len(taken) > 1 else min(taken)])
-    if len(rows) > 1:
-        more = sum(1 for _ in decisions)
-        yield f"\n{show_table(rows)}"
-        yield f"… and {more:,} more turns, which --json lists\n" if more else ""
+        when = f"after {', '.join(seen)}" if seen else "at the start"
+        yield f"  {player}, {when}:\n      {plays if len(taken) > 1 else min(taken)}"
+    if more := sum(1 for _ in decisions):
+        yield f"  … and {more:,} more turns, which --json lists"
 
 
-def _clip(words: list[str], width: int = 52) -> str:
-    text = ", ".join(words)
-    return text if len(text) <= width else "…" + text[1 - width :]
+def _first_few(labels: list[str]) -> str:
+    return ", ".join(labels if len(labels) <= 3 else [*labels[:3], "…"])
 
 
 def _mistake_json(mistake: Mistake) -> Json:
@@ -246,7 +243,7 @@ def _finish_sweep(
                 rows.append([start, "unknown", "", str(error)])
             else:
                 value = show_number(float(solved.value))
-                rows.append([start, value, f"{solved.states:,}", _clip(solved.best or [], 60)])
+                rows.append([start, value, f"{solved.states:,}", _first_few(solved.best or [])])
                 warnings += solved.warnings
             advance(1)
     warn(warnings)
