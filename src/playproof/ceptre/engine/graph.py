@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from playproof.base.budget import OutOfTime, check_time
 from playproof.ceptre.kernel.position import QUIESCE, Position
@@ -10,7 +10,7 @@ from playproof.ceptre.kernel.program import Query, Restriction
 
 CHANCE = -1  # the owner of a move that is no player's
 NO_RULE = -1  # the rule of `(quiesce)`
-MAX_RESTRICTIONS = 8  # an edge has one byte for them
+OUT_OF_TIME = "the time limit was reached"
 
 
 class Survey(NamedTuple):
@@ -27,6 +27,7 @@ class Survey(NamedTuple):
     quiesce: bool = False
     states: int = 2_000_000
     edges: Literal["none", "targets", "full"] = "none"
+    #: At most eight, as an edge has one byte for them.
     restrictions: Sequence[Restriction] = ()
     #: The state to begin with, if not the `#trace`'s. It must be one that play can reach.
     start: Position | None = None
@@ -76,6 +77,11 @@ class StateGraph:
         self.rules: Sequence[int] = array("i")
         self.allowed: Sequence[int] = array("B")
 
+    def made_by(self, engine: str, reason: str) -> Self:
+        """Note which engine searched, and why that one did."""
+        self.engine, self.reason = engine, reason
+        return self
+
     @property
     def hits(self) -> dict[int, int]:
         """By a pattern's number, the nearest state that matches it."""
@@ -118,13 +124,17 @@ class Limits:
         #: The search stops once it has found more states than this.
         self.most = survey.states
 
+    def restart(self) -> None:
+        """A search begins again, or goes back to an earlier one. Progress is not taken back."""
+        self.most = self._survey.states
+
     def goals_found(self, count: int) -> None:
         """Note that the last goal was found when there were `count` states."""
         self.most = min(self.most, count + self._survey.afterwards - 1)
 
     def reached(self, count: int) -> str:
         """The limit that a search with so many states has reached, if any."""
-        if self._survey.progress:
+        if self._survey.progress and count > self._reported:
             self._survey.progress(count - self._reported)
             self._reported = count
         if count > self._survey.states:
@@ -134,5 +144,5 @@ class Limits:
         try:
             check_time()
         except OutOfTime:
-            return "the time limit was reached"
+            return OUT_OF_TIME
         return ""

@@ -96,7 +96,8 @@ class Visits(NamedTuple):
 class Machine(Protocol):
     """One play, which changes in place. Sensors never answer."""
 
-    steps: int
+    @property
+    def steps(self) -> int: ...
 
     @property
     def fired(self) -> Sequence[int]:

@@ -22,11 +22,13 @@ class Runs:
         self._sides = Sides(engine.task)
         self._sides.turns, self._sides.unrestricted = tally.turns, tally.unrestricted
 
-    def play(self, machine: Machine, chance: Chance, run: int) -> None:
-        """Play a run to its end."""
+    def play(
+        self, machine: Machine, chance: Chance, run: int, sample: int = 0, values: Sequence[int] = ()
+    ) -> None:
+        """Play a run to its end. One that has begun has its next sample and its last measures."""
         task, tally = self._task, self._tally
         if task.measures:
-            stop, measures = self._measured(machine, chance)
+            stop, measures = self._measured(machine, chance, sample, values)
         else:
             stop, measures = self._sides.play(machine, chance, self._steps, self._steps), ()
         matches = tuple([machine.holds(number) for number in range(len(task.patterns))])
@@ -39,9 +41,9 @@ class Runs:
         if stop == "violated" and (tally.first_violation is None or run < tally.first_violation):
             tally.first_violation = run
 
-    def _measured(self, machine: Machine, chance: Chance) -> tuple[Stop, Sequence[int]]:
-        values = [0] * len(self._task.measures)
-        for sample in count():
+    def _measured(self, machine: Machine, chance: Chance, first: int, last: Sequence[int]) -> tuple[Stop, Sequence[int]]:
+        values = list(last) or [0] * len(self._task.measures)
+        for sample in count(first):
             pause = min(sample_step(sample), self._steps)
             stop = self._sides.play(machine, chance, pause, self._steps)
             for number, before in enumerate(values):

@@ -7,9 +7,11 @@ are left out. The stage and its phase count as one more fact.
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from math import inf
 from typing import Any, NamedTuple, cast
 
-from playproof.ceptre.engine.graph import CHANCE, NO_RULE, Limits, StateGraph, Survey
+from playproof.base.budget import OutOfTime
+from playproof.ceptre.engine.graph import CHANCE, NO_RULE, OUT_OF_TIME, Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.engine import PythonEngine
 from playproof.ceptre.engine.turns import allowed_effects, is_allowed
@@ -22,6 +24,7 @@ from playproof.play.chance import Chance
 
 MAX_BYTES = 1 << 30  # of stored states
 _MAX_CHANGES = 200_000  # matches whose effect is remembered
+_SAMPLES = 60
 _ALL_ALLOW = 255
 
 _Change = tuple[tuple[int, int], ...]
@@ -40,8 +43,10 @@ def _control(stage: str, phase: Phase) -> Fact:
 class Explorer:
     """One search."""
 
-    def __init__(self, setting: Setting, survey: Survey) -> None:
-        self._setting, self._survey = setting, survey
+    def __init__(self, setting: Setting, survey: Survey, limits: Limits) -> None:
+        self._setting, self._survey, self._limits = setting, survey, limits
+        self._missing = set(survey.goals)
+        self._found_at: int | None = None
         engine = PythonEngine(Task(setting, patterns=survey.patterns))
         self._schema = schema = engine.compiled.schema
         start = survey.start or setting.start()
@@ -61,28 +66,50 @@ class Explorer:
         self._weights: list[int] = []
         self._payoffs: list[tuple[int, ...]] = []
 
+    def run_while_under(self, states: int) -> StateGraph | None:
+        """None if the search finds more states than this. `run` can then go on with it."""
+        return self._finish() if self._advance(states) else None
+
     def run(self) -> StateGraph:
         """Search until there is no new state, or a limit is reached."""
-        graph, survey, limits = self._graph, self._survey, Limits(self._survey)
-        missing = set(survey.goals)
-        for number, state in enumerate(self._order):
+        self._advance(inf)
+        return self._finish()
+
+    def samples(self) -> list[Position]:
+        """Some of the states that have been found."""
+        return [*map(self._position, range(0, len(self._order), 1 + len(self._order) // _SAMPLES))]
+
+    def _advance(self, pause: float) -> bool:
+        graph, survey, limits = self._graph, self._survey, self._limits
+        while graph.expanded < len(self._order):
+            if self._found_at is not None:
+                limits.goals_found(self._found_at)
             graph.limit = limits.reached(len(self._order))
             if self._stored > MAX_BYTES:
                 graph.limit = f"the states fill more than {MAX_BYTES >> 20:,} MB"
-            if graph.limit:
-                break
-            self._visit(_unpack(state))
+            if graph.limit or len(self._order) > pause:
+                return bool(graph.limit)
+            self._visit(_unpack(self._order[graph.expanded]))
             found = {p for p in range(len(survey.patterns)) if self._machine.holds(p)}
+            if found.isdisjoint(survey.ends):
+                try:
+                    self._expand(graph.expanded)
+                except OutOfTime:
+                    graph.limit = OUT_OF_TIME
+                    break
             for pattern, matching in enumerate(graph.matches):
                 matching.append(pattern in found)
             graph.is_quiet.append(self._machine.phase == "quiet")
-            if missing and not (missing := missing - found):
-                limits.goals_found(len(self._order))
-            if found.isdisjoint(survey.ends):
-                self._expand(number)
+            if self._missing and self._missing <= found:
+                self._found_at = len(self._order)
+            self._missing -= found
             if survey.edges != "none":
                 self._starts.append(len(self._targets))
             graph.expanded += 1
+        return True
+
+    def _finish(self) -> StateGraph:
+        graph = self._graph
         graph.count, graph.parents, graph.dead_ends = (
             len(self._order),
             self._parents,

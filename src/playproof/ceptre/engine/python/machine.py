@@ -32,6 +32,8 @@ _FIRST_WASTE = 50_000
 _TOLERANCE = 64
 _SPELL = 32
 
+_INTERPRETED = 100  # the work of a firing that the kernel makes, in draws
+
 
 class PythonMachine:
     """Plays at random from the start, or from a given state. Sensors never answer."""
@@ -53,6 +55,9 @@ class PythonMachine:
         #: The rule and the match of each step, if the engine records.
         self.record: list[tuple[int, Any]] = []
         self._replay: Replay | None = None
+        #: The matches that it has listed and the like, as a measure of its effort.
+        self.work = 0
+        self._checked = False  # whether the invariants have been looked at
         self._chance = chance
         self._rules = compiled.setting.program.rules
         self.at: list[int] = []
@@ -81,6 +86,11 @@ class PythonMachine:
             host=self,  # for the methods from `has_move` on
         )
 
+    def resume(self, steps: int, fired: Sequence[int], replay: Replay | None) -> None:
+        """Count as its own the steps that led to its start, and go on with their record."""
+        self.steps, self.fired[:], self._replay = steps, fired, replay
+        self._review += steps
+
     def close(self) -> None:
         """Hand the functions on to the next machine, and with them the memory of this state."""
         self._compiled.spare = self._code
@@ -97,8 +107,9 @@ class PythonMachine:
     def play(self, limit: int | None, stops: Collection[str] = ()) -> Stop:
         at = self.at
         numbers = [self._compiled.schema.stages[stage] for stage in stops]
-        if not self.steps and self.broken() is not None:
-            return "violated"
+        if not self._checked:
+            self._checked = True
+            at[1] = at[1] if self.broken() is None else BROKEN
         if self.quiet and self.steps != limit and at[1] == PLAYING:
             self._leave_quiet_stage()
         while at[1] == PLAYING and self.steps != limit:
@@ -302,6 +313,7 @@ class PythonMachine:
                 found.append((weight, (rule, match)))
                 total += weight
         self._found = found
+        self.work += len(found) + 4
         return total
 
     def take(self, drawn: int) -> None:
@@ -316,6 +328,7 @@ class PythonMachine:
 
     def fire_interpreted(self, number: int, listed: Any) -> None:
         effect = self.effect(self._rules[number], 1, listed)
+        self.work += _INTERPRETED + len(effect.consumed) + len(effect.produced)
         self.change(effect.consumed, effect.produced)
 
     def interpret_pattern(self, number: int) -> list[Listed]:

@@ -35,15 +35,15 @@ class Bound:
     def size(self) -> int:
         return self.high - self.low + 1
 
-    def widen(self, value: int) -> bool:
-        """Make room for a value, and more. False if it lies beyond the floor or the ceiling."""
-        if not self.floor <= value <= self.ceiling:
-            return False
+    def can_widen(self, value: int) -> bool:
+        return self.floor <= value <= self.ceiling
+
+    def widen(self, value: int) -> None:
+        """Make room for a value that `can_widen` allows, and for more."""
         if value > self.high:
             self.high = min(self.ceiling, max(value, 1) * self.growth - 1)
         if value < self.low:
             self.low = max(self.floor, min(value, -1) * self.growth)
-        return True
 
     def describe(self) -> str:
         """What has happened when the code reports this bound."""

@@ -90,6 +90,9 @@ class Planner:
     ) -> None:
         self._outline, self._schema = outline, outline.schema
         self.bounds = Bounds()
+        #: How often a bound has widened. A plan holds until this changes.
+        self.widenings = 0
+        self._plan: DensePlan | None = None
         self._room = 4 if generous else 1
         rows = self._rows(samples)
         terms = {t for each in rows.values() for sample in each for row in sample for t in row}
@@ -140,14 +143,24 @@ class Planner:
                     found[relation, column] = ANY if numbers[kind].signed else (0, ANY[1])
         return found
 
+    def widen(self, passed: Passed) -> bool:
+        """Make room for a value that passed its bound. False if there can be none."""
+        if not passed.bound.can_widen(passed.value):
+            return False
+        passed.bound.widen(passed.value)
+        self.widenings += 1
+        self._plan = None
+        return True
+
     def plan(self) -> DensePlan:
         """The plan for today's bounds. All plans try the matches of a rule in the same order."""
-        try:
-            return _Drafting(
-                self._outline, self._encoding(), self.bounds, self._shapes, self._orderer
-            ).plan()
-        except Passed:
-            raise Unsupported("a number of more than 61 bits") from None
+        if self._plan is None:
+            parts = self._outline, self._encoding(), self.bounds, self._shapes, self._orderer
+            try:
+                self._plan = _Drafting(*parts).plan()
+            except Passed:
+                raise Unsupported("a number of more than 61 bits") from None
+        return self._plan
 
 
 class _Drafting:

@@ -138,7 +138,7 @@ class InStage:
 Step = Let | Guard | Pick | Lookup | Span | Prove | Without | InStage
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Join:
     """`steps` and then `tail`. If there is a tail, it is a pick and steps that cannot fail or
     change the weight, so its matches can be counted without going through them."""

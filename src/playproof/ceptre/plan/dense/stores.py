@@ -84,6 +84,27 @@ class Store:
         column = max(self.keys, key=lambda key: self.columns[key].size)
         return self.index(tuple(key for key in self.keys if key != column), column)
 
+    def packed_range(self, column: int | None, bounds: Bounds) -> tuple[int, int, Bound | None]:
+        """The range that a stored state has room for in a value column, or with none in a count.
+
+        It includes 0, which an empty row holds. If it is a guess, its bound comes with it.
+        """
+        if column is None:
+            widest, seen, subject = (0, self.copies.high), (0, self.shape.most_copies), self.copies
+        else:
+            held = self.columns[column]
+            widest = min(held.low, 0), max(held.high, 0)
+            if held.bound is None:
+                return *widest, None
+            seen, subject = self.shape.seen[column], held.bound
+        spare = 2 if column is None else 5
+        high = (1 << max(seen[1], -seen[0], 2).bit_length() + spare) - 1
+        if widest[1] - widest[0] <= 2 * high:
+            return *widest, None
+        now = max(widest[0], -high - 1), min(widest[1], high)
+        bound = bounds.guess((subject, "packed"), subject.subject, now, widest, 64)
+        return bound.low, bound.high, bound
+
     def cells(self, keys: Sequence[int]) -> int:
         return prod(self.columns[key].size for key in keys)
 
@@ -209,7 +230,8 @@ class Shape:
     def _set_bounds(self) -> None:
         name, guess = f"`{self.relation.name}`", self._bounds.guess
         wary = self._generous and not self._stays_single(self.keys)
-        piled = any(copies > 1 for rows in self._samples for copies in rows.values())
+        self.most_copies = max(max(rows.values(), default=0) for rows in self._samples)
+        piled = self.most_copies > 1
         copies = MAX_COPIES if piled or wary or (not self._fixed and self._may_pile_up()) else 1
         subject = f"the number of copies of one {name} fact"
         self.copies = guess((self, "copies"), subject, (0, copies), (0, MAX_COPIES), MAX_COPIES)

@@ -1,0 +1,66 @@
+"""A short trial on the Python engine, from which a dense plan takes its guesses.
+
+It uses a fixed seed and counts work, not time, so the same program always gives the same trial.
+"""
+
+from typing import NamedTuple
+
+from playproof.base.budget import OutOfTime
+from playproof.base.errors import PlayproofError
+from playproof.ceptre.engine.python.engine import PythonEngine
+from playproof.ceptre.kernel.position import Position
+from playproof.play.chance import Chance
+
+_STEPS = 1000  # in all
+_RUN = 400  # steps of one run
+_RUNS = 60
+_FACTS = 12_000  # in all samples
+_SAMPLES = 400
+_MAX_WORK = 150_000
+
+
+class Trial(NamedTuple):
+    """`length` is the mean number of steps of a run, or None if some run did not end."""
+
+    samples: list[Position]
+    length: float | None
+    work: float  # the Python engine's for one step, in draws
+
+
+def try_out(engine: PythonEngine, steps: int) -> Trial:
+    """Play a few runs of at most so many steps, and keep some of their states."""
+    samples: list[Position] = []
+    made = work = runs = 0
+    ended = True
+    size = len(set(engine.task.setting.trace.facts)) + 1
+    # An odd gap, so that the samples do not all fall on one player's turn.
+    gap = max(_STEPS // _SAMPLES, _STEPS * size // _FACTS) | 1
+    try:
+        while made < _STEPS and runs < _RUNS and work < _MAX_WORK:
+            chance = _Counted(runs)
+            machine, limit = engine.machine(chance), min(steps, _RUN)
+            pause, stop = runs % gap, "limit"
+            while stop == "limit" and machine.steps < limit and work + machine.work < _MAX_WORK:
+                stop = machine.play(pause := min(pause + gap, limit))
+                samples.append(machine.position())
+            ended &= stop != "limit" or machine.steps == steps
+            runs, made, work = runs + 1, made + machine.steps, work + machine.work + chance.draws
+            machine.close()
+    except OutOfTime:
+        raise
+    except PlayproofError:
+        ended = False  # a real run will meet the same error, if it goes the same way
+    return Trial(samples, made / runs if ended and runs else None, work / max(made, 1))
+
+
+class _Counted(Chance):
+    def __init__(self, run: int) -> None:
+        super().__init__(0, "trial", run)
+        self.draws = 0
+        bits = self.bits
+
+        def counted(width: int, /) -> int:
+            self.draws += 1
+            return bits(width)
+
+        self.bits = counted

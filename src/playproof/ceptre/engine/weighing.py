@@ -1,0 +1,130 @@
+"""Whether a job is quicker on WebAssembly, from a trial and from the cost that the plan expects.
+
+Times are in nanoseconds on a typical machine. Only their ratios matter.
+"""
+
+from collections import Counter
+
+from playproof.base.budget import OutOfTime
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.ceptre.engine.graph import Limits, StateGraph, Survey
+from playproof.ceptre.engine.interface import Engine, Search, Task
+from playproof.ceptre.engine.python.engine import PythonEngine
+from playproof.ceptre.engine.python.exploring import Explorer
+from playproof.ceptre.engine.trial import Trial, try_out
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.program import Restriction
+from playproof.ceptre.plan.dense.bounds import Passed, Unsupported
+from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
+from playproof.ceptre.plan.dense.printing import show_dense_plan
+from playproof.ceptre.plan.dense.steps import DensePlan
+from playproof.ceptre.plan.sampling.joins import show_plan
+
+_PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 500, 300, 700, 200_000
+_NATIVE_OPERATION = 0.6
+_IMPORT, _COMPILE_RULE = 100e6, 6e6
+_LARGE_WORLD = 5000  # facts; with more, drawing matches always beats counting them
+_LONG = 10**9
+_MAX_PLAYOUTS = 1 << 24
+_ASKED, _FITS = "it was asked for", "every rule compiles"
+
+
+def _outline(task: Task) -> Outline:
+    hows = [side.how for side in task.sides]
+    if any(isinstance(how, Search) and how.playouts > _MAX_PLAYOUTS for how in hows):
+        raise Unsupported(f"a search of more than {_MAX_PLAYOUTS:,} playouts")
+    restrictions = [how for how in hows if isinstance(how, Restriction)]
+    invariants = [invariant.pattern for invariant in task.invariants]
+    return Outline(task.setting, Questions(invariants, task.patterns, task.measures, restrictions))
+
+
+def _refusal(fault: Unsupported) -> PlayproofError:
+    message, hint = f"the WebAssembly engine cannot run {fault.construct}", "use `--engine auto`"
+    return fault.place.error(message, hint) if fault.place else PlayproofError(f"{message}; {hint}")
+
+
+def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: bool) -> Planner | str:
+    """The planner for the WebAssembly engine, or the reason for keeping to Python."""
+    facts = len(set(task.setting.trace.facts))
+    if facts > _LARGE_WORLD and not forced:
+        return f"with {facts:,} facts, drawing a match is quicker than counting them all"
+    outline = _outline(task)
+    trial = try_out(python, steps)
+    length = min(trial.length or steps, steps) + 1
+    step = _PYTHON_STEP + _PYTHON_DRAW * trial.work + _PYTHON_FACT * facts / length
+    playouts = [side.how.playouts for side in task.sides if isinstance(side.how, Search)]
+    work = runs * length * (1 + max(playouts, default=0) * length / 2)
+    in_python = work * step + runs * length * _PYTHON_TURN * bool(task.sides)
+    compiling = _IMPORT + _COMPILE_RULE * len(outline.rules)
+    if in_python < compiling and not forced:
+        return "the job is too small to repay compiling"
+    planner = Planner(outline, [sample.facts for sample in trial.samples])
+    natively = compiling + work * _native_step(planner.plan(), trial, length)
+    if natively > in_python and not forced:
+        return "its rules have so many matches that drawing one is quicker than counting them all"
+    return planner
+
+
+def _native_step(plan: DensePlan, trial: Trial, length: float) -> float:
+    stages = Counter(sample.stage for sample in trial.samples)
+    own = plan.rules[: len(plan.schema.program.rules)]
+    counting = sum(rule.join.cost * stages[rule.rule.stage] for rule in own) / (stages.total() or 1)
+    checking = sum(invariant.cost for invariant in plan.invariants) / 2
+    cells = sum(s.cells(s.keys) for s in plan.stores.values() if s.relation.fixed is None)
+    return _NATIVE_OPERATION * (1.5 * counting + checking + cells / 8 / length)
+
+
+def engine_for(task: Task, runs: int, steps: int, *, forced: bool) -> Engine:
+    """See `choosing.build_engine`."""
+    python = PythonEngine(task)
+    try:
+        decision = _decide(task, python, runs, steps, forced)
+        if isinstance(decision, Planner):
+            from playproof.ceptre.engine.wasm.engine import WasmEngine
+
+            return WasmEngine(task, decision, _ASKED if forced else _FITS)
+    except Unsupported as fault:
+        if forced:
+            raise _refusal(fault) from None
+        decision = f"WebAssembly cannot run {fault}"
+    python.reason = decision
+    return python
+
+
+def explore(
+    setting: Setting, survey: Survey, explorer: Explorer, limits: Limits, *, forced: bool
+) -> StateGraph:
+    """Search on WebAssembly, or else let the Python explorer go on from where it is."""
+    restrictions = survey.restrictions if survey.edges == "full" else ()
+    try:
+        outline = Outline(setting, Questions((), survey.patterns, (), restrictions))
+        samples = [*explorer.samples(), *try_out(PythonEngine(Task(setting)), _LONG).samples]
+        planner = Planner(outline, [sample.facts for sample in samples])
+        from playproof.ceptre.engine.wasm.explorer import explore_natively
+
+        return explore_natively(planner, survey, limits).made_by("wasm", _ASKED if forced else _FITS)
+    except Unsupported as fault:
+        if forced:
+            raise _refusal(fault) from None
+        reason = f"WebAssembly cannot run {fault}"
+    except Passed as passed:
+        reason = f"on WebAssembly, {passed}"
+    except OutOfTime:
+        reason = "the time ran out while compiling"
+    except LimitReached as limit:
+        reason = str(limit)
+    limits.restart()
+    return explorer.run().made_by("python", reason)
+
+
+def describe(task: Task) -> str:
+    """See `choosing.describe_plan`."""
+    python = PythonEngine(task)
+    try:
+        decision = _decide(task, python, _LONG, task.setting.trace.limit or _LONG, False)
+    except Unsupported as fault:
+        decision = f"WebAssembly cannot run {fault}"
+    if isinstance(decision, Planner):
+        return f"Engine: wasm, as {_FITS}.\n\n{show_dense_plan(decision.plan())}"
+    compiled = python.compiled
+    return f"Engine: python, as {decision}.\n\n{show_plan(compiled.schema, compiled.start.plan)}"
