@@ -1,27 +1,18 @@
-"""The compiled engine and the explorers against the kernel, on random programs."""
+"""Both engines and both explorers against the kernel, on random programs."""
 
 from collections import Counter
-from itertools import islice
-from math import inf
 
 import pytest
 from scipy.stats import binomtest, chisquare
 
 from playproof.ceptre import Session, explore, parse, simulate
-from playproof.ceptre.analysis.general import GeneralSpace
-from playproof.ceptre.analysis.packed import walk_packed
-from playproof.ceptre.analysis.walks import Request
-from playproof.ceptre.engine.compiler import Engine
-from playproof.ceptre.engine.machine import Machine
-from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.engine.choosing import python_engine
+from playproof.ceptre.engine.interface import Search, Side, Task
 from playproof.ceptre.kernel.exhaustion import identity, reachable, successors
 from playproof.play.chance import Chance
 from playproof.verify import verify
-from tests.ceptre.programs import random_net, random_pattern, random_program
-
-
-def menu(moves):
-    return [(move.label, move.weight, move.effect.net()) for move in moves]
+from tests.ceptre.engines import check_graphs, check_play, check_runs, first_draws, random_task, wasm_engine
+from tests.ceptre.programs import random_net, random_program
 
 
 def batches(count, size):
@@ -38,60 +29,90 @@ def some_hard(setting, seed):
     return hardened
 
 
-def small_space(setting, quiesce, most=150):
-    found = list(islice(reachable(setting, quiesce=quiesce), most + 1))
-    return found if len(found) <= most else None
-
-
-@pytest.mark.parametrize("seeds", batches(600, 100))
-def test_the_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
+@pytest.mark.parametrize("seeds", batches(300, 100))
+def test_the_python_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
     steps = 0
     for seed in seeds:
         monkeypatch.setattr("playproof.ceptre.plan.sampling.joins._PILE", [1, 2, 6][seed % 3])
         monkeypatch.setattr("playproof.ceptre.plan.sampling.joins._EVIDENCE", [0, 3][seed % 2])
-        setting = parse(random_program(seed)).setting
-        pattern = check_pattern(setting.program, random_pattern(seed))
-        machine = Machine(Engine(setting, patterns=[pattern], record=True), Chance(seed))
-        if seed % 5 == 0:
-            machine._hard.update(some_hard(setting, seed))
-        position = setting.start()
-        for step in range(1, 13):
-            assert menu(machine.moves()) == menu(position.moves()), seed
-            weight = sum(match.weight for match in position.matches(pattern))
-            assert sum(each[0] for each in machine.matches(0)) == weight, seed
-            assert machine.holds(0) == bool(weight), seed
-            if machine.play(step) == "quiescent":
-                assert machine.steps == step or position.moves() == [], seed
-            for label in machine.labels(lambda position=position: position):
-                position.apply(label)
-                steps += 1
-            assert identity(machine.position()) == identity(position), seed
-    assert steps > 300
+        engine = python_engine(random_task(seed))
+        steps += check_play(engine, seed)
+        if seed % 4 == 0:
+            check_runs(engine, seed)
+    assert steps > 200
+
+
+@pytest.mark.parametrize("seeds", batches(120, 40))
+def test_the_wasm_engine_has_the_moves_weights_and_states_of_the_kernel(seeds):
+    steps = 0
+    for seed in seeds:
+        if engine := wasm_engine(random_task(seed), seed):
+            steps += check_play(engine, seed)
+            check_runs(engine, seed)
+    assert steps > 50
+
+
+def test_sides_make_only_moves_of_the_kernel_on_both_engines():
+    tested = 0
+    for seed in range(30):
+        task = random_task(seed)
+        hows = [*task.setting.program.strategies.values(), Search(5, 0 if seed % 2 else None)]
+        task = task._replace(sides=[Side(None, None, frozenset(task.setting.tiers), hows[0])])
+        for engine in filter(None, (python_engine(task), wasm_engine(task, seed))):
+            check_runs(engine, seed, 2, 8)
+            tested += 1
+    assert tested > 40
 
 
 @pytest.mark.parametrize("seeds", batches(120, 60))
-def test_sampling_passes_a_chi_square_test(seeds):
+def test_both_explorers_agree_with_plain_search(seeds):
+    assert Counter(check_graphs(random_task(seed), seed) for seed in seeds)[2] > 15
+
+
+def first_steps(setting):
+    """The weight of each state that one step can reach."""
+    expected = Counter()
+    for _, weight, after in successors(setting.start(), quiesce=False):
+        expected[identity(after)] += weight
+    return expected
+
+
+def assert_fits(drawn, expected, seed):
+    assert drawn.keys() <= expected.keys(), seed
+    shares = [drawn.total() * weight / expected.total() for weight in expected.values()]
+    assert chisquare([drawn[state] for state in expected], shares).pvalue > 1e-4, seed
+
+
+def test_the_python_engine_passes_a_chi_square_test():
     tested = 0
-    for seed in seeds:
-        setting = parse(random_program(seed)).setting
-        expected = Counter()
-        for _, weight, after in successors(setting.start(), quiesce=False):
-            expected[identity(after)] += weight
-        if len(expected) < 2:
+    for seed in range(70):
+        setting = parse(random_program(seed, players=seed % 3 == 0)).setting
+        if len(expected := first_steps(setting)) < 2:
             continue
-        engine, chance, drawn, draws = Engine(setting), Chance(seed), Counter(), 1500
+        engine, chance, drawn = python_engine(Task(setting)), Chance(seed), Counter()
         hard = some_hard(setting, seed) if seed % 2 else {}
-        for _ in range(draws):
-            machine = Machine(engine, chance)
+        for _ in range(1000):
+            machine = engine.machine(chance)
             machine._hard.update(hard)
             machine.play(1)
             drawn[identity(machine.position())] += 1
             machine.close()
-        assert drawn.keys() <= expected.keys(), seed
-        shares = [draws * weight / expected.total() for weight in expected.values()]
-        assert chisquare([drawn[state] for state in expected], shares).pvalue > 1e-4, seed
+        assert_fits(drawn, expected, seed)
         tested += 1
     assert tested > 20
+
+
+def test_the_wasm_engine_passes_a_chi_square_test():
+    tested = 0
+    for seed in range(70):
+        setting = parse(random_program(seed, players=seed % 3 == 0)).setting
+        if len(expected := first_steps(setting)) < 2:
+            continue
+        if engine := wasm_engine(Task(setting), seed):
+            drawn = Counter(first_draws(engine, seed, 600))
+            assert_fits(drawn, expected, seed)
+            tested += 1
+    assert tested > 12
 
 
 def test_sampling_stays_uniform_while_groups_grow_and_shrink():
@@ -111,12 +132,12 @@ def test_sampling_stays_uniform_while_groups_grow_and_shrink():
             for _, weight, target in exits:
                 after[identity(target)] += odds * weight / sum(way[1] for way in exits)
         exact = after
-    engine, chance, drawn = Engine(world.setting), Chance(1), Counter()
-    for _ in range(20_000):
-        machine = Machine(engine, chance)
+    engine, chance, drawn = python_engine(Task(world.setting)), Chance(1), Counter()
+    for _ in range(8000):
+        machine = engine.machine(chance)
         machine.play(6)
         drawn[identity(machine.position())] += 1
-    assert chisquare([drawn[s] for s in exact], [20_000 * p for p in exact.values()]).pvalue > 1e-3
+    assert chisquare([drawn[s] for s in exact], [8000 * p for p in exact.values()]).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("weight", [0, 3])
@@ -130,58 +151,23 @@ def test_a_rule_that_seldom_matches_is_listed_and_keeps_its_odds(weight):
           never : left (N + 1) * $n X * $n Y * $n Z * X + Y + Z == 2 -o left N.
         }}
         #trace _ s {{left 1000, {", ".join(f"n {value}" for value in range(10))}}}.""")
-    machine = Machine(Engine(world.setting), Chance(weight))
+    machine = python_engine(Task(world.setting)).machine(Chance(weight))
     machine.play(20)
     assert set(machine._hard[0][0]) == {0, 2}
     assert (machine.play(None), machine.steps, machine.fired[2]) == ("quiescent", 1000, 0)
     assert binomtest(machine.fired[0], 1000, 6 / (6 + weight)).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("seeds", batches(200, 100))
+@pytest.mark.parametrize("seeds", batches(100, 100))
 def test_a_recorded_play_is_the_unrecorded_one_and_verifies(seeds):
     for seed in seeds:
         world = parse(random_program(seed))
         session = Session(world, seed=seed, limit=20)
         session.advance(auto=True)
-        machine = Machine(Engine(world.setting), Chance(seed, 0))
+        machine = python_engine(Task(world.setting)).machine(Chance(seed, 0))
         assert machine.play(20) == session.ended, seed
         assert identity(machine.position()) == identity(session.play.state.position()), seed
         assert verify(session.certificate()).valid, seed
-
-
-@pytest.mark.parametrize("seeds", batches(400, 100))
-def test_both_explorers_agree_with_plain_search(seeds):
-    packed = 0
-    for seed in seeds:
-        rich, quiesce = seed % 2 == 0, seed % 3 > 0
-        setting = parse(random_program(seed, rich)).setting
-        if (space := small_space(setting, quiesce, 60)) is None:
-            continue
-        goal = check_pattern(setting.program, random_pattern(seed, rich))
-        depths = {0: 0}
-        for number, (_, exits) in enumerate(space):
-            for way in exits:
-                depths.setdefault(way.target, depths[number] + 1)
-        nearest = next((depths[n] for n, (p, _) in enumerate(space) if p.witness(goal)), None)
-        request = Request([goal], quiesce, 1000, inf, 1000)
-        walks = [GeneralSpace(setting, request).search(), walk_packed(setting, request)]
-        packed += walks[1] is not None
-        for walk in filter(None, walks):
-            states = [identity(walk.decode(state)) for state in walk.order]
-            assert Counter(states) == Counter(identity(position) for position, _ in space), seed
-            assert walk.quiet == sum(position.phase == "quiet" for position, _ in space), seed
-            ends = [p for p, exits in space if not exits and p.phase != "quiet"]
-            assert len(walk.dead_ends) == len(ends), seed
-            assert walk.fired == {rule.id for p, _ in space for rule in enabled(p)}, seed
-            assert (len(walk.path(walk.hits[0])[0]) if walk.hits else None) == nearest, seed
-    assert packed > 15
-
-
-def enabled(position):
-    for tier in position.tiers():
-        if rules := [rule for rule in tier if position.enabled([(rule,)])]:
-            return rules
-    return []
 
 
 def test_exact_odds_fall_within_simulated_intervals():

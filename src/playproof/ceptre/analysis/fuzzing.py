@@ -2,23 +2,28 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from math import inf
 from time import monotonic
 from typing import NamedTuple
 
+from playproof.base.budget import Budget, OutOfTime, check_time
 from playproof.base.errors import IllegalMove, PlayproofError
-from playproof.ceptre.engine.compiler import Engine
-from playproof.ceptre.engine.machine import Machine
+from playproof.ceptre.engine.choosing import build_engine
+from playproof.ceptre.engine.interface import EngineChoice, Task
+from playproof.ceptre.engine.stepwise import QUIESCE_ODDS
+from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Invariant
+from playproof.ceptre.kernel.readings import reading_move
 from playproof.ceptre.kernel.runs import certify
-from playproof.ceptre.kernel.sensing import NeedsReading, reading_move
+from playproof.ceptre.kernel.sensing import NeedsReading
 from playproof.ceptre.kernel.signature import STRING, Signature
 from playproof.ceptre.world import World
 from playproof.play.chance import Chance, fresh_seed
 from playproof.proof.certificate import Certificate
 
-_QUIESCE_ODDS = (0, 50, 4)  # by turns, a run's player never, seldom or often ends a stage
+_MAX_BATCH = 100_000  # runs
 _SHRINK_SECONDS = 20
 _WORDS = ("", "a", "north", "two words", "ünï")
 
@@ -39,16 +44,19 @@ def fuzz(
     steps: int = 1000,
     seed: int | None = None,
     progress: Callable[[int], object] | None = None,
+    engine: EngineChoice = "auto",
 ) -> Failure | None:
-    """Play with random choices, `(quiesce)` and sensor readings included.
+    """Look for a play that breaks an invariant, in `runs` random plays of at most `steps` each.
 
-    None means that no run failed, which proves nothing.
+    The choices include `(quiesce)` and sensor readings. None means that no run failed, which proves
+    nothing. `progress` is told how many more runs are done. `engine` is as for `simulate`.
     """
     setting = world.setting
+    setting.require_typed_start()
     if not setting.invariants:
         raise PlayproofError("there is nothing to test: add `#never PATTERN.`, or give --never")
     seed = fresh_seed() if seed is None else seed
-    return find_failure(setting, setting.invariants, runs, steps, seed, inf, progress)
+    return _search(Task(setting, setting.invariants), runs, steps, seed, progress, engine)
 
 
 def find_failure(
@@ -57,36 +65,47 @@ def find_failure(
     runs: int,
     steps: int,
     seed: int,
-    deadline: float,
+    deadline: float | None = None,  # FORWARD
     progress: Callable[[int], object] | None = None,
 ) -> Failure | None:
-    engine = Engine(setting, invariants=invariants, record=True)
-    for run in range(runs):
-        if monotonic() > deadline:
-            break
-        chance, odds = Chance(seed, run), _QUIESCE_ODDS[run % len(_QUIESCE_ODDS)]
-        play = _interpret if setting.clauses.sensors else _run
-        if (moves := play(engine, steps, chance, odds)) is not None:
-            return _shrink(engine, moves, min(deadline, monotonic() + _SHRINK_SECONDS))
+    """Like `fuzz`, for some invariants. It also gives None when the current budget runs out."""
+    try:
+        with Budget(None if deadline is None else deadline - monotonic()):
+            return _search(Task(setting, invariants), runs, steps, seed, progress, "auto")
+    except OutOfTime:
+        return None
+
+
+def _search(
+    task: Task,
+    runs: int,
+    steps: int,
+    seed: int,
+    progress: Callable[[int], object] | None,
+    choice: EngineChoice,
+) -> Failure | None:
+    engine = build_engine(task, choice, runs=runs, steps=steps)
+    first = 0
+    while first < runs:
+        size = 1 if engine.name == "python" else min(1 + first // 4, _MAX_BATCH, runs - first)
+        if task.setting.clauses.sensors:
+            moves = _interpret(task, steps, Chance(seed, first), first)
+        else:
+            moves = engine.find_violation(seed, range(first, first + size), steps)
+        if moves is not None:
+            return _shrink(task, moves)
+        first += size
         if progress:
-            progress(1)
+            progress(size)
     return None
 
 
-def _run(engine: Engine, steps: int, chance: Chance, odds: int) -> list[str] | None:
-    machine = Machine(engine, chance)
-    stops = {engine.schema.stages[stage] for stage in engine.setting.interactive if odds}
-    while (stop := machine.play(steps, stops)) == "stage":
-        if not chance.below(odds) and machine.has_move():
-            machine.quiesce()
-        machine.play(machine.steps + 1)
-    return [move for move, _ in machine.replay()[1]] if stop == "violated" else None
-
-
-def _interpret(engine: Engine, steps: int, chance: Chance, odds: int) -> list[str] | None:
-    position, signature = engine.setting.start(), engine.setting.program.signature
+def _interpret(task: Task, steps: int, chance: Chance, run: int) -> list[str] | None:
+    """One run on the kernel, as only that reads sensors."""
+    odds = QUIESCE_ODDS[run % len(QUIESCE_ODDS)]
+    position, signature = task.setting.start(), task.setting.program.signature
     moves: list[str] = []
-    while not position.broken(engine.invariants):
+    while not position.broken(task.invariants):
         try:
             options = position.moves()
         except NeedsReading as need:
@@ -100,15 +119,16 @@ def _interpret(engine: Engine, steps: int, chance: Chance, odds: int) -> list[st
             move = options[chance.weighted([option.weight for option in options])].label
             if odds and not chance.below(odds) and position.may_quiesce():
                 move = QUIESCE
-        position.apply(move)
+        apply_move(position, move)
         moves.append(move)
     return moves
 
 
 def _any_term(signature: Signature, kind: str, chance: Chance, depth: int) -> str:
     """A question mark stands for a term that could not be made."""
-    if kind in signature.naturals:
-        return str(chance.below(10 ** (1 + chance.below(3))))
+    if number := signature.numbers.get(kind):
+        size = chance.below(10 ** (1 + chance.below(3)))
+        return str(-size if number.signed and chance.below(2) else size)
     members = [member for member in signature.members(kind) if depth or not member.arguments]
     if not members:
         return json.dumps(chance.choice(_WORDS)) if kind == STRING else "?"
@@ -117,22 +137,25 @@ def _any_term(signature: Signature, kind: str, chance: Chance, depth: int) -> st
     return f"({' '.join((member.name, *inner))})" if inner else member.name
 
 
-def _shrink(engine: Engine, moves: list[str], deadline: float) -> Failure:
+def _shrink(task: Task, moves: list[str]) -> Failure:
     """Delta debugging: cut out ever smaller stretches while the same invariant still breaks."""
-    found_at, (moves, end) = len(moves), _attempt(engine, moves)
-    broken = end.broken(engine.invariants)
+    found_at = len(moves)
+    moves, end = _attempt(task, moves)
+    broken = end.broken(task.invariants)
     assert broken is not None
-    improved = True
-    while improved:
-        improved = False
-        for size in _sizes(len(moves)):
-            start = 0
-            while start < len(moves) and monotonic() < deadline:
-                shorter, last = _attempt(engine, moves[:start] + moves[start + size :])
-                if last.broken(engine.invariants) is broken and len(shorter) < len(moves):
-                    moves, end, improved = shorter, last, True
-                else:
-                    start += size if size > 8 else 1
+    with suppress(OutOfTime), Budget(_SHRINK_SECONDS):
+        before = inf
+        while len(moves) < before:
+            before = len(moves)
+            for size in _sizes(len(moves)):
+                start = 0
+                while start < len(moves):
+                    check_time()
+                    shorter, last = _attempt(task, moves[:start] + moves[start + size :])
+                    if last.broken(task.invariants) is broken and len(shorter) < len(moves):
+                        moves, end = shorter, last
+                    else:
+                        start += size if size > 8 else 1
     return Failure(broken.name, moves, found_at, certify(end, moves, "violated", broken.name))
 
 
@@ -142,19 +165,20 @@ def _sizes(length: int) -> Iterator[int]:
     yield from range(8, 0, -1)
 
 
-def _attempt(engine: Engine, moves: Sequence[str]) -> tuple[list[str], Position]:
+def _attempt(task: Task, moves: Sequence[str]) -> tuple[list[str], Position]:
     """Follow the moves as nearly as possible, up to the first broken invariant."""
-    position, made = engine.setting.start(), []
+    position, made = task.setting.start(), []
     for move in moves:
-        if position.broken(engine.invariants):
+        if position.broken(task.invariants):
             break
         try:
-            position.apply(move)
+            apply_move(position, move)
         except IllegalMove:
             # A label holds values, such as a score, that a cut has changed.
             if (nearest := _nearest(position, move)) is None:
                 continue
-            position.apply(move := nearest)
+            move = nearest
+            apply_move(position, move)
         made.append(move)
     return made, position
 

@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -11,23 +10,26 @@ from typing import NamedTuple
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import parse_json
 from playproof.batch.workers import Workers
-from playproof.ceptre.analysis.balance import Balance, sample_step
-from playproof.ceptre.analysis.strategies import Rules, Sides, Strategy, resolve
-from playproof.ceptre.engine.machine import Machine, Stop
-from playproof.ceptre.engine.python.compiler import Listed
+from playproof.ceptre.analysis.balance import Balance
+from playproof.ceptre.analysis.doubts import strategy_warnings
+from playproof.ceptre.analysis.lineup import DEFAULT_STEPS, engine_sides
+from playproof.ceptre.analysis.measures import check_measure
+from playproof.ceptre.analysis.strategies import Resolved, Strategy, resolve
+from playproof.ceptre.engine.choosing import build_engine
+from playproof.ceptre.engine.interface import Engine, EngineChoice, Tally, Task
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.loading import restore_setting
-from playproof.ceptre.kernel.patterns import number
+from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Program, Rule
+from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
-from playproof.play.chance import Chance, fresh_seed
+from playproof.play.chance import fresh_seed
 from playproof.proof.certificate import Certificate
 
-DEFAULT_STEPS = 100_000  # for each run, where neither the caller nor the `#trace` gives a limit
-
-_SUM = re.compile(r"\s*sum\s+([^\s:]+)\s*:(.*)", re.DOTALL)
+_BATCHES = 32  # of a simulation, at least, so that progress shows and workers share the runs
+_MAX_BATCH = 1 << 20
 
 
 class _Order(NamedTuple):
@@ -36,116 +38,58 @@ class _Order(NamedTuple):
     token: str
     setup: str
     seed: int
+    runs: int
     steps: int
     counted: list[str]
     tracked: list[str]
-    strategies: Mapping[str, Strategy | Rules]
+    strategies: Mapping[str, Resolved]
+    engine: EngineChoice
 
 
-class _Measure:
-    """A pattern's number of matches or, written `sum N: PATTERN`, the total of a variable."""
-
-    def __init__(self, program: Program, text: str) -> None:
-        summed = _SUM.fullmatch(text)
-        self.query = query = check_pattern(program, summed[2] if summed else text, "--track")
-        slots = {v.name: slot for slot, v in enumerate(query.variables[: query.shown])}
-        self._slot = slots.get(summed[1]) if summed else None
-        if summed and (
-            self._slot is None or query.variables[self._slot].type not in program.signature.naturals
-        ):
-            raise PlayproofError(
-                f"`{summed[1]}` is not a number that `{summed[2].strip()}` matches"
-            )
-        self._place = program.traces[0].place
-
-    def take(self, matches: list[Listed]) -> int:
-        if self._slot is None:
-            return sum([weight for weight, _ in matches])
-        return sum([weight * number(values[self._slot], self._place) for weight, values in matches])
-
-
-class _Worker:
-    def __init__(self, setting: Setting, order: _Order, *, record: bool = False) -> None:
-        self._order = order
-        self._setting = setting
-        patterns = [check_pattern(setting.program, text, "--count") for text in order.counted]
-        self._measures = {text: _Measure(setting.program, text) for text in order.tracked}
-        patterns += (measure.query for measure in self._measures.values())
-        self._sides = Sides(setting, order.strategies, patterns, record=record)
-
-    def play(self, run: int, balance: Balance) -> tuple[Machine, Stop]:
-        chance = Chance(self._order.seed, run)
-        machine = Machine(self._sides.engine, chance)
-        if not self._measures:
-            return machine, self._sides.play(machine, self._order.steps, chance)
-        first, before = len(self._order.counted), dict.fromkeys(self._measures, 0)
-        changes = [balance._changes.setdefault(text, Counter()) for text in self._measures]
-        for index in range(self._order.steps + 1):
-            stop = self._sides.play(machine, min(sample_step(index), self._order.steps), chance)
-            for place, (text, measure) in enumerate(self._measures.items()):
-                if change := measure.take(machine.matches(first + place)) - before[text]:
-                    changes[place][index] += change
-                    before[text] += change
-            if stop != "limit" or machine.steps == self._order.steps:
-                break
-        return machine, stop
-
-    def tally(self, runs: range) -> Balance:
-        balance, rules = Balance(self._order.seed, len(runs)), self._setting.program.rules
-        firings, coverage, self._sides.stuck = [0] * len(rules), [0] * len(rules), 0
-        for run in runs:
-            machine, stop = self.play(run, balance)
-            balance.steps += machine.steps
-            balance.lengths[machine.steps] += 1
-            balance.endings[stop] += 1
-            for index, text in enumerate(self._order.counted):
-                balance.counts[text] += machine.holds(index)
-            for index, fired in enumerate(machine.fired):
-                if fired:
-                    firings[index] += fired
-                    coverage[index] += 1
-            if stop == "violated" and balance._first_violation is None:
-                balance._first_violation = run
-            machine.close()
-        for name, fired, covered in zip(rule_names(rules), firings, coverage, strict=True):
-            balance.firings[name], balance.coverage[name] = fired, covered
-        balance.unrestricted = self._sides.stuck
-        return balance
-
-    def certificate(self, run: int) -> Certificate:
-        position, made = self.play(run, Balance(0))[0].replay()
-        moves = [move for move, _ in made]
-        broken = position.broken()
-        return certify(position, moves, "violated", broken.name if broken else None)
+def _engine_for(setting: Setting, order: _Order) -> Engine:
+    """Every worker chooses the same engine, as the choice depends on nothing but the order."""
+    program = setting.program
+    patterns = [check_pattern(program, text, "--count") for text in order.counted]
+    measures = [check_measure(program, text, "--track") for text in order.tracked]
+    sides = engine_sides(
+        setting, order.strategies, patterns, steps=order.steps, engine=order.engine
+    )
+    # A chooser learns what its player has seen from the record.
+    record = any(callable(side.how) for side in sides)
+    task = Task(setting, setting.invariants, patterns, sides, measures, record)
+    return build_engine(task, order.engine, runs=order.runs, steps=order.steps)
 
 
 def rule_names(rules: Iterable[Rule]) -> list[str]:
     """A name for each rule, with its line where the name alone is not enough."""
     rules = list(rules)
     uses = Counter(rule.name for rule in rules)
-    plain = (uses[rule.name] == 1 and not rule.name.startswith("`") for rule in rules)
-    return [r.name + f" (line {r.place.line})" * (not p) for r, p in zip(rules, plain, strict=True)]
+    names = []
+    for rule in rules:
+        is_enough = uses[rule.name] == 1 and not rule.name.startswith("`")
+        names.append(rule.name if is_enough else f"{rule.name} (line {rule.place.line})")
+    return names
 
 
 # A process compiles the rules once, however many batches of a simulation it is given.
-_workers: dict[str, _Worker] = {}
+_engines: dict[str, Engine] = {}
 
 
-def _tally(job: tuple[_Order, range]) -> Balance:
+def _play_batch(job: tuple[_Order, range]) -> Tally:
     order, runs = job
-    worker = _workers.get(order.token)
-    if worker is None:
-        _workers.clear()
+    engine = _engines.get(order.token)
+    if engine is None:
+        _engines.clear()
         setting = restore_setting(parse_json(order.setup, "<setup>"))
-        worker = _workers[order.token] = _Worker(setting, order)
-    return worker.tally(runs)
+        engine = _engines[order.token] = _engine_for(setting, order)
+    return engine.tally(order.seed, runs, order.steps)
 
 
-def _batches(runs: int, largest: int) -> Iterator[range]:
+def _batches(runs: int, first: int) -> Iterator[range]:
     """Small at first, so that progress shows at once."""
     start = 0
     while start < runs:
-        size = min(1 + start // 8, largest, runs - start)
+        size = min(first + start // 4, 1 + runs // _BATCHES, _MAX_BATCH, runs - start)
         yield range(start, start + size)
         start += size
 
@@ -162,47 +106,94 @@ def simulate(
     jobs: int = 1,
     cluster: str | None = None,
     progress: Callable[[int], object] | None = None,
+    engine: EngineChoice = "auto",
 ) -> Balance:
-    """Play many times. A run stops at a broken invariant, and sensors never answer.
+    """Play `runs` times, for at most `steps` each, and add up what happened.
 
-    `count` are patterns to look for in each last state, and `track` patterns to count over time.
-    `strategies` go by side, which is a stage's name or a pattern; all other moves are random.
-    `cluster` is the address of a Dask scheduler. `progress` is told how many more runs are done.
+    A run stops at a broken invariant, and sensors never answer. `count` are patterns to look for in
+    each last state, and `track` patterns to count over time. `strategies` go by side, which is a
+    player, a stage or a pattern; all other moves are random.
+
+    The runs are shared among `jobs` processes, or the workers of the Dask scheduler whose address
+    is `cluster`. Neither changes the result for a `seed`, but the `engine` does: it is `python`,
+    `wasm`, or `auto` for the quicker one. `progress` is told how many more runs are done.
     """
     setting = world.setting
+    setting.require_typed_start()
     if runs < 1 or (steps or 0) < 0:
         raise PlayproofError(
             f"runs must be at least 1 and steps at least 0, not {runs} and {steps}"
         )
-    limit = next(n for n in (steps, setting.trace.limit, DEFAULT_STEPS) if n is not None)
     order = _Order(
         os.urandom(8).hex(),
         json.dumps(world.setup()),
         fresh_seed() if seed is None else seed,
-        limit,
+        runs,
+        next(limit for limit in (steps, setting.trace.limit, DEFAULT_STEPS) if limit is not None),
         list(dict.fromkeys(as_list(count))),
         list(dict.fromkeys(as_list(track))),
         {side: resolve(how) for side, how in (strategies or {}).items()},
+        engine,
     )
     workers = Workers(jobs, cluster)
     if workers != Workers(1):
-        try:
-            pickle.dumps(order.strategies)
-        except (pickle.PicklingError, AttributeError, TypeError):
-            raise PlayproofError(
-                "with several jobs, a strategy must be a module's own function"
-            ) from None
-    _workers[order.token] = _Worker(setting, order)
-    balance = Balance(order.seed)
+        _check_can_travel(order)
+    chosen = _engines[order.token] = _engine_for(setting, order)
+    tally = Tally()
     try:
-        for part in workers.map(_tally, ((order, b) for b in _batches(runs, 1 + runs // 64))):
-            balance._add(part)
+        batches = _batches(runs, 1 if chosen.name == "python" or order.strategies else 100)
+        for part in workers.map(_play_batch, ((order, batch) for batch in batches)):
+            tally.add(part)
             if progress:
-                progress(part.runs)
+                progress(part.results.total())
     finally:
-        _workers.pop(order.token, None)
-    if balance._first_violation is not None:
-        balance.violation = _Worker(setting, order, record=True).certificate(
-            balance._first_violation
-        )
+        _engines.pop(order.token, None)
+    return _balance(chosen, order, tally)
+
+
+def _check_can_travel(order: _Order) -> None:
+    try:
+        pickle.dumps(order.strategies)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise PlayproofError(
+            "with several jobs, a strategy must be a module's own function"
+        ) from None
+
+
+def _balance(engine: Engine, order: _Order, tally: Tally) -> Balance:
+    setting = engine.task.setting
+    balance = Balance(order.seed, order.runs, engine=engine.name, engine_reason=engine.reason)
+    players = player_names(setting.program) if setting.program.payoffs else []
+    for result, runs in tally.results.items():
+        balance.steps += result.steps * runs
+        balance.lengths[result.steps] += runs
+        balance.endings[result.stop] += runs
+        for text, matches in zip(order.counted, result.matches, strict=False):
+            balance.counts[text] += runs if matches else 0
+        for player, payoff in zip(players, result.payoffs, strict=False):
+            balance.payoffs.setdefault(player, Counter())[payoff] += runs
+        for text, value in zip(order.tracked, result.measures, strict=True):
+            balance.finals.setdefault(text, Counter())[value] += runs
+    for rule, name in enumerate(rule_names(setting.program.rules)):
+        balance.firings[name] += tally.firings[rule]
+        balance.coverage[name] += tally.coverage[rule]
+    balance._changes = {text: Counter() for text in order.tracked}
+    for (measure, sample), change in tally.changes.items():
+        balance._changes[order.tracked[measure]][sample] = change
+    balance.turns.update({side: tally.turns[n] for n, side in enumerate(order.strategies)})
+    balance.unrestricted = tally.unrestricted.total()
+    balance.warnings = strategy_warnings(setting, order.strategies, balance.turns, order.steps)
+    if tally.first_violation is not None:
+        balance._first_violation = tally.first_violation
+        moves = engine.moves_of(order.seed, tally.first_violation, order.steps)
+        balance.violation = _certify_violation(setting, moves)
     return balance
+
+
+def _certify_violation(setting: Setting, moves: list[str]) -> Certificate:
+    position = setting.start()
+    for move in moves:
+        apply_move(position, move)
+    broken = position.broken()
+    assert broken is not None, "the engine reported a violation that the kernel does not see"
+    return certify(position, moves, "violated", broken.name)

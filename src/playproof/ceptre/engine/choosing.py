@@ -4,6 +4,7 @@ The WebAssembly engine and its planner are imported only where they may be used,
 longer than a small job does.
 """
 
+from playproof.base.budget import OutOfTime
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.engine.graph import Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Task
@@ -45,9 +46,12 @@ def explore_states(setting: Setting, survey: Survey, engine: EngineChoice = "aut
     """Search breadth first. If the current budget runs out, the graph's `limit` says so."""
     _check(engine)
     limits = Limits(survey)
+    try:
+        explorer = Explorer(setting, survey, limits)
+    except OutOfTime:
+        return StateGraph.unsearched(survey, survey.start or setting.start())
     if engine == "python":
-        return Explorer(setting, survey, limits).run().made_by("python", _ASKED)
-    explorer = Explorer(setting, survey, limits)
+        return explorer.run().made_by("python", _ASKED)
     if engine == "auto" and (graph := explorer.run_while_under(_FEW_STATES)):
         return graph.made_by("python", "there are too few states to repay compiling")
     from playproof.ceptre.engine import weighing

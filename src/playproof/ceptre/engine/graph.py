@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Literal, NamedTuple, Self
 
 from playproof.base.budget import OutOfTime, check_time
@@ -10,6 +11,7 @@ from playproof.ceptre.kernel.program import Query, Restriction
 
 CHANCE = -1  # the owner of a move that is no player's
 NO_RULE = -1  # the rule of `(quiesce)`
+MAX_RESTRICTIONS = 8  # an edge has one byte for them
 OUT_OF_TIME = "the time limit was reached"
 
 
@@ -27,7 +29,6 @@ class Survey(NamedTuple):
     quiesce: bool = False
     states: int = 2_000_000
     edges: Literal["none", "targets", "full"] = "none"
-    #: At most eight, as an edge has one byte for them.
     restrictions: Sequence[Restriction] = ()
     #: The state to begin with, if not the `#trace`'s. It must be one that play can reach.
     start: Position | None = None
@@ -76,6 +77,14 @@ class StateGraph:
         self.owners: Sequence[int] = array("i")
         self.rules: Sequence[int] = array("i")
         self.allowed: Sequence[int] = array("B")
+
+    @classmethod
+    def unsearched(cls, survey: Survey, start: Position) -> Self:
+        """What is known if the time runs out before the search begins."""
+        graph = cls(survey, lambda _: start.copy(), lambda _: None)
+        graph.limit, graph.parents, graph.starts = OUT_OF_TIME, array("I", [0]), array("I", [0])
+        graph.payoffs = [array("q") for _ in start.setting.program.players]
+        return graph.made_by("python", "the time ran out before an engine was chosen")
 
     def made_by(self, engine: str, reason: str) -> Self:
         """Note which engine searched, and why that one did."""
@@ -128,9 +137,12 @@ class Limits:
         """A search begins again, or goes back to an earlier one. Progress is not taken back."""
         self.most = self._survey.states
 
-    def goals_found(self, count: int) -> None:
-        """Note that the last goal was found when there were `count` states."""
-        self.most = min(self.most, count + self._survey.afterwards - 1)
+    def goals_found(self, count: int, patience: float = inf) -> None:
+        """The last goal was found when there were `count` states. A slow explorer has the
+        `patience` for only so many more, unless the survey asks for all."""
+        more = self._survey.afterwards
+        if more < self._survey.states:
+            self.most = int(min(self.most, count + min(more, patience) - 1))
 
     def reached(self, count: int) -> str:
         """The limit that a search with so many states has reached, if any."""

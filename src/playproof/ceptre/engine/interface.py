@@ -80,6 +80,17 @@ class Tally:
     changes: Counter[tuple[int, int]] = field(default_factory=Counter)
     first_violation: int | None = None
 
+    def add(self, later: "Tally") -> None:
+        """Take in some later runs."""
+        self.results.update(later.results)
+        self.firings.update(later.firings)
+        self.coverage.update(later.coverage)
+        self.turns.update(later.turns)
+        self.unrestricted.update(later.unrestricted)
+        self.changes.update(later.changes)
+        if self.first_violation is None:
+            self.first_violation = later.first_violation
+
 
 def sample_step(index: int) -> int:
     """When measures are taken: after each of the first 64 steps, then 32 times in each doubling."""

@@ -23,7 +23,12 @@ class Runs:
         self._sides.turns, self._sides.unrestricted = tally.turns, tally.unrestricted
 
     def play(
-        self, machine: Machine, chance: Chance, run: int, sample: int = 0, values: Sequence[int] = ()
+        self,
+        machine: Machine,
+        chance: Chance,
+        run: int,
+        sample: int = 0,
+        values: Sequence[int] = (),
     ) -> None:
         """Play a run to its end. One that has begun has its next sample and its last measures."""
         task, tally = self._task, self._tally
@@ -41,7 +46,9 @@ class Runs:
         if stop == "violated" and (tally.first_violation is None or run < tally.first_violation):
             tally.first_violation = run
 
-    def _measured(self, machine: Machine, chance: Chance, first: int, last: Sequence[int]) -> tuple[Stop, Sequence[int]]:
+    def _measured(
+        self, machine: Machine, chance: Chance, first: int, last: Sequence[int]
+    ) -> tuple[Stop, Sequence[int]]:
         values = list(last) or [0] * len(self._task.measures)
         for sample in count(first):
             pause = min(sample_step(sample), self._steps)

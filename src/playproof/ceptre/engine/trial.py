@@ -13,7 +13,6 @@ from playproof.play.chance import Chance
 
 _STEPS = 1000  # in all
 _RUN = 400  # steps of one run
-_RUNS = 60
 _FACTS = 12_000  # in all samples
 _SAMPLES = 400
 _MAX_WORK = 150_000
@@ -27,16 +26,16 @@ class Trial(NamedTuple):
     work: float  # the Python engine's for one step, in draws
 
 
-def try_out(engine: PythonEngine, steps: int) -> Trial:
+def try_out(engine: PythonEngine, steps: int, runs: int = 60) -> Trial:
     """Play a few runs of at most so many steps, and keep some of their states."""
     samples: list[Position] = []
-    made = work = runs = 0
+    most, made, work, runs = runs, 0, 0, 0
     ended = True
     size = len(set(engine.task.setting.trace.facts)) + 1
     # An odd gap, so that the samples do not all fall on one player's turn.
     gap = max(_STEPS // _SAMPLES, _STEPS * size // _FACTS) | 1
     try:
-        while made < _STEPS and runs < _RUNS and work < _MAX_WORK:
+        while made < _STEPS and runs < most and work < _MAX_WORK:
             chance = _Counted(runs)
             machine, limit = engine.machine(chance), min(steps, _RUN)
             pause, stop = runs % gap, "limit"

@@ -10,6 +10,7 @@ from playproof.ceptre.kernel import players
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import Restriction
+from playproof.ceptre.kernel.sides import restricted_moves
 from playproof.play.chance import Chance
 
 # A search gives up where play cannot end. Its side then moves at random until the run is twice as
@@ -70,13 +71,7 @@ def draw_move(moves: Sequence[Firing], chance: Chance) -> Firing:
 
 def allowed_effects(restriction: Restriction, position: Position) -> set[object]:
     """What `is_allowed` needs to know about a position."""
-    search = position.search()
-    found = [
-        (rule, match)
-        for rule in restriction.rules
-        for match in search.matches(rule.query.premises, [None] * len(rule.query.variables))
-    ]
-    return {(move.rule.name, move.effect.net()) for move in position.merge(found)}
+    return {(move.rule.name, move.effect.net()) for move in restricted_moves(restriction, position)}
 
 
 def is_allowed(restriction: Restriction, effects: set[object], move: Firing) -> bool:

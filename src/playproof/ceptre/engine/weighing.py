@@ -29,7 +29,8 @@ _MAX_PLAYOUTS = 1 << 24
 _ASKED, _FITS = "it was asked for", "every rule compiles"
 
 
-def _outline(task: Task) -> Outline:
+def outline_of(task: Task) -> Outline:
+    """The first passes of a dense plan for a task. Raises Unsupported."""
     hows = [side.how for side in task.sides]
     if any(isinstance(how, Search) and how.playouts > _MAX_PLAYOUTS for how in hows):
         raise Unsupported(f"a search of more than {_MAX_PLAYOUTS:,} playouts")
@@ -38,17 +39,14 @@ def _outline(task: Task) -> Outline:
     return Outline(task.setting, Questions(invariants, task.patterns, task.measures, restrictions))
 
 
-def _refusal(fault: Unsupported) -> PlayproofError:
-    message, hint = f"the WebAssembly engine cannot run {fault.construct}", "use `--engine auto`"
-    return fault.place.error(message, hint) if fault.place else PlayproofError(f"{message}; {hint}")
-
-
 def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: bool) -> Planner | str:
     """The planner for the WebAssembly engine, or the reason for keeping to Python."""
     facts = len(set(task.setting.trace.facts))
     if facts > _LARGE_WORLD and not forced:
         return f"with {facts:,} facts, drawing a match is quicker than counting them all"
-    outline = _outline(task)
+    if any(callable(side.how) for side in task.sides) and not forced:
+        return "a side's moves are chosen in Python"
+    outline = outline_of(task)
     trial = try_out(python, steps)
     length = min(trial.length or steps, steps) + 1
     step = _PYTHON_STEP + _PYTHON_DRAW * trial.work + _PYTHON_FACT * facts / length
@@ -85,7 +83,7 @@ def engine_for(task: Task, runs: int, steps: int, *, forced: bool) -> Engine:
             return WasmEngine(task, decision, _ASKED if forced else _FITS)
     except Unsupported as fault:
         if forced:
-            raise _refusal(fault) from None
+            raise fault.refusal("the WebAssembly engine cannot run") from None
         decision = f"WebAssembly cannot run {fault}"
     python.reason = decision
     return python
@@ -102,10 +100,12 @@ def explore(
         planner = Planner(outline, [sample.facts for sample in samples])
         from playproof.ceptre.engine.wasm.explorer import explore_natively
 
-        return explore_natively(planner, survey, limits).made_by("wasm", _ASKED if forced else _FITS)
+        return explore_natively(planner, survey, limits).made_by(
+            "wasm", _ASKED if forced else _FITS
+        )
     except Unsupported as fault:
         if forced:
-            raise _refusal(fault) from None
+            raise fault.refusal("the WebAssembly engine cannot run") from None
         reason = f"WebAssembly cannot run {fault}"
     except Passed as passed:
         reason = f"on WebAssembly, {passed}"

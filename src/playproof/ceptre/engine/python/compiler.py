@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.codegen import Generator
 from playproof.ceptre.engine.python.linking import Code, Functions
@@ -62,6 +63,7 @@ class Compiled:
         rows: dict[int, list[Row]] = {r.id: [] for r in self.schema.relations.values()}
         mirror, size = Facts(), 0
         for fact, copies in facts:
+            check_time()
             relation = self.schema.relation_of(fact)
             if relation.mirrored:
                 mirror.add(fact, copies)

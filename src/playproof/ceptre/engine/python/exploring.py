@@ -22,9 +22,11 @@ from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.terms import Fact, Facts
 from playproof.play.chance import Chance
 
-MAX_BYTES = 1 << 30  # of stored states
+MAX_BYTES = 2 << 30  # of stored states and edges
+_STATE_BYTES, _EDGE_BYTES = 140, 24  # beside the facts
 _MAX_CHANGES = 200_000  # matches whose effect is remembered
 _SAMPLES = 60
+_AFTERWARDS = 100_000  # states, at most, unless the survey asks for them all
 _ALL_ALLOW = 255
 
 _Change = tuple[tuple[int, int], ...]
@@ -83,7 +85,7 @@ class Explorer:
         graph, survey, limits = self._graph, self._survey, self._limits
         while graph.expanded < len(self._order):
             if self._found_at is not None:
-                limits.goals_found(self._found_at)
+                limits.goals_found(self._found_at, _AFTERWARDS)
             graph.limit = limits.reached(len(self._order))
             if self._stored > MAX_BYTES:
                 graph.limit = f"the states fill more than {MAX_BYTES >> 20:,} MB"
@@ -143,10 +145,11 @@ class Explorer:
                 self._order.append(after)
                 self._parents.append(number)
                 self._graph.quiet += way.move is None
-                self._stored += len(after)
+                self._stored += len(after) + _STATE_BYTES
             if self._survey.edges != "none":
                 self._targets.append(target)
         if self._survey.edges == "full":
+            self._stored += _EDGE_BYTES * len(exits)
             self._describe(exits)
 
     def _describe(self, exits: list[tuple[int, _Exit]]) -> None:

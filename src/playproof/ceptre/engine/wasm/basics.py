@@ -31,14 +31,17 @@ _MAX_DIGITS = 17
 
 
 class Basics:
-    """With `cancellable`, long loops look at a cell that the host may set from another thread."""
+    """Long loops look at a cell that the host may set from another thread, and copies use vectors.
 
-    def __init__(self, plan: DensePlan, *, cancellable: bool) -> None:
+    `portable` code does neither, so that it needs no optional part of WebAssembly for those.
+    """
+
+    def __init__(self, plan: DensePlan, *, portable: bool = False) -> None:
         self.plan = plan
         self.module = module = Module()
         self.fault, self.fault_value, self.cancel = module.cell(), module.cell(), module.cell()
         self.layout = Layout(module, plan)
-        self._cancellable = cancellable
+        self._portable = portable
         self._buffers: dict[str, Array] = {}
 
     def buffer(self, name: str, words: int) -> Array:
@@ -64,7 +67,7 @@ class Basics:
         self.check(f, value, self.plan.bounds.fixed(subject, 0, most))
 
     def poll(self, f: Function) -> None:
-        if self._cancellable:
+        if not self._portable:
             # The load is atomic, so that the compiler cannot take it out of a loop.
             cancel = Value(f"(i64.atomic.load {byte_address(self.cancel.start)})")
             self.fail(f, CANCELLED, when=cancel)
@@ -74,8 +77,9 @@ class Basics:
         if words > _MAX_UNROLLED:
             f.line(f"(memory.copy {to} {origin} (i32.const {8 * words}))")
             return
-        for done in range(0, words, 2):
-            kind, offset = "v128" if done + 1 < words else "i64", f"offset={8 * done}"
+        for done in range(0, words, 1 if self._portable else 2):
+            kind = "i64" if self._portable or done + 1 == words else "v128"
+            offset = f"offset={8 * done}"
             f.line(f"({kind}.store {offset} {to} ({kind}.load {offset} {origin}))")
 
     def clear(self, f: Function, target: Word, words: Word) -> None:
@@ -128,7 +132,7 @@ class Basics:
             f.give(product >> 32, when=(product & 0xFFFFFFFF) >= operation("rem_u", 1 << 32, bound))
         with f.repeat():
             drawn = self._random(f)
-            f.give(drawn % bound, when=compare("ge_u", drawn, (0 - bound) % bound))
+            f.give(drawn % bound, when=compare("ge_u", drawn, operation("rem_u", 0 - bound, bound)))
 
     def times(self, f: Function, left: Word, right: Word) -> Value:
         """A product that must be a number."""

@@ -30,7 +30,7 @@ class Build(Generic[_Code]):
         """The module for today's bounds. Raises Unsupported if those have grown too large."""
         if self._made is None or self._widenings != self._planner.widenings:
             self._made, self._widenings = None, self._planner.widenings
-            basics = Basics(self._planner.plan(), cancellable=True)
+            basics = Basics(self._planner.plan())
             self._made = self._write(Playing(Rules(basics))), Instance(basics)
         return self._made
 

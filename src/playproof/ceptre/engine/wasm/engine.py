@@ -135,7 +135,9 @@ class WasmEngine:
         engine, chance = self._python_recorder if record else self._python, Chance(seed, run)
         machine = handover.resume(engine, chance, replay)
         values = instance.read(code.values.start, len(self.task.measures))
-        stepwise.Runs(engine, steps, tally).play(machine, chance, run, instance[code.sample], values)
+        stepwise.Runs(engine, steps, tally).play(
+            machine, chance, run, instance[code.sample], values
+        )
         return machine
 
     def moves_of(self, seed: int, run: int, steps: int) -> list[str]:
@@ -152,7 +154,9 @@ class WasmEngine:
             prepare(code, instance, log=True)
             instance.run(name, *arguments)
             playing, replay = code.playing, Replay(self.task.setting)
-            rows = read_rows(instance, instance.heap, instance[playing.log], playing.rules.row_words)
+            rows = read_rows(
+                instance, instance.heap, instance[playing.log], playing.rules.row_words
+            )
             follow(playing.plan, replay, rows)
             return [move for move, _ in replay.made]
 
@@ -196,15 +200,20 @@ class WasmEngine:
             layout = code.playing.basics.layout
             frames = [layout.write(Frame(start)) for start in starts]
             scratch = instance.heap + len(frames) * layout.frame_words
-            instance.call("reserve", scratch + int(scratch_words(how.playouts)))
+            instance.call("reserve", scratch + scratch_words(how.playouts))
             for number, frame in enumerate(frames):
                 instance.write(instance.heap + number * layout.frame_words, frame)
             prepare(code, instance)
             instance[layout.random] = seed
-            goal, mover = NO_GOAL if how.goal is None else how.goal, ANYONE if owner is None else owner
+            goal, mover = (
+                NO_GOAL if how.goal is None else how.goal,
+                ANYONE if owner is None else owner,
+            )
             sizes = len(frames), how.playouts, min(steps, MAX_STEPS)
             instance.run("search", instance.heap, *sizes, goal, mover, scratch)
-            distinct = {frame.tobytes(): (frame, start) for frame, start in zip(frames, starts, strict=True)}
+            distinct = {
+                frame.tobytes(): (frame, start) for frame, start in zip(frames, starts, strict=True)
+            }
             return _first_moves(code, instance, list(distinct.values()))
 
         try:

@@ -26,11 +26,15 @@ def explore_natively(planner: Planner, survey: Survey, limits: Limits) -> StateG
         playing.module.export("number", 0, code.number)
         return playing, code
 
-    return Build(planner, write).attempt(lambda made, host: _Search(*made, host, survey).run(limits))
+    return Build(planner, write).attempt(
+        lambda made, host: _Search(*made, host, survey).run(limits)
+    )
 
 
 class _Search:
-    def __init__(self, playing: Playing, code: Exploring, instance: Instance, survey: Survey) -> None:
+    def __init__(
+        self, playing: Playing, code: Exploring, instance: Instance, survey: Survey
+    ) -> None:
         self._code, self._instance, self._survey = code, instance, survey
         self._layout: Layout = playing.basics.layout
         self._setting = playing.plan.schema.setting
@@ -73,7 +77,12 @@ class _Search:
             instance[output.count] = 0
 
     def _fill(self, graph: StateGraph) -> None:
-        code, instance, found, program = self._code, self._instance, self._found, self._setting.program
+        code, instance, found, program = (
+            self._code,
+            self._instance,
+            self._found,
+            self._setting.program,
+        )
         graph.count, graph.expanded = instance[code.states.count], instance[code.expanded]
         graph.quiet = instance[code.quiet]
         fired = instance.read(code.fired.start, len(program.rules))
@@ -84,7 +93,11 @@ class _Search:
         graph.is_quiet = whole(found["is_quiet"])
         graph.payoffs = [found[f"payoffs {player}"] for player in range(len(program.players))]
         graph.parents, graph.dead_ends = found["parents"], found["dead_ends"]
-        graph.starts, graph.targets, graph.weights = found["starts"], found["targets"], found["weights"]
+        graph.starts, graph.targets, graph.weights = (
+            found["starts"],
+            found["targets"],
+            found["weights"],
+        )
         graph.owners, graph.rules, graph.allowed = found["owners"], found["rules"], found["allowed"]
 
     def _load(self, position: Position) -> None:

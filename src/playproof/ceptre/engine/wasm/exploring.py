@@ -49,7 +49,11 @@ class Exploring:
 
     def __init__(self, playing: Playing, survey: Survey) -> None:
         self._playing, self._survey = playing, survey
-        self._rules, self._basics, self._layout = playing.rules, playing.basics, playing.basics.layout
+        self._rules, self._basics, self._layout = (
+            playing.rules,
+            playing.basics,
+            playing.basics.layout,
+        )
         self.module = module = playing.module
         self._turns = Turns(playing, ())
         self._packing = Packing(self._basics, self._rules.queries.storage)
@@ -93,7 +97,9 @@ class Exploring:
         survey, states, number = self._survey, self.states, self.expanded[0]
         end, edges = f.let(number + BATCH), f.let(self._edges[0] + _EDGES)
         count = states.count[0]
-        with f.repeat((number < count) & (number < end) & (count <= most) & (self._edges[0] < edges)):
+        with f.repeat(
+            (number < count) & (number < end) & (count <= most) & (self._edges[0] < edges)
+        ):
             self._basics.poll(f)
             f.do(self.visit(number))
             f.set(self._turns.end[0], self._playing.list_moves())
@@ -111,11 +117,10 @@ class Exploring:
                     f.set(is_goal, is_goal | matches & fails(self.found[pattern]))
                     f.set(self.found[pattern], self.found[pattern] | matches)
             self.outputs["is_quiet"].append(f, self._layout.place[0] & QUIET)
-            with f.when(fails(is_end)):
-                with f.when(moves):
-                    self._follow_moves(f)
-                    f.otherwise()
-                    self._dead_end(f)
+            with f.when(fails(is_end)), f.when(moves):
+                self._follow_moves(f)
+                f.otherwise()
+                self._dead_end(f)
             if survey.edges != "none":
                 self.outputs["starts"].append(f, self._edges[0])
             f.add(number, 1)

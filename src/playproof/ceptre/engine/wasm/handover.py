@@ -66,6 +66,8 @@ def hand_over(
         pass  # between two steps, so the frame is whole
     if replay is not None:
         width = playing.rules.row_words
-        follow(playing.plan, replay, read_rows(instance, instance.heap, instance[playing.log], width))
+        follow(
+            playing.plan, replay, read_rows(instance, instance.heap, instance[playing.log], width)
+        )
     whole = current_frame(code, instance)
-    return Handover(whole, drawn and label_of_row(playing.plan, whole.position, drawn) or None)
+    return Handover(whole, (drawn and label_of_row(playing.plan, whole.position, drawn)) or None)

@@ -72,7 +72,9 @@ class Arrays:
     def mask_words(self, index: Index) -> int:
         return self.store.cells(index.given) * self.store.words(index.column)
 
-    def write(self, words: MutableSequence[int], origin: int, rows: dict[tuple[int, ...], int]) -> None:
+    def write(
+        self, words: MutableSequence[int], origin: int, rows: dict[tuple[int, ...], int]
+    ) -> None:
         """Enter rows of codes, with their copies. `words` stands for memory from `origin` on."""
         store, filled = self.store, dict[int, int]()
         for row, copies in sorted(rows.items()):
@@ -87,7 +89,9 @@ class Arrays:
                 if value > bound.high:
                     raise Passed(bound, value)
             if not store.is_bits:
-                start = self.cells.start - origin + cell * self.cell_words + earlier * self.row_words
+                start = (
+                    self.cells.start - origin + cell * self.cell_words + earlier * self.row_words
+                )
                 for offset, word in enumerate((copies, *(row[column] for column in store.values))):
                     words[start + offset] = word
             if not earlier:
@@ -130,7 +134,9 @@ class Arrays:
         self, words: Sequence[int], origin: int
     ) -> Iterator[tuple[dict[int, int], Sequence[int], int]]:
         start, step = self.cells.start - origin, self.row_words
-        for row, copies in enumerate(words[start : start + self.cell_count * self.cell_words : step]):
+        for row, copies in enumerate(
+            words[start : start + self.cell_count * self.cell_words : step]
+        ):
             if copies:
                 key = split_number(self.store, self.store.keys, row * step // self.cell_words)
                 yield key, words[start + row * step + 1 : start + (row + 1) * step], copies
@@ -196,5 +202,7 @@ class Layout:
             for codes, copies in arrays.read(words, self.origin):
                 facts.add(relation.fact([*map(term, codes, relation.column_types)]), copies)
         place, steps, *fired = words[self.fact_words : self.frame_words]
-        position = Position(schema.setting, facts, list(schema.stages)[place // 4], PHASES[place % 4])
+        position = Position(
+            schema.setting, facts, list(schema.stages)[place // 4], PHASES[place % 4]
+        )
         return Frame(position, steps, fired)

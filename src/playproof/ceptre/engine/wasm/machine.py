@@ -105,7 +105,9 @@ class WasmMachine:
             try:
                 return self._build.attempt(loaded)
             except Passed:
-                self._heir = Handover(self._frame).resume(self._python(), self._chance, self._replay)
+                self._heir = Handover(self._frame).resume(
+                    self._python(), self._chance, self._replay
+                )
         return python(self._heir)
 
     def moves(self) -> list[Firing]:
@@ -120,7 +122,9 @@ class WasmMachine:
         return any(not move.rule.link for move in self.moves()[:1])
 
     def holds(self, pattern: int) -> bool:
-        return bool(self._ask(lambda _, i: i.run("holds", pattern), lambda heir: heir.holds(pattern)))
+        return bool(
+            self._ask(lambda _, i: i.run("holds", pattern), lambda heir: heir.holds(pattern))
+        )
 
     def measure(self, index: int) -> int:
         return self._ask(lambda _, i: i.run(f"measure{index}"), lambda heir: heir.measure(index))
@@ -170,7 +174,9 @@ class WasmMachine:
                 (modes,) = instance.read(playing.stops.start + 4 * number, 1)
                 modes = modes | _CHOSEN if stage in stops else modes & ~_CHOSEN
                 instance.write(playing.stops.start + 4 * number, [modes])
-            return instance.run("play", MAX_STEPS if limit is None else min(limit, MAX_STEPS), _CHOSEN)
+            return instance.run(
+                "play", MAX_STEPS if limit is None else min(limit, MAX_STEPS), _CHOSEN
+            )
 
         def natively(code: Runs, instance: Instance) -> Stop:
             prepare(code, instance, log=self._replay is not None)

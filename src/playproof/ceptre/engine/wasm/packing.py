@@ -65,8 +65,10 @@ class Packing:
             bits = max(1, (high - low).bit_length())
             yield _Items(arrays.cells.start + offset, rows, arrays.row_words, bits, low, bound)
 
-    def _each_word(self, f: Function, key: Word) -> Iterator[tuple[Variable, Sequence[_Items], Word]]:
-        """Each word of a key, with its items and the distance that is to be added to their starts."""
+    def _each_word(
+        self, f: Function, key: Word
+    ) -> Iterator[tuple[Variable, Sequence[_Items], Word]]:
+        """Each word of a key, with its items and the distance to add to their starts."""
         for offset, items in enumerate(self._words):
             yield at(key, offset), items, 0
         offset = len(self._words)

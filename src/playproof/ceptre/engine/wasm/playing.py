@@ -110,7 +110,9 @@ class Playing:
         for number in numbers:
             with f.when(stale.has(number)):
                 inline = self._inlined
-                total = self.rules.count(f, self._own[number]) if inline else self._count(number=number)
+                total = (
+                    self.rules.count(f, self._own[number]) if inline else self._count(number=number)
+                )
                 counted = f.variable(total)
                 f.set(totals[number], counted)
                 stale.put(number, 0)

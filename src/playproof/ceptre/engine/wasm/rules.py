@@ -21,7 +21,7 @@ from playproof.ceptre.engine.wasm.text import (
     operation,
     routine,
 )
-from playproof.ceptre.kernel.moves import MAX_FIRINGS
+from playproof.ceptre.kernel.comprehensions import MAX_FIRINGS
 from playproof.ceptre.plan.dense.steps import Change, Repeat, RulePlan, Sum
 
 #: `KEY` is a hash that tells a rule's matches apart, and `MARK` is for whoever uses the list.
@@ -112,7 +112,9 @@ class Rules:
 
         def cases(done: str) -> Iterator[int]:
             f.line("block " * count)
-            f.line(f"(br_table {' '.join(map(str, range(count + 1)))} (i32.wrap_i64 {chosen.text}))")
+            f.line(
+                f"(br_table {' '.join(map(str, range(count + 1)))} (i32.wrap_i64 {chosen.text}))"
+            )
             for number in range(count):
                 f.line("end")
                 yield number
@@ -129,10 +131,10 @@ class Rules:
             ends.append(self._consume(f, joins, repeat, ends[-1]))
         self._change(f, joins, rule.additions)
         for number, repeat in enumerate(rule.repeats):
-            with self._each_gathered(f, joins, repeat, ends[number], ends[number + 1]) as times:
-                with f.when(times):
-                    self._change(f, joins, repeat.additions, f.let(times))
-                    self.repeated(f, joins, rule, number, times)
+            rows = self._each_gathered(f, joins, repeat, ends[number], ends[number + 1])
+            with rows as times, f.when(times):
+                self._change(f, joins, repeat.additions, f.let(times))
+                self.repeated(f, joins, rule, number, times)
         if link := rule.rule.link:
             stage = self.plan.schema.stages[link.target or rule.rule.stage]
             f.set(self.basics.layout.place[0], 4 * stage + (0 if link.target else HALTED))
@@ -140,7 +142,9 @@ class Rules:
     def repeated(self, f: Function, joins: Joins, rule: RulePlan, number: int, times: Word) -> None:
         """A rule's `every` with this number has fired so many times. A subclass may note that."""
 
-    def _change(self, f: Function, joins: Joins, changes: Sequence[Change], copies: Word = 1) -> None:
+    def _change(
+        self, f: Function, joins: Joins, changes: Sequence[Change], copies: Word = 1
+    ) -> None:
         storage = self.queries.storage
         for change in changes:
             key, values = joins.values(change.key), joins.values(change.values)
@@ -167,7 +171,7 @@ class Rules:
         f.add(end, len(words))
 
     def _consume(self, f: Function, joins: Joins, repeat: Repeat, first: Word) -> Value:
-        """Gather rows of a sort key, the times that a match fires, and its slots. Gives their end."""
+        """Gather rows of a sort key, how often a match fires, and its slots. Gives their end."""
         end = f.variable(first)
         with joins.each_match(repeat.join):
             words = joins.values((*repeat.order, repeat.join.weight))

@@ -23,7 +23,7 @@ from playproof.ceptre.engine.wasm.turns import ANYONE, Turns
 from playproof.ceptre.kernel.program import Restriction
 
 SAMPLES = 2048  # more than a run of any length can take
-_SIDES, _INTERACTIVE = 2, 4  # modes of `play`
+_SIDES, INTERACTIVE = 2, 4  # modes of `play`
 _RESULT_BITS = 12
 _STREAM = 0xD1342543DE82EF95
 
@@ -37,15 +37,21 @@ class Runs:
 
     def __init__(self, playing: Playing, task: Task) -> None:
         self.playing, self._task = playing, task
-        self._basics, self._rules, self._layout = playing.basics, playing.rules, playing.basics.layout
+        self._basics, self._rules, self._layout = (
+            playing.basics,
+            playing.rules,
+            playing.basics.layout,
+        )
         self.module = module = playing.module
         self.turns = Turns(playing, task.sides)
         self.searching = Searching(self.turns)
         playing.stop_in(side_stages(task), _SIDES | DECISIONS)
         playing.stop_in(decision_stages(task.setting), DECISIONS)
-        playing.stop_in(task.setting.interactive, _INTERACTIVE)
+        playing.stop_in(task.setting.interactive, INTERACTIVE)
         program, measures = task.setting.program, len(task.measures)
-        self.results = KeySet(self._basics, 2 + len(task.patterns) + len(program.players) + measures)
+        self.results = KeySet(
+            self._basics, 2 + len(task.patterns) + len(program.players) + measures
+        )
         #: The run that is being played, its next sample, and its measures at the last one.
         self.run, self.sample, self.values = module.cell(), module.cell(), module.allocate(measures)
         self._resting = module.cell()
@@ -57,14 +63,17 @@ class Runs:
         self.tallies = module.allocate(1 << _RESULT_BITS)
         self.totals = range(first, module.top)
 
-    def _begin(self, f: Function, seed: Word, run: Word) -> None:
+    def begin(self, f: Function, seed: Word, run: Word) -> None:
+        """Go back to the first state, with the random numbers of one run."""
         f.set(self.run[0], run)
         f.do(self._basics.load_frame(self._layout.start.start))
         f.set(self._layout.random[0], self._basics.mix(f, seed + run * _STREAM))
         f.set(self._resting[0], 0)
 
     @routine
-    def tally(self, f: Function, seed: Word, first: Word, end: Word, limit: Word, heap: Word) -> None:
+    def tally(
+        self, f: Function, seed: Word, first: Word, end: Word, limit: Word, heap: Word
+    ) -> None:
         """Gives the first run that it has not played, as it stops when the results fill up."""
         f.do(self.results.reset(heap, _RESULT_BITS))
         with f.each(first, end) as run:
@@ -76,7 +85,7 @@ class Runs:
     @routine
     def play(self, f: Function, seed: Word, run: Word, limit: Word) -> None:
         """Play one run to its end."""
-        self._begin(f, seed, run)
+        self.begin(f, seed, run)
         if not self._task.measures:
             f.give(self._play_sides(limit, limit))
             return
@@ -146,7 +155,9 @@ class Runs:
             goal = NO_GOAL if how.goal is None else how.goal
             owner, recording = f.let(turns.owner[0]), turns.look_ahead(f)
             root, scratch = turns.root.start, self._scratch
-            made = f.variable(self.searching.search(root, 1, how.playouts, limit, goal, owner, scratch))
+            made = f.variable(
+                self.searching.search(root, 1, how.playouts, limit, goal, owner, scratch)
+            )
             turns.come_back(f, recording)
             with f.when(made < how.playouts):
                 f.set(self._resting[0], 2 * self._layout.steps[0] + REST)
@@ -157,9 +168,7 @@ class Runs:
     @cached_property
     def _scratch(self) -> int:
         searches = (side.how for side in self._task.sides if isinstance(side.how, Search))
-        words = scratch_words(max(search.playouts for search in searches))
-        assert isinstance(words, int)
-        return self.module.allocate(words).start
+        return self.module.allocate(scratch_words(max(s.playouts for s in searches))).start
 
     @routine
     def fuzz(self, f: Function, seed: Word, first: Word, end: Word, limit: Word) -> None:
@@ -167,14 +176,14 @@ class Runs:
         playing, queries = self.playing, self._rules.queries
         all_odds = self.module.table(QUIESCE_ODDS)
         with f.each(first, end) as run:
-            self._begin(f, seed, run)
+            self.begin(f, seed, run)
             odds = f.let(all_odds[run % len(QUIESCE_ODDS)])
             with f.repeat() as over:
-                stop = f.variable(playing.play(limit, select(odds, _INTERACTIVE, 0)))
+                stop = f.variable(playing.play(limit, select(odds, INTERACTIVE, 0)))
                 f.jump(over, when=differ(stop, STAGE))
-                with f.when(fails(self._basics.below(f, odds))):
-                    with f.when(queries.has_move(queries.first_answer)):
-                        f.do(playing.quiesce())
+                wants = fails(self._basics.below(f, odds))
+                with f.when(wants), f.when(queries.has_move(queries.first_answer)):
+                    f.do(playing.quiesce())
                 f.set(stop, playing.play(self._layout.steps[0] + 1, 0))
                 f.jump(over, when=differ(stop, LIMIT))
             f.give(run, when=equal(stop, VIOLATED))

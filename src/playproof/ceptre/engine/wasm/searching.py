@@ -28,15 +28,15 @@ from playproof.ceptre.engine.wasm.turns import ANYONE, Turns
 
 HASH, VISITS, REWARD, NODE_WORDS = range(4)
 NO_GOAL = -1
+SCRATCH_WORDS = 4 * NODE_WORDS + 2  # for each playout: at most four nodes, and a step of the path
 #: The mode in which play pauses wherever a player or a side may have a turn.
 DECISIONS = 1
-MAX_PLAYOUTS = 1 << 24
 _SCALE = 1 << 20  # scores are compared as whole numbers
 
 
-def scratch_words(playouts: Word) -> Word:
-    """The table has at most four nodes for each playout, and the path two words."""
-    return (playouts + 1) * (4 * NODE_WORDS + 2)
+def scratch_words(playouts: int) -> int:
+    """The memory that a search needs."""
+    return (playouts + 1) * SCRATCH_WORDS
 
 
 class Searching:
@@ -175,6 +175,8 @@ class Searching:
         with f.each(self._rules.moves, self._turns.end[0], self._rules.row_words) as row:
             f.set(at(row, MARK), self._node(self._child(f, 0, row)))
             this, that = (f.let(at(each, MARK)) for each in (row, best))
-            richer = equal(at(this, VISITS), at(that, VISITS)) & (at(this, REWARD) > at(that, REWARD))
+            richer = equal(at(this, VISITS), at(that, VISITS)) & (
+                at(this, REWARD) > at(that, REWARD)
+            )
             f.set(best, select((at(this, VISITS) > at(that, VISITS)) | richer, row, best))
         f.give(best)

@@ -50,7 +50,9 @@ class Storage:
         mask, code = self._mask(f, store, store.primary(), key)
         return mask & _bit(code)
 
-    def mark(self, f: Function, store: Store, key: Codes, indexes: Sequence[Index], by: int) -> None:
+    def mark(
+        self, f: Function, store: Store, key: Codes, indexes: Sequence[Index], by: int
+    ) -> None:
         """Tell indexes that a cell has been filled (by 1) or emptied (by -1)."""
         codes = dict(zip(store.keys, key, strict=True))
         for index in indexes:
@@ -170,7 +172,10 @@ class Storage:
         """Loop over the keys of the cells that hold something. It needs no derived index."""
         arrays = self._layout[store]
         if not store.is_bits:
-            with f.each(0, arrays.cell_count) as cell, f.when(arrays.cells[cell * arrays.cell_words]):
+            with (
+                f.each(0, arrays.cell_count) as cell,
+                f.when(arrays.cells[cell * arrays.cell_words]),
+            ):
                 codes = split_number(store, store.keys, cell)
                 yield [f.let(codes[column]) for column in store.keys]
             return
@@ -182,6 +187,19 @@ class Storage:
             with f.each_bit(arrays.masks[index][place]) as bit:
                 codes[index.column] = f.let(bit + place % words * MASK_BITS) if words > 1 else bit
                 yield [codes[column] for column in store.keys]
+
+    @contextmanager
+    def each_row(self, f: Function, store: Store, key: Codes) -> Iterator[Codes]:
+        """Loop over the copies and the values of each row of a cell that holds something."""
+        if store.is_bits:
+            yield [1]
+            return
+        row, width = f.variable(sum(self.cell(f, store, key))), self._layout[store].row_words
+        with f.loop() as again:
+            yield [at(row, offset) for offset in range(width)]
+            if store.is_listed:
+                f.add(row, width)
+                f.jump(again, when=at(row))
 
     def reindex(self, f: Function, store: Store) -> None:
         """Make a store's derived indexes anew from its facts."""

@@ -12,6 +12,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 PAGE_WORDS = 8192
+_GAP = bytes(16)
 _ACCESS = {1: ("load8_u", "store8"), 4: ("load32_u", "store32"), 8: ("load", "store")}
 
 
@@ -310,7 +311,9 @@ class Module:
         self.contents[self.top] = contents
         return self.allocate(len(contents))
 
-    def function(self, key: object, title: str, arity: int, write: Callable[[Function], None]) -> str:
+    def function(
+        self, key: object, title: str, arity: int, write: Callable[[Function], None]
+    ) -> str:
         """The name of the function with this key, which `write` fills in the first time."""
         if key not in self._names:
             name = self._names[key] = f"${title}.{len(self._names)}"
@@ -332,10 +335,19 @@ class Module:
         """The whole text. Memory begins with `contents`."""
         lines = [f'(module (memory (export "memory") {self.top // PAGE_WORDS + 1})']
         for start, words in contents.items():
-            if data := words.tobytes().rstrip(b"\0"):
+            for offset, data in _stretches(words.tobytes()):
                 escaped = "\\" + data.hex("\\")
-                lines.append(f'(data (i32.const {8 * start}) "{escaped}")')
+                lines.append(f'(data (i32.const {8 * start + offset}) "{escaped}")')
         return "\n".join((*lines, *self._sources, *self._exports, ")"))
+
+
+def _stretches(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The parts that lie between long runs of zeros, each with its offset."""
+    offset = 0
+    for part in data.split(_GAP):
+        if trimmed := part.lstrip(b"\0"):
+            yield offset + len(part) - len(trimmed), trimmed.rstrip(b"\0")
+        offset += len(part) + len(_GAP)
 
 
 class _HasModule(Protocol):

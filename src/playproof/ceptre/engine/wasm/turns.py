@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from playproof.ceptre.engine.interface import Side
-from playproof.ceptre.engine.wasm.playing import LIMIT, STAGE, Playing
 from playproof.ceptre.engine.wasm.basics import GOLDEN
+from playproof.ceptre.engine.wasm.playing import LIMIT, STAGE, Playing
 from playproof.ceptre.engine.wasm.rules import KEY, MARK, OWNER, RULE, WEIGHT
 from playproof.ceptre.engine.wasm.text import (
     Function,
@@ -102,7 +102,9 @@ class Turns:
                 continue
             for stage in sorted(side.stages):
                 with f.when(equal(self._layout.place[0] >> 2, stages[stage])):
-                    f.give(number, when=1 if side.pattern is None else self.rules.holds(side.pattern))
+                    f.give(
+                        number, when=1 if side.pattern is None else self.rules.holds(side.pattern)
+                    )
         f.give(NO_SIDE)
 
     @routine
@@ -112,8 +114,10 @@ class Turns:
         A move is allowed if a rule of the same name in the restriction leaves the same facts.
         """
         plan, width = self.basics.plan, self.rules.row_words
-        own = plan.restrictions[number]
-        names = sorted({plan.rules[each].rule.name for each in own})
+        restricted, own = plan.restrictions[number]
+        if not restricted:
+            return
+        names = sorted(restricted)
         ranks = (names.index(r.rule.name) + 1 if r.rule.name in names else 0 for r in plan.rules)
         name_of = self.module.table(ranks)
         wanted = self.basics.buffer("wanted", self._layout.frame_words).start
@@ -129,7 +133,10 @@ class Turns:
                 self._try(f, row)
                 digest = f.let(self._digest() + name)
                 f.do(self.basics.save_frame(wanted))
-                with f.each(self.end[0], end, width) as other, f.when(equal(at(other, KEY), digest)):
+                with (
+                    f.each(self.end[0], end, width) as other,
+                    f.when(equal(at(other, KEY), digest)),
+                ):
                     self._try(f, other)
                     f.jump(allowed, when=self._has_facts_of(wanted))
                 f.set(at(row, MARK), at(row, MARK) & ~(1 << number))

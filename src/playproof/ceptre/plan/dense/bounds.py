@@ -18,6 +18,11 @@ class Unsupported(PlayproofError):
         super().__init__(construct + (f" (line {place.line})" if place else ""))
         self.construct, self.place = construct, place
 
+    def refusal(self, opening: str) -> PlayproofError:
+        """The error for a user who will have no other engine. It points at the place, if any."""
+        message = f"{opening} {self.construct}"
+        return self.place.error(message) if self.place else PlayproofError(message)
+
 
 @dataclass(eq=False)
 class Bound:

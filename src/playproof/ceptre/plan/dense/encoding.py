@@ -66,7 +66,8 @@ class Encoding:
     ) -> None:
         self.signature = signature
         self._vocabulary, self._bounds, self._room = vocabulary, bounds, room
-        self._types: dict[str, list[Constructor]] = {}
+        #: The constructors of each type that has been needed.
+        self.types: dict[str, list[Constructor]] = {}
         self._constructors: dict[str, Constructor] = {}
         self._open: set[str] = set()
 
@@ -87,8 +88,8 @@ class Encoding:
         return self._constructors[name]
 
     def _members(self, kind: str) -> list[Constructor]:
-        if kind in self._types:
-            return self._types[kind]
+        if kind in self.types:
+            return self.types[kind]
         if kind in self._open:
             raise Unsupported(f"the type `{kind}`, whose terms can grow without end")
         self._open.add(kind)
@@ -103,7 +104,7 @@ class Encoding:
             first += members[-1].size
         if first > MAX_NUMBER:
             raise Unsupported(f"the type `{kind}`, which has too many terms")
-        self._types[kind] = members
+        self.types[kind] = members
         return members
 
     def _field(self, name: str, index: int, kind: str) -> Field:

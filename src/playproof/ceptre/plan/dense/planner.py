@@ -190,7 +190,7 @@ class _Drafting:
             watch(flat, planned, watchers)
         restrictions, first = [], len(program.rules)
         for restriction in questions.restrictions:
-            restrictions.append(range(first, first + len(restriction.rules)))
+            restrictions.append((restriction.names, range(first, first + len(restriction.rules))))
             first += len(restriction.rules)
         flats = iter(outline.queries)
         plan = DensePlan(

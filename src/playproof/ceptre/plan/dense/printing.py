@@ -24,7 +24,9 @@ def show_dense_plan(plan: steps.DensePlan) -> str:
 
 def _show_store(store: Store) -> str:
     columns = []
-    for number, (kind, held) in enumerate(zip(store.relation.column_types, store.columns, strict=True)):
+    for number, (kind, held) in enumerate(
+        zip(store.relation.column_types, store.columns, strict=True)
+    ):
         if number in store.values:
             columns.append(f"{kind} as a value")
         else:
@@ -71,8 +73,13 @@ class _Printer:
         yield from self.join(rule.join)
         yield from map(self._change, rule.removals)
         for repeat in rule.repeats:
-            yield f"every    in the order of {self.values(repeat.order)}" if repeat.order else "every"
-            inner = (*self.join(repeat.join), *map(self._change, repeat.removals + repeat.additions))
+            yield (
+                f"every    in the order of {self.values(repeat.order)}" if repeat.order else "every"
+            )
+            inner = (
+                *self.join(repeat.join),
+                *map(self._change, repeat.removals + repeat.additions),
+            )
             yield from (f"  {line}" for line in inner)
         yield from map(self._change, rule.additions)
 

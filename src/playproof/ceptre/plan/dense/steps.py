@@ -218,7 +218,7 @@ class DensePlan:
     bounds: Bounds
     stores: Mapping[Relation, Store]
     rules: Sequence[RulePlan]
-    restrictions: Sequence[range]
+    restrictions: Sequence[tuple[frozenset[str], range]]  # the names it restricts, and its rules
     invariants: Sequence[Join]
     patterns: Sequence[Join]
     measures: Sequence[Sum]
