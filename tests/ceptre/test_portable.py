@@ -39,7 +39,9 @@ class Game:
 
     def save(self):
         start = 8 * self.where["state"]
-        return self._exports["memory"].read(self._store, start, start + 8 * self.where["state_words"])
+        return self._exports["memory"].read(
+            self._store, start, start + 8 * self.where["state_words"]
+        )
 
     def restore(self, saved):
         self._exports["memory"].write(self._store, saved, 8 * self.where["state"])

@@ -11,7 +11,14 @@ from playproof.ceptre.engine.interface import Search, Side, Task
 from playproof.ceptre.kernel.exhaustion import identity, reachable, successors
 from playproof.play.chance import Chance
 from playproof.verify import verify
-from tests.ceptre.engines import check_graphs, check_play, check_runs, first_draws, random_task, wasm_engine
+from tests.ceptre.engines import (
+    check_graphs,
+    check_play,
+    check_runs,
+    first_draws,
+    random_task,
+    wasm_engine,
+)
 from tests.ceptre.programs import random_net, random_program
 
 

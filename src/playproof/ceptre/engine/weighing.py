@@ -6,7 +6,7 @@ Times are in nanoseconds on a typical machine. Only their ratios matter.
 from collections import Counter
 
 from playproof.base.budget import OutOfTime
-from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached
 from playproof.ceptre.engine.graph import Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Engine, Search, Task
 from playproof.ceptre.engine.python.engine import PythonEngine
@@ -57,6 +57,8 @@ def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: boo
     if in_python < compiling and not forced:
         return "the job is too small to repay compiling"
     planner = Planner(outline, [sample.facts for sample in trial.samples])
+    if planner.overflows and not forced:
+        return "its numbers grow to more than 61 bits"
     natively = compiling + work * _native_step(planner.plan(), trial, length)
     if natively > in_python and not forced:
         return "its rules have so many matches that drawing one is quicker than counting them all"

@@ -23,7 +23,9 @@ def describe_plan(plan: DensePlan) -> dict[str, Json]:
                 {
                     "name": member.name,
                     "first": member.first,
-                    "fields": [{"type": f.kind, "low": f.low, "size": f.size} for f in member.fields],
+                    "fields": [
+                        {"type": f.kind, "low": f.low, "size": f.size} for f in member.fields
+                    ],
                 }
                 for member in members
             ]
@@ -36,7 +38,11 @@ def describe_plan(plan: DensePlan) -> dict[str, Json]:
         "players": player_names(program),
         "invariants": [invariant.name for invariant in setting.invariants],
         "predicates": [
-            {"name": r.name, "types": list(r.types), "persistent": None if r.mixed else r.persistent}
+            {
+                "name": r.name,
+                "types": list(r.types),
+                "persistent": None if r.mixed else r.persistent,
+            }
             for r in plan.schema.relations.values()
         ],
         "rules": [_describe_rule(rule) for rule in plan.rules[: len(program.rules)]],
@@ -52,7 +58,9 @@ def _describe_rule(planned: RulePlan) -> Json:
         "link": rule.link is not None,
         "shown": sum(slot < rule.query.shown for slot in planned.slots),
         "values": _describe_slots(planned.slots, rule.query.variables),
-        "every": [_describe_slots(repeat.slots, rule.query.variables) for repeat in planned.repeats],
+        "every": [
+            _describe_slots(repeat.slots, rule.query.variables) for repeat in planned.repeats
+        ],
     }
 
 

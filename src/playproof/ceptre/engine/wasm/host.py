@@ -21,6 +21,7 @@ from playproof.ceptre.engine.wasm.text import Array
 from playproof.ceptre.plan.dense.bounds import Passed
 
 _LOOK_SECONDS = 0.05
+_NAMES = 0  # the kind of a custom section
 _T = TypeVar("_T")
 
 
@@ -63,8 +64,15 @@ def _interruptibly(work: Callable[[], _T], cancel: Callable[[], object] | None =
 
 
 def assemble(source: str) -> bytes:
-    """WebAssembly text as a binary module."""
-    return bytes(wasmtime.wat2wasm(source))
+    """WebAssembly text as a binary module, without the names, which take a third of its size."""
+    binary, start = bytes(wasmtime.wat2wasm(source)), 8
+    # A section is its kind, its length in groups of seven bits, and its content. Names come last.
+    while start < len(binary) and binary[start] != _NAMES:
+        length = shift = 0
+        while (byte := binary[start := start + 1]) & 128:
+            length, shift = length | (byte & 127) << shift, shift + 7
+        start += 1 + (length | byte << shift)
+    return binary[:start]
 
 
 class Instance:

@@ -10,7 +10,7 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Call, Program, Query, Restriction, within
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Compound, Facts
-from playproof.ceptre.plan.dense.bounds import Bounds, Passed, Unsupported
+from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bounds, Passed, Unsupported
 from playproof.ceptre.plan.dense.effects import plan_rule, watch
 from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
 from playproof.ceptre.plan.dense.expressions import Scope
@@ -94,7 +94,10 @@ class Planner:
         self.widenings = 0
         self._plan: DensePlan | None = None
         self._room = 4 if generous else 1
-        rows = self._rows(samples)
+        fitting = [sample for sample in samples if _fits(sample)]
+        #: Whether play soon makes numbers that are too large for a word.
+        self.overflows = len(fitting) < len(samples)
+        rows = self._rows(fitting)
         terms = {t for each in rows.values() for sample in each for row in sample for t in row}
         terms = {term for term in terms if isinstance(term, str | Compound)}
         self._vocabulary = Vocabulary((*outline.flattener.terms, *terms))
@@ -243,6 +246,11 @@ class _Drafting:
             scope.known[-1 - number] = self._lowerer.type_range(scope, kind)
         join = self._lowerer.join(scope, clause.flat.conditions, 1, frozenset(scope.known))
         return ClausePlan(join, tuple(map(scope.value, clause.outputs)))
+
+
+def _fits(facts: Facts) -> bool:
+    numbers = (term for fact, _ in facts for term in fact.arguments if isinstance(term, int))
+    return max(map(abs, numbers), default=0) <= MAX_NUMBER
 
 
 def _recursive(program: Program) -> set[str]:
