@@ -21,7 +21,7 @@ from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position
 from playproof.play.chance import Chance
 
-EXPLORATION = 0.7  # UCT's constant, in units of the spread of the rewards seen so far
+EXPLORATION = 1.0  # UCT's constant, in units of the spread of the rewards seen so far
 # A search gives up if this many first playouts are all cut at a distant limit with one result.
 PATIENCE, DISTANT = 16, 1000
 
