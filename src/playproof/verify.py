@@ -42,7 +42,7 @@ def verify(certificate: Certificate | StrPath, *, against: StrPath | None = None
         return Verdict(False, "nothing is shown", _one_line(str(error)))
     if against is not None:
         # Reading a user's file takes all of a game's formats, which lie outside its kernel.
-        concerns = import_module(f"playproof.{game}.kernel.certificates").concerns
+        concerns = import_module(f"playproof.{game}.against").concerns
         if not concerns(certificate, against):
             return Verdict(False, claim, f"its problem is not the one in {os.fspath(against)}")
     return Verdict(True, claim)
