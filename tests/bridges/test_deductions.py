@@ -67,3 +67,16 @@ def test_a_stored_level_needs_every_catabot_and_a_whole_win():
         level.certificate(catabot.solve(level.cnf).proof.moves()[:-1])
     with pytest.raises(PlayproofError, match="names a clue or a clause"):
         SweeperLevel.from_json(level.to_json() | {"clauses": [999]})
+
+
+def test_the_last_step_alone_gives_a_certificate_about_the_whole_position(tmp_path):
+    position = sweeper.parse("1 . . . .\n. ? 2 ? ?\n. . . ? 2")
+    (tmp_path / "position.txt").write_bytes(sweeper.dumps(position))
+    level = from_sweeper(position, (1, 4), last_step=True)
+    assert len(level.cnf.clauses) < len(from_sweeper(position, (1, 4)).cnf.clauses)
+    stored = json.loads((SAMPLES / "sweeper-level-2.json").read_text())
+    for each in (level, SweeperLevel.from_json(stored)):
+        certificate = each.certificate(catabot.solve(each.cnf).proof.moves())
+        verdict = verify(certificate, against=tmp_path / "position.txt")
+        assert verdict.valid
+        assert verdict.claim.endswith("(1,1) is a mine and (1,4) is a mine")

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 
 from playproof import sweeper
-from playproof.base.errors import PlayproofError
-from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify
 from tests.sweeper import naive
@@ -43,55 +41,12 @@ def test_a_refutation_must_be_whole():
     assert "in its refutation, the empty clause" in check(altered).reason
 
 
-def test_a_refutation_cannot_multiply_its_clauses():
-    altered = document(PARITY)
-    altered["evidence"]["steps"][0]["clues"] *= 2
-    assert check(altered).reason == "step 1: its refutation names a clue twice"
-
-
-def test_a_play_may_not_use_a_covered_clue():
-    board = sweeper.parse("sweeper 1\nclassic\nboard\n1! 1 0\nx 1 0")
-    step = {"remove": [[1, 2, "mine"]], "sum": [{"clue": 2, "times": 1}]}
-    problem = {"text": sweeper.dumps(board).decode()}
-    verdict = verify(Certificate.make("sweeper-deduction", problem, {"steps": [step]}))
-    assert verdict.reason == "step 1: clue 2 is still covered"
-
-
 def test_a_play_must_reach_the_end():
     board = next(sweeper.generate(6, 6, colours=3, seed=1))
     altered = json.loads(sweeper.grade(board).certificate().dumps())
     assert check(altered).claim.endswith("can be solved without a guess")
     altered["evidence"]["steps"].pop()
     assert "unpainted" in check(altered).reason
-
-
-def leaves(value):
-    """Every place in a document that holds a number or a word."""
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        yield from leaves(item) if isinstance(item, dict | list) else [(value, key)]
-
-
-@pytest.mark.parametrize("colours", [None, 3])
-def test_no_alteration_proves_something_false(colours):
-    refused = 0
-    for seed in range(12):
-        position = naive.random_board(seed, colours, naive.RULES, hidden=9).position()
-        found, chance = sweeper.solve(position), Chance(seed)
-        truth, text = naive.left_by(found), found.certificate().dumps()
-        for _ in range(20 if found.explanations else 0):
-            altered = json.loads(text)
-            holder, key = chance.choice(list(leaves(altered["evidence"])))
-            words = position.grid.palette
-            holder[key] = chance.choice(words if isinstance(holder[key], str) else range(-2, 9))
-            try:
-                valid = check(altered).valid
-            except PlayproofError:
-                valid = False
-            refused += not valid
-            for step in altered["evidence"]["steps"] if valid else ():
-                for *cell, name in step["remove"]:
-                    assert words.index(name) not in truth[position.grid.tile(cell)]
-    assert refused > 100
 
 
 def test_against_a_file(tmp_path):

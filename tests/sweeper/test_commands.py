@@ -4,6 +4,17 @@ from playproof import sweeper
 from playproof.base.errors import PlayproofError
 from tests.sweeper.test_tiers import FIRST, SECOND
 
+ENDS = """
+from playproof import sweeper
+
+class Ends(sweeper.Rule):
+    "A line starts and ends alike."
+    name, takes_colour, takes_number = "ends", "never", False
+
+    def holds(self, clue, colours):
+        return colours[0] == colours[-1]
+"""
+
 
 def test_solve_and_verify(cli, tmp_path):
     (tmp_path / "board.txt").write_text(FIRST)
@@ -36,6 +47,7 @@ def test_generate_then_grade(cli):
     assert len(boards[0]["mines"]) == 15
     graded = cli("sweeper", "grade", boards[0]["code"], "--json").json
     assert (graded["grade"], graded["start"]) == (["lp"], boards[0]["start"])
+    assert graded["difficulty"] > 10
 
 
 def test_grade_a_layout_typed_by_a_maker(cli):
@@ -68,3 +80,42 @@ def test_play_save_and_resume(cli, tmp_path):
     for expected in ("Look at rows", "pairs tier", "Lost: (2,0)", "was not forced", "a move is"):
         assert expected in shown
     assert "Solved." in cli("sweeper", "play", "--resume", "play.json", stdin="step\n" * 3).stdout
+
+
+def test_a_readers_warning_is_shown(cli):
+    assert "not as a flag" in cli("sweeper", "solve", "-", "--json", stdin="2 F H\nH H H").stderr
+
+
+def test_outputs_are_tried_before_the_work(cli):
+    request = ["--size", "4x4", "--mines", 1, "--tier", "lp", "--seconds", 1000]
+    failed = cli("sweeper", "generate", *request, "--book", "nowhere/book.html", status=2)
+    assert "cannot write nowhere/book.html" in failed.stderr
+
+
+def test_the_time_limit_covers_reading(cli):
+    huge = ("? " * 1000 + "\n") * 1000
+    assert (
+        "time limit" in cli("sweeper", "solve", "-", "--seconds", 0.05, stdin=huge, status=3).stderr
+    )
+
+
+def test_a_rule_from_a_python_file_goes_into_a_book(cli, tmp_path):
+    (tmp_path / "ends.py").write_text(ENDS)
+    load, order = ["--load", "ends.py"], ["--size", "5x5", "--colours", 2, "--paper", "--count", 2]
+    cli("sweeper", "generate", *load, *order, "--rule", "ends", "--out", "boards.txt")
+    cli("sweeper", "book", "boards.txt", *load, "--out", "book.html")
+    assert "A line starts and ends alike." in (tmp_path / "book.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("program", "message"),
+    [
+        ("x = 1", "defines no subclass"),
+        ("\n1 / 0", "rule.py:2: ZeroDivisionError"),
+        ("def", "rule.py:1: SyntaxError"),
+    ],
+)
+def test_a_faulty_rule_file_is_named(tmp_path, program, message):
+    (tmp_path / "rule.py").write_text(program)
+    with pytest.raises(PlayproofError, match=message):
+        sweeper.load_rules(tmp_path / "rule.py")

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -132,3 +133,74 @@ def test_a_sheet_has_each_board_twice_and_its_title_as_text():
     sheet = sweeper.to_sheet(list(sweeper.generate(5, 5, colours=3, count=2)), title="<b>")
     assert sheet.count("<svg") == 4
     assert "<b>" not in sheet
+
+
+SAVED = (
+    "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nVERSION :1:1\nGAME    :5:Mines\n"
+    "PARAMS  :5:4x4n1\nCPARAMS :5:4x4n2\nDESC    :9:0,0,u0021\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("01x\n011\n000", "0 1 x / 0 1 1 / 0 0 0"),
+        ("1x2x1\n11211\n00000", "1 x 2 x 1 / 1 1 2 1 1 / 0 0 0 0 0"),
+        ("--1?\n-12?\n-1*?\n-1??", "0 0 1 ? / 0 1 2 ? / 0 1 x ? / 0 1 ? ?"),
+        ("4n2:0,0,u0021", "4x4:0,0,u0021"),
+        (SAVED, "4x4:0,0,u0021"),
+        (SAVED.replace("\n", "\r\n"), "4x4:0,0,u0021"),
+        ("1 ?\n? ?\nmines 2", "2x2x2\n1H\nHH"),
+        ("Mines: 2\n1?\n??", "2x2x2\n1H\nHH"),
+        ("1,?\n?,?\n2 mines", "2x2x2\n1H\nHH"),
+        ("2x1x1\n1M", "1 x / mines 1"),
+        ("2 F A / B C D", "2 ? ? / ? ? ?"),
+    ],
+)
+def test_other_ways_to_write_a_board(text, clean):
+    assert sweeper.parse(text) == sweeper.parse(clean)
+    assert sweeper.parse(text).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "clean", "warning"),
+    [
+        ("3x2x1\n1IH\n11H", "3x2x1\n1HH\n11H", "2:2: warning: `I` is read as a covered tile"),
+        ("2 F H\nH H H", "2 ? ? / ? ? ?", "1:3: warning: `F` is read as an unknown tile, not as a"),
+        (SAVED + "MOVE    :4:O0,0\nMOVE    :4:F2,2\n", SAVED, "not the later moves"),
+    ],
+)
+def test_what_a_reader_assumes_is_a_warning(text, clean, warning):
+    assert sweeper.parse(text) == sweeper.parse(clean)
+    [found] = sweeper.parse(text).warnings
+    assert warning in found.render()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 - ?\n- - -", "`-` at row 0, column 1 is not a tile"),
+        ("1 ?\nmines 1\nmines 1", "given twice"),
+        (SAVED.replace("Mines", "Loopy"), "another puzzle"),
+        (SAVED.replace("0,0,u0021", "r2,u,0a1b"), "no layout"),
+    ],
+)
+def test_what_is_ambiguous_or_foreign_is_refused(text, message):
+    with pytest.raises(PlayproofError, match=message):
+        sweeper.parse(text)
+
+
+def test_a_book_has_rules_boards_from_easy_to_hard_and_worked_solutions():
+    hard = next(sweeper.generate(6, 6, colours=2, rules=["blocks"], tier="lp", paper=True, seed=1))
+    easy = next(sweeper.generate(5, 5, mines=5, paper=True, seed=1))
+    book = sweeper.to_book([hard, easy], title="<b>&")
+    assert "<h1>&lt;b&gt;&amp;</h1>" in book
+    assert book.index("· basic · score") < book.index("· lp · score")
+    for part in ("Legend", "unbroken runs", "A step at lp", "Suppose ", "<td>sum</td>", "r1c"):
+        assert part in book
+    assert not re.search(r"\([0-9]+,[0-9]+\)|row 0|column 0", book)
+
+
+def test_a_book_refuses_a_board_that_needs_a_guess():
+    with pytest.raises(PlayproofError, match="board 1 needs a guess"):
+        sweeper.to_book([sweeper.Board.classic(4, 2, [(0, 3)], start=(0, 0))])

@@ -1,3 +1,6 @@
+import pickle
+from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -10,18 +13,26 @@ from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.generator import annealing, knots
 from playproof.sweeper.generator.minefield import Minefield
 from playproof.sweeper.generator.patterns import Pattern, pictures
+from playproof.sweeper.generator.remarks import buried_mines, remarks_on
+from playproof.sweeper.generator.settings import obstacle
 from playproof.sweeper.grid import IS_OPEN
-from playproof.sweeper.tiers import within
+from playproof.sweeper.kernel.constraint import Meaning
+from playproof.sweeper.rules import with_defaults
+from playproof.sweeper.tiers import below, within
 from playproof.verify import verify
+from soak.sweeper import assert_as_ordered
 from tests.sweeper import naive
 
 
-def assert_needs(board, tier):
-    """The grade is found by the general engine, and the play is replayed by the checker."""
-    found = sweeper.grade(board)
-    assert tier in found.tiers
-    assert verify(found.certificate()).claim.endswith("can be solved without a guess")
+def assert_needs(board, tier, rules=()):
+    found = assert_as_ordered(board, tier, rules)
     assert bool(found.steps[tier]) == (tier != "basic")
+    return found
+
+
+def without(board, spare):
+    clues = tuple(clue for clue in board.clues if clue not in spare)
+    return replace(board, clues=clues)
 
 
 @pytest.mark.parametrize("tier", sweeper.TIERS)
@@ -47,17 +58,19 @@ def test_classic_boards_reach_every_tier(width, height, mines, tier):
 )
 def test_variants_reach_every_tier(kind, rules, tier):
     board = next(sweeper.generate(8, 8, **kind, rules=rules, tier=tier, seed=2))
-    assert {clue.rule.name for clue in board.clues} >= set(rules)
-    assert_needs(board, tier)
+    found = assert_needs(board, tier, rules)
+    assert "pairs" not in found.tiers or tier == "pairs"
 
 
-@pytest.mark.parametrize("tier", sweeper.TIERS[:-1])
-@pytest.mark.parametrize("kind", [{"mines": 18}, {"colours": 3, "rules": ["count", "symmetry"]}])
-def test_a_paper_board_hides_no_clue(kind, tier):
-    board = next(sweeper.generate(8, 8, **kind, tier=tier, paper=True, seed=1))
+@pytest.mark.parametrize("tier", sweeper.TIERS)
+@pytest.mark.parametrize("kind", [{"mines": 12}, {"colours": 3, "rules": ["count", "symmetry"]}])
+def test_a_paper_board_hides_no_clue_and_has_none_to_spare(kind, tier):
+    board = next(sweeper.generate(6, 6, **kind, tier=tier, paper=True, seed=1))
     assert board.tile_clues.keys() <= board.given
-    assert_needs(board, tier)
+    assert_needs(board, tier, kind.get("rules", ()))
     assert "look it up" not in sweeper.to_sheet([board])
+    for clue in [clue for clue in board.clues if clue.rule.name != "symmetry"][::3]:
+        assert not Reasoner(without(board, [clue]), Budget(None)).run(within(tier)).finished
 
 
 @pytest.mark.parametrize("tier", ["basic", "pairs", "linear", "rounding"])
@@ -99,9 +112,80 @@ def test_the_start_can_be_chosen():
     assert board.start == (0, 15)
 
 
-def test_an_impossible_request_runs_out_of_time():
-    with pytest.raises(LimitReached, match="no 3x3 board with 1 mine that needs exactly the comp"):
-        next(sweeper.generate(3, 3, mines=1, tier="complete", seconds=0.05))
+def test_a_request_that_runs_out_of_time_says_what_to_relax():
+    with pytest.raises(
+        LimitReached, match=r"time limit.*ask for fewer hard steps, more mines, a lar"
+    ):
+        next(sweeper.generate(4, 4, mines=1, tier="lp", hard_steps=5, seconds=0.05))
+
+
+@pytest.mark.parametrize(
+    ("size", "order", "advice"),
+    [
+        (5, {"mines": 5, "tier": "complete"}, "ask for 9x9 and 14 mines or more"),
+        (9, {"mines": 5, "tier": "complete"}, "that tier takes 14 to"),
+        (3, {"colours": 2, "tier": "complete"}, "or a lower tier"),
+        (9, {"mines": 0, "tier": "pairs"}, "ask for some mines"),
+        (3, {"mines": 2, "tier": "pairs", "hard_steps": 20}, "fewer hard steps"),
+        (9, {"colours": 2, "tier": "lp", "difficulty": 3}, "raise the difficulty"),
+    ],
+)
+def test_a_hopeless_request_is_refused_at_once(size, order, advice):
+    assert advice in obstacle(size, size, **order)
+    with pytest.raises(LimitReached, match=advice):
+        next(sweeper.generate(size, size, **order, seconds=None))
+
+
+@pytest.mark.parametrize(
+    ("size", "order"),
+    [
+        (9, {"mines": 16, "tier": "lp", "hard_steps": 4}),
+        (9, {"mines": 16, "tier": "linear", "hard_steps": 3}),
+        (9, {"mines": 12, "tier": "pairs", "hard_steps": 6}),
+        (16, {"mines": 50, "tier": "rounding", "hard_steps": 3}),
+        (9, {"colours": 3, "tier": "lp", "hard_steps": 4}),
+        (10, {"colours": 2, "tier": "complete", "hard_steps": 2}),
+    ],
+)
+def test_hard_steps_are_of_the_tier_itself(size, order):
+    tier = order["tier"]
+    found = sweeper.grade(next(sweeper.generate(size, size, **order, seed=1)))
+    assert found.tiers[0] == tier
+    assert sum(step.tier == tier for step in found.steps[tier]) >= order["hard_steps"]
+
+
+def test_steps_of_lower_tiers_make_up_the_number_and_the_maker_is_told():
+    board = next(sweeper.generate(6, 6, colours=2, tier="complete", hard_steps=3, seed=1))
+    assert len(sweeper.grade(board).steps["complete"]) >= 3
+    assert "only 1 of its hard steps need complete" in next(remarks_on(board, "complete", 3))
+
+
+@pytest.mark.parametrize("kind", [{"mines": 16}, {"colours": 3}])
+@pytest.mark.parametrize(
+    ("tier", "low", "high"), [("pairs", 15, 25), ("pairs", 70, 90), ("lp", 80, 100)]
+)
+def test_a_difficulty_can_be_aimed_at(kind, tier, low, high):
+    board = next(sweeper.generate(9, 9, **kind, tier=tier, difficulty=(low, high), seed=1))
+    assert low <= sweeper.grade(board).difficulty <= high
+
+
+def test_complete_boards_vary_in_their_key_clues():
+    families = pictures("complete"), pictures("complete-knot")
+    assert min(map(len, families)) >= 10
+    shapes = Counter()
+    for board in sweeper.generate(7, 7, colours=2, tier="complete", hard_steps=1, count=12, seed=1):
+        step = next(s for s in sweeper.grade(board).steps["complete"] if s.tier == "complete")
+        shapes[knots.arrangement(board.grid.cell(clue.at) for clue in step.clues)] += 1
+    assert max(shapes.values()) <= 3
+
+
+def test_a_dense_board_looks_like_a_minefield_or_says_why_not():
+    fair = next(sweeper.generate(16, 16, mines=110, seed=1))
+    assert buried_mines(fair) <= 4
+    assert list(remarks_on(fair, "basic", None)) == []
+    dense = next(sweeper.generate(16, 16, mines=150, seed=1))
+    assert buried_mines(dense) < 30
+    assert "against 3% by chance" in next(remarks_on(dense, "basic", None))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +206,7 @@ def test_bad_settings_are_refused_at_once(settings, message):
 @pytest.mark.parametrize("tier", sweeper.TIERS[1:])
 def test_each_stored_corner_needs_its_tier(tier):
     field = Minefield(10, 10, Budget(None))
-    ranks = {annealing.hardness(Pattern.parse(text), tier, field) for text in pictures(tier)}
+    ranks = {annealing.hardness(Pattern.parse(text), tier, field) for text, *_ in pictures(tier)}
     assert ranks == {sweeper.TIERS.index(tier)}
 
 
@@ -131,10 +215,10 @@ def test_annealing_finds_a_corner():
     assert annealing.hardness(found, "pairs", Minefield(5, 5, Budget(None))) == 1
 
 
-@pytest.mark.parametrize("tier", ["lp", "rounding", "complete"])
+@pytest.mark.parametrize("tier", sweeper.TIERS[2:])
 def test_each_stored_knot_needs_its_tier(tier):
     assert pictures(f"{tier}-knot")
-    for text in pictures(f"{tier}-knot"):
+    for text, *_ in pictures(f"{tier}-knot"):
         signs = text.replace("/", "")
         grid = sweeper.Grid(text.index("/"), text.count("/") + 1)
         counts = [
@@ -144,7 +228,7 @@ def test_each_stored_knot_needs_its_tier(tier):
         rows = (" ".join(tiles[t] for t in grid.row(row)) for row in range(grid.height))
         position = sweeper.parse("\n".join(rows))
         assert sweeper.solve(position, tier=tier).forced
-        assert not any(sweeper.solve(position, tier=t).forced for t in within(tier)[-3:-1])
+        assert not any(sweeper.solve(position, tier=t).forced for t in ["pairs", *below(tier)])
 
 
 def test_a_board_that_needs_a_guess_has_no_grade():
@@ -172,13 +256,39 @@ class Knights(sweeper.Rule):
         return colours.count(clue.colour) == clue.number
 
 
-@pytest.mark.parametrize("tier", ["basic", "lp"])
-def test_a_users_rule_works_everywhere(tier, monkeypatch):
-    from playproof.sweeper import rules
+class Diagonals(sweeper.CountRule):
+    name = "diagonals"
+    on = "tile"
 
-    monkeypatch.setattr(rules, "_RULES", dict(rules._RULES))
-    sweeper.register_rule(Knights())
-    board = next(sweeper.generate(5, 5, colours=2, rules=["knights"], tier=tier, seed=1))
-    assert_needs(board, tier)
+    def scope(self, grid, on, at, number):
+        row, column = grid.cell(at)
+        return [
+            t
+            for t in grid.neighbourhoods()[at]
+            if grid.cell(t)[0] != row and grid.cell(t)[1] != column
+        ]
+
+
+@pytest.mark.parametrize("tier", ["basic", "lp"])
+@pytest.mark.parametrize("rule", [Knights(), Diagonals()], ids=repr)
+def test_a_users_rule_works_everywhere(rule, tier, own_rules):
+    sweeper.register_rule(rule)
+    board = next(sweeper.generate(6, 6, colours=2, rules=[rule.name], tier=tier, seed=1))
+    assert_needs(board, tier, [rule.name])
     assert sweeper.parse(sweeper.dumps(board, to="code")) == board
-    assert "K" in sweeper.to_text(board.position(candidates=board.painted))
+    assert rule.name[0].upper() in sweeper.to_text(board.position(candidates=board.painted))
+    assert "<svg" in sweeper.to_sheet([board])
+    assert rule.name.title() in sweeper.to_book([board])
+
+
+def test_a_meaning_alone_makes_a_whole_rule(own_rules):
+    class Ends(Meaning):
+        name, takes_colour, takes_number = "ends", "never", False
+
+        def holds(self, clue, colours):
+            return colours[0] == colours[-1]
+
+    sweeper.register_rule(with_defaults(Ends))
+    board = next(sweeper.generate(5, 5, colours=2, rules=["ends"], seed=1))
+    assert_needs(board, "basic", ["ends"])
+    assert pickle.loads(pickle.dumps(board)) == board

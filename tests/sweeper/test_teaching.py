@@ -84,3 +84,51 @@ def test_every_cell_has_steps_or_two_solutions():
             assert (said or [["red", "blue", "yellow"]])[-1] == cell["left"]
             differing = {rows[row][column] for rows in why["solutions"]}
             assert len(differing) == (2 if len(cell["left"]) > 1 else 0)
+
+
+def test_a_guess_that_was_taken_back_is_still_a_guess():
+    game = sweeper.Sweeper(sweeper.parse("sweeper 1\nboard\nx 1! 0 0"))
+    first, second = guesses(game, ["paint 0 0 safe", "undo", "paint 0 2 safe"])
+    assert first.sentence().startswith("Move 1, which was taken back, said that (0,0) is safe")
+    assert (second.number, second.taken_back) == (2, False)
+    [again] = guesses(game, ["paint 0 0 safe", "restart", "redo"])
+    assert not again.taken_back
+
+
+def test_what_an_undo_covers_again_forces_nothing():
+    game = sweeper.Sweeper(sweeper.parse("sweeper 1\nboard\nx 1! 0 . x ."))
+    moves = ["paint 0 2 safe", "paint 0 0 mine", "restart", "paint 0 0 mine"]
+    assert [guess.number for guess in guesses(game, moves)] == [1, 3]
+
+
+def test_a_counter_board_spreads_its_spare_mines_and_names_a_clue():
+    board = next(sweeper.generate(30, 16, mines=99, seed=1))
+    game, position = sweeper.Sweeper(board), board.position()
+    near = {tile for clue in position.clues[:-1] for tile in clue.scope}
+    row, column = next(cell for cell in board.mines if board.grid.tile(cell) in near)
+    shown = guesses(game, [f"paint {row} {column} safe"])[0].to_json()
+    assert position.admits([int(name == "mine") for row in shown["colouring"] for name in row])
+    assert max(row.count("mine") for row in shown["colouring"]) < 16
+    assert shown["clues"]
+
+
+def test_a_loss_shows_the_mines_the_wrong_flag_and_the_clue():
+    game = sweeper.Sweeper(
+        sweeper.parse("sweeper 1\nboard\nn! n! n! / n! x n! / n n n".replace("/", "\n"))
+    )
+    play = Play(game)
+    assert sweeper.explain_loss(game, play.state) is None
+    for move in ("paint 2 0 mine", "chord 1 0"):
+        play.move(move)
+    shown = sweeper.explain_loss(game, play.state).to_json()
+    assert shown["solution"][1] == ["safe", "mine", "safe"]
+    assert (shown["cell"], shown["wrong_marks"], shown["forced"]) == ([1, 1], [[2, 0]], True)
+    assert [clue["at"] for clue in shown["clues"]] == [[0, 0]]
+    assert shown["text"].endswith("so (1,1) is a mine. The flag on (2,0) was wrong.")
+
+
+def test_a_loss_by_a_guess_says_so():
+    game = sweeper.Sweeper(sweeper.parse("sweeper 1\nboard\nx 1! ."))
+    lost = sweeper.explain_loss(game, game.apply(game.start(), "paint 0 0 safe"))
+    assert lost.sentence().endswith("so this was a guess.")
+    assert [clue.at for clue in lost.clues] == [1]

@@ -198,3 +198,19 @@ def test_the_time_limit_also_holds_while_many_small_parts_are_weighed():
     position = sweeper.parse("? 1 ? 1 ? .\n. . . . . .\n" * 3).with_mines(4)
     with pytest.raises(LimitReached, match="time limit"):
         sweeper.probabilities(position, seconds=-1)
+
+
+def test_the_lp_tier_shares_highs_with_the_rest_of_a_program():
+    import highspy
+
+    def run_with_two_threads():
+        highs = highspy.Highs()
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("threads", 2)
+        highs.addVariable(0, 1)
+        return highs.run()
+
+    assert run_with_two_threads() == highspy.HighsStatus.kOk
+    assert sweeper.solve(sweeper.parse(SECOND), tier="rounding").forced
+    assert run_with_two_threads() == highspy.HighsStatus.kOk
+    highspy.Highs.resetGlobalScheduler(True)

@@ -13,7 +13,8 @@ from .deductions import ambiguity as ambiguity
 from .deductions import analyse as analyse
 from .deductions import clash as clash
 from .deductions import solve as solve
-from .drawing.svg import to_sheet as to_sheet
+from .drawing.book import to_book as to_book
+from .drawing.book import to_sheet as to_sheet
 from .drawing.svg import to_svg as to_svg
 from .drawing.text import to_text as to_text
 from .explain.explanation import Explanation as Explanation
@@ -29,8 +30,11 @@ from .grid import Grid as Grid
 from .hints import Hint as Hint
 from .hints import counter_board as counter_board
 from .hints import hint as hint
+from .loss import Loss as Loss
+from .loss import explain_loss as explain_loss
 from .odds import probabilities as probabilities
 from .rules import extra_rules as extra_rules
 from .rules import register_rule as register_rule
+from .rules.loading import load_rules as load_rules
 from .tiers import TIERS as TIERS
 from .view import view_of as view_of

@@ -31,8 +31,9 @@ class Clue(Constraint):
     def where(self, grid: Grid) -> str:
         """Its place in words, such as `row 3`."""
         if self.on == "tile":
-            return "row {}, column {}".format(*grid.cell(self.at))
-        return "the board" if self.on == "board" else f"{self.on} {self.at}"
+            row, column = grid.cell(self.at)
+            return f"row {row + grid.origin}, column {column + grid.origin}"
+        return "the board" if self.on == "board" else f"{self.on} {self.at + grid.origin}"
 
     def to_json(self, grid: Grid) -> dict[str, Json]:
         """Its fields, with the `label` to draw and its `text` in words."""

@@ -11,17 +11,21 @@ from typing import NamedTuple
 from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.engine.scene import Step
 from playproof.sweeper.engine.shorten import shortest
+from playproof.sweeper.tiers import POINTS
 
-POINTS = {"pairs": 2, "linear": 4, "lp": 6, "rounding": 10, "complete": 16}
 _WAVE_POINTS = 2
 
 
 class Stage(NamedTuple):
-    """A hard step, or the first of a wave of basic steps that are all open at once."""
+    """One hard step, or a wave of basic steps that are all open at once."""
 
-    step: Step
+    wave: list[Step]
     #: The ways forward: the clues in the wave, or the tiles that the step's tier could narrow.
     ways: int
+
+    @property
+    def step(self) -> Step:
+        return self.wave[0]
 
     @property
     def points(self) -> float:
@@ -34,10 +38,10 @@ def stages(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Stage]:
     """The solving path. Each stage is reported just before the reasoner takes it."""
     while not reasoner.contradictory:
         if taken := reasoner.basic_wave():
-            yield Stage(taken[0], len(taken))
+            yield Stage(taken, len(taken))
         elif steps := reasoner.next_steps(tiers):
             taken = [shortest(reasoner.scene(), steps)]
-            yield Stage(taken[0], len({tile for step in steps for tile in step.removed}))
+            yield Stage(taken, len({tile for step in steps for tile in step.removed}))
         else:
             return
         for step in taken:

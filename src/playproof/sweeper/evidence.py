@@ -23,7 +23,7 @@ from playproof.sweeper.tiers import TIERS
 def certify(puzzle: Puzzle, tiers: Sequence[str], budget: Budget) -> Certificate:
     """Every step that the tiers allow, with its evidence."""
     reasoner = Reasoner(puzzle, budget)
-    steps = [_step(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
+    steps = [evidence_for(step, reasoner, budget) for step in short_steps(reasoner, tiers)]
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": steps})
 
 
@@ -38,7 +38,7 @@ def leading_to(position: Position, tile: int, budget: Budget) -> list[Json]:
         if not IS_OPEN[reasoner.candidates[tile] & ~step.removed.get(tile, 0)]:
             wanted |= scope
             break
-        taken.append((step, scope, _step(step, reasoner, budget)))
+        taken.append((step, scope, evidence_for(step, reasoner, budget)))
     kept = []
     for step, scope, evidence in reversed(taken):
         if not wanted.isdisjoint(step.removed):
@@ -60,7 +60,7 @@ def certify_refutation(
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [*earlier, entry]})
 
 
-def _step(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
+def evidence_for(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
     """A step that the reasoner is about to take, as a certificate holds it."""
     grid = reasoner.puzzle.grid
     entry = _removals(step, grid)
@@ -69,7 +69,7 @@ def _step(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
     if step.tier != "complete":
         return entry | {"clue": step.clues[0]}
     [(tile, mask)] = step.removed.items()
-    visible = reasoner.scene().clues
+    visible = reasoner.scene_of(step.clues).clues
     cnf = encode((visible[index] for index in step.clues), reasoner.candidates, tile, mask)
     answer = decide(cnf.clauses, budget)
     if answer.model is not None:

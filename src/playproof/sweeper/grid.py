@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 from playproof.base.errors import PlayproofError
 from playproof.base.words import listed
@@ -26,6 +27,9 @@ class Grid(Rectangle):
     A cell is a (row, column) pair, and a tile is its number, `row * width + column`. A tile's
     candidates are the colours that it may still have, held as a set of bits.
     """
+
+    #: The number that people are shown for the first row and the first column.
+    origin: ClassVar[int] = 0
 
     def colour(self, word: str) -> int:
         """The colour with this name or initial."""

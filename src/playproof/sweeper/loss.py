@@ -58,7 +58,7 @@ class Loss(NamedTuple):
         }
 
 
-def loss(game: Sweeper, state: State, *, seconds: float | None = None) -> Loss | None:
+def explain_loss(game: Sweeper, state: State, *, seconds: float | None = None) -> Loss | None:
     """Why the game was lost, or None if it was not. Raises LimitReached after `seconds`."""
     if state.mistake is None:
         return None

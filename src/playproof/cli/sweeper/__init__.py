@@ -2,7 +2,7 @@
 
 import click
 
-from playproof.cli.sweeper.files import circuit, convert, draw, sheet
+from playproof.cli.sweeper.files import book, circuit, convert, draw, sheet
 from playproof.cli.sweeper.generate import generate
 from playproof.cli.sweeper.play import play
 from playproof.cli.sweeper.solve import grade, solve, why
@@ -10,7 +10,7 @@ from playproof.cli.sweeper.solve import grade, solve, why
 __all__ = ["sweeper"]
 
 
-@click.group(commands=[solve, why, grade, generate, play, draw, sheet, convert, circuit])
+@click.group(commands=[solve, why, grade, generate, play, draw, sheet, book, convert, circuit])
 def sweeper() -> None:
     """Minesweeper and its colour variants, at every strength of logic.
 

@@ -3,13 +3,16 @@
 import os
 import re
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
 
 from playproof import sweeper
-from playproof.base.files import MAX_BYTES
+from playproof.base.budget import Budget
+from playproof.base.files import MAX_BYTES, read_bytes
+from playproof.cli.common import note
 from playproof.sweeper.grid import IS_OPEN, MINE, Cell
 from playproof.sweeper.tiers import TIERS
 
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
     from playproof.sweeper.board import Board, Position, Puzzle
 
 F = TypeVar("F", bound=Callable[..., object])
+
+RULES_LOADED = "sweeper.rules_loaded"  # a key of the context's `meta`
 
 
 class Pair(click.ParamType):  # type: ignore[type-arg]
@@ -54,15 +59,65 @@ def seconds_option(default: float, purpose: str = "Give up after this long.") ->
     return click.option("--seconds", type=kind, default=default, show_default=True, help=purpose)
 
 
-def load(file: str) -> "Puzzle":
+def timed(default: float) -> Callable[[F], F]:
+    """`--seconds`, as one budget for the whole command, from reading to drawing."""
+
+    def decorate(command: F) -> F:
+        @wraps(command)
+        def within_budget(*, seconds: float, **arguments: object) -> object:
+            with Budget(seconds):
+                return command(**arguments)
+
+        return cast(F, seconds_option(default)(within_budget))
+
+    return decorate
+
+
+def _load_rules(context: click.Context, _: click.Parameter, files: tuple[str, ...]) -> None:
+    for file in files:
+        sweeper.load_rules(file)
+        context.meta[RULES_LOADED] = True
+
+
+load_option = click.option(
+    "--load",
+    metavar="FILE.py",
+    multiple=True,
+    expose_value=False,
+    callback=_load_rules,
+    help="Run a Python file that defines rules of your own.",
+)
+
+
+def _contents(file: str) -> tuple[str | bytes, str]:
+    """What a BOARD argument holds, and its name for messages."""
     from playproof.sweeper.formats import is_inline
 
     if file == "-":
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        return sweeper.parse(data, name="<stdin>")
+        return sys.stdin.buffer.read(MAX_BYTES + 1), "<stdin>"
     if is_inline(file) and not os.path.exists(file):
-        return sweeper.parse(file, name="<argument>")
-    return sweeper.read(file)
+        return file, "<argument>"
+    return read_bytes(file), file
+
+
+def load(file: str) -> "Puzzle":
+    """The puzzle in a BOARD argument. Its reader's warnings are shown."""
+    contents, name = _contents(file)
+    return _warned(sweeper.parse(contents, name=name))
+
+
+def load_boards(files: Iterable[str]) -> list["Board"]:
+    """Whole boards. A file may list several share codes, as `generate --out` writes them."""
+    from playproof.sweeper.formats import parse_all
+
+    each = (parse_all(contents, name=name) for contents, name in map(_contents, files))
+    return [as_board(_warned(puzzle), None) for puzzles in each for puzzle in puzzles]
+
+
+def _warned(puzzle: "Puzzle") -> "Puzzle":
+    for warning in puzzle.warnings:
+        note(warning.render())
+    return puzzle
 
 
 def is_whole(puzzle: "Puzzle") -> bool:

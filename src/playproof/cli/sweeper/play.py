@@ -6,11 +6,12 @@ import click
 from click.core import ParameterSource
 
 from playproof import sweeper
+from playproof.base.writing import check_writable
 from playproof.cli.common import save_option
 from playproof.cli.sweeper import options
 from playproof.cli.sweeper.generate import library_settings, settings_options
 
-_OF_A_NEW_BOARD = ("size", "mines", "colours", "rules", "tier", "paper")
+_OF_A_NEW_BOARD = ("size", "mines", "colours", "rules", "tier", "paper", "hard_steps", "difficulty")
 
 
 @click.command()
@@ -37,6 +38,7 @@ def play(file: str | None, save: str | None, resume: str | None, **settings: Any
         for name in _OF_A_NEW_BOARD
     ):
         raise click.UsageError("options such as --size describe a new board, and one is given")
+    check_writable(save)
     if resume:
         current = Play.resume(SavedPlay.read(resume), "sweeper", sweeper.Sweeper.from_setup)
     elif file:

@@ -11,6 +11,7 @@ from playproof.play.terminal import Command, Screen
 from playproof.sweeper.drawing.text import to_text
 from playproof.sweeper.game import State, Sweeper
 from playproof.sweeper.hints import counter_board, hint
+from playproof.sweeper.loss import explain_loss
 
 _SECONDS = 30
 _SHORT = {"p": "paint", "e": "exclude", "x": "exclude", "u": "unmark", "c": "chord"}
@@ -79,7 +80,8 @@ class SweeperScreen(Screen[State]):
         if stage < 2:
             return found.stages[stage]
         board = to_text(self._game.position(state), step=found.explanation, ansi=wants_colour())
-        return f"{board}\n{found.explanation.sentence(legend=False)}"
+        step = found.explanation
+        return "\n".join([board, step.sentence(legend=False), *step.readings()])
 
     def _step(self, _: str) -> str:
         found = hint(self._game, self.play.state, seconds=_SECONDS)
@@ -93,6 +95,11 @@ class SweeperScreen(Screen[State]):
         if not len(self.play):
             return "Make a move first."
         move, before = self.play.history[-1], self.play.state_after(len(self.play) - 1)
+        lost = explain_loss(self._game, self.play.state, seconds=_SECONDS)
+        if lost and lost.steps:
+            board = to_text(self._game.position(before), step=lost.steps[-1], ansi=wants_colour())
+            verdict = f"`{move}` was not forced. {lost.sentence()}"
+            return "\n".join([board, verdict, *lost.steps[-1].readings()])
         if move.split()[0] not in ("paint", "exclude"):
             return f"`{move}` only follows your marks."
         other = counter_board(self._game, before, move, seconds=_SECONDS)

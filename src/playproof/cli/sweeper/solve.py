@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +12,7 @@ from playproof import sweeper
 from playproof.base.errors import LimitReached
 from playproof.base.stored import Json
 from playproof.base.words import counted, listed
+from playproof.base.writing import check_writable
 from playproof.cli.common import DONE, REFUTED, finish, json_option, note, proof_option
 from playproof.cli.sweeper import options
 from playproof.sweeper.grid import Cell
@@ -25,6 +27,7 @@ _SECONDS = 60
 
 @click.command()
 @options.board_argument
+@options.load_option
 @options.mines_option
 @options.start_option
 @options.tier_option("complete", "The strongest logic to use.")
@@ -37,7 +40,7 @@ _SECONDS = 60
 )
 @click.option("--probabilities", is_flag=True, help="Also give each cell's exact chance of a mine.")
 @click.option("--brief", is_flag=True, help="Leave out the explanations.")
-@options.seconds_option(_SECONDS)
+@options.timed(_SECONDS)
 @proof_option
 @json_option
 def solve(
@@ -48,7 +51,6 @@ def solve(
     method: str,
     probabilities: bool,
     brief: bool,
-    seconds: float,
     proof: str | None,
     as_json: bool,
 ) -> None:
@@ -58,11 +60,12 @@ def solve(
     Example:
       echo "2 A C / x B 2" | playproof sweeper solve - --tier linear
     """
+    check_writable(proof)
     position = options.load_position(file, mines, start)
-    found = sweeper.solve(position, tier=tier, method=method, seconds=seconds)
-    odds = sweeper.probabilities(position, seconds=seconds) if probabilities else {}
+    found = sweeper.solve(position, tier=tier, method=method)
+    odds = sweeper.probabilities(position) if probabilities else {}
     if odds is None and not found.contradictory:
-        found = sweeper.solve(position, seconds=seconds)
+        found = sweeper.solve(position)
     if proof:
         found.certificate().write(proof)
     steps = [] if brief else _explanations(found)
@@ -78,12 +81,18 @@ def solve(
         result["probabilities"] = [[*cell, str(chance)] for cell, chance in (odds or {}).items()]
     lines = _numbered(steps, position)
     if found.contradictory:
-        lines += _clash(position, seconds, result)
+        lines += _clash(position, result)
     else:
         lines += [*_summary(found), *_odds_table(position, odds or {})]
     if not as_json:
-        options.show(position)
+        _show_if_time_allows(position)
     finish(as_json, result, "\n".join(["", *lines]), REFUTED if found.contradictory else DONE)
+
+
+def _show_if_time_allows(position: "Position") -> None:
+    """An answer that was found in time is still printed if explaining it used up the rest."""
+    with suppress(LimitReached):
+        options.show(position)
 
 
 def _explanations(found: "Deductions") -> list["Explanation"]:
@@ -94,18 +103,22 @@ def _explanations(found: "Deductions") -> list["Explanation"]:
         return []
 
 
-def _numbered(steps: Iterable["Explanation"], position: "Position | None" = None) -> list[str]:
+def _numbered(
+    steps: Iterable["Explanation"], position: "Position | None" = None, *, brief: bool = False
+) -> list[str]:
     """Letters from the user's own file need no legend."""
-    own = set(position.letters.values()) if position else set()
-    return [
-        f"{number}. [{step.tier}] {step.sentence(legend=not own.issuperset(step.letters.values()))}"
-        for number, step in enumerate(steps, 1)
-    ]
+    own, lines = set(position.letters.values()) if position else set(), []
+    for number, step in enumerate(steps, 1):
+        legend = not own.issuperset(step.letters.values())
+        lines.append(f"{number}. [{step.tier}] {step.sentence(legend=legend)}")
+        if not brief:
+            lines += [f"   {line}" for line in step.readings()]
+    return lines
 
 
-def _clash(position: "Position", seconds: float, result: dict[str, Json]) -> list[str]:
+def _clash(position: "Position", result: dict[str, Json]) -> list[str]:
     try:
-        clues = sweeper.clash(position, seconds=seconds)
+        clues = sweeper.clash(position)
     except LimitReached as error:
         return [f"There is no solution. A minimal set of clashing clues is not known: {error}."]
     result["clash"] = [clue.to_json(position.grid) for clue in clues]
@@ -148,10 +161,11 @@ def _percent(chance: "Fraction | None") -> str:
 
 @click.command()
 @options.board_argument
+@options.load_option
 @click.argument("cell", type=options.CELL, metavar="R,C")
 @options.mines_option
 @options.start_option
-@options.seconds_option(_SECONDS)
+@options.timed(_SECONDS)
 @proof_option
 @json_option
 def why(
@@ -159,7 +173,6 @@ def why(
     cell: Cell,
     mines: int | None,
     start: Cell | None,
-    seconds: float,
     proof: str | None,
     as_json: bool,
 ) -> None:
@@ -169,10 +182,11 @@ def why(
     Example:
       echo "2 A C / x B 2" | playproof sweeper why - 0,1
     """
+    check_writable(proof)
     position = options.load_position(file, mines, start)
     grid = position.grid
     name = grid.name(tile := position.open_tile(cell))
-    if open_cell := sweeper.ambiguity(position, cell, seconds=seconds):
+    if open_cell := sweeper.ambiguity(position, cell):
         if proof:
             open_cell.certificate().write(proof)
         both = open_cell.first, open_cell.second
@@ -182,12 +196,12 @@ def why(
         )
         text = "\n\n".join([f"{name} is not forced.", *parts])
         finish(as_json, {"contradictory": False, "forced": None, "solutions": rows}, text)
-    found = sweeper.solve(position, seconds=seconds)
+    found = sweeper.solve(position)
     if proof:
         found.certificate().write(proof)
     result: dict[str, Json] = {"contradictory": found.contradictory, "forced": None}
     if found.contradictory:
-        text = "\n".join(_clash(position, seconds, result))
+        text = "\n".join(_clash(position, result))
         finish(as_json, result, text, REFUTED)
     steps = found.reasons(cell)
     result["forced"] = steps[-1].left[cell][0]
@@ -199,20 +213,22 @@ def why(
 
 @click.command()
 @options.board_argument
+@options.load_option
 @options.mines_option
 @options.start_option
-@options.seconds_option(_SECONDS)
+@click.option("--brief", is_flag=True, help="Give each hard step in one sentence only.")
+@options.timed(_SECONDS)
 @proof_option
 @json_option
 def grade(
     file: str,
     mines: int | None,
     start: Cell | None,
-    seconds: float,
+    brief: bool,
     proof: str | None,
     as_json: bool,
 ) -> None:
-    """Find the lowest tiers that solve a board, and the steps that need them.
+    """Find the lowest tiers that solve a board, the steps that need them, and its difficulty.
 
     A classic layout with no start is played from its first 0. A position with unknown cells is
     graded as a paper puzzle, in which nothing is uncovered.
@@ -222,6 +238,7 @@ def grade(
       playproof sweeper generate --size 9x9 --mines 15 --tier lp --out board.txt
       playproof sweeper grade board.txt
     """
+    check_writable(proof)
     puzzle = options.load(file)
     if isinstance(puzzle, sweeper.Position):
         puzzle = options.with_total(puzzle, mines)
@@ -230,7 +247,7 @@ def grade(
     if start is not None or options.is_whole(puzzle):
         puzzle = options.as_board(puzzle, start)
         start = puzzle.start
-    found = sweeper.grade(puzzle, seconds=seconds)
+    found = sweeper.grade(puzzle)
     if proof:
         found.certificate().write(proof)
     grid = puzzle.grid
@@ -239,6 +256,7 @@ def grade(
         "solvable": bool(found.tiers),
         "contradictory": found.contradictory,
         "start": start,
+        "difficulty": found.difficulty,
         "steps": {t: [step.to_json(grid) for step in steps] for t, steps in found.steps.items()},
     }
     origin = " from ({},{})".format(*start) if start else ""
@@ -248,9 +266,10 @@ def grade(
         result["stuck"] = sweeper.dumps(found.stuck).decode()
         text = f"No tier solves it{origin}. A guess is needed here:\n{sweeper.to_text(found.stuck)}"
         finish(as_json, result, text)
-    lines = [f"Grade{origin}: {listed(found.tiers, 'or')}"]
+    lines = [f"Grade{origin}: {listed(found.tiers, 'or')}", f"Difficulty: {found.difficulty}"]
     for tier, steps in found.steps.items():
         if tally := Counter(step.tier for step in steps):
             kinds = listed(f"{count} at {name}" for name, count in tally.items())
-            lines += ["", f"Steps above basic when playing at {tier}: {kinds}", *_numbered(steps)]
+            lines += ["", f"Steps above basic when playing at {tier}: {kinds}"]
+            lines += _numbered(steps, brief=brief)
     finish(as_json, result, "\n".join(lines))

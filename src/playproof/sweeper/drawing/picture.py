@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.sweeper.board import Position
 from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Grid
@@ -51,6 +52,7 @@ class Picture(NamedTuple):
         cited = {grid.tile(cell) for cell in step.exclusions} if step else set()
         tiles = []
         for tile, mask in enumerate(candidates):
+            check_time()
             lost = grid.anything & ~mask | (marks[tile] if marks else 0)
             colour, excluded = (None, MEMBERS[lost]) if IS_OPEN[mask] else (MEMBERS[mask][0], ())
             label = labels.get(tile, "")

@@ -1,11 +1,12 @@
-"""A position as SVG, and printable sheets. Each colour has a shape too, for grey print."""
+"""A position as SVG. Each colour has a shape too, for grey print."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 
+from playproof.base.budget import check_time
 from playproof.base.errors import printable
-from playproof.sweeper.board import Board, Puzzle
+from playproof.sweeper.board import Puzzle
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile
 from playproof.sweeper.explain.explanation import Explanation
@@ -21,23 +22,8 @@ _SHAPES = (
     "M0-4 4.5 4h-9z",
     "M0-5 4 0 0 5-4 0z",
 )
-_COVERED, _OPENED, _INK, _FAINT = "#cfd6de", "#ffffff", "#1d2630", "#66717d"
+_GREY, _WHITE, _INK, _FAINT = "#cfd6de", "#ffffff", "#1d2630", "#66717d"
 _USED, _SETTLED = "#7a2fc2", "#c2410c"
-
-_UNCOVERING = (
-    "<p>Clues lie under some tiles. When you settle a tile, look it up in the solution.</p>\n"
-)
-_SHEET = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>{title}</title>
-<style>
-body {{ font-family: sans-serif; margin: 1cm }}
-section + section {{ break-before: page }}
-figure {{ display: inline-block; vertical-align: top; margin: 0 .5cm .5cm 0; break-inside: avoid }}
-svg {{ max-width: 100%; max-height: 23cm; width: auto; height: auto; zoom: .72 }}
-</style>
-{sections}
-</html>
-"""
 
 
 def _text(x: float, y: float, text: str, size: int = 12, fill: str = _INK, more: str = "") -> str:
@@ -59,9 +45,19 @@ def _box(x: float, y: float, side: float, look: str) -> str:
     return f'<rect x="{x:g}" y="{y:g}" width="{side}" height="{side}" rx="3" {look}/>'
 
 
-def _tile(tile: Tile, x: int, y: int, grid: Grid) -> Iterator[str]:
+def _frame(tile: Tile) -> str | None:
+    if tile.settled:
+        return f'stroke="{_SETTLED}" stroke-width="3" stroke-dasharray="5 2"'
+    if tile.used:
+        return f'stroke="{_USED}" stroke-width="3"'
+    return f'stroke="{_USED}" stroke-width="2" stroke-dasharray="2 2"' if tile.cited else None
+
+
+def _tile(tile: Tile, x: int, y: int, grid: Grid, for_pencil: bool) -> Iterator[str]:
     middle = x + _TILE / 2, y + _TILE / 2
-    fill = _COVERED if tile.colour is None else _OPENED if grid.classic else _FILLS[tile.colour]
+    covered, opened = (_WHITE, _GREY) if for_pencil else (_GREY, _WHITE)
+    fills = (opened, opened) if grid.classic else _FILLS
+    fill = covered if tile.colour is None else fills[tile.colour]
     yield _box(x + 0.5, y + 0.5, _TILE - 1, f'fill="{fill}" stroke="#9aa5b1"')
     if grid.classic and tile.colour == MINE:
         yield f'<circle cx="{middle[0]:g}" cy="{middle[1]:g}" r="9" fill="{_INK}"/>'
@@ -75,21 +71,16 @@ def _tile(tile: Tile, x: int, y: int, grid: Grid) -> Iterator[str]:
         yield f'<path d="M{left - 5} {top + 5}l10-10" stroke="{_INK}"/>'
     if tile.label:
         yield _centred(*middle, tile.label, 18)
-    if tile.settled:
-        yield _box(
-            x + 2,
-            y + 2,
-            _TILE - 4,
-            f'fill="none" stroke="{_SETTLED}" stroke-width="3" stroke-dasharray="5 2"',
-        )
-    elif tile.used:
-        yield _box(x + 2, y + 2, _TILE - 4, f'fill="none" stroke="{_USED}" stroke-width="3"')
+    if frame := _frame(tile):
+        yield _box(x + 2, y + 2, _TILE - 4, f'fill="none" {frame}')
 
 
 def _note(x: float, y: float, notes: list[Note], *, turned: bool = False) -> str:
     used = any(note.used for note in notes)
-    more = 'font-weight="bold"' * used + f' transform="rotate(90 {x:g} {y:g})"' * turned
-    return _text(x, y, _joined(notes), 12, _USED if used else _INK, more)
+    more = ['font-weight="bold"'] if used else []
+    if turned:
+        more.append(f'transform="rotate(90 {x:g} {y:g})"')
+    return _text(x, y, _joined(notes), 12, _USED if used else _INK, " ".join(more))
 
 
 def _joined(notes: list[Note]) -> str:
@@ -97,16 +88,28 @@ def _joined(notes: list[Note]) -> str:
 
 
 def to_svg(puzzle: Puzzle, *, step: Explanation | None = None, marks: bytes | None = None) -> str:
-    """What a player sees. A step's clues get a solid frame, and its result a dashed one."""
-    grid, tiles, notes, caption = Picture.of(visible(puzzle), step, marks)
+    """What a player sees, as an SVG picture.
+
+    The clues of a `step` get a solid frame, the earlier conclusions that it uses a dotted one, and
+    its result a dashed one. `marks` is the player's, as `State.marks` gives them.
+    """
+    return picture_svg(Picture.of(visible(puzzle), step, marks), for_pencil=False)
+
+
+def picture_svg(picture: Picture, *, for_pencil: bool) -> str:
+    """`for_pencil` leaves the covered tiles white, to be written on."""
+    grid, tiles, notes, caption = picture
     right, bottom = _EDGE + grid.width * _TILE, _EDGE + grid.height * _TILE
-    parts = [_centred(_EDGE + (c + 0.5) * _TILE, 14, str(c), 10, _FAINT) for c in range(grid.width)]
-    parts += [
-        _centred(12, _EDGE + (r + 0.5) * _TILE, str(r), 10, _FAINT) for r in range(grid.height)
-    ]
-    for number, tile in enumerate(tiles):
-        row, column = grid.cell(number)
-        parts += _tile(tile, _EDGE + column * _TILE, _EDGE + row * _TILE, grid)
+    parts = []
+    for column in range(grid.width):
+        label = str(column + grid.origin)
+        parts.append(_centred(_EDGE + (column + 0.5) * _TILE, 14, label, 11, _FAINT))
+    for row in range(grid.height):
+        check_time()
+        parts.append(_centred(12, _EDGE + (row + 0.5) * _TILE, str(row + grid.origin), 11, _FAINT))
+        for column, tile in enumerate(grid.row(row)):
+            x, y = _EDGE + column * _TILE, _EDGE + row * _TILE
+            parts += _tile(tiles[tile], x, y, grid, for_pencil)
     room = {"row": 0, "column": 0, "board": 0}
     for (on, at), found in notes.items():
         room[on] = max(room[on], _CHARACTER * len(_joined(found)) + 6)
@@ -125,31 +128,22 @@ def to_svg(puzzle: Puzzle, *, step: Explanation | None = None, marks: bytes | No
     for line in textwrap.wrap(caption, (width - _EDGE) // _CHARACTER):
         height += _LINE
         parts.append(_text(_EDGE, height, line))
-    height += 10
+    return _svg(width, height + 10, f"{grid} sweeper board", parts)
+
+
+def tile_svg(tile: Tile, grid: Grid) -> str:
+    """One tile as it is printed, for a legend."""
+    return _svg(_TILE, _TILE, "a tile", _tile(tile, 0, 0, grid, True))
+
+
+def _svg(width: int, height: int, title: str, parts: Iterable[str]) -> str:
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" font-family="sans-serif" role="img">',
-            f"<title>{grid} sweeper board</title>",
+            f"<title>{title}</title>",
             '<rect width="100%" height="100%" fill="#fff"/>',
             *parts,
             "</svg>\n",
         ]
     )
-
-
-def to_sheet(boards: Sequence[Board], *, title: str = "Sweeper") -> str:
-    """An HTML page to print: the puzzles, and from a new page on, their solutions."""
-    title = escape(printable(title))
-    unsolved = [board.position() for board in boards]
-    solved = [board.position(candidates=board.painted) for board in boards]
-    hiding = any(len(b.clues) > len(p.clues) for b, p in zip(boards, unsolved, strict=True))
-    sections, advice = [], _UNCOVERING * hiding
-    for heading, puzzles in ((title, unsolved), (f"{title}: solutions", solved)):
-        figures = (
-            f"<figure><figcaption>No. {number}</figcaption>\n{to_svg(puzzle)}</figure>"
-            for number, puzzle in enumerate(puzzles, 1)
-        )
-        sections.append(f"<section><h1>{heading}</h1>\n{advice}{''.join(figures)}</section>")
-        advice = ""
-    return _SHEET.format(title=title, sections="\n".join(sections))

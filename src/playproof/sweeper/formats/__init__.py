@@ -58,6 +58,20 @@ def parse(text: str | bytes, *, name: str = "<text>") -> Puzzle:
     return exchange.parse_rawvf(source) if _RAWVF.search(source.text) else parse_plain(source)
 
 
+def parse_all(text: str | bytes, *, name: str) -> list[Puzzle]:
+    """As `parse`, but the text may also be a list of share codes."""
+    if isinstance(text, str) or _is_mbf(text):
+        return [parse(text, name=name)]
+    source = Source(decode(text, name), name)
+    words, boards = [word for line in lines_of(source) for word in line], list[Puzzle]()
+    if not (words and all(_CODE.match(word.text) for word in words)):
+        return [parse(text, name=name)]
+    for word in words:
+        with pointing_at(source, word):
+            boards.append(parse_code(word.text))
+    return boards
+
+
 def _is_mbf(data: bytes) -> bool:
     """Text can have the right length by chance, but then not every mine is on the board."""
     return (

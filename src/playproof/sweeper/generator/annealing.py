@@ -19,7 +19,7 @@ from playproof.play.chance import Chance
 from playproof.sweeper.engine import complete
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.generator.minefield import Minefield
-from playproof.sweeper.generator.patterns import Pattern, patterns_for
+from playproof.sweeper.generator.patterns import Pattern, corners_for
 from playproof.sweeper.grid import Cell
 from playproof.sweeper.tiers import TIERS, within
 
@@ -89,7 +89,7 @@ def _climb(tier: str, side: int, field: Minefield, chance: Chance) -> Pattern | 
 def search(tier: str, side: int, chance: Chance, budget: Budget) -> Iterator[Pattern]:
     """Patterns without end. Raises LimitReached when the time is up."""
     field = Minefield(side + 1, side + 1, budget)
-    stored = patterns_for(tier, side + 1, side + 1)
+    stored = [each for family in corners_for(tier, side + 1, side + 1) for each in family]
     while True:
         # A climb to complete takes minutes, so most walks start from a stored corner.
         fresh = not stored or not chance.below(4)

@@ -1,72 +1,115 @@
 """Classic boards by generate and repair.
 
-Play a random layout. Where the tier is stuck, move a mine and go on. Moving a mine may spoil an
-earlier step, so a layout counts only once it has been played from the start with no repair.
-Random layouts seldom need the top tiers, so later attempts plant a corner that does.
+Play a random layout. To make it deep, reshuffle the mines that no number has touched until play
+comes to a step that needs the tier, fix all that shows by then, and go on from that step. Where
+the tier is stuck, move a mine. That may spoil an earlier step, so a layout counts only once it has
+been played from the start with no repair. Random layouts seldom need the top two tiers, so those
+get planted corners that do.
 """
-
-from itertools import count
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.sweeper.board import Board
 from playproof.sweeper.generator.minefield import Minefield, pick
-from playproof.sweeper.generator.patterns import patterns_for
-from playproof.sweeper.grid import Cell, Grid
+from playproof.sweeper.generator.patterns import corners_for
+from playproof.sweeper.generator.settings import Aim, Settings
+from playproof.sweeper.grid import Cell
 from playproof.sweeper.tiers import within
 
+_PLANTED = ("rounding", "complete")
 _PASSES = 60
-_TILES_BEFORE_PLANTING = 20_000  # summed over the attempts
+_RESHUFFLES = 60  # for each hard step
+_TILES_BEFORE_PLANTING = 40_000  # summed over the attempts, at the tiers that can do without
+_LARGEST_DEEPENED = 1000  # tiles; a larger board has many hard steps unasked
+_UNBURYING = 4_000_000  # tiles replayed, in all, to break up solid blocks of mines
 
 
-def classic_board(
-    grid: Grid, mines: int, tier: str, start: Cell | None, chance: Chance, budget: Budget
-) -> Board:
-    """Raises LimitReached when the time runs out."""
-    field = Minefield(grid.width, grid.height, budget)
-    unplanted = 0 if tier == "complete" else max(_TILES_BEFORE_PLANTING // grid.size, 1)
-    for number in count():
-        budget.check()
-        attempt = _Attempt(field, chance)
-        if number >= unplanted and (number - unplanted) % 8 < 7:
-            attempt.plant(tier, mines)
-        if attempt.lay(mines, start) and attempt.mend(tier):
-            break
-    [first] = field.cells(attempt.start)
-    return Board.classic(grid.width, grid.height, field.cells(attempt.mines), start=first)
+def buried_by_chance(width: int, height: int, mines: int) -> float:
+    """How many mines of a random layout touch no safe tile, on average."""
+    size, expected = width * height, 0.0
+    for rows, along in ((min(height, 2), min(height, 2)), (3, max(height - 2, 0))):
+        for columns, across in ((min(width, 2), min(width, 2)), (3, max(width - 2, 0))):
+            chance = 1.0
+            for placed in range(min(rows * columns, size)):
+                chance *= max(mines - placed, 0) / (size - placed)
+            expected += along * across * chance
+    return expected
 
 
-class _Attempt:
+def most_buried(width: int, height: int, mines: int) -> float:
+    """With more mines than this out of touch of any safe tile, a board does not look random."""
+    return 1.5 * buried_by_chance(width, height, mines) + max(0.02 * mines, 1)
+
+
+class ClassicMaker:
+    def __init__(self, settings: Settings, chance: Chance, budget: Budget) -> None:
+        grid = settings.grid
+        self._settings, self._chance = settings, chance
+        self._field = Minefield(grid.width, grid.height, budget)
+        #: Attempts before the aim is lowered, and the same for depth that nobody asked for.
+        self.patience = max(20_000 // grid.size, 5)
+        self.unasked_patience = max(1500 // grid.size, 2)
+        self.most_own_steps = 4 if settings.tier in _PLANTED else grid.size
+
+    def attempt(self, aim: Aim, number: int) -> Board | None:
+        grid, mines, _, tier, start, *_ = self._settings
+        layout = _Layout(self._field, self._chance)
+        desperate = number > _TILES_BEFORE_PLANTING // grid.size and number % 2
+        planted = 0
+        if tier in _PLANTED:
+            planted = layout.plant(tier, mines, aim.own)
+            if planted < aim.own and (planted or tier == "complete"):
+                return None
+        elif desperate and tier != "basic":
+            planted = layout.plant(tier, mines, 1)
+        plan = [tier] * (aim.own - planted) + ["pairs"] * (aim.steps - aim.own)
+        if tier == "linear":
+            plan = [tier] * (aim.steps - planted)
+        if not aim.insist and (tier == "pairs" or grid.size > _LARGEST_DEEPENED):
+            plan = []
+        if not (layout.lay(mines, start) and layout.deepen(plan, aim) and layout.mend(tier)):
+            return None
+        layout.unbury(tier)
+        [first] = self._field.cells(layout.start)
+        return Board.classic(grid.width, grid.height, self._field.cells(layout.mines), start=first)
+
+
+class _Layout:
     def __init__(self, field: Minefield, chance: Chance) -> None:
         self._field = field
         self._chance = chance
         self._movable = field.all
-        self._corner = 0
+        self._corners = 0
         self.mines = 0
         self.start = 0
 
-    def plant(self, tier: str, mines: int) -> None:
-        """Fix a pattern in a corner, inside a border of safe tiles, if one fits."""
-        field = self._field
-        fitting = patterns_for(tier, field.width, field.height)
-        if options := [pattern for pattern in fitting if len(pattern.mines) <= mines]:
-            area, planted = self._chance.choice(options).placed(
-                field.width, field.height, self._chance.below(4)
-            )
-            self._corner, self.mines = field.bits(area), field.bits(planted)
-            self._movable &= ~field.spread(self._corner)
+    def plant(self, tier: str, mines: int, wanted: int) -> int:
+        """Fix patterns in up to `wanted` corners, each inside a safe border. Gives how many."""
+        field, chance, planted = self._field, self._chance, 0
+        families = corners_for(tier, field.width, field.height)
+        for corner in chance.sample(range(4), 4):
+            share = (mines - self.mines.bit_count()) // max(wanted - planted, 1)
+            fitting = [[each for each in family if len(each.mines) <= share] for family in families]
+            if planted == wanted or not any(fitting):
+                break
+            pattern = chance.choice(chance.choice([family for family in fitting if family]))
+            area, laid = map(field.bits, pattern.placed(field.width, field.height, corner))
+            if not field.spread(area) & self._corners:
+                self._corners, self.mines = self._corners | area, self.mines | laid
+                self._movable &= ~field.spread(area)
+                planted += 1
+        return planted
 
     def lay(self, mines: int, start: Cell | None) -> bool:
         """Choose the start, keep its neighbours clear if there is room, and scatter the mines."""
         field, chance = self._field, self._chance
-        anywhere = self._movable or field.all & ~self._corner
+        anywhere = self._movable or field.all & ~self._corners
         self.start = pick(anywhere, chance) if start is None else field.bits([start])
         wanted = mines - self.mines.bit_count()
         opening = field.spread(self.start)
-        self._movable &= ~(
-            opening if (self._movable & ~opening).bit_count() >= wanted else self.start
-        )
-        if self.start & self._corner or self._movable.bit_count() < wanted:
+        has_room = (self._movable & ~opening).bit_count() >= wanted
+        self._movable &= ~(opening if has_room else self.start)
+        if self.start & self._corners or self._movable.bit_count() < wanted:
             return False
         self.mines |= self._scatter(wanted)
         return True
@@ -81,6 +124,30 @@ class _Attempt:
             else:
                 pool = heads
         return chosen
+
+    def deepen(self, plan: list[str], aim: Aim) -> bool:
+        """Make play pass through a step of each planned tier. True if it does."""
+        field = self._field
+        unknown = field.all ^ self.start
+        for done, tier in enumerate(plan):
+            later = len(plan) - done - 1
+            room = unknown.bit_count() * later // (later + 2)  # to be left for the later steps
+            for _ in range(_RESHUFFLES):
+                field.budget.check()
+                stuck = field.play(self.mines, unknown, within(tier)[:-1], set(), keep=room)
+                too_easy = (
+                    aim.beyond_pairs and not done and field.settled_by("pairs", self.mines, stuck)
+                )
+                worth_a_look = stuck.bit_count() > room and not too_easy
+                if worth_a_look and (settled := field.settled_by(tier, self.mines, stuck)):
+                    break
+                loose = self.mines & self._movable
+                self.mines ^= loose ^ self._scatter(loose.bit_count())
+            else:
+                return False
+            self._movable &= stuck & ~field.spread(field.all & ~(stuck | self.mines))
+            unknown = stuck & ~settled
+        return True
 
     def mend(self, tier: str) -> bool:
         """Repair until the tier solves the layout. True if it then needs the tier."""
@@ -111,3 +178,34 @@ class _Attempt:
             return False
         self.mines ^= tile | pick(others & unknown & ~near or others, self._chance)
         return True
+
+    def _buried(self, mines: int) -> int:
+        return mines & ~self._field.spread(self._field.all & ~mines)
+
+    def unbury(self, tier: str) -> None:
+        """Repairs push mines into solid blocks. Dig into them for as long as the tier still wins.
+
+        A mine is dug out and then laid elsewhere, each as a trial of its own, as both together
+        would seldom succeed. Moves that gain nothing are taken too: they make way for others.
+        """
+        field, chance = self._field, self._chance
+        total, trial = self.mines.bit_count(), self.mines
+        allowed = most_buried(field.width, field.height, total)
+        for number in range(_UNBURYING // (field.width * field.height)):
+            field.budget.check()
+            buried, digging = self._buried(trial), trial.bit_count() == total
+            if digging and buried.bit_count() <= allowed:
+                return
+            near_block = field.spread(buried) if number % 2 else field.all
+            options = self._movable & (trial & ~buried & near_block if digging else ~trial)
+            changed = trial ^ pick(options, chance) if options else trial
+            if (
+                not digging
+                and self._buried(changed).bit_count() > self._buried(self.mines).bit_count()
+            ):
+                continue
+            used = {"basic"}
+            if field.wins(changed, self.start, within(tier), used) and tier in used:
+                trial = changed
+                if trial.bit_count() == total:
+                    self.mines = trial

@@ -1,54 +1,65 @@
-"""Knots: a few numbers that need one of the top three tiers, for boards that may withhold clues.
+"""Knots: a few numbers that need a certain tier, for boards that may withhold clues.
 
 Let every hidden tile touch an even count of the numbers, but for one. Adding up the numbers then
-settles that tile by parity, which fractions do not respect. It is a knot of a tier if that
-tier learns something and those below nothing. To print more lines for `patterns.txt`:
+settles that tile by parity, which fractions do not respect. It is a knot of a tier if that tier
+learns something from all its numbers, and those below nothing. To print more for `patterns.txt`:
 
     python -m playproof.sweeper.generator.knots TIER SEED TRIES
 """
 
 import sys
-from collections import Counter
-from collections.abc import Mapping
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import product
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.sweeper.clue import Clue
 from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.engine.scene import Scene
-from playproof.sweeper.generator.patterns import pictures
-from playproof.sweeper.grid import MINE, Grid
+from playproof.sweeper.generator.patterns import knots_for
+from playproof.sweeper.grid import MINE, Cell, Grid
 from playproof.sweeper.rules.counts import NUMBER
-from playproof.sweeper.tiers import within
+from playproof.sweeper.tiers import TIERS
 
 #: A number; a hidden tile that the numbers count, as they do the odd one; one that they do not.
 SHOWN, COUNTED, UNCOUNTED = "n", "+", "-"
-_NUMBERS = {"lp": (3, 4), "rounding": (3, 4, 5), "complete": (5, 5, 5, 6)}
+_NUMBERS = {"linear": (3, 4), "lp": (3, 4), "rounding": (3, 4, 5), "complete": (5, 6, 6, 7)}
+_PLACINGS = 100  # tried for each knot
 
 
-@cache
-def _fitting(tier: str, width: int, height: int) -> list[list[str]]:
-    upright = [picture.split("/") for picture in pictures(f"{tier}-knot")]
-    turned = [["".join(column) for column in zip(*rows, strict=True)] for rows in upright]
-    return [rows for rows in upright + turned if len(rows) <= height and len(rows[0]) <= width]
+def place_knots(tier: str, grid: Grid, wanted: int, chance: Chance) -> list[dict[int, str]]:
+    """The sign of each tile of up to `wanted` knots, none of which touches another's numbers."""
+    families = knots_for(tier, grid.width, grid.height)
+    knots: list[dict[int, str]] = []
+    for tried in range(_PLACINGS * wanted if families else 0):
+        knot = _placed(chance.choice(chance.choice(families)), grid, chance)
+        in_the_way = [k for k in knots if not (_apart(grid, knot, k) and _apart(grid, k, knot))]
+        if not in_the_way:
+            knots.append(knot)
+        elif len(in_the_way) == 1 and tried % 8 == 0:  # a knot in the middle may block all others
+            knots[knots.index(in_the_way[0])] = knot
+        if len(knots) == wanted:
+            break
+    return knots
 
 
-def place_knot(tier: str, grid: Grid, chance: Chance) -> dict[int, str]:
-    """The sign of each tile of some knot, somewhere on the grid. Empty if there is none."""
-    if not (options := _fitting(tier, grid.width, grid.height)):
-        return {}
+def _placed(rows: list[str], grid: Grid, chance: Chance) -> dict[int, str]:
     down, across = chance.choice((1, -1)), chance.choice((1, -1))
-    rows = [row[::across] for row in chance.choice(options)[::down]]
     top = chance.below(grid.height - len(rows) + 1)
     left = chance.below(grid.width - len(rows[0]) + 1)
     knot = {
         grid.tile((r, c)): sign
-        for r, row in enumerate(rows, top)
-        for c, sign in enumerate(row, left)
+        for r, row in enumerate(rows[::down], top)
+        for c, sign in enumerate(row[::across], left)
         if sign != "."
     }
     return knot | _slack(grid, knot, chance) if grid.classic else knot
+
+
+def _apart(grid: Grid, knot: Mapping[int, str], other: Mapping[int, str]) -> bool:
+    reach = (near for tile, sign in knot.items() if sign == SHOWN for near in grid.around(tile))
+    return other.keys().isdisjoint(knot) and all(other.get(near, SHOWN) == SHOWN for near in reach)
 
 
 def _slack(grid: Grid, knot: Mapping[int, str], chance: Chance) -> dict[int, str]:
@@ -62,7 +73,7 @@ def _slack(grid: Grid, knot: Mapping[int, str], chance: Chance) -> dict[int, str
 
 
 def try_for_knot(tier: str, chance: Chance) -> str | None:
-    grid = Grid(6, 6)
+    grid = Grid(7, 7)
     inner = [tile for tile in range(grid.size) if len(grid.around(tile)) == 8]
     numbers = chance.sample(inner, chance.choice(_NUMBERS[tier]))
     touches = Counter(t for number in numbers for t in grid.around(number) if t not in numbers)
@@ -81,7 +92,10 @@ def try_for_knot(tier: str, chance: Chance) -> str | None:
             return None
         clues[number] = Clue(NUMBER, "tile", number, scope, MINE, need)
     scene = Scene(clues, b"\3" * grid.size, Budget(None))
-    if any(SURVEYS[lower](scene) for lower in within(tier)[1:-1]) or not SURVEYS[tier](scene):
+    lower = TIERS[1 : TIERS.index(tier)]
+    if SURVEYS["pairs"](scene) or not SURVEYS[tier](scene) or any(SURVEYS[t](scene) for t in lower):
+        return None
+    if any(SURVEYS[tier](scene.only(set(numbers) - {spare})) for spare in numbers):
         return None
     return _picture(grid, signs | dict.fromkeys(numbers, SHOWN))
 
@@ -91,9 +105,28 @@ def _picture(grid: Grid, signs: Mapping[int, str]) -> str:
     return "/".join("".join(signs.get(grid.tile((r, c)), ".") for c in columns) for r in rows)
 
 
+def arrangement(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+    """The same for any cells that differ only by a shift, a turn or a mirror."""
+    upright, forms = list(cells), []
+    for form in (upright, [(column, row) for row, column in upright]):
+        for down, across in product((1, -1), repeat=2):
+            mirrored = [(row * down, column * across) for row, column in form]
+            top, left = (min(numbers) for numbers in zip(*mirrored, strict=True))
+            forms.append(tuple(sorted((row - top, column - left) for row, column in mirrored)))
+    return min(forms)
+
+
+def search(tier: str, chance: Chance, tries: int) -> list[list[str]]:
+    """The knots that these many tries find, in families whose numbers are arranged alike."""
+    families = defaultdict(set)
+    for picture in filter(None, (try_for_knot(tier, chance) for _ in range(tries))):
+        rows = enumerate(picture.split("/"))
+        numbers = ((r, c) for r, row in rows for c, sign in enumerate(row) if sign == SHOWN)
+        families[arrangement(numbers)].add(picture)
+    return [sorted(family, key=lambda knot: (len(knot), knot))[:6] for family in families.values()]
+
+
 if __name__ == "__main__":
-    wanted, seed, tries = sys.argv[1:]
-    stream = Chance(int(seed))
-    for _ in range(int(tries)):
-        if found := try_for_knot(wanted, stream):
-            print(f"{wanted}-knot", found, flush=True)
+    wanted, seed, attempts = sys.argv[1:]
+    for found in search(wanted, Chance(int(seed)), int(attempts)):
+        print(f"{wanted}-knot", *found)

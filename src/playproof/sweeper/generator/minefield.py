@@ -74,15 +74,29 @@ class Minefield:
         across = bits | bits << 1 | bits >> 1
         return (across | across << self._stride | across >> self._stride) & self.all
 
-    def play(self, mines: int, unknown: int, tiers: Sequence[str], used: set[str]) -> int:
-        """The tiles that stay unknown. A tier joins `used` when all easier ones are stuck."""
-        while unknown := self._basic(mines, unknown):
+    def play(
+        self, mines: int, unknown: int, tiers: Sequence[str], used: set[str], *, keep: int = 0
+    ) -> int:
+        """The tiles that stay unknown. A tier joins `used` when all easier ones are stuck.
+
+        Play also stops once no more than `keep` tiles are left.
+        """
+        while (unknown := self._basic(mines, unknown)).bit_count() > keep:
             if "pairs" in tiers and (settled := self._two_counts(mines, unknown)):
                 used.add("pairs")
             elif not (settled := self._harder(mines, unknown, tiers, used)):
                 break
             unknown &= ~settled
         return unknown
+
+    def wins(self, mines: int, start: int, tiers: Sequence[str], used: set[str]) -> bool:
+        return not self.play(mines, self.all ^ start, tiers, used)
+
+    def settled_by(self, tier: str, mines: int, unknown: int) -> int:
+        """The tiles that steps of one tier settle, where the basic tier is stuck."""
+        if tier == "pairs":
+            return self._two_counts(mines, unknown)
+        return self._harder(mines, unknown, [tier], set())
 
     def _basic(self, mines: int, unknown: int) -> int:
         spread, safe = self.spread, self.all & ~mines

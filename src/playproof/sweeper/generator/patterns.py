@@ -33,6 +33,11 @@ class Pattern(NamedTuple):
         rows = (((r, c) for c in range(self.width)) for r in range(self.height))
         return "/".join("".join(".x"[cell in self.mines] for cell in row) for row in rows)
 
+    @property
+    def bordered(self) -> int:
+        """How many tiles it takes, with its safe border."""
+        return (self.height + 1) * (self.width + 1)
+
     def transposed(self) -> "Pattern":
         return Pattern(self.width, self.height, frozenset((c, r) for r, c in self.mines))
 
@@ -45,15 +50,32 @@ class Pattern(NamedTuple):
         return list(mirrored.values()), [mirrored[cell] for cell in self.mines]
 
 
-def pictures(kind: str) -> list[str]:
-    """The stored corners of a tier, or the knots. A slash ends each row."""
+def pictures(kind: str) -> list[list[str]]:
+    """The stored corners of a tier, or its knots, by family. A slash ends each row.
+
+    The key clues of one family are arranged alike, so a generator first picks a family.
+    """
     lines = files(__package__).joinpath("patterns.txt").read_text("ascii").splitlines()
-    return [line.split()[1] for line in lines if line.startswith(f"{kind} ")]
+    return [line.split()[1:] for line in lines if line.startswith(f"{kind} ")]
 
 
 @cache
-def patterns_for(tier: str, width: int, height: int) -> list[Pattern]:
-    """Those that leave room for a border."""
-    stored = map(Pattern.parse, pictures(tier))
-    turned = (each for pattern in stored for each in (pattern, pattern.transposed()))
-    return [pattern for pattern in turned if pattern.height < height and pattern.width < width]
+def corners_for(tier: str, width: int, height: int) -> list[list[Pattern]]:
+    """The families of corners that leave room for a border."""
+    families = []
+    for family in pictures(tier):
+        stored = map(Pattern.parse, family)
+        turned = (each for pattern in stored for each in (pattern, pattern.transposed()))
+        families.append([each for each in turned if each.height < height and each.width < width])
+    return [family for family in families if family]
+
+
+@cache
+def knots_for(tier: str, width: int, height: int) -> list[list[list[str]]]:
+    """The families of knots that fit, each knot as its rows."""
+    families = []
+    for family in pictures(f"{tier}-knot"):
+        upright = [picture.split("/") for picture in family]
+        turned = [["".join(column) for column in zip(*rows, strict=True)] for rows in upright]
+        families.append([k for k in upright + turned if len(k) <= height and len(k[0]) <= width])
+    return [family for family in families if family]
