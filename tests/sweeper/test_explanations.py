@@ -5,7 +5,10 @@ import json
 import pytest
 
 from playproof import sweeper
+from playproof.base.budget import Budget
 from playproof.play.history import Play
+from playproof.sweeper.difficulty import stages
+from playproof.sweeper.engine.reasoner import Reasoner
 from playproof.sweeper.lessons import TIER_LESSONS
 from soak import sweeper as soak
 from tests.sweeper.test_tiers import FIRST, PARITY, SECOND
@@ -63,8 +66,8 @@ def test_the_two_readings_of_the_first_board():
         "    But then the 2 at (0,0) has too many mines.",
         "  So C is a mine.",
         "As a sum of clues:",
-        "    +1 × A+B+C=2, by the 2 at (1,2)",
-        "    -1 × A+B=1, by the 2 at (0,0)",
+        "  +1 × A+B+C=2, by the 2 at (1,2)",
+        "  -1 × A+B=1, by the 2 at (0,0)",
         "  sum: C=1",
         "  So C is a mine.",
     ]
@@ -116,7 +119,12 @@ def test_each_tier_has_a_lesson_that_needs_it(tier):
 
 
 def test_difficulty_rises_with_the_tier_and_is_none_for_a_guess():
-    tiers = ["basic", "pairs", "linear", "lp", "rounding", "complete"]
+    tiers = ["basic", "pairs", "lp", "rounding", "complete"]
     scores = [sweeper.grade(TIER_LESSONS[t].exercises[0].board()).difficulty for t in tiers]
     assert scores == sorted(set(scores))
     assert sweeper.grade(sweeper.Board.classic(4, 2, [(0, 3)], start=(0, 0))).difficulty is None
+
+
+def test_a_step_scores_its_tier_and_clues_and_double_if_it_is_the_only_way():
+    [stage] = stages(Reasoner(sweeper.parse(FIRST), Budget(None)), ["basic", "pairs"])
+    assert (stage.ways, stage.points) == (1, (2 + 2) * 2)

@@ -115,6 +115,3 @@ class Rectangle:
             tiles.append(row * self.width + column)
             row, column = row + down, column + right
         return tuple(tiles)
-
-
-Grid = Rectangle  # FORWARD

@@ -12,7 +12,3 @@ BUILT_IN = (Neighbours, Total, LineCount, Blocks, Chains, Dominant, Symmetry)
 
 #: By name. `register_rule` adds a user's own.
 MEANINGS: dict[str, Meaning] = {rule.name: rule() for rule in BUILT_IN}
-
-
-def extra_rules() -> list[str]:  # FORWARD
-    return list(MEANINGS)[2:]

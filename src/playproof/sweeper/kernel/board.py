@@ -1,7 +1,0 @@
-# FORWARD
-from importlib import import_module
-from typing import Any
-
-
-def __getattr__(name: str) -> Any:
-    return getattr(import_module("playproof.sweeper.board"), name)
