@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from playproof.base.errors import InputError
 from playproof.ceptre import Session, parse
 
+GAMES = Path(__file__).parent / "games"
+INT = "int : type.  #builtin INT int.  cash int : pred.\n"
 WORDS = """
 nat : type.  z : nat.  s nat : nat.  #builtin NAT nat.  #builtin NAT_ZERO z.  #builtin NAT_SUCC s.
 who : type.  ann : who.  bo : who.  cy : who.

@@ -8,6 +8,8 @@ from playproof.base.errors import InputError
 from playproof.ceptre import Causes, Session, load, parse
 from tests.ceptre.helpers import WORDS, ending, errors, menu, played, program, warnings
 
+pytestmark = pytest.mark.kernel
+
 STAND_IN = "playproof.cli.reference"
 
 

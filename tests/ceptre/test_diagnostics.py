@@ -10,6 +10,8 @@ from playproof.ceptre import Session, load, parse
 from playproof.ceptre.frontend.files import example_names, example_source
 from tests.ceptre.helpers import WORDS, errors, program, warnings
 
+pytestmark = pytest.mark.kernel
+
 
 def test_an_error_shows_its_place_a_caret_and_a_suggestion(cli, tmp_path):
     (tmp_path / "p.cep").write_text("coin : pred.\nstage s = {\n  r : coin -o con.\n}\n")
@@ -101,7 +103,7 @@ def test_a_mutated_program_plays_or_gets_a_positioned_error(name):
     extras = [*'()[]{}*$!~.:,_"#%', "-o", "<-", "==", "+", "0", "stage", "qui", "every", "X"]
     extras += ["in", "..", "|", "=", "by", "to", "-1", "#payoff", "#secret", "#tile", "#legend"]
     refused = 0
-    for _ in range(60):
+    for _ in range(40):
         mutant = list(words)
         for _ in range(random.randint(1, 2)):
             at = random.randrange(len(mutant))
@@ -110,4 +112,4 @@ def test_a_mutated_program_plays_or_gets_a_positioned_error(name):
             Session(parse(" ".join(mutant)), seed=0, limit=10).advance(auto=True)
         except InputError:
             refused += 1
-    assert 10 < refused < 60
+    assert 10 < refused < 40

@@ -7,6 +7,8 @@ from playproof.ceptre.frontend.files import example_names
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, ending, errors, menu, played, program
 
+pytestmark = pytest.mark.kernel
+
 
 def test_a_label_has_the_variables_in_order_of_first_occurrence():
     assert menu("r : fond Y X * score X _ -o ().", "fond ann bo, score bo 2") == {"r ann bo 2": 1}

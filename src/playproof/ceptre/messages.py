@@ -293,9 +293,11 @@ def _unknown_name(fault: SimpleNamespace) -> Words:
     if name in ("min", "max", "abs") and what == "constructor":
         return f"`{name}` takes {'1 number' if name == 'abs' else '2 numbers'}", ""
     known: Iterable[str] = [each.name for each in signature.members(fault.kind)] or tables[what]
-    if what == "type":
-        known = (*known, "type", "pred", "bwd")
-    hint = fault.guess(name, (*known, *getattr(fault, "contexts", ())))
+    if what == "predicate":
+        known = (*known, *getattr(fault, "contexts", ()))
+    hint = fault.guess(name, known)
+    if what == "type" and not hint:
+        hint = fault.guess(name, ("type", "pred", "bwd"))
     if name.endswith("-o") or name.startswith("-o"):
         hint = "`-o` needs a space on each side"
     elif name[0] in "-/" and name[1:].isdigit():

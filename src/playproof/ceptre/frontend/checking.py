@@ -1,5 +1,8 @@
 """Checking a program for its author: every error in one pass, and warnings too."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
+
 from playproof.base.source import Source
 from playproof.ceptre.frontend.appearance import check_appearance
 from playproof.ceptre.frontend.lints import lint
@@ -10,7 +13,7 @@ from playproof.ceptre.kernel.declarations import declare_all
 from playproof.ceptre.kernel.parser import Parser
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.signature import Signature
-from playproof.ceptre.kernel.syntax import Report, diagnose
+from playproof.ceptre.kernel.syntax import Node, Report, diagnose
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.kernel.typecheck import Typer
 
@@ -27,8 +30,8 @@ def check_program(source: Source, signature: Signature | None = None) -> Program
     checker = Checker(typer, items)
     program = checker.program()
     for fault in report.faults:
-        if fault.code == "unknown name" and fault.details["what"] == "predicate":
-            fault.details["contexts"] = program.contexts  # which may be what was meant
+        if fault.code == "unknown name" and _is_in_context(fault.where.at, items):
+            fault.details["contexts"] = program.contexts  # one of which may be what was meant
     if not report.errors:
         check_appearance(program, report, checker.rule_checker.scopes)
     if not report.errors:
@@ -37,6 +40,12 @@ def check_program(source: Source, signature: Signature | None = None) -> Program
     if not report.faults:
         return program
     return program._replace(warnings=tuple(diagnose(source, report.faults)))
+
+
+def _is_in_context(offset: int, items: Sequence[Node]) -> bool:
+    index = bisect_right(items, offset, key=lambda item: item.at) - 1
+    item = items[max(index, 0)] if items else None
+    return item is not None and (item.kind == "context block" or item.text == "#trace")
 
 
 def read_fact(program: Program, text: str, name: str = "<fact>") -> Fact:

@@ -6,7 +6,6 @@ from typing import Literal
 from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.base.stored import Json
 from playproof.base.words import counted
-from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position, Setting
@@ -90,6 +89,8 @@ def _violation(position: Position, name: str, after: str) -> str:
     for invariant in position.setting.invariants:
         if invariant.name == name and position.witness(invariant.pattern) is not None:
             return f"reaches a state that matches `{invariant.pattern.text}`"
+    from playproof.ceptre.kernel.grammars import derives
+
     for grammar in position.setting.program.grammars:
         if grammar.name == name and not derives(grammar, position.facts):
             return f"reaches a state that the signature `{name}` does not derive"
