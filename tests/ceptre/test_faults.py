@@ -64,7 +64,7 @@ ERRORS = [
     ),
     ("i : type. z : i. #builtin INT i.", "i", "as INT, `i` holds whole numbers and nothing else"),
     # Terms
-    (rule("r : here (X Y) -o a."), "X Y", "this is not a term"),
+    (rule("r : here (1 2) -o a."), "1 2", "this is not a term"),
     (rule("r : here () -o a."), "()", "this is not a term"),
     (rule("r : n (N" + " * N" * 101 + ") -o a."), "N", "a term with variables nests at most 100"),
     (rule("r : here X * X < bo -o a."), "X < bo", "this works on numbers, but here it meets a"),
@@ -83,7 +83,7 @@ ERRORS = [
     (rule("r t : a -o b."), "r t", "a rule or a clause has one name"),
     (item("a * b."), "a * b", "this is not a declaration, a rule or a clause"),
     (rule("a."), "a", "only rules can stand here"),
-    (item("p : bwd. k [weight 2] : p."), "weight", "a clause takes no options"),
+    (item("p : bwd. k [weight 2] : p <- p."), "weight", "a clause takes no options"),
     (item("here ann."), "here", "`here` is not `bwd`, so it has no clauses"),
     (rule("r [weight 1, weight 2] : a -o b."), "weight 2", "`weight` is given twice"),
     (rule("r [priority high] : a -o b."), "high", "a priority is a whole number"),

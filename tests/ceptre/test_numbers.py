@@ -147,7 +147,7 @@ def test_any_other_ill_typed_start_plays_but_is_no_ground_for_an_analysis(fact):
 def test_celf_translates_intervals_and_functions_and_names_signed_numbers():
     text = to_celf(parse(program("r : n N * K in 1..N -o n (max K 2) * n (abs (K - 3)).", "n 2")))
     assert all(f"{name}/nat " in text for name in ("within", "max", "distance"))
-    for rule in ("r : cash C -o cash C.", "r : n N * N - 3 < -1 -o a.", "r : K in -1..1 -o a."):
+    for rule in ("r : cash C -o cash -C.", "r : n N * N - 3 < -1 -o a.", "r : K in -1..1 -o a."):
         with pytest.raises(InputError, match="a signed number has no translation"):
             to_celf(parse(INT + program(rule, "n 1")))
     players = to_celf(

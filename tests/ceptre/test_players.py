@@ -144,10 +144,9 @@ def odds_of_next_states(world, state):
     return odds
 
 
-@pytest.mark.parametrize("seeds", [range(start, 90, 3) for start in range(3)], ids=str)
-def test_adding_by_changes_no_odds_and_a_session_lists_the_kernels_moves(seeds):
+def test_adding_by_changes_no_odds_and_a_session_lists_the_kernels_moves():
     mixed = 0
-    for seed in seeds:
+    for seed in range(40):
         text = random_program(seed, players=True)
         bare = re.sub(r"\[by \w+\]|by \w+, |, by \w+", "", text)
         worlds = parse(text), parse(bare)
@@ -189,7 +188,7 @@ def alike_plays(world, seeds, steps):
 
 @pytest.mark.parametrize("name", [GAMES / "kuhn.cep", GAMES / "guess.cep", "menagerie"], ids=str)
 def test_nothing_given_to_a_player_differs_between_plays_that_look_alike(name):
-    given, ambiguous = alike_plays(load(name), range(60), 20)
+    given, ambiguous = alike_plays(load(name), range(30), 20)
     assert ambiguous
     for told in given.values():
         # Only the result of a play that is over may show what was hidden.

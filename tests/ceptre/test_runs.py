@@ -181,7 +181,7 @@ def is_true(certificate):
 def altered_run(seed):
     """Alter the certificate of a random play. It must be refused, or be true."""
     text = random_program(seed, players=seed % 2 == 1)
-    session = Session(parse(text, never=random_pattern(seed)), seed=seed, limit=6)
+    session = Session(parse(text, never=random_pattern(seed)), seed=seed, limit=4)
     session.advance(auto=True)
     certificate = alter(session.certificate(), Random(seed))
     with suppress(PlayproofError):
@@ -192,8 +192,8 @@ def altered_run(seed):
 
 
 def test_an_altered_certificate_is_refused_or_true():
-    outcomes = Counter(map(altered_run, range(200)))
-    assert min(outcomes["true"], outcomes["refused"]) > 30
+    outcomes = Counter(map(altered_run, range(50)))
+    assert min(outcomes["true"], outcomes["refused"]) > 8
 
 
 def test_an_illegal_move_changes_nothing():

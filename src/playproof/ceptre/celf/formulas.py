@@ -52,9 +52,9 @@ class Formulas:
 
     def _term(self, pattern: Pattern, kind: str) -> str:
         words = self._words
-        words.require_unsigned(kind)
         if isinstance(pattern, Var):
             return self._names[pattern.slot]
+        words.require_unsigned(kind)
         if isinstance(pattern, Struct):
             name, kinds = words.constructor(pattern.functor, len(pattern.arguments))
             return f"({' '.join((name, *map(self._term, pattern.arguments, kinds)))})"

@@ -89,6 +89,8 @@ def to_json(pattern: Pattern, depth: int = 0) -> Json:
     if isinstance(pattern, Successor):
         return {"op": "+", "args": [to_json(pattern.base), pattern.amount]}
     if isinstance(pattern, Arithmetic):
+        if (pattern.operator, pattern.right) == ("+", 0):  # how the checker widens a natural
+            return to_json(pattern.left)
         return {"op": pattern.operator, "args": [to_json(pattern.left), to_json(pattern.right)]}
     if isinstance(pattern, Struct | Compound):
         if depth == MAX_NESTING:
