@@ -129,6 +129,15 @@ def test_a_copy_goes_its_own_way():
     assert all(verify(twin.certificate()).valid for twin in twins)
 
 
+def test_copies_that_pile_up_during_a_play_are_counted_and_not_listed():
+    rules = f"dig : () -o {' * '.join(['n 1'] * 200)}. cast : n X * n X * n X * n X -o ()."
+    session = Session(parse(program(rules)))
+    for _ in range(2):
+        session.moves()
+        session.step("dig")
+    assert session.moves() == [("dig", 1), ("cast 1", 400 * 399 * 398 * 397)]
+
+
 def odds_of_next_states(world, state):
     """By the rule of the play layer: chance picks the owner, who then moves by the weights."""
     total = sum(move.weight for move in state.options())

@@ -4,7 +4,7 @@ A play meets the same matches again and again, so each one's label and effect ar
 The result is what `Position.moves` gives, in the same order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -16,9 +16,12 @@ from playproof.ceptre.kernel.moves import Firing, label_of
 from playproof.ceptre.kernel.position import Position, Setting
 from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.search import Match
+from playproof.ceptre.kernel.terms import Fact
 from playproof.play.chance import Chance
 
 _REMEMBERED = 50_000  # matches; then all are forgotten
+_PILE = 6  # equal copies, from which the engine counts them and does not go through them
+_FIRST_PLAN = 2000  # changes of state that a first plan is kept for
 _ORDER = attrgetter("order")
 
 
@@ -49,6 +52,15 @@ class Option:
         option._firing = firing
         return option
 
+    def repeated(self, times: int) -> "Option":
+        """The move that this match is, if several copies or proofs give the very same one."""
+
+        def find_match() -> Match:
+            match = self.find_match()
+            return match._replace(weight=match.weight * times)
+
+        return Option(self.rule, Move(self.move.label, self.move.weight * times), find_match)
+
     def firing(self, position: Position) -> Firing:
         if self._firing is not None:
             return self._firing
@@ -75,7 +87,7 @@ class Lister:
         self._match = self._engine.machine(self._chance).match
 
     def machine(self, position: Position | None) -> PythonMachine:
-        """A machine in this position, or with None at the start."""
+        """A machine that is planned for this position, or with None for the start."""
         start = None if position is None else self._engine.prepare(position)
         return self._engine.machine(self._chance, start)
 
@@ -107,7 +119,9 @@ class Lister:
         moves = []
         for group in groups.values():
             merged = group if len(group) == 1 else self._merged.get(tuple(group))
-            if merged is None:
+            if merged is None and group.count(group[0]) == len(group):
+                merged = [group[0].repeated(len(group))]
+            elif merged is None:
                 matches = [(option.rule, option.find_match()) for option in group]
                 merged = [Option.of(firing) for firing in position.merge(matches)]
                 if len(self._merged) < _REMEMBERED and not any(
@@ -116,3 +130,45 @@ class Lister:
                     self._merged[tuple(group)] = merged
             moves += merged
         return {option.move.label: option for option in sorted(moves, key=_ORDER)}
+
+
+class Follower:
+    """A machine that follows the facts of one play, and the moves that it has there.
+
+    It is made when moves are first asked for, and again whenever the facts outgrow its plan.
+    """
+
+    def __init__(self, find_lister: Callable[[], Lister] | None) -> None:
+        self.machine: PythonMachine | None = None
+        self.menu: Menu | None = None
+        self._find_lister = find_lister
+        self._changes, self._next_plan = 0, _FIRST_PLAN
+        self._piled: set[str] = set()
+
+    def follow(self, removed: Sequence[Fact], added: Sequence[Fact], now: Position) -> None:
+        self.menu = None
+        self._changes += 1
+        if self.machine is None:
+            return
+        self.machine.follow(removed, added, now.stage, now.phase)
+        for fact in added:
+            if now.facts.count(fact) >= _PILE and fact.predicate not in self._piled:
+                self.machine = None
+        if self._changes >= self._next_plan:
+            self.machine, self._next_plan = None, 8 * self._changes
+
+    def list_moves(self, position: Position) -> Menu:
+        if position.setting.clauses.sensors or self._find_lister is None:
+            return {firing.label: Option.of(firing) for firing in position.moves()}
+        lister = self._find_lister()
+        if self.machine is None:
+            self.machine = lister.machine(position if self._changes else None)
+            self._piled = {fact.predicate for fact, copies in position.facts if copies >= _PILE}
+        return lister.menu(self.machine, position)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "machine": None, "menu": None}
+
+    def __del__(self) -> None:
+        if self.machine is not None:
+            self.machine.close()  # the world's next play then starts sooner

@@ -1,7 +1,6 @@
 """The states of a play, which share one multiset of facts and yet never seem to change."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
 
 from playproof.base.errors import IllegalMove
 from playproof.ceptre.kernel.labels import apply_move, find_move
@@ -11,10 +10,7 @@ from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Invariant
 from playproof.ceptre.kernel.sensing import NeedsReading
 from playproof.ceptre.kernel.terms import Fact
-from playproof.ceptre.listing import Lister, Menu, Option
-
-if TYPE_CHECKING:
-    from playproof.ceptre.engine.python.machine import PythonMachine
+from playproof.ceptre.listing import Follower, Lister, Menu
 
 #: A step, the stage that it led to, and the steps before it.
 _Past = tuple[Firing, str, "_Past"] | None
@@ -27,29 +23,6 @@ def turn_move(player: str) -> str:
 
 def is_turn_move(move: str) -> bool:
     return move.startswith("(turn ")
-
-
-class _Shared:
-    """What the states of one play share beside their facts: a machine that follows those facts,
-    made when moves are first listed, and the moves of the state that holds them."""
-
-    def __init__(self, lister: Callable[[], Lister] | None) -> None:
-        self.find_lister = lister
-        self.lister: Lister | None = None
-        self.machine: PythonMachine | None = None
-        self.menu: Menu | None = None
-
-    def follow(self, removed: Sequence[Fact], added: Sequence[Fact], position: Position) -> None:
-        self.menu = None
-        if self.machine is not None:
-            self.machine.follow(removed, added, position.stage, position.phase)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "lister": None, "machine": None, "menu": None}
-
-    def __del__(self) -> None:
-        if self.machine is not None:
-            self.machine.close()  # the world's next play then starts sooner
 
 
 class State:
@@ -75,7 +48,7 @@ class State:
         self.picked: int | None = None
         self._past: _Past = earlier._past if earlier else None
         self._position = position
-        self._shared: _Shared = earlier._shared if earlier else _Shared(lister)
+        self._follower: Follower = earlier._follower if earlier else Follower(lister)
         self._neighbour: State | None = None
         self._lacks: Sequence[Fact] = ()
         self._extra: Sequence[Fact] = ()
@@ -99,11 +72,11 @@ class State:
         """The facts have just been changed into those of `other`."""
         self._neighbour, self._lacks, self._extra = other, added, removed
         other._neighbour = None
-        self._shared.follow(removed, added, other._position)
+        self._follower.follow(removed, added, other._position)
 
     def after(self, move: str) -> "State":
         """The state that a move leads to. Raises IllegalMove."""
-        now, menu = self.position(), self._shared.menu
+        now, menu = self.position(), self._follower.menu
         then = Position(now.setting, now.facts, now.stage, now.phase, now.readings)
         firing, picked = None, None
         if menu is not None and move in menu:
@@ -143,21 +116,14 @@ class State:
 
     def menu(self) -> Menu:
         """The moves. Raises NeedsReading if a sensor must be read first."""
-        position, shared = self.position(), self._shared
-        if shared.menu is not None:
-            return shared.menu
-        if position.setting.clauses.sensors or shared.find_lister is None:
-            menu = {firing.label: Option.of(firing) for firing in position.moves()}
-        else:
-            if shared.lister is None or shared.machine is None:
-                shared.lister = shared.find_lister()
-                at_start = self.steps == 0 and position.phase == "playing"
-                shared.machine = shared.lister.machine(None if at_start else position)
-            menu = shared.lister.menu(shared.machine, position)
+        position, follower = self.position(), self._follower
+        if follower.menu is not None:
+            return follower.menu
+        menu = follower.list_moves(position)
         if self.picked is not None:
             mine = by_owner(position.setting, (each.firing(position) for each in menu.values()))
             menu = {firing.label: menu[firing.label] for firing in mine[self.picked]}
-        shared.menu = menu
+        follower.menu = menu
         return menu
 
     def options(self) -> list[Firing]:
@@ -184,5 +150,5 @@ class State:
             return None
         if not self._broken:
             position = self.position()
-            self._broken.append((self._shared.machine or position).broken())
+            self._broken.append((self._follower.machine or position).broken())
         return self._broken[0]
