@@ -6,6 +6,7 @@ from typing import Literal
 from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
 from playproof.base.stored import Json
 from playproof.base.words import counted
+from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.position import Position, Setting
@@ -58,7 +59,7 @@ def check_run(certificate: Certificate) -> str:
     if state != sorted(evidence["state"].texts()):
         raise InvalidCertificate(f"{after} the state is not the one recorded")
     ending = _ending(position, certificate, after)
-    claim = f"{setting.program.source.name} has a play of {counted(steps, 'step')} that {ending}"
+    claim = f"{program_name(setting)} has a play of {counted(steps, 'step')} that {ending}"
     if setting.trace_number != 1:
         claim += f", starting from trace {setting.trace_number}"
     if extra := setting.interactive - setting.program.interactive:
@@ -88,10 +89,10 @@ def _ending(position: Position, certificate: Certificate, after: str) -> str:
 def _violation(position: Position, name: str, after: str) -> str:
     for invariant in position.setting.invariants:
         if invariant.name == name and position.witness(invariant.pattern) is not None:
-            return f"reaches a state that matches `{invariant.pattern.text}`"
+            return f"reaches a state that matches {quoted(invariant.pattern.text)}"
     from playproof.ceptre.kernel.grammars import derives
 
     for grammar in position.setting.program.grammars:
         if grammar.name == name and not derives(grammar, position.facts):
-            return f"reaches a state that the signature `{name}` does not derive"
+            return f"reaches a state that the signature {quoted(name)} does not derive"
     raise InvalidCertificate(f"{after} the state does not violate `{name}`")
