@@ -10,8 +10,6 @@ from playproof.ceptre import Session, load, parse
 from playproof.ceptre.frontend.files import example_names, example_source
 from tests.ceptre.helpers import WORDS, errors, program, warnings
 
-pytestmark = pytest.mark.kernel
-
 
 def test_an_error_shows_its_place_a_caret_and_a_suggestion(cli, tmp_path):
     (tmp_path / "p.cep").write_text("coin : pred.\nstage s = {\n  r : coin -o con.\n}\n")

@@ -42,6 +42,12 @@ ERRORS = [
     (item("#include x."), "#include", 'this is written `#include "FILE".`'),
     (item("#nevr a."), "#nevr", "unknown directive `#nevr`"),
     (item("#never."), "#never", "this is written `#never PATTERN.`"),
+    (
+        rule("r : stage main -o a."),
+        "stage main -o",
+        "`stage` can only be a plain premise of a link",
+    ),
+    (item("p whom : pred."), "whom", "unknown type `whom`"),
     (item("#secret."), "#secret", "this is written `#secret FACT.`"),
     (item("#trace main {}."), "#trace", "this is written `#trace LIMIT STAGE CONTEXT.`"),
     # Declarations
@@ -65,6 +71,8 @@ ERRORS = [
     ("i : type. z : i. #builtin INT i.", "i", "as INT, `i` holds whole numbers and nothing else"),
     # Terms
     (rule("r : here (1 2) -o a."), "1 2", "this is not a term"),
+    (rule('r : a -o "x" * here "y" * n (s "z").'), '"z"', "a string is not a `nat`"),
+    (item("#trace _ main { n (s ann), here 3, fond 1 }. #never x."), "x", "unknown predicate `x`"),
     (rule("r : here () -o a."), "()", "this is not a term"),
     (rule("r : n (N" + " * N" * 101 + ") -o a."), "N", "a term with variables nests at most 100"),
     (rule("r : here X * X < bo -o a."), "X < bo", "this works on numbers, but here it meets a"),
@@ -73,6 +81,8 @@ ERRORS = [
     (rule('r : here "x" -o a.'), '"x"', "a string is not a `who`"),
     (rule("r : here X * n X -o a."), "X", "`X` is a `who`, but here a `nat`"),
     (rule("r : cash C -o n C."), "C", "`C` is a `int`, but here a `nat`"),
+    (rule("r : a * -3 == N -o n N."), "N.", "`N` is a `int`, but here a `nat`"),
+    (rule('r : here X * X == "x" -o a.'), '"x"', "a string is not a `who`"),
     (rule("r : a -o n -3."), "-3", "`-3` is not a `nat`"),
     (rule("r : a -o cash -x."), "-x", "unknown constructor `-x`"),
     (rule("r : n N -o n (max N)."), "max", "`max` takes 2 numbers"),
@@ -86,6 +96,7 @@ ERRORS = [
     (item("p : bwd. k [weight 2] : p <- p."), "weight", "a clause takes no options"),
     (item("here ann."), "here", "`here` is not `bwd`, so it has no clauses"),
     (rule("r [weight 1, weight 2] : a -o b."), "weight 2", "`weight` is given twice"),
+    (rule("r [wait 2] : a -o b."), "wait", "unknown option `wait`"),
     (rule("r [priority high] : a -o b."), "high", "a priority is a whole number"),
     (rule("r : N > 2 -o b."), "N > 2", "`N` is never known here"),
     (rule("r : K in 1..N -o n K."), "K in", "`N` is never known here"),
@@ -116,6 +127,7 @@ ERRORS = [
     (item("signature g = { a * b -o c. }"), "a * b", "a generative rule rewrites one nonterminal"),
     (item("signature g = { g. a -o b. }"), "a -o", "`a` is a predicate, so it cannot be a"),
     (item("signature g = { a. b. }"), "b.", "a signature has one seed"),
+    (item("signature g = { k : g -o a. } #never g : b."), "g =", "there is already a signature or"),
     (item("signature g = { }"), "g", "the signature `g` is empty"),
     (item("strategy t = { a -o b. }"), "a -o b", "a strategy names the rule that it restricts"),
     (item("strategy t = { ~q. }"), "q", "no stage has a rule `q`"),
@@ -151,6 +163,11 @@ ERRORS = [
     (rule("r [direction X] : here X -o b."), "X]", "this is not a direction"),
     (rule("r [from-row 1] : a -o b."), "from-row", "`from-column` and `from-row` go together"),
     # During play
+    (
+        WORDS + "p nat : bwd. p N <- N > 1. stage s = { r : p X -o n X. } #trace _ s {}.",
+        "N > 1",
+        "`p` is called with argument 1 unknown, so `N` is never known here",
+    ),
     (INT + program("r : n N -o n (N * N).", "n 2"), "N * N", "this number has grown to more than"),
     (rule("r : K in 0..1000000 -o a."), "K in", "this interval holds more than 1,000,000 numbers"),
     (

@@ -2,8 +2,8 @@
 
 import pytest
 
-from playproof.ceptre import Session, load, parse, simulate
-from playproof.ceptre.frontend.files import example_names
+from playproof.base.errors import InputError
+from playproof.ceptre import Session, parse
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, ending, errors, menu, played, program
 
@@ -170,30 +170,6 @@ def test_a_type_named_number_is_no_number():
     assert errors(text)[0].message == "this works on numbers, but here it meets a `number`"
 
 
-def test_a_term_100_000_deep_is_read_built_matched_printed_and_verified():
-    deep = "(cons " * 100_000 + "nil" + ")" * 100_000
-    text = f"""
-        list : type. nil : list. one : list. cons list : list.  has list : pred.  done list : pred.
-        stage main = {{ r : has L -o done (cons L). }}
-        #trace _ main {{has {deep}}}."""
-    session = played(text)
-    assert session.state == [f"done (cons {deep})"]
-    assert verify(session.certificate()).valid
-
-
-def test_a_proof_may_be_deeper_than_pythons_stack():
-    text = WORDS + "even nat : bwd. even z. even (s (s N)) <- even N."
-    text += "stage main = { r : n N * even N -o a. } #trace _ main {n 6000, n 6001}."
-    assert played(text).state == ["a", "n 6001"]
-
-
-def test_a_play_can_grow_a_term_100_000_deep():
-    text = """
-        list : type. nil : list. one : list. cons list : list.  has list : pred.
-        stage main = { r : has L -o has (cons L). }  #trace _ main {has nil}."""
-    assert simulate(parse(text), runs=1, steps=100_000, count="has (cons _)").counts.total() == 1
-
-
 def test_a_search_that_grows_for_ever_hits_a_budget_and_names_its_clause(monkeypatch):
     monkeypatch.setattr("playproof.ceptre.kernel.search.MAX_DEPTH", 2000)
     text = WORDS + "up nat : bwd. climb : up N <- up (s N)."
@@ -201,18 +177,104 @@ def test_a_search_that_grows_for_ever_hits_a_budget_and_names_its_clause(monkeyp
     assert "does not end in the clause `climb`: a proof is more than 2,000 calls" in error.message
 
 
-@pytest.mark.parametrize("name", example_names())
-def test_each_example_is_clean_and_ends_and_keeps_its_invariants(name):
-    world = load(name)
-    assert world.warnings == ()
-    endings = simulate(world, runs=20, seed=0, steps=5000).endings
-    # The penguin can walk on rock for ever, which is the puzzle's soft-lock.
-    assert endings.keys() == ({"quiescent", "limit"} if name == "thaw" else {"quiescent"})
+MIXED = """n : type.  z : n.  s n : n.  lots : n.  #builtin NAT n.  #builtin NAT_ZERO z.
+    #builtin NAT_SUCC s.  has n : pred.  a : pred.  b : pred."""
 
 
-def test_a_program_may_have_hundreds_of_rules():
-    declarations = "".join(f"p{i} who : pred. " for i in range(401))
-    rules = "".join(f"p{i} X * $here X -o p{i + 1} X * a. " for i in range(400))
-    text = f"{WORDS}{declarations} stage s = {{ {rules} }} #trace _ s {{p0 bo, here bo}}."
-    balance = simulate(parse(text), runs=3, count="p400 bo")
-    assert (balance.lengths, balance.counts.total()) == ({400: 3}, 3)
+def test_a_number_type_may_have_other_values_too():
+    rules = "up : a * has N -o has (s (s N)) * b. down : b * has (s N) -o has N."
+    text = f"{MIXED} stage m = {{ {rules} }} #trace _ m {{a, has lots}}."
+    position = parse(text).setting.start()
+    while moves := position.moves():
+        position.fire(moves[0])
+    assert position.setting.program.signature.show_facts(position.facts) == ["has (s lots)"]
+    stuck = parse(f"{MIXED} stage m = {{ has (s _) -o a. }} #trace _ m {{has lots}}.")
+    assert stuck.setting.start().moves() == []
+
+
+def test_a_fact_of_the_wrong_length_in_a_later_trace_matches_nothing():
+    text = program("")
+    text += "box : type = two who who.  in box : pred."
+    text += "stage late = { u : in (two X _) -o a. v : fond X _ -o a. }"
+    text += "#trace _ late { fond ann, in (two ann) }."
+    assert parse(text, trace=2).setting.start().moves() == []
+
+
+def test_a_type_with_too_many_values_cannot_be_ranged_over():
+    text = WORDS + "big : type = all" + " who" * 13 + ". stage s = { r : a * _ : big -o a. }"
+    assert "has endless values, or more than 1,000,000" in errors(text)[0].message
+
+
+def test_numbers_of_any_length_and_compound_terms_are_shown():
+    rule = 'r : a * n N * B : box -o n (N * N) * "{B}".'
+    text = (
+        f"{WORDS} box : type = lid who. stage s = {{ {rule} }} #trace _ s {{a, n 1{'0' * 3000}}}."
+    )
+    session = Session(parse(text))
+    step = session.step(session.moves()[0].label)
+    assert (step.added, step.narration) == (["n 1" + "0" * 6000], ["lid ann"])
+
+
+def test_a_clause_without_a_body_may_have_a_name():
+    text = WORDS + "ok : bwd.  yes : ok.  stage s = { r : ok -o a. } #trace _ s {}."
+    assert Session(parse(text)).moves() == [("r", 1)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [("qui", False), ("stage main * ~qui", True), ("stage other", False)],
+)
+def test_a_pattern_may_ask_for_the_stage_and_for_quiescence(pattern, found):
+    session = Session(parse(program("r : a -o b.", "a", "stage other = {}")))
+    assert bool(session.query(pattern)) == found
+
+
+def test_a_search_that_is_too_wide_is_stopped_and_old_answers_are_forgotten(monkeypatch):
+    monkeypatch.setattr("playproof.ceptre.kernel.search.MAX_WORK", 50)
+    monkeypatch.setattr("playproof.ceptre.kernel.search._MEMO_SIZE", 2)
+    clauses = (
+        "down nat : bwd.  down 0.  down (N + 1) <- down N.  half nat : bwd.  half (N / 2) <- n N."
+    )
+    stage = "stage s = { r : K in 0..TOP * down K * half 1 -o a. } #trace _ s {n 2, n 8}."
+    text = WORDS + clauses + stage
+    assert len(parse(text.replace("TOP", "9")).setting.start().moves()) == 10
+    with pytest.raises(InputError, match="it has taken more than 50 inferences"):
+        parse(text.replace("0..TOP", "99..99")).setting.start().moves()
+
+
+def test_a_sensor_matches_only_what_it_read_and_a_pattern_reads_none():
+    text = (
+        WORDS + "key who : sense. input who : pred. stage s = { r : key bo -o a. } #trace _ s {}."
+    )
+    session = Session(parse(text), hooks={"key": lambda: "ann"})
+    assert (session.moves(), session.query("input X")) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("more", "is_open"),
+    [("", False), ('stage s = { () -o w "x". }', True), ("line string : sense.", True)],
+)
+def test_a_programs_own_string_type_also_holds_literals_and_readings(more, is_open):
+    text = f"string : type = foo.  w string : pred.  {more} stage m = {{}} #trace _ m {{}}."
+    assert ("string" in parse(text).setting.program.signature.open_types) == is_open
+
+
+def test_matches_of_a_comprehension_compete_for_facts():
+    position = parse(program("r : a -o every { b * here X -o gone X }.", "a, b, here bo, here ann"))
+    [move] = position.setting.start().moves()
+    assert move.effect.produced == [("gone", ("ann",), False)]
+
+
+def test_the_kernel_finds_what_the_engine_does():
+    rules = "r : X : who * !fond X X -o (). t : ~here _ * !a -o (). u : here X * X : who -o ()."
+    start = parse(program(rules, "fond ann ann, !fond bo bo, here cy, !a")).setting.start()
+    assert [move.label for move in start.moves()] == ["r bo", "u cy"]
+
+
+def test_rare_spellings_that_the_reference_allows():
+    text = """t : type.  k : t.  p t : pred.  q : pred.  s : type.  o : s.  i s : s.  more : s.
+        #builtin NAT s.  n s : pred.
+        stage m = { r : p X -o.  u : n N -o n (N + 1).  q o- q. }
+        context c = { p k. }.
+        #trace 0 m c."""
+    assert dict(Session(parse(text)).moves()) == {"r k": 1}

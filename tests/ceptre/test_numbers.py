@@ -154,3 +154,10 @@ def test_celf_translates_intervals_and_functions_and_names_signed_numbers():
         parse(program("r [by ann] : a -o b.", "a", "#secret b. #payoff ann = 1 : b."))
     )
     assert players.startswith("% Celf has no counterpart for: players (`by`), #payoff, #secret.")
+
+
+def test_a_numeral_in_the_start_is_a_value_of_a_unary_type():
+    text = (
+        "u : type = o | i u.  has u : pred.  stage s = { has (i N) -o has N. } #trace 1 s {has 2}."
+    )
+    assert played(text).state == ["has (i o)"]

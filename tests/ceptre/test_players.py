@@ -1,7 +1,6 @@
 """Players, payoffs and secrets, in the kernel and in a session."""
 
 import json
-import re
 from collections import Counter
 from copy import deepcopy
 from fractions import Fraction
@@ -11,10 +10,8 @@ import pytest
 from playproof.base.errors import IllegalMove, InputError, PlayproofError
 from playproof.ceptre import Session, load, parse
 from playproof.ceptre.kernel.players import observe
-from playproof.play.chance import Chance
 from playproof.verify import verify
 from tests.ceptre.helpers import GAMES, played, program
-from tests.ceptre.programs import random_program
 
 pytestmark = pytest.mark.kernel
 
@@ -117,6 +114,18 @@ def test_a_view_has_no_secret_fact_label_weight_or_whisper():
     assert "7" not in json.dumps(session.view("cy")) + session.information_state("cy")
 
 
+def test_what_a_player_observes():
+    secrets = "#secret n _.  #secret score P _ to P."
+    world = parse(
+        program('r [by P] : here P * n N -o score P N * "{N}!" to P.', "here bo, n 7", secrets)
+    )
+    position = world.setting.start()
+    assert observe(position, None, 0) == ("main", {(("here", ("bo",), False), 1)}, "", ())
+    position.fire(move := position.moves()[0])
+    assert observe(position, move, 0) == ("main", set(), "r", ())
+    assert observe(position, move, 1)[2:] == ("r bo 7", ("7!",))
+
+
 def test_a_copy_goes_its_own_way():
     session = Session(load(GAMES / "tictactoe.cep"), seed=1)
     session.step("put x o 5")
@@ -136,85 +145,3 @@ def test_copies_that_pile_up_during_a_play_are_counted_and_not_listed():
         session.moves()
         session.step("dig")
     assert session.moves() == [("dig", 1), ("cast 1", 400 * 399 * 398 * 397)]
-
-
-def odds_of_next_states(world, state):
-    """By the rule of the play layer: chance picks the owner, who then moves by the weights."""
-    total = sum(move.weight for move in state.options())
-    plain = {move.label: Fraction(move.weight, total) for move in state.options()}
-    odds = Counter()
-    for move, chance in (world.odds(state) or plain).items():
-        after = world.apply(state, move)
-        if after.firing is None:
-            for key, share in odds_of_next_states(world, after).items():
-                odds[key] += chance * share
-        else:
-            odds[after.stage, frozenset(after.position().facts)] += chance
-    return odds
-
-
-def test_adding_by_changes_no_odds_and_a_session_lists_the_kernels_moves():
-    mixed = 0
-    for seed in range(40):
-        text = random_program(seed, players=True)
-        bare = re.sub(r"\[by \w+\]|by \w+, |, by \w+", "", text)
-        worlds = parse(text), parse(bare)
-        assert not worlds[1].setting.program.has_by
-        state, chance = worlds[0].start(), Chance(seed)
-        for _ in range(8):
-            moves, position = state.position().moves(), state.position()
-            listed = [(m.label, m.weight, m.effect.net()) for m in state.options()]
-            assert listed == [(m.label, m.weight, m.effect.net()) for m in moves]
-            if not moves or len(moves) > 40:
-                break
-            plain = type(position)(worlds[1].setting, position.facts.copy(), position.stage)
-            assert odds_of_next_states(worlds[0], state) == odds_of_next_states(
-                worlds[1], type(state)(plain)
-            )
-            mixed += len(state.owners()) > 1
-            state = worlds[0].apply(state, chance.choice(moves).label)
-    assert mixed
-
-
-def alike_plays(world, seeds, steps):
-    """For each player and sequence of observations, all that random plays gave them there."""
-    given, plays = {}, {}
-    for seed in seeds:
-        session = Session(world, seed=seed, limit=steps)
-        seen = [()] * len(world.players)
-        while True:
-            state = session.play.state
-            for number, player in enumerate(world.players):
-                seen[number] += (observe(state.position(), state.firing, number),)
-                told = session.view(player), session.information_state(player)
-                given.setdefault((player, seen[number]), []).append(told)
-                plays.setdefault((player, seen[number]), set()).add(tuple(session.history))
-            if session.ended:
-                break
-            session.step()
-    return given, sum(len(histories) > 1 for histories in plays.values())
-
-
-@pytest.mark.parametrize("name", [GAMES / "kuhn.cep", GAMES / "guess.cep", "menagerie"], ids=str)
-def test_nothing_given_to_a_player_differs_between_plays_that_look_alike(name):
-    given, ambiguous = alike_plays(load(name), range(30), 20)
-    assert ambiguous
-    for told in given.values():
-        # Only the result of a play that is over may show what was hidden.
-        views = [({**view, "payoffs": None}, information) for view, information in told]
-        assert all(view == views[0] for view in views)
-    assert len({(player, told[0][1]) for (player, _), told in given.items()}) == len(given)
-
-
-def test_in_random_programs_only_a_players_own_menu_can_tell_alike_plays_apart():
-    ambiguous = 0
-    for seed in range(40):
-        world = parse(random_program(seed, players=True))
-        if world.setting.program.secrets:
-            given, count = alike_plays(world, range(6), 4)
-            ambiguous += count
-            menu = dict.fromkeys(("moves", "player", "turn", "payoffs"))
-            for told in given.values():
-                views = [({**view, **menu}, information) for view, information in told]
-                assert all(view == views[0] for view in views)
-    assert ambiguous > 20

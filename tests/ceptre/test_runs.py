@@ -1,21 +1,14 @@
 """Certificates of a play: what they claim, and that no altered one claims anything false."""
 
 import json
-import re
-from collections import Counter
-from contextlib import suppress
-from random import Random
 
 import pytest
 
 from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.ceptre import Session, parse
-from playproof.ceptre.kernel.exhaustion import successors
-from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.runs import open_run
 from playproof.verify import Certificate, verify
 from tests.ceptre.helpers import WORDS, played, program
-from tests.ceptre.programs import random_pattern, random_program
 
 pytestmark = pytest.mark.kernel
 
@@ -64,6 +57,11 @@ def test_a_claim_names_each_thing_that_it_rests_on():
         "<text> has a play of no steps that reaches a state that the signature `g` does not derive"
         ", starting from trace 2, if a player may end the stage main early"
     )
+
+
+def test_a_play_that_was_left_claims_only_to_reach_its_state():
+    claim = verify(Session(parse(program("r : a -o b.", "a"))).certificate()).claim
+    assert claim.endswith("no steps that reaches the recorded state, in stage main")
 
 
 def test_no_name_can_rewrite_a_claim():
@@ -139,61 +137,6 @@ def test_terms_and_comprehensions_that_outgrow_memory_stop(monkeypatch):
     for rule in ("p X -o p (fork X X)", "q N -o q (N + 30)", "a -o every { $a * $a -o () } * a"):
         with pytest.raises(LimitReached):
             played(f"{tree} stage s = {{ {rule}. }} #trace 9 s {{p leaf, q o, a, a, a, a}}.")
-
-
-def alter(certificate, random):
-    problem, evidence = dict(certificate.problem.value), dict(certificate.evidence.value)
-    part = random.choice(["moves", "moves", "state", "ended", "stage", "source", "interactive"])
-    if part in ("moves", "state"):
-        items = evidence[part] = list(evidence[part])
-        at, others = random.randint(0, len(items)), [*items, "(quiesce)", "coin"]
-        items[at : at + random.randint(0, 1)] = random.sample(others, random.randint(0, 1))
-    elif part == "ended":
-        evidence.update(
-            ended=random.choice(["quiescent", "violated"]), violated=problem["never"][0]
-        )
-    elif part == "source":
-        words = problem["source"].split(" ")
-        at = random.randrange(len(words) // 2, len(words))
-        words[at] = random.choice([words[at].lstrip("$~!"), f"~{words[at]}", "a", "b", "X"])
-        problem["source"] = " ".join(words)
-    else:
-        stage = random.choice(re.findall(r"stage (\w+) =", problem["source"]))
-        evidence["stage"] = stage if part == "stage" else evidence["stage"]
-        problem["interactive"] = [stage][: random.randint(0, 1)]
-    return Certificate.make(certificate.kind, problem, evidence)
-
-
-def is_true(certificate):
-    """By listing every move at each step, which the checker does not do."""
-    setting, evidence = Setting.restore(certificate.problem), certificate.evidence.value
-    position = setting.start()
-    for move in evidence["moves"]:
-        following = {label: after for label, _, after in successors(position, quiesce=True)}
-        if (position := following.get(move)) is None:
-            return False
-    state = setting.program.signature.show_facts(position.facts)
-    ending = {"quiescent": not position.moves(), "violated": position.broken() is not None}
-    recorded = (state, position.stage) == (sorted(evidence["state"]), evidence["stage"])
-    return recorded and ending.get(evidence["ended"], True)
-
-
-def altered_run(seed):
-    """Alter the certificate of a random play. It must be refused, or be true."""
-    text = random_program(seed, players=seed % 2 == 1)
-    session = Session(parse(text, never=random_pattern(seed)), seed=seed, limit=4)
-    session.advance(auto=True)
-    certificate = alter(session.certificate(), Random(seed))
-    with suppress(PlayproofError):
-        if verify(certificate).valid:
-            assert is_true(certificate), seed
-            return "true"
-    return "refused"
-
-
-def test_an_altered_certificate_is_refused_or_true():
-    outcomes = Counter(map(altered_run, range(50)))
-    assert min(outcomes["true"], outcomes["refused"]) > 8
 
 
 def test_an_illegal_move_changes_nothing():

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from playproof.base.source import Source
 from playproof.ceptre.kernel import program as ir
-from playproof.ceptre.kernel.contexts import ReadRow, check_context, check_fact
+from playproof.ceptre.kernel.contexts import ReadRow, check_context
 from playproof.ceptre.kernel.declarations import declare_all
 from playproof.ceptre.kernel.parser import Parser
 from playproof.ceptre.kernel.program import Program, Query, Rule
@@ -42,14 +42,6 @@ def check_pattern(program: Program, text: str, name: str = "<pattern>") -> Query
     query = RuleChecker(typer, program.stage_names()).pattern(node, Scope())
     report.finish()
     return query._replace(text=text)
-
-
-def read_fact(program: Program, text: str, name: str = "<fact>") -> Fact:  # FORWARD
-    report = Report(Source(text, name))
-    node = Parser(report, program.signature.names()).phrase()
-    fact = check_fact(node, Typer(program.signature, report, ordered=False))
-    report.finish()
-    return fact
 
 
 def check_restriction(program: Program, source: Source) -> ir.Restriction:  # FORWARD

@@ -29,9 +29,12 @@ def declare_all(items: Sequence[Node], typer: Typer) -> list[Node]:
         else:
             rest.append(item)
     _find_numbers(typer, builtins)
-    predicates = typer.signature.predicates.values()
-    if any(is_sensor(typer.signature, d.name) and d.kind != "sense" for d in predicates):
-        typer.signature.open_types.update(typer.signature.types)  # any line at all may be typed
+    signature = typer.signature
+    for name, declaration in signature.predicates.items():
+        if declaration.kind == "sense":  # a reading may hold any string
+            signature.open_types.update(signature.types.keys() & {STRING})
+        elif is_sensor(signature, name):  # and at the reference's sensors, any line at all
+            signature.open_types.update(signature.types)
     return rest
 
 

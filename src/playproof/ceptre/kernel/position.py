@@ -99,16 +99,6 @@ class Position:
     def may_quiesce(self) -> bool:
         return self.stage in self.setting.interactive and self.stage_has_move()
 
-    def find(self, label: str) -> Firing:  # FORWARD
-        from playproof.ceptre.kernel.labels import find_move
-
-        return find_move(self, label)
-
-    def named(self, label: str) -> list[Firing]:  # FORWARD
-        from playproof.ceptre.kernel.labels import moves_named
-
-        return moves_named(self, label)
-
     def apply(self, move: str) -> Firing | None:  # FORWARD
         from playproof.ceptre.kernel.labels import apply_move
 

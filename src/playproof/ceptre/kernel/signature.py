@@ -156,11 +156,6 @@ class Signature:
         shown = sorted((self.show_fact(fact), count) for fact, count in facts)
         return [text for text, count in shown for _ in range(count)]
 
-    def read(self, text: str, kinds: Sequence[str]) -> tuple[Term, ...] | None:  # FORWARD
-        from playproof.ceptre.kernel.literals import read_terms
-
-        return read_terms(self, text, kinds)
-
 
 def decimal(value: int) -> str:
     if value.bit_length() < 10_000:

@@ -192,6 +192,8 @@ class Typer:
             self.report.error(node, "not a term")
         elif kind not in ("", STRING):
             self.report.error(node, "string of wrong type", kind=kind)
+        elif self._ordered and STRING in self.signature.types:
+            self.signature.open_types.add(STRING)  # it holds more than the program's constants
         return node.text
 
     def _variable(self, node: Node, kind: str, scope: Scope) -> Pattern:

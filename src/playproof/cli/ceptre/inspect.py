@@ -14,7 +14,7 @@ from playproof.cli.common import finish, json_option, note
 
 @click.command()
 @click.argument("file")
-@click.option("--plan", is_flag=True, help="Also print the order in which each rule is matched.")
+@click.option("--plan", is_flag=True, help="Also print which engine would run it, and how.")
 @click.option("--text", "whole", is_flag=True, help="Print the program, with all that it includes.")
 @json_option
 def check(file: str, plan: bool, whole: bool, as_json: bool) -> None:
@@ -43,12 +43,10 @@ def check(file: str, plan: bool, whole: bool, as_json: bool) -> None:
         "warnings": [{key: getattr(w, key) for key in keys} for w in program.warnings],
     }
     if plan:
-        from playproof.ceptre.engine.compiler import Engine
+        from playproof.ceptre.engine.choosing import describe_plan
         from playproof.ceptre.kernel.position import Setting
-        from playproof.ceptre.plan.joins import show_plan
 
-        engine = Engine(Setting(program))
-        result["plan"] = shown = show_plan(engine.schema, engine.start.plan)
+        result["plan"] = shown = describe_plan(Setting(program))
         text += "\n" + shown
     if whole:
         text = result["source"] = program.source.text.rstrip("\n")
