@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
+from typing import Any
 
 import matplotlib
 from markupsafe import Markup
@@ -29,7 +30,7 @@ class _Chart:
 @contextmanager
 def _chart(height: float) -> Iterator[_Chart]:
     """Axes to draw on. Once the block is left, `svg` holds the picture."""
-    style = {
+    style: dict[Any, object] = {
         "svg.fonttype": "none",  # text stays text
         "svg.hashsalt": "playproof",  # the same figures give the same file
         "text.parse_math": False,  # a pattern may hold `$`

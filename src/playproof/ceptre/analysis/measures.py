@@ -5,7 +5,7 @@ import re
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.engine.interface import Measure
 from playproof.ceptre.kernel.check import check_pattern
-from playproof.ceptre.kernel.patterns import number
+from playproof.ceptre.kernel.patterns import Var, build, number
 from playproof.ceptre.kernel.position import Position
 from playproof.ceptre.kernel.program import Program
 
@@ -30,4 +30,5 @@ def take_measure(measure: Measure, position: Position) -> int:
     if measure.slot is None:
         return sum(match.weight for match in matches)
     place = position.setting.trace.place
-    return sum(match.weight * number(match.values[measure.slot], place) for match in matches)
+    summed = Var(measure.slot)
+    return sum(match.weight * number(build(summed, match.values), place) for match in matches)

@@ -85,7 +85,7 @@ def check_guarantee(game: Game, sign: int, evidence: Field) -> Fraction:
         if row:
             ahead = sum(odds * min(bounds[t] for t in targets) for odds, targets in row)
         else:
-            ahead = sign * game.question.reward(game.positions[state])
+            ahead = Fraction(sign * game.question.reward(game.positions[state]))
         if bounds[place] > ahead:
             raise InvalidCertificate(f"bound {place + 1} is more than its state can keep")
     gaining = {place for place, row in enumerate(reach.branches) if row and bounds[place] > 0}

@@ -1,7 +1,5 @@
 """Sides that keep to a fixed strategy: which turns are theirs, and what rules let them do."""
 
-from typing import NamedTuple
-
 from playproof.base.source import Source
 from playproof.base.stored import Field
 from playproof.ceptre.kernel.check import check_pattern
@@ -49,10 +47,11 @@ def restricted_moves(restriction: Restriction, position: Position) -> list[Firin
     return position.merge(found)
 
 
-class Restricted(NamedTuple):
+class Restricted:
     """Gives the weights of the moves that a restriction allows or, if there is none, of all."""
 
-    restriction: Restriction
+    def __init__(self, restriction: Restriction) -> None:
+        self.restriction = restriction
 
     def __call__(self, turn: Situation) -> list[int]:
         own = restricted_moves(self.restriction, as_seen(turn.position, turn.owner))

@@ -315,8 +315,8 @@ def _tell_tuning(found: tuning.Tuning, measure: str) -> Iterator[str]:
         mark = "nearest" if start == found.nearest else ""
         rows.append([start, show_number(float(rate)), interval, mark])
     yield show_table(rows)
-    rate = show_number(float(found.rates[found.nearest]))
-    yield f"\nNearest to {found.wanted:g} is {found.nearest}, which gives {rate}."
+    nearest = show_number(float(found.rates[found.nearest]))
+    yield f"\nNearest to {found.wanted:g} is {found.nearest}, which gives {nearest}."
     if not found.bracketed:
         yield f"All the values lie on one side of {found.wanted:g}, so a wider sweep may do better."
     if found.seed is not None:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csc_array
 from scipy.sparse.linalg import lgmres, splu
 
 from playproof.base.budget import check_time
@@ -126,20 +126,25 @@ def _in_floats(
     sizes: Indices,
     leak: float,
 ) -> None:
-    # The diagonal is the sum of the odds of leaving a node: 1 less a loop's odds could round to 0.
-    leaving = np.where(chain.sources == chain.targets, 0.0, odds)
-    moves = csr_array((leaving, chain.targets, chain.starts), shape=(chain.size, chain.size))
-    outside = np.ones(chain.size)
+    places = np.full(chain.size, -1)
     for first, last, is_large in _blocks(sizes):
         check_time()
-        block = nodes[first:last]
-        rows = moves[block]
-        matrix = diags_array(rows.sum(axis=1) + leak) - rows[:, block]
+        block, size = nodes[first:last], last - first
+        places[block] = diagonal = np.arange(size)
+        edges = chain.edges_from(block)
+        edges = edges[chain.sources[edges] != chain.targets[edges]]
+        targets, shares = chain.targets[edges], odds[edges]
+        rows, columns = places[chain.sources[edges]], places[targets]
+        places[block] = -1
+        inside, out = columns >= 0, columns < 0
+        # 1 less the odds of staying put could round to 0, so the odds of moving on are summed.
+        entries = np.append(np.bincount(rows, shares, size) + leak, -shares[inside])
+        cells = np.append(diagonal, rows[inside]), np.append(diagonal, columns[inside])
         # One more column is the chance of leaving the block, which must come out as 1.
-        outside[block] = 0
-        constants = np.column_stack((rewards[block] + rows @ values, rows @ outside + leak))
-        outside[block] = 1
-        solution = _solve(matrix.tocsc(), constants, is_large)
+        constants = np.column_stack((rewards[block], np.full(size, leak)))
+        for column, beyond in enumerate((*values[targets[out]].T, 1)):
+            constants[:, column] += np.bincount(rows[out], shares[out] * beyond, size)
+        solution = _solve(csc_array((entries, cells), shape=(size, size)), constants, is_large)
         if not leak and not np.all(abs(solution[:, -1] - 1) < _LOST):
             raise IllConditioned
         values[block] = solution[:, :-1]

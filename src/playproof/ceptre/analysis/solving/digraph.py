@@ -132,7 +132,7 @@ class Digraph:
         """
         missing = np.where(needs_all, self.count(usable), 1)
         joined, through = goal.copy(), np.full(self.size, NOWHERE)
-        edges = np.flatnonzero(goal[self.targets])
+        edges: Indices = np.flatnonzero(goal[self.targets])
         while len(edges):
             check_time()
             edges = edges[usable[edges] & ~joined[self.sources[edges]]]

@@ -12,9 +12,10 @@ from functools import cached_property
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.kernel.games import Game, Question, Situation
+from playproof.ceptre.kernel.players import Observation
 from playproof.ceptre.kernel.position import QUIESCE
 from playproof.ceptre.kernel.sequences import MAX_NODES, InformationSet, SequenceForm
-from playproof.solvers.lp import Program
+from playproof.solvers.lp import Program, Row
 
 Behaviour = list[list[Fraction]]
 
@@ -91,7 +92,7 @@ class Equilibrium:
         # No column may be negative, so the last one holds the value plus more than any loss.
         replies[0][whole] = 1
         offset = float(sum(map(abs, form.rewards.values())) / scale)
-        rows = [(replies[0], offset), *((row, 0.0) for row in replies[1:]), ({0: 1}, 1)]
+        rows: list[Row] = [({0: 1}, 1), (replies[0], offset), *((row, 0) for row in replies[1:])]
         for found in form.sets[side]:
             rows.append(({found.parent: -1, **dict.fromkeys(_sequences(found), 1)}, 0))
         optimum = Program(whole + 1, rows).maximise([whole], Budget(None))
@@ -133,7 +134,7 @@ class Equilibrium:
                 yield found, dict(zip(found.labels, odds, strict=True))
 
     @cached_property
-    def _by_memory(self) -> dict[tuple[int, tuple[object, ...]], dict[str, Fraction]]:
+    def _by_memory(self) -> dict[tuple[int, tuple[Observation, ...]], dict[str, Fraction]]:
         table = {}
         for side in (0, 1):
             pairs = zip(self.form.sets[side], self.behaviours[side], strict=True)
@@ -142,7 +143,9 @@ class Equilibrium:
                 table[found.player, tuple(self.form.recall(found.memory))] = odds
         return table
 
-    def odds_after(self, player: int, observations: Sequence[object]) -> dict[str, Fraction] | None:
+    def odds_after(
+        self, player: int, observations: Sequence[Observation]
+    ) -> dict[str, Fraction] | None:
         """The odds of each label for a player who has observed this, if they then choose."""
         return self._by_memory.get((player, tuple(observations)))
 
