@@ -8,7 +8,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from playproof.base.stored import Json
-from playproof.ceptre.engine.interface import sample_step as sample_step  # FORWARD
+from playproof.ceptre.engine.interface import sample_step
 from playproof.proof.certificate import Certificate
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations

@@ -141,9 +141,3 @@ def load_function(name: str) -> Function:
         raise PlayproofError(f"{path} has no function `{function}`")
     choose: Function = found
     return choose
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]  # FORWARD
-    if name != "Sides":
-        raise AttributeError(name)
-    return __import__("playproof.ceptre.analysis.old_sides", fromlist=["Sides"]).Sides

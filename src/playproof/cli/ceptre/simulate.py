@@ -112,7 +112,7 @@ def simulate(
                 count=count,
                 track=track or (_produced(world) if html else ()),
                 strategies=by_side(strategies),
-                # FORWARD: engine=engine,
+                engine=engine,
                 jobs=jobs or core_count(),
                 cluster=cluster,
                 progress=advance,
