@@ -148,7 +148,8 @@ class Draft:
         `trial` gives that player's end, or None if the loss is too much for the tier itself.
         """
         every = self.board.clues
-        relied_on = self.clues_on(self.hidden)
+        # Sparing the clues of the other cores is safer, but on a small board leaves none to drop.
+        relied_on = self.clues_on(self.hidden) if self._chance.below(3) else set()
         spare = [
             index
             for index in sorted(self.clues_on(window) - relied_on)

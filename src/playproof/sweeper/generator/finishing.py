@@ -7,6 +7,7 @@ from playproof.sweeper.clue import Clue
 from playproof.sweeper.engine.reasoner import Reasoner, Surveyor
 from playproof.sweeper.generator.draft import Draft
 from playproof.sweeper.grid import IS_OPEN
+from playproof.sweeper.rules.counts import NUMBER
 from playproof.sweeper.rules.symmetry import SYMMETRY
 from playproof.sweeper.tiers import shortcut
 
@@ -79,7 +80,8 @@ def without_spare_clues(board: Board, tier: str, chance: Chance, budget: Budget)
 
     groups = _droppable(board)
     chance.shuffle(groups)
-    for group in sorted(groups, key=lambda group: board.clues[min(group)].on != "tile"):
+    # Numbers go first, so that the extra rules are left with work to do.
+    for group in sorted(groups, key=lambda group: board.clues[min(group)].rule != NUMBER):
         if solvable(clues - group, given):
             clues -= group
     bearing = {board.clues[index].at for index in clues if board.clues[index].on == "tile"}

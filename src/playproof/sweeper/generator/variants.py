@@ -47,12 +47,16 @@ class VariantMaker:
         clues = _clues(grid, solution, rules, signs, self._chance)
         board = Board(grid, solution, clues, frozenset())
         draft = Draft(board, tier, paper, self._chance, self._budget)
-        if not (self._deepen(draft, knots, aim) and all(self._use(draft, rule) for rule in rules)):
+        if not self._deepen(draft, knots, aim):
+            return None
+        # On paper every clue that stays is needed, so a rule can do without a core of its own.
+        if not all(self._use(draft, rule) or paper for rule in rules):
             return None
         board = finished(draft, self._chance)
         if paper:
             board = without_spare_clues(board, tier, self._chance, self._budget)
-        return board if len(board.given) < grid.size else None
+        has_rules = {clue.rule for clue in board.clues}.issuperset(rules)
+        return board if has_rules and len(board.given) < grid.size else None
 
     def _knots_wanted(self, aim: Aim, number: int) -> int:
         """Windows vary more and use the rules, but seldom reach the top two tiers."""

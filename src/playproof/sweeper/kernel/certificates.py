@@ -90,7 +90,3 @@ def _is_solution(problem: Problem, colours: list[int]) -> bool:
         and all(colour in MEMBERS[mask] for colour, mask in zip(colours, known, strict=True))
         and all(clue.rule.holds(clue, clue.within(colours)) for clue in clues if clue)
     )
-
-
-def concerns(certificate: Certificate, path: str) -> object:  # FORWARD
-    return __import__("playproof.sweeper.against", fromlist=["_"]).concerns(certificate, path)
