@@ -8,8 +8,11 @@ from playproof.cli.common import DONE, REFUTED, finish, json_option
 @click.command()
 @click.argument("certificate")
 @click.option("--against", metavar="FILE", help="Require that the claim concerns this file.")
+@click.option(
+    "--load", metavar="FILE.py", multiple=True, help="Run this file, to define sweeper rules."
+)
 @json_option
-def verify(certificate: str, against: str | None, as_json: bool) -> None:
+def verify(certificate: str, against: str | None, load: tuple[str, ...], as_json: bool) -> None:
     """Check a certificate of any kind, and print what it shows.
 
     \b
@@ -19,6 +22,10 @@ def verify(certificate: str, against: str | None, as_json: bool) -> None:
     """
     from playproof.verify import verify as check
 
+    for file in load:
+        from playproof.sweeper import load_rules
+
+        load_rules(file)
     verdict = check(certificate, against=against)
     text = f"Valid: {verdict.claim}" if verdict.valid else f"Invalid: {verdict.reason}"
     finish(as_json, verdict._asdict(), text, DONE if verdict.valid else REFUTED)
