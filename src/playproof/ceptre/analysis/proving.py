@@ -12,18 +12,14 @@ from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import InputError, LimitReached, PlayproofError
 from playproof.base.words import counted
 from playproof.ceptre.analysis.covering import show_inequality
-from playproof.ceptre.analysis.exploration import walk_states
 from playproof.ceptre.analysis.fuzzing import find_failure
-from playproof.ceptre.analysis.general import GeneralSpace
 from playproof.ceptre.analysis.induction.houdini import prove_by_induction
+from playproof.ceptre.analysis.questions import Question, search_patterns, search_signature
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
-from playproof.ceptre.analysis.verdicts import Evidence, Finding, Proof, certify
-from playproof.ceptre.analysis.walks import Request, Walk
-from playproof.ceptre.kernel import runs
-from playproof.ceptre.kernel.exhaustion import MAX_POSITIONS
+from playproof.ceptre.analysis.verdicts import Finding, Proof, certify
 from playproof.ceptre.kernel.grammars import derives
-from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
+from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World
@@ -59,10 +55,10 @@ def prove(
     claims: list[Invariant | Grammar] = [*given] or [*setting.invariants, *setting.program.grammars]
     if not claims:
         raise PlayproofError("there is nothing to prove: add `#never PATTERN.`, or give --never")
-    questions = [_Question(claim) for claim in claims]
+    questions = [Question(setting, claim) for claim in claims]
     with Budget(seconds) as budget:
         _Prover(setting, questions, budget, progress).run(max_states)
-    findings = [question.conclude(setting) for question in questions]
+    findings = [question.conclude() for question in questions]
     if violated := [finding for finding in findings if finding.verdict == "violated"]:
         first = min(violated, key=lambda finding: len(finding.moves or ()))
         return Proof("violated", findings, first.certificate, first.moves)
@@ -72,48 +68,11 @@ def prove(
     return Proof("proved" if proved else "unknown", findings, certificate, None)
 
 
-class _Question:
-    """One invariant, and what has been learnt about it."""
-
-    def __init__(self, claim: Invariant | Grammar) -> None:
-        self.claim = claim
-        self.finding = Finding(claim.name)
-        self.evidence: Evidence | None = None
-        #: By method, what its furthest attempt did.
-        self.tried: dict[str, str] = {}
-        #: The methods that more time would not help.
-        self.exhausted: set[str] = set()
-        self.states = 0
-        self.plays = 0
-
-    def proved(self, evidence: Evidence | None, reason: str) -> None:
-        self.finding.verdict, self.finding.reasons, self.evidence = "proved", [reason], evidence
-
-    def violated(self, moves: list[str], end: Position, reason: str) -> None:
-        claim, finding = self.claim, self.finding
-        if isinstance(claim, Invariant) and end.witness(claim.pattern) is None:
-            raise AssertionError(f"the play that was found does not violate `{claim.name}`")
-        finding.verdict, finding.moves, finding.reasons = "violated", moves, [reason]
-        finding.certificate, self.evidence = runs.certify(end, moves, "violated", claim.name), None
-        steps = sum(move != QUIESCE and not move.startswith("? ") for move in moves)
-        if (limit := end.setting.trace.limit) is not None and steps > limit:
-            finding.warnings.append(
-                f"`run` stops before that, at the `#trace`'s limit of {limit:,}"
-            )
-
-    def conclude(self, setting: Setting) -> Finding:
-        if self.finding.verdict == "unknown":
-            self.finding.reasons = [*self.tried.values()] or ["there was no time to try anything"]
-        if self.evidence is not None:
-            self.finding.certificate = certify(setting, [(self.claim, self.evidence)])
-        return self.finding
-
-
 class _Prover:
     def __init__(
         self,
         setting: Setting,
-        questions: list[_Question],
+        questions: list[Question],
         budget: Budget,
         progress: Callable[[int], object] | None,
     ) -> None:
@@ -123,7 +82,7 @@ class _Prover:
         self._progress = progress
         self._refiner = Refiner(setting)
 
-    def _open(self) -> list[_Question]:
+    def _open(self) -> list[Question]:
         return [each for each in self._questions if each.finding.verdict == "unknown"]
 
     def run(self, states: int) -> None:
@@ -143,7 +102,7 @@ class _Prover:
         self._share("plays", self._play, 1, self._open())
 
     def _share(
-        self, method: str, attempt: Callable[[_Question], str], share: float, among: list[_Question]
+        self, method: str, attempt: Callable[[Question], str], share: float, among: list[Question]
     ) -> None:
         """Give a share of the time to a method. What one question leaves, the next may use.
 
@@ -167,7 +126,7 @@ class _Prover:
                 if outcome:
                     question.tried[method] = outcome
 
-    def _cut_short(self, method: str, question: _Question) -> str:
+    def _cut_short(self, method: str, question: Question) -> str:
         if method == "plays":
             return _plays(question.plays) if question.plays else "no random play ended in time"
         if method == "counts" and isinstance(question.claim, Invariant):
@@ -175,65 +134,22 @@ class _Prover:
             return f"counting facts ran out of time, after {counted(nets, 'net')}"
         return "induction with Z3 ran out of time"
 
-    # Searching
-
     def _search(self, states: int, share: float) -> None:
         waiting = [each for each in self._open() if each.states < states]
-        patterns = {
-            each: each.claim.pattern for each in waiting if isinstance(each.claim, Invariant)
-        }
-        groups = [[each] for each in waiting if each not in patterns] + [[*patterns]] * bool(
-            patterns
-        )
-        for group in groups:
-            if self._setting.clauses.sensors:
-                for question in group:
-                    question.tried["search"] = "the states cannot be listed, as there are sensors"
-            elif self._budget.left() > 0:
-                try:
-                    with Budget(share * self._budget.left() / len(groups)) as turn:
-                        goals = [patterns[each] for each in group if each in patterns]
-                        request = Request(
-                            goals, True, states, monotonic() + turn.left() * 0.9, 0, self._progress
-                        )
-                        walk = self._walk(group[0].claim, request)
-                except LimitReached as limit:
-                    for question in group:
-                        stopped = (
-                            "ran out of time"
-                            if isinstance(limit, OutOfTime)
-                            else f"stopped: {limit}"
-                        )
-                        question.tried.setdefault("search", f"the search of the states {stopped}")
-                else:
-                    for number, question in enumerate(group):
-                        self._learn(question, walk, walk.hits.get(number if goals else -1), states)
+        if self._setting.clauses.sensors:
+            for question in waiting:
+                question.tried["search"] = "the states cannot be listed, as there are sensors"
+            return
+        patterns = [each for each in waiting if isinstance(each.claim, Invariant)]
+        searches = len(waiting) - len(patterns) + min(len(patterns), 1)
+        seconds = share * self._budget.left() / max(searches, 1)
+        if patterns and seconds > 0:
+            search_patterns(patterns, states, seconds, self._progress)
+        for question in waiting:
+            if isinstance(question.claim, Grammar) and seconds > 0:
+                search_signature(question, question.claim, states, seconds)
 
-    def _walk(self, claim: Invariant | Grammar, request: Request) -> Walk:
-        if isinstance(claim, Invariant):
-            walk: Walk = walk_states(self._setting, request)
-            return walk
-        space = GeneralSpace(self._setting, request)
-        return space.search(lambda position: not derives(claim, position.facts))
-
-    def _learn(self, question: _Question, walk: Walk, hit: int | None, most: int) -> None:
-        positions = len(walk.order)
-        states = counted(positions - walk.quiet, "state")
-        if hit is not None:
-            question.violated(*walk.path(hit), "by a shortest play")
-        elif not walk.limit and positions <= MAX_POSITIONS:
-            question.proved(positions, f"by visiting all {states}")
-        elif not walk.limit:
-            question.proved(None, f"by visiting all {states}, too many for `verify` to check")
-        elif positions > question.states:
-            question.states = min(positions, most)
-            question.tried["search"] = f"a search met no violation before {walk.limit}"
-            if positions <= most:
-                question.tried["search"] += f", when it had found {states}"
-
-    # Reasoning
-
-    def _reason(self, question: _Question) -> str:
+    def _reason(self, question: Question) -> str:
         if isinstance(question.claim, Grammar):
             return self._preserve(question, question.claim)
         try:
@@ -255,7 +171,7 @@ class _Prover:
             f"counting facts cannot rule it out, after {nets}: a net allows more than the rules do"
         )
 
-    def _preserve(self, question: _Question, grammar: Grammar) -> str:
+    def _preserve(self, question: Question, grammar: Grammar) -> str:
         finding, start = question.finding, self._setting.start()
         if not derives(grammar, start.facts):
             question.violated([], start, "at the start")
@@ -273,7 +189,7 @@ class _Prover:
         )
         return "Z3 found that it is not inductive"
 
-    def _induct(self, question: _Question) -> str:
+    def _induct(self, question: Question) -> str:
         if isinstance(question.claim, Grammar):
             return ""
         found = prove_by_induction(self._setting, question.claim.pattern)
@@ -283,7 +199,7 @@ class _Prover:
         question.proved(None, f"by induction, {_UNCHECKED}")
         return ""
 
-    def _play(self, question: _Question) -> str:
+    def _play(self, question: Question) -> str:
         if isinstance(question.claim, Grammar):
             return ""
 
