@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from playproof import catabot, ceptre, sweeper
-from playproof.ceptre.kernel.loading import example_source
+from playproof.ceptre.frontend.files import example_source
 
 
 def with_start(example, stage, facts):

@@ -10,7 +10,7 @@ import pytest
 from playproof import catabot, ceptre
 from playproof.base.errors import InputError, InvalidCertificate, LimitReached, PlayproofError
 from playproof.bridges import RulesProblem, from_rules
-from playproof.ceptre.kernel.loading import example_names
+from playproof.ceptre.frontend.files import example_names
 from playproof.verify import verify
 from tests.bridges.counting import counting_program
 from tests.bridges.naive import compare, exact_pattern, layers, reaches

@@ -114,7 +114,7 @@ def test_exhaustion_finds_a_violation_and_knows_its_limits():
 
 
 def test_a_signature_is_checked_in_every_state(monkeypatch):
-    shape = "signature bad = { top -o a * more. top -o b. more -o c * more. more -o (). }"
+    shape = "signature bad = { top -o a * more. top -o b * last. last -o (). more -o more * last. more -o c * more. more -o (). }"
     source = program("r : a * c -o a.", "a, c, c", shape)
     assert check(source, {"positions": 3}).claim.endswith("the signature `bad` does not derive")
     assert "violates it" in check(source.replace("-o a.", "-o b."), {"positions": 3}).reason

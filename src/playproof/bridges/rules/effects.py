@@ -10,7 +10,7 @@ from playproof.bridges.rules.gates import FALSE, TRUE, Gates
 from playproof.bridges.rules.matching import Matcher, State, negations, real_uses
 from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.tallies import ZERO, Tally
-from playproof.ceptre.kernel.moves import turn_of
+from playproof.ceptre.kernel.comprehensions import serving_order
 from playproof.ceptre.kernel.patterns import Values, build_all
 from playproof.ceptre.kernel.places import stage_fact
 from playproof.ceptre.kernel.program import Atom, Conclusion, Every, Rule
@@ -114,7 +114,7 @@ class Effect:
         signature = self._clauses.program.signature
 
         def turn(match: Match) -> tuple[list[str], ...]:
-            return turn_of(rule, every, match._replace(uses=real_uses(match)), signature)
+            return serving_order(rule, every, match._replace(uses=real_uses(match)), signature)
 
         ordered = sorted(found, key=turn)
         for tied in (list(group) for _, group in groupby(ordered, turn)):

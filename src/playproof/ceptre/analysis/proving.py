@@ -6,7 +6,6 @@ replays it, and a proof by counts only if the kernel checks it.
 """
 
 from collections.abc import Callable
-from time import monotonic
 
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import InputError, LimitReached, PlayproofError
@@ -206,10 +205,10 @@ class _Prover:
         def played(plays: int) -> None:
             question.plays += plays
 
-        turn, wanted = Budget(None), _PLAYS - question.plays
-        seed = question.plays  # a second turn makes other plays
+        # A second turn takes another seed, so that it makes other plays.
+        wanted, seed = _PLAYS - question.plays, question.plays
         failure = find_failure(
-            self._setting, [question.claim], wanted, _STEPS, seed, monotonic() + turn.left(), played
+            self._setting, [question.claim], wanted, _STEPS, seed, progress=played
         )
         if failure is None:
             if question.plays < _PLAYS:
