@@ -15,6 +15,7 @@ box : type.  empty : box.  wrap who : box.
 EXTRAS = {
     "int": "int : type.  #builtin INT int.",
     "list": "list : type.  nil : list.  cons who list : list.",
+    "string": "string : type.  hush : string.",
     "next": "next who who : bwd.  next a b.  next b c.  next a b.",
     "same": "same who who : bwd.  same X X.",
     "less": "less nat nat nat : bwd.  less z _ z.  less N z N.  less (s A) (s B) C <- less A B C.",
@@ -330,6 +331,8 @@ class Writer:
         words = set(body.replace("~", " ").replace("(", " ").split())
         lines = [TYPES, NUMERALS] if self.numerals else [TYPES]
         lines += (EXTRAS[kind] for kind in ("int", "list") if kind in self.kinds)
+        if "string" in self.kinds and self.maybe(0.5) and '"one"' in body:
+            lines.append(EXTRAS["string"])  # a program may declare constants beside the literals
         names = dict.fromkeys([*self.predicates, "coin", "here", "fond"])
         lines.append("  ".join(f"{' '.join([name, *PREDICATES[name]])} : pred." for name in names))
         lines += (EXTRAS[name] for name in (*self.relations, "pays", "lonely"))

@@ -114,7 +114,10 @@ def test_exhaustion_finds_a_violation_and_knows_its_limits():
 
 
 def test_a_signature_is_checked_in_every_state(monkeypatch):
-    shape = "signature bad = { top -o a * more. top -o b * last. last -o (). more -o more * last. more -o c * more. more -o (). }"
+    shape = """signature bad = {
+        top -o a * more.  top -o b * last.  last -o ().
+        more -o more * last.  more -o c * more.  more -o ().
+    }"""
     source = program("r : a * c -o a.", "a, c, c", shape)
     assert check(source, {"positions": 3}).claim.endswith("the signature `bad` does not derive")
     assert "violates it" in check(source.replace("-o a.", "-o b."), {"positions": 3}).reason
@@ -150,6 +153,14 @@ def test_a_type_that_unchecked_facts_have_opened_is_forgotten():
     boxes = "box : type. wrap who : box. has box : pred. stage main"
     net = net_of(program("r : here X -o has (wrap X).", "here dee").replace("stage main", boxes))
     assert {Fact("here", ("_",)), Fact("has", ("_",))} <= net.places.keys()
+
+
+def test_a_type_of_strings_is_not_finite_even_if_it_has_constants():
+    source = """string : type.  hush : string.  says string : pred.  heard string : pred.
+        stage s = { says S -o heard S.  () -o says "hello". }
+        #never bad : heard S * S <> hush.  #trace _ s {}."""
+    kept = {"predicates": ["heard"], "arguments": [["heard", 0]], "largest": 0}
+    assert "nothing rules out" in check(source, {"slice": kept}).reason
 
 
 def test_a_number_that_may_be_something_else_is_kept_only_where_it_is_known():

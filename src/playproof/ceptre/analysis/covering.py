@@ -18,6 +18,7 @@ from playproof.ceptre.kernel.boxes import Box, Counts, Inequality, holds_marking
 from playproof.ceptre.kernel.net import Net
 from playproof.ceptre.kernel.program import Query, Rule
 from playproof.ceptre.kernel.signature import Signature
+from playproof.ceptre.kernel.terms import Fact
 
 _SLICE = 0.25  # seconds that HiGHS runs before Python can notice Ctrl-C or the end of the budget
 
@@ -127,9 +128,13 @@ class Coverer:
             aim(Box({}, {}))
 
     def _separate(self, box: Box) -> Inequality | None:
-        """The solver works in floating point, so its answer is rounded and then checked."""
+        """A linear invariant that excludes the box, if there is one."""
+        # The plain sum of the box's places often does, and then the solver need not be loaded.
+        if plain := self._checked(dict.fromkeys(box.least, 1), box):
+            return plain
         if (columns := self._solve(box)) is None:
             return None
+        # The solver works in floating point, so its answer is rounded and then checked.
         size = len(self._columns)
         found = {place: columns[n] - columns[size + n] for place, n in self._columns.items()}
         found = {place: weight for place, weight in found.items() if abs(weight) > 1e-9}
@@ -138,10 +143,12 @@ class Coverer:
             p: Fraction(weight / unit).limit_denominator(10_000) for p, weight in found.items()
         }
         scale = lcm(*(ratio.denominator for ratio in ratios.values()))
-        weights = {place: int(ratio * scale) for place, ratio in ratios.items()}
+        return self._checked({place: int(ratio * scale) for place, ratio in ratios.items()}, box)
+
+    def _checked(self, weights: dict[Fact, int], box: Box) -> Inequality | None:
         inequality = Inequality(weights, Inequality(weights, 0).of(self.net.start))
-        kept = self.net.transitions.raising(inequality) is None
-        return inequality if kept and inequality.excludes(box) else None
+        works = inequality.excludes(box) and self.net.transitions.raising(inequality) is None
+        return inequality if works else None
 
 
 def show_inequality(inequality: Inequality, signature: Signature) -> str:

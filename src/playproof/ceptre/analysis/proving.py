@@ -130,7 +130,7 @@ class _Prover:
             return _plays(question.plays) if question.plays else "no random play ended in time"
         if method == "counts" and isinstance(question.claim, Invariant):
             nets = len(self._refiner.tried.get(question.claim.pattern, ()))
-            return f"counting facts ran out of time, after {counted(nets, 'net')}"
+            return f"counting facts ran out of time in net number {nets + 1}"
         return "induction with Z3 ran out of time"
 
     def _search(self, states: int, share: float) -> None:

@@ -3,7 +3,6 @@
 from importlib import import_module
 
 from playproof.base.errors import PlayproofError
-from playproof.base.files import StrPath
 from playproof.proof.certificate import Certificate
 
 #: The module and the function that check each kind. Only the one that is needed is loaded.
@@ -21,9 +20,3 @@ def check(certificate: Certificate) -> str:
     module, function = _CHECKERS[certificate.kind]
     claim: str = getattr(import_module(f"{__package__}.{module}"), function)(certificate)
     return claim
-
-
-def concerns(certificate: Certificate, path: StrPath) -> bool:
-    """Whether the certificate's program is the one in this file, which the front end reads."""
-    files = import_module("playproof.ceptre.frontend.files")
-    return bool(files.same_program(certificate.problem, path))

@@ -30,6 +30,7 @@ from playproof.cli.common import (
 
 _SHOWN = 8  # linear invariants of one proof
 _READING = 1  # second beyond the limit, so that even `--seconds 0` reports a program's errors
+_LEAST = 0.5  # seconds for the methods, however long the reading took
 
 
 @click.command()
@@ -69,7 +70,7 @@ def prove(
         result = {"verdict": "unknown", "invariants": [], "error": reason}
         finish(as_json, result, f"unknown: {reason}", UNKNOWN)
     with progress("States") as advance:
-        left = max(budget.left(), 0)
+        left = max(budget.left(), min(seconds, _LEAST))
         found = proving.prove(world, max_states=max_states, seconds=left, progress=advance)
     if found.moves is not None:
         save_moves(world, found.moves, save)
