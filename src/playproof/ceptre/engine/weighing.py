@@ -18,7 +18,7 @@ from playproof.ceptre.plan.dense.bounds import Passed, Unsupported
 from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
 from playproof.ceptre.plan.dense.printing import show_dense_plan
 from playproof.ceptre.plan.dense.steps import DensePlan
-from playproof.ceptre.plan.sampling.joins import show_plan
+from playproof.ceptre.plan.sampling.steps import show_steps
 
 _PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 500, 300, 700, 200_000
 _NATIVE_OPERATION = 0.6
@@ -129,4 +129,4 @@ def describe(task: Task) -> str:
     if isinstance(decision, Planner):
         return f"Engine: wasm, as {_FITS}.\n\n{show_dense_plan(decision.plan())}"
     compiled = python.compiled
-    return f"Engine: python, as {decision}.\n\n{show_plan(compiled.schema, compiled.start.plan)}"
+    return f"Engine: python, as {decision}.\n\n{show_steps(compiled.steps(compiled.start.plan))}"

@@ -16,6 +16,7 @@ from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, compound
 from playproof.ceptre.plan.sampling.joins import Plan, make_plan, piled
 from playproof.ceptre.plan.sampling.scope import SamplingSchema
+from playproof.ceptre.plan.sampling.steps import Steps
 from playproof.ceptre.plan.schema import Row, Solve
 
 _MAX_ANSWERS = 50_000  # calls remembered for one premise
@@ -80,12 +81,15 @@ class Compiled:
         spare, self.spare = self.spare, None
         return spare if spare is not None and spare.code is layout.code else Functions(layout.code)
 
+    def steps(self, plan: Plan) -> Steps:
+        return Steps(self.schema, plan, guards=len(self.invariants), record=self.records)
+
     def _compile(self, plan: Plan) -> Code:
         if plan not in self._codes:
             if len(self._codes) == _MAX_PLANS:
                 self._codes.clear()
             schema = self.schema
-            generator = Generator(schema, plan, guards=len(self.invariants), record=self.records)
+            generator = Generator(self.steps(plan))
             names = {**_RUNTIME, "fixed": [relation.fixed for relation in schema.all_relations()]}
             self._codes[plan] = Code(generator, names, self._resolve)
         return self._codes[plan]

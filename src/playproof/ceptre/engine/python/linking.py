@@ -11,7 +11,8 @@ from itertools import islice
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from playproof.ceptre.engine.python.codegen import Generator, Name
+from playproof.ceptre.engine.python.codegen import Generator
+from playproof.ceptre.engine.python.writer import Name
 
 _FILE = "<compiled rules>"
 

@@ -1,7 +1,7 @@
 """The code that runs one join: drawing one candidate, or listing every match.
 
 Names in the code: `v2` is variable 2, `t1` the token that condition 1 took, `x` the digits of the
-draw that are still unspent, and `w` the weight so far.
+draw that are still unspent, and `w1` the weight of condition 1.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,102 +9,90 @@ from collections.abc import Callable, Sequence
 from playproof.ceptre.engine.python.storage import Storage
 from playproof.ceptre.engine.python.writer import Writer, as_key, as_tuple
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Successor, Var, variables
-from playproof.ceptre.kernel.program import Interval, Test
-from playproof.ceptre.plan.sampling.joins import Join, Step, is_free
-from playproof.ceptre.plan.sampling.scope import SamplingSchema
-from playproof.ceptre.plan.schema import Condition, Scan, Solve, Unless
+from playproof.ceptre.kernel.program import AtStage, Interval, Test
+from playproof.ceptre.plan.sampling.steps import Access, is_counter
+from playproof.ceptre.plan.schema import Scan, Schema, Solve, Unless
 
 _REFUSALS = {"==": "!=", "<>": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class JoinWriter:
-    """Writes one join once. `negation` gives the name of a function that finds a match."""
+    """Writes one join once. `finder` gives the name of a function that finds a negation's match."""
 
     def __init__(
         self,
         out: Writer,
-        schema: SamplingSchema,
+        schema: Schema,
         storage: Storage,
-        conditions: Sequence[Condition],
-        join: Join,
-        negation: Callable[[Unless, Join], str],
+        accesses: Sequence[Access],
+        finder: Callable[[Access], str],
     ) -> None:
         self._out = out
         self._schema = schema
         self._storage = storage
-        self._conditions = conditions
-        self._join = join
-        self._negation = negation
+        self._accesses = accesses
+        self._finder = finder
         self._known: set[int] = set()
         self._unused: set[int] = set()
         self._fail = "continue"
 
-    def _scans(self) -> list[tuple[Step, Scan]]:
-        pairs = ((step, self._conditions[step.position]) for step in self._join)
-        return [(step, scan) for step, scan in pairs if isinstance(scan, Scan)]
+    def _key(self, access: Access, scan: Scan) -> list[str]:
+        assert access.index
+        return [self._out.term(scan.arguments[column]) for column in access.index.key]
 
-    def _rivals(self, step: Step, scan: Scan) -> list[tuple[Step, Scan]]:
-        """The scans, this one among them, that may not share a token with it."""
-        same = (pair for pair in self._scans() if pair[1].relation is scan.relation)
-        return [pair for pair in same if pair[1].claimed] if scan.claimed else [(step, scan)]
+    def _source(self, access: Access) -> str:
+        """An expression for the rows that an access chooses among."""
+        out, condition = self._out, access.condition
+        if isinstance(condition, Scan):
+            assert access.index
+            return self._storage.group(condition.relation, access.index, self._key(access, condition))
+        if isinstance(condition, Interval):
+            low, high = map(out.term, condition.arguments[1:])
+            return f"span({low}, {high}, {out.constant(condition.place)})"
+        assert isinstance(condition, Solve)
+        call = condition.call
+        given = (a for a, known in zip(call.arguments, call.inputs, strict=True) if known)
+        return f"{out.constant(condition)}[{as_key(map(out.term, given))}]"
 
-    def _earlier(self, step: Step, scan: Scan) -> list[tuple[Step, Scan]]:
-        rivals = self._rivals(step, scan)
-        return rivals[: [other for other, _ in rivals].index(step)]
-
-    def _group(self, step: Step, scan: Scan) -> str:
-        terms = (self._out.term(scan.arguments[column]) for column in step.key)
-        return self._storage.group(scan.relation, step.key, terms)
-
-    def _counter(self, step: Step, scan: Scan) -> str:
-        taken = len(self._earlier(step, scan))
-        return f"(n{scan.relation.id} - {taken})" if taken else f"n{scan.relation.id}"
+    def _counter(self, access: Access) -> str:
+        assert isinstance(access.condition, Scan)
+        counter = self._storage.counter(access.condition.relation)
+        return f"({counter} - {len(access.rivals)})" if access.rivals else counter
 
     def candidates(self) -> list[str]:
         """Factors whose product is the number of candidates."""
-        factors = []
-        for step in self._join:
-            condition = self._conditions[step.position]
-            if isinstance(condition, Scan) and not condition.relation.width:
-                factors.append(self._counter(step, condition))
-            elif (radix := self._radix(step)) != "1":
-                factors.append(radix)
-        return factors
+        factors = (self._counter(a) if is_counter(a) else self._radix(a) for a in self._accesses)
+        return [factor for factor in factors if factor != "1"]
 
-    def _radix(self, step: Step) -> str:
-        condition = self._conditions[step.position]
-        if isinstance(condition, Solve):
-            return str(self._schema.proofs(condition))
-        if not isinstance(condition, Scan) or not condition.relation.width:
-            return "1"
-        if is_free(condition, step.key):
-            return f"len({self._group(step, condition)})"
-        return self._storage.largest(condition.relation, step.key)
+    def _radix(self, access: Access) -> str:
+        if access.choices == "group":
+            return f"len({self._source(access)})"
+        if access.choices == "largest":
+            assert access.index
+            assert isinstance(access.condition, Scan)
+            return self._storage.largest(access.condition.relation, access.index)
+        return str(access.choices)
 
     def draw(self, unused: set[int], *, exact: bool) -> None:
         """Spend `x` on one candidate. It is `exact` if it is below the product of the radices."""
         self._unused = unused
-        drawing = [step for step in self._join if self._radix(step) != "1"]
-        for step in self._join:
-            condition = self._conditions[step.position]
-            if isinstance(condition, Scan) and not condition.relation.width:
-                continue
-            if isinstance(condition, Scan | Solve):
-                last = not drawing or step is drawing[-1]
-                self._pick(step, condition, last=last, exact=exact and last)
-                self._take(step, condition)
-            else:
-                self._check(step, condition)
+        drawing = [access for access in self._accesses if access.choices != 1]
+        for access in self._accesses:
+            if access.listing == "check":
+                self._check(access)
+            elif not is_counter(access):
+                last = not drawing or access is drawing[-1]
+                self._pick(access, last=last, exact=exact and last)
+                self._take(access)
 
-    def _pick(self, step: Step, condition: Scan | Solve, *, last: bool, exact: bool) -> None:
-        out, radix, token = self._out, self._radix(step), f"t{step.position}"
-        out.line(f"b = {self._source(step, condition)}")
-        free = isinstance(condition, Scan) and is_free(condition, step.key)
-        if radix == "1":
+    def _pick(self, access: Access, *, last: bool, exact: bool) -> None:
+        out, radix, token = self._out, self._radix(access), f"t{access.position}"
+        out.line(f"b = {self._source(access)}")
+        if access.choices == 1:
             out.line("if not b: continue", f"{token} = b[0]")
-        elif free and last:
+        elif access.choices == "group" and last:
             out.line(f"{token} = b[x]" if exact else f"{token} = b[x % len(b)]")
-        elif free:
+        elif access.choices == "group":
             out.line(f"{token} = b[x % (j := len(b))]", "x //= j")
         elif exact:
             out.line("if x >= len(b): continue", f"{token} = b[x]")
@@ -113,97 +101,78 @@ class JoinWriter:
             if not last:
                 out.line(f"x //= {radix}")
 
-    def _source(self, step: Step, condition: Scan | Solve) -> str:
-        if isinstance(condition, Scan):
-            return self._group(step, condition)
-        call = condition.call
-        given = (a for a, known in zip(call.arguments, call.inputs, strict=True) if known)
-        return f"{self._out.constant(condition)}[{as_key(map(self._out.term, given))}]"
-
     def each(self, known: set[int], give_up: str) -> str:
         """Open loops whose body runs for each match. Returns an expression for its weight."""
         self._known, self._fail = set(known), give_up
         factors = []
-        for step in self._join:
-            condition = self._conditions[step.position]
-            if isinstance(condition, Scan) and self._is_counted(step, condition):
-                factors.append(self._count(step, condition))
-            elif isinstance(condition, Scan) and (piles := self._piles(step, condition)):
-                factors.append(self._take_pile(step, condition, piles))
-            elif isinstance(condition, Scan | Solve):
-                self._out.open(f"for t{step.position} in {self._source(step, condition)}:")
-                self._fail = "continue"
-                self._take(step, condition)
-                if isinstance(condition, Solve) and self._schema.proofs(condition) is None:
-                    factors.append(f"t{step.position}[-1]")
-            elif isinstance(condition, Interval) and not step.key:
-                self._span(step, condition)
+        for access in self._accesses:
+            if access.listing == "check":
+                self._check(access)
+            elif access.listing == "count":
+                factors.append(self._count(access))
+            elif access.listing == "piles":
+                factors.append(self._take_pile(access))
             else:
-                self._check(step, condition)
+                self._out.open(f"for t{access.position} in {self._source(access)}:")
+                self._fail = "continue"
+                self._take(access)
+                if isinstance(access.condition, Solve) and access.choices is None:
+                    factors.append(f"t{access.position}[-1]")
         return " * ".join(factors) or "1"
 
-    def _span(self, step: Step, interval: Interval) -> None:
-        out, (number, low, high) = self._out, interval.arguments
-        numbers = f"span({out.term(low)}, {out.term(high)}, {out.constant(interval.place)})"
-        out.open(f"for t{step.position} in {numbers}:")
-        self._fail = "continue"
-        self._match(number, f"t{step.position}")
-
-    def _piles(self, step: Step, scan: Scan) -> str | None:
-        terms = (self._out.term(scan.arguments[column]) for column in step.key)
-        return self._storage.piles(scan.relation, step.key, terms)
-
-    def _take_pile(self, step: Step, scan: Scan, piles: str) -> str:
-        out, row, copies = self._out, f"t{step.position}", f"w{step.position}"
+    def _take_pile(self, access: Access) -> str:
+        out, scan, row, copies = self._out, access.condition, f"t{access.position}", f"w{access.position}"
+        assert access.index
+        assert isinstance(scan, Scan)
+        piles = self._storage.piles(scan.relation, access.index, self._key(access, scan))
         out.open(f"for {row}, {copies} in {piles}:")
         self._fail = "continue"
-        if earlier := self._earlier(step, scan):
-            out.line(*(f"if {row} == t{other.position}: {copies} -= 1" for other, _ in earlier))
+        if access.rivals:
+            out.line(*(f"if {row} == t{position}: {copies} -= 1" for position, _ in access.rivals))
             out.line(f"if not {copies}: continue")
-        self._bind(step, scan, is_row=True)
+        self._bind(access, scan, is_row=True)
         return copies
 
-    def _is_counted(self, step: Step, scan: Scan) -> bool:
-        """Equal copies are counted and not gone through, if no later scan must avoid the token."""
-        rivals = self._rivals(step, scan)[len(self._earlier(step, scan)) :]
-        return all(len(other.key) == scan.relation.width for other, _ in rivals)
-
-    def _count(self, step: Step, scan: Scan) -> str:
-        out, name = self._out, f"w{step.position}"
-        if not scan.relation.width:
-            out.line(f"{name} = {self._counter(step, scan)}")
+    def _count(self, access: Access) -> str:
+        out, scan, name = self._out, access.condition, f"w{access.position}"
+        assert isinstance(scan, Scan)
+        if is_counter(access):
+            out.line(f"{name} = {self._counter(access)}")
         else:
-            out.line(f"{name} = len({self._group(step, scan)})")
-            for _, other in self._earlier(step, scan):
+            out.line(f"{name} = len({self._source(access)})")
+            for _, other in access.rivals:
                 pairs = zip(scan.arguments, other.arguments, strict=True)
                 same = [f"{out.term(a)} == {out.term(b)}" for a, b in pairs if a != b]
                 out.line(f"if {' and '.join(same) or 'True'}: {name} -= 1")
         out.line(f"if not {name}: {self._fail}")
         return name
 
-    def _take(self, step: Step, condition: Scan | Solve) -> None:
-        token = f"t{step.position}"
+    def _take(self, access: Access) -> None:
+        token, condition = f"t{access.position}", access.condition
         if isinstance(condition, Solve):
             call = condition.call
             outputs = (a for a, known in zip(call.arguments, call.inputs, strict=True) if not known)
             for column, pattern in enumerate(outputs):
                 self._match(pattern, f"{token}[{column}]")
-            return
-        for other, _ in self._earlier(step, condition):
-            self._out.line(f"if {token} is t{other.position}: {self._fail}")
-        if (bare := self._storage.bare(condition.relation, step.key)) is not None:
-            self._match(condition.arguments[bare], token)
-        else:
-            self._bind(step, condition, is_row=condition.relation.fixed is not None)
+        elif isinstance(condition, Interval):
+            self._match(condition.arguments[0], token)
+        elif isinstance(condition, Scan) and access.index:
+            for position, _ in access.rivals:
+                self._out.line(f"if {token} is t{position}: {self._fail}")
+            if access.index.bare is not None:
+                self._match(condition.arguments[access.index.bare], token)
+            else:
+                self._bind(access, condition, is_row=condition.relation.fixed is not None)
 
-    def _bind(self, step: Step, scan: Scan, *, is_row: bool) -> None:
-        token = f"t{step.position}"
+    def _bind(self, access: Access, scan: Scan, *, is_row: bool) -> None:
+        token = f"t{access.position}"
+        assert access.index
         for column, pattern in enumerate(scan.arguments):
-            if column not in step.key:
+            if column not in access.index.key:
                 self._match(pattern, f"{token}[{column}]" if is_row else f"{token}.c{column}")
 
-    def _check(self, step: Step, condition: Condition) -> None:
-        out = self._out
+    def _check(self, access: Access) -> None:
+        out, condition = self._out, access.condition
         if isinstance(condition, Test):
             left, right = condition.arguments
             if not variables((left,)) <= self._known:
@@ -217,23 +186,18 @@ class JoinWriter:
             number, low, high = map(out.term, condition.arguments)
             out.line(f"if not {low} <= {number} <= {high}: {self._fail}")
         elif isinstance(condition, Unless):
-            out.line(f"if {self._present(condition, step.inner)}: {self._fail}")
-        elif not isinstance(condition, Scan | Solve):
+            out.line(f"if {self._present(access, condition)}: {self._fail}")
+        elif isinstance(condition, AtStage) and condition.name is None:
+            out.line(f"if host.has_move(): {self._fail}")
+        elif isinstance(condition, AtStage):
             stage = self._schema.stages.get(condition.name or "")
-            out.line(
-                f"if {'host.has_move()' if stage is None else f'at[0] != {stage}'}: {self._fail}"
-            )
+            out.line(f"if {out.shared('at')}[0] != {stage}: {self._fail}")
 
-    def _present(self, negation: Unless, join: Join) -> str:
-        only = negation.conditions[0] if len(join) == 1 else None
-        if isinstance(only, Scan):
-            rest = [a for column, a in enumerate(only.arguments) if column not in join[0].key]
-            if not only.relation.width:
-                return f"n{only.relation.id}"
-            if all(isinstance(a, Var) for a in rest) and len(set(rest)) == len(rest):
-                return self._group(join[0], only)
-        arguments = as_tuple(f"v{slot}" for slot in sorted(negation.shared))
-        return self._negation(negation, join) + arguments
+    def _present(self, access: Access, negation: Unless) -> str:
+        if access.is_lookup:
+            (only,) = access.inner
+            return self._counter(only) if is_counter(only) else self._source(only)
+        return self._finder(access) + as_tuple(f"v{slot}" for slot in sorted(negation.shared))
 
     def _match(self, pattern: Pattern, term: str) -> None:
         out = self._out

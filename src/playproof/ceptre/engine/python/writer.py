@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
 
@@ -15,6 +16,17 @@ _OPERATIONS = {
     "distance": "abs({} - {})",
 }
 
+#: A kind of function, and the number of its stage, rule, pattern, negation or relation.
+Name = tuple[str, int]
+
+
+class Body(NamedTuple):
+    """Some source, the variables of a state that it uses, and the functions that it calls."""
+
+    text: str
+    shared: list[str]
+    callees: dict[str, Name]
+
 
 class Writer:
     def __init__(self) -> None:
@@ -23,6 +35,8 @@ class Writer:
         self.constants: dict[str, object] = {}
         self._names: dict[tuple[type, object], str] = {}
         self._temporaries = 0
+        self._shared: set[str] = set()
+        self._callees: dict[str, Name] = {}
 
     def line(self, *texts: str) -> None:
         self.lines += (" " * self.depth + text for text in texts)
@@ -41,10 +55,21 @@ class Writer:
             self.line("pass")
         self.depth = depth
 
-    def take(self) -> str:
+    def take(self) -> Body:
         """The source so far. What follows starts afresh, with the same constants."""
-        text, self.lines, self.depth = "\n".join(self.lines), [], 0
-        return text
+        body = Body("\n".join(self.lines), sorted(self._shared), self._callees)
+        self.lines, self.depth, self._shared, self._callees = [], 0, set(), {}
+        return body
+
+    def shared(self, name: str) -> str:
+        """The name of a variable that all functions of one state share."""
+        self._shared.add(name)
+        return name
+
+    def callee(self, kind: str, number: int) -> str:
+        """The name of another generated function."""
+        self._callees[f"{kind}{number}"] = kind, number
+        return f"{kind}{number}"
 
     def temporary(self) -> str:
         self._temporaries += 1

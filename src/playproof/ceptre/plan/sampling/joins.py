@@ -173,34 +173,3 @@ def _ready(condition: Condition, known: set[int]) -> bool:
         enough = any(sides) if condition.operator == "==" else all(sides)
         return enough and needed(condition.arguments) <= known
     return True
-
-
-def show_plan(schema: SamplingSchema, plan: Plan) -> str:
-    """Each rule's steps in running order, for a designer who wonders why play is slow."""
-    lines = []
-    for rule, conjunction, join in zip(schema.program.rules, schema.rules, plan.rules, strict=True):
-        lines.append(f"{rule.name} (stage {rule.stage})")
-        if conjunction is None or join is None:
-            lines.append("  interpreted")
-        else:
-            lines += _show_join(conjunction.conditions, join, "  ")
-    return "\n".join(lines)
-
-
-def _show_join(conditions: Sequence[Condition], join: Join, indent: str) -> Iterable[str]:
-    for step in join:
-        condition = conditions[step.position]
-        if isinstance(condition, Unless):
-            yield f"{indent}unless"
-            yield from _show_join(condition.conditions, step.inner, indent + "  ")
-        elif isinstance(condition, Solve):
-            yield f"{indent}prove   {condition.call.place.text}"
-        elif not isinstance(condition, Scan):
-            yield f"{indent}test    {condition.place.text}"
-        elif not condition.relation.width:
-            yield f"{indent}count   {condition.place.text}"
-        elif step.key:
-            columns = ", ".join(str(column + 1) for column in step.key)
-            yield f"{indent}look up {condition.place.text}   (by argument {columns})"
-        else:
-            yield f"{indent}scan    {condition.place.text}"
