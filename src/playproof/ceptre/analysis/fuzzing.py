@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
-from time import monotonic
 from typing import NamedTuple
 
 from playproof.base.budget import Budget, OutOfTime, check_time
@@ -65,13 +64,12 @@ def find_failure(
     runs: int,
     steps: int,
     seed: int,
-    deadline: float | None = None,  # FORWARD
+    *,
     progress: Callable[[int], object] | None = None,
 ) -> Failure | None:
     """Like `fuzz`, for some invariants. It also gives None when the current budget runs out."""
     try:
-        with Budget(None if deadline is None else deadline - monotonic()):
-            return _search(Task(setting, invariants), runs, steps, seed, progress, "auto")
+        return _search(Task(setting, invariants), runs, steps, seed, progress, "auto")
     except OutOfTime:
         return None
 

@@ -19,7 +19,6 @@ from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Tally, Task
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import apply_move
-from playproof.ceptre.kernel.loading import restore_setting
 from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Rule
@@ -80,7 +79,7 @@ def _play_batch(job: tuple[_Order, range]) -> Tally:
     engine = _engines.get(order.token)
     if engine is None:
         _engines.clear()
-        setting = restore_setting(parse_json(order.setup, "<setup>"))
+        setting = Setting.restore(parse_json(order.setup, "<setup>"))
         engine = _engines[order.token] = _engine_for(setting, order)
     return engine.tally(order.seed, runs, order.steps)
 

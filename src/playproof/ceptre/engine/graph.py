@@ -111,7 +111,7 @@ class StateGraph:
 
 def _move_between(position: Position, wanted: Position) -> tuple[str, Position]:
     if wanted.phase == "quiet":
-        position.apply(QUIESCE)
+        position.phase = "quiet"
         return QUIESCE, position
     facts = dict(wanted.facts)
     for move in position.moves():

@@ -37,15 +37,15 @@ class JoinWriter:
         self._fail = "continue"
 
     def _key(self, access: Access, scan: Scan) -> list[str]:
-        assert access.index
-        return [self._out.term(scan.arguments[column]) for column in access.index.key]
+        assert access.via
+        return [self._out.term(scan.arguments[column]) for column in access.via.key]
 
     def _source(self, access: Access) -> str:
         """An expression for the rows that an access chooses among."""
         out, condition = self._out, access.condition
         if isinstance(condition, Scan):
-            assert access.index
-            return self._storage.group(condition.relation, access.index, self._key(access, condition))
+            assert access.via
+            return self._storage.group(condition.relation, access.via, self._key(access, condition))
         if isinstance(condition, Interval):
             low, high = map(out.term, condition.arguments[1:])
             return f"span({low}, {high}, {out.constant(condition.place)})"
@@ -68,9 +68,9 @@ class JoinWriter:
         if access.choices == "group":
             return f"len({self._source(access)})"
         if access.choices == "largest":
-            assert access.index
+            assert access.via
             assert isinstance(access.condition, Scan)
-            return self._storage.largest(access.condition.relation, access.index)
+            return self._storage.largest(access.condition.relation, access.via)
         return str(access.choices)
 
     def draw(self, unused: set[int], *, exact: bool) -> None:
@@ -121,10 +121,15 @@ class JoinWriter:
         return " * ".join(factors) or "1"
 
     def _take_pile(self, access: Access) -> str:
-        out, scan, row, copies = self._out, access.condition, f"t{access.position}", f"w{access.position}"
-        assert access.index
+        out, scan, row, copies = (
+            self._out,
+            access.condition,
+            f"t{access.position}",
+            f"w{access.position}",
+        )
+        assert access.via
         assert isinstance(scan, Scan)
-        piles = self._storage.piles(scan.relation, access.index, self._key(access, scan))
+        piles = self._storage.piles(scan.relation, access.via, self._key(access, scan))
         out.open(f"for {row}, {copies} in {piles}:")
         self._fail = "continue"
         if access.rivals:
@@ -156,19 +161,19 @@ class JoinWriter:
                 self._match(pattern, f"{token}[{column}]")
         elif isinstance(condition, Interval):
             self._match(condition.arguments[0], token)
-        elif isinstance(condition, Scan) and access.index:
+        elif isinstance(condition, Scan) and access.via:
             for position, _ in access.rivals:
                 self._out.line(f"if {token} is t{position}: {self._fail}")
-            if access.index.bare is not None:
-                self._match(condition.arguments[access.index.bare], token)
+            if access.via.bare is not None:
+                self._match(condition.arguments[access.via.bare], token)
             else:
                 self._bind(access, condition, is_row=condition.relation.fixed is not None)
 
     def _bind(self, access: Access, scan: Scan, *, is_row: bool) -> None:
         token = f"t{access.position}"
-        assert access.index
+        assert access.via
         for column, pattern in enumerate(scan.arguments):
-            if column not in access.index.key:
+            if column not in access.via.key:
                 self._match(pattern, f"{token}[{column}]" if is_row else f"{token}.c{column}")
 
     def _check(self, access: Access) -> None:

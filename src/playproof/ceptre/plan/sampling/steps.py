@@ -23,7 +23,7 @@ class Access(NamedTuple):
     #: A draw chooses among this many rows: the size of its own group, the most that any group has
     #: held, or a number. With None the rule cannot be drawn.
     choices: Literal["group", "largest"] | int | None
-    index: Index | None = None
+    via: Index | None = None
     #: The earlier scans whose token it may not take, each with its position.
     rivals: tuple[tuple[int, Scan], ...] = ()
     inner: "tuple[Access, ...]" = ()  # the join of a negation
@@ -121,7 +121,10 @@ class Steps:
             (other, rival)
             for other in join
             if isinstance(rival := conditions[other.position], Scan)
-            and (rival is scan or (scan.claimed and rival.claimed and rival.relation is scan.relation))
+            and (
+                rival is scan
+                or (scan.claimed and rival.claimed and rival.relation is scan.relation)
+            )
         ]
         place = claims.index((step, scan))
         rivals = tuple((other.position, rival) for other, rival in claims[:place])
@@ -172,14 +175,14 @@ def bound_slots(conjunction: Conjunction) -> set[int]:
 
 def is_counter(access: Access) -> bool:
     """Whether it scans a relation without columns, which is kept as a number."""
-    return isinstance(access.condition, Scan) and access.index is None
+    return isinstance(access.condition, Scan) and access.via is None
 
 
 def _is_lookup(inner: Sequence[Access]) -> bool:
     only = inner[0].condition if len(inner) == 1 else None
     if not isinstance(only, Scan):
         return False
-    key = inner[0].index.key if inner[0].index else ()
+    key = inner[0].via.key if inner[0].via else ()
     rest = [argument for column, argument in enumerate(only.arguments) if column not in key]
     return all(isinstance(argument, Var) for argument in rest) and len(set(rest)) == len(rest)
 
@@ -204,7 +207,7 @@ def _looks_at_stage(query: Query) -> bool:
 
 def show_steps(steps: Steps) -> str:
     """Each rule's steps in running order, for a designer who wonders why play is slow."""
-    lines = []
+    lines: list[str] = []
     for rule in steps.schema.program.rules:
         if planned := steps.rule(rule):
             how = "drawn" if planned.is_drawn else "listed at each step"
@@ -227,8 +230,8 @@ def _show(accesses: Sequence[Access], indent: str) -> Iterator[str]:
             yield f"{indent}test    {condition.place.text}"
         elif is_counter(access):
             yield f"{indent}count   {condition.place.text}"
-        elif access.index and access.index.key:
-            columns = ", ".join(str(column + 1) for column in access.index.key)
+        elif access.via and access.via.key:
+            columns = ", ".join(str(column + 1) for column in access.via.key)
             yield f"{indent}look up {condition.place.text}   (by argument {columns})"
         else:
             yield f"{indent}scan    {condition.place.text}"
