@@ -135,6 +135,13 @@ def test_one_skolem_function_of_es_for_two_of_ours(eprover):
     assert len(followed.game.board.givens) > len(game_of(read).board.givens)
 
 
+def test_a_step_modulo_associativity_and_commutativity_is_redone(eprover):
+    laws = "forall x y. x+y = y+x; forall x y z. (x+y)+z = x+(y+z)"
+    proof, followed = replayed(eprover, problem(f"{laws} |- a+b+c+d+e+g+h = h+(d+(a+g))+(c+e)+b"))
+    assert "inference(ar" in proof
+    assert followed.gaps == ()
+
+
 def test_es_splitting_of_a_clause_with_a_skolem_constant(eprover):
     read = problem("∃z∀x∀y(Pxz ∨ Qyz) ⊢ ∃z(∀x Pxz ∨ ∀y Qyz)")
     proof, _ = replayed(eprover, read, "--split-clauses=7", "--split-aggressive")

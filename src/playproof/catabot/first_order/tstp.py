@@ -16,10 +16,11 @@ from playproof.catabot.first_order.board import Catabot
 from playproof.catabot.first_order.following import Start, follow, freezing
 from playproof.catabot.first_order.footing import Footing
 from playproof.catabot.first_order.game import FirstOrderGame
-from playproof.catabot.first_order.inferring import Proved, redo
+from playproof.catabot.first_order.inferring import redo
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.moves import Move, derive
 from playproof.catabot.first_order.search.portfolio import search
+from playproof.catabot.first_order.tstp_rules import Proved
 from playproof.catabot.followed import GAP, UNFOUNDED, Followed
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
