@@ -13,7 +13,7 @@ from playproof.ceptre.kernel.loading import restore_setting
 from playproof.logic import formulas as f
 from playproof.logic.problems import Problem
 from playproof.logic.terms import Var
-from tests.catabot.naive import is_satisfiable
+from tests.catabot.oracle import is_satisfiable
 
 
 def truth(formula, world, scope):
