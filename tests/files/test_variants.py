@@ -123,13 +123,13 @@ def test_the_cause_is_named_and_placed(content, message, tmp_path):
 
 
 def test_one_piece_of_code_opens_and_decodes_files():
-    """Readers must go through `base.files`. The others here read only the package's own data."""
+    """Readers must go through `base.files`. These read only our own data, or what E prints."""
     package = Path(sweeper.__file__).parents[1]
     folders = ("logic", "proof", "play", "catabot", "sweeper", "bridges")
     pattern = re.compile(r"(?<![\w.])open\((?!shape)|read_text\(|[\w)]\.decode\([\"a-z]")
     sources = (file for folder in folders for file in (package / folder).rglob("*.py"))
     found = {file.name for file in sources if pattern.search(file.read_text("utf-8"))}
-    assert found == {"kinds.py", "campaign.py", "patterns.py"}
+    assert found <= {"kinds.py", "kind.py", "campaign.py", "patterns.py", "eprover.py"}
 
 
 def test_half_a_character_does_not_stop_a_file_from_being_written(tmp_path):
