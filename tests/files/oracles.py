@@ -9,7 +9,7 @@ from itertools import islice, product
 from playproof import sweeper
 from playproof.catabot.kernel.deduction.bodies import Sequent
 from playproof.ceptre.kernel.exhaustion import reachable
-from playproof.ceptre.kernel.loading import restore_setting
+from playproof.ceptre.kernel.position import Setting
 from playproof.logic import formulas as f
 from playproof.logic.problems import Problem
 from playproof.logic.terms import Var
@@ -97,7 +97,7 @@ def board(certificate, claim):
 
 
 def rules(certificate, claim):
-    setting = restore_setting(certificate.problem)
+    setting = Setting.restore(certificate.problem)
     positions = [position for position, _ in islice(reachable(setting, quiesce=True), 100)]
     named = [each for each in setting.invariants if f"matches `{each.pattern.text}`" in claim]
     reached = any(at.witness(each.pattern) for at, each in product(positions, named))
