@@ -139,7 +139,8 @@ class OpenFirstOrder(OpenProblem[FirstOrderGame]):
         if self.status != "open":
             return
         pool = self.pool
-        guided = guided_searches(given_inputs(self.game), pool.state, pool.kept, pool.by_players())
+        sizes = {number: profile.size for number, profile in pool.kept.items()}
+        guided = guided_searches(given_inputs(self.game), pool.state, sizes, pool.by_players())
         self._portfolio = Portfolio(self.game, pool.state, guided)
         outcome = player.race(self._portfolio, effort, list(pool.kept))
         if outcome.won:

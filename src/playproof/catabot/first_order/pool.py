@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from playproof.base.errors import IllegalMove
 from playproof.base.stored import Field, Json
@@ -123,8 +123,8 @@ class Pool:
     def shares(self) -> Counter[str]:
         return Counter(self.makers[n] for n in self.used() if self.state.is_scored(n))
 
-    def by_players(self) -> Mapping[int, str]:
-        return {n: self.makers[n] for n in self.kept if self.makers[n] != MACHINE}
+    def by_players(self) -> list[int]:
+        return [number for number in self.kept if self.makers[number] != MACHINE]
 
     def to_json(self) -> Json:
         moves = [str(move) for _, move in self.state.catabots if move]

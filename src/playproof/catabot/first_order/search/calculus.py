@@ -93,7 +93,7 @@ class Calculus:
                     rest = (*_rest(given, literal, bindings), *_rest(other, partner, bindings))
                     reason = Resolution(given, other, bindings, literal)
                     steps = given.steps + other.steps + 1
-                    yield Derived(rest, reason, steps, given.goal or other.goal), other
+                    yield Derived(rest, reason, steps, given.goal | other.goal), other
 
     def _superpositions(self, given: Derived, literal: Node) -> Iterator[Child]:
         for source in _sources(given, literal):
@@ -144,7 +144,7 @@ def _superposition(source: _Site, target: _Site) -> Derived | None:
         *_rest(one, source.literal, bindings),
     )
     reason = Superposition(one, other, bindings, new, literal, target.path)
-    return Derived(literals, reason, one.steps + other.steps + 1, one.goal or other.goal)
+    return Derived(literals, reason, one.steps + other.steps + 1, one.goal | other.goal)
 
 
 def _factors(given: Derived, literal: Node) -> Iterator[Derived]:

@@ -73,11 +73,11 @@ Reason = Start | Instance | Resolution | Cut | Superposition | EqualityFactoring
 class Derived:
     __slots__ = ("goal", "literals", "reason", "retired", "steps")
 
-    def __init__(self, literals: Literals, reason: Reason, steps: int, goal: bool) -> None:
+    def __init__(self, literals: Literals, reason: Reason, steps: int, goal: int) -> None:
         self.literals = literals
         self.reason = reason
         self.steps = steps  #: the size of its derivation as a tree
-        self.goal = goal  #: whether it descends from the goal
+        self.goal = goal  #: a bit for the conjecture, and one for each hint, that it descends from
         self.retired = False  #: whether a later clause has made it redundant
 
     def renamed(self, bank: int) -> "Derived":

@@ -1,16 +1,84 @@
-"""Searches that start from a pool of derived clauses, and are steered by players' clauses."""
+"""Searches that start from a pool of derived clauses, steered by those that players made.
 
-from collections.abc import Collection, Sequence
+Adding a play's clauses as axioms seldom helps, since the search then has only more to choose from.
+What a play tells us is where it was heading: its *tips*, the clauses that it has not yet used.
+These searches take up all of the play first, and then work outwards from its tips. The longer the
+derivation behind a tip, the more time they get, so aimless plays cost the other searches little.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 
 from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.search.derivations import Derived
 from playproof.catabot.first_order.search.saturation import Input, Saturation
-from playproof.catabot.first_order.search.strategies import PORTFOLIO
+from playproof.catabot.first_order.search.strategies import (
+    PORTFOLIO,
+    Strategy,
+    unless_one_maximal,
+    weight,
+    weight_of_claims,
+)
+
+_MOST_TIPS = 12
+_MOST_OTHERS = 60  # lemmas that no tip descends from
+_STEPS_PER_SHARE = 2  # behind the best tip
+_LARGEST_SHARE = 9
+
+
+def _near(clause: Derived) -> float:
+    return weight(clause) + 2 * clause.steps
+
+
+def _nearer(clause: Derived) -> float:
+    return weight(clause) + 4 * clause.steps
+
+
+def _joining_tips(clause: Derived) -> float:
+    """A proof that uses every tip must bring them together, so each one counts in favour."""
+    return (weight_of_claims(clause) + clause.steps) / (1 + clause.goal.bit_count() / 2)
+
+
+_OUTWARDS = Strategy(
+    unless_one_maximal,
+    (_near,),
+    goal_cost=3,
+    by_arity=True,
+    goal_terms=True,
+    support=True,
+    inputs_first=True,
+)
+_FROM_THE_LATEST = _OUTWARDS._replace(picks=(weight, _nearer))
+_TOGETHER = _OUTWARDS._replace(picks=(_joining_tips,), support=False)
 
 
 def guided_searches(
-    givens: Sequence[Input], state: State, lemmas: Collection[int], hints: Collection[int]
+    givens: Sequence[Input], state: State, sizes: Mapping[int, int], hints: Collection[int]
 ) -> list[Saturation]:
-    if not lemmas:
-        return []
-    inputs = [*givens, *(Input(n, state.catabots[n].clause, n in hints) for n in lemmas)]
-    return [Saturation(inputs, strategy) for strategy in PORTFOLIO[:2]]
+    """`sizes` has the pool's catabots with their sizes, and `hints` are those of players."""
+    parents = {parent for _, move in state.catabots if move for parent in move.parents}
+    behind = {
+        tip: [number for number in state.ancestry(tip) if state.catabots[number].move]
+        for tip in hints
+        if tip not in parents
+    }
+    tips = sorted(behind, key=lambda tip: sizes[tip] / len(behind[tip]))[:_MOST_TIPS]
+    trail = sorted({number for tip in tips for number in behind[tip] if number in sizes})
+    others = sorted(sizes.keys() - trail, key=lambda number: (sizes[number], number))
+    lemmas = sorted([*trail, *others[:_MOST_OTHERS]])
+
+    def starting_from(goals: Sequence[int], strategy: Strategy, share: int) -> Saturation:
+        bits = {number: 2 << place for place, number in enumerate(goals)}
+        inputs = [*givens, *(Input(n, state.catabots[n].clause, bits.get(n, 0)) for n in lemmas)]
+        return Saturation(inputs, strategy._replace(share=share))
+
+    if not tips:
+        return [starting_from((), strategy, 2) for strategy in PORTFOLIO[:2]] if lemmas else []
+    longest = max(len(behind[tip]) for tip in tips)
+    share = max(1, min(_LARGEST_SHARE, longest // _STEPS_PER_SHARE))
+    latest = sorted({*tips, *trail[len(trail) * 4 // 5 :]})
+    return [
+        starting_from(latest, _FROM_THE_LATEST, share),
+        starting_from(tips, _OUTWARDS, share),
+        starting_from(tips, _TOGETHER, share),
+        starting_from(trail, PORTFOLIO[0], max(1, share // 2)),
+    ]

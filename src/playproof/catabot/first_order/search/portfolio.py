@@ -87,6 +87,7 @@ class Portfolio:
         self._wins: list[Outcome] = []
         self._saturated_by = ""
         self._done = 0
+        self._guided_work = 0
 
     def _runners(self, deadline: Budget) -> Iterator[_Runner]:
         inputs, state = given_inputs(self.game), self.state
@@ -116,10 +117,10 @@ class Portfolio:
             return Outcome(self.state)
         runners, start = deque(self._runners(deadline)), deadline.left()
         while runners and self._done < budget and deadline.left() > 0:
-            runner, before = runners.popleft(), self._done
+            runner, before = runners.popleft(), self._done - self._guided_work
             found = self._ending(runner) if self._take_turn(runner, deadline, runners) else None
             if not (found or self._wins or self._saturated_by):
-                if before < _GROUND_AFTER <= self._done:
+                if before < _GROUND_AFTER <= self._done - self._guided_work:
                     found = self._grounded(deadline)
                 elif rival and (self._done >= _HEAD_START or deadline.left() < 0.9 * start):
                     found = rival(False)
@@ -152,9 +153,11 @@ class Portfolio:
 
     def _take_turn(self, runner: _Runner, deadline: Budget, waiting: deque[_Runner]) -> bool:
         """Whether the search has ended. If not, it waits for another turn."""
-        end = self._done + _TURN * runner.share
+        end, is_guided = self._done + _TURN * runner.share, runner.search in (self._guided or ())
         for work in runner.pauses:
             self._done += work
+            if is_guided:
+                self._guided_work += work
             if self._done >= end or deadline.left() <= 0:
                 waiting.append(runner)
                 return False

@@ -31,7 +31,7 @@ _WORK_OF_A_GIVEN = 10  # in units of one generated clause
 class Input(NamedTuple):
     number: int
     clause: Clause
-    goal: bool
+    goal: int  #: as in `Derived`
 
 
 class _Waiting:
@@ -91,7 +91,8 @@ class Saturation:
         for clause in goals if strategy.goal_terms else ():
             _abbreviate(signature.encode(clause), strategy.goal_cost)
         for number, clause, goal in self._inputs:
-            self._offer(Derived(signature.encode(clause), Start(number), 0, goal), ())
+            rank = (-1 if goal else -2) if strategy.inputs_first else None
+            self._offer(Derived(signature.encode(clause), Start(number), 0, goal), (), rank)
             yield 1
 
     def _take(self, queue: list[tuple[float, int, _Waiting]]) -> Derived | None:
@@ -109,6 +110,8 @@ class Saturation:
         if given is None or self.refutation:
             return
         self._activate(given)
+        if self.strategy.inputs_first and self.strategy.support and not given.goal:
+            return  # each clause of the set of support meets this one when its own turn comes
         for child, partner in self._calculus.children(given):
             if child.goal or not self.strategy.support:
                 self._offer(child, (given, partner))
@@ -161,7 +164,10 @@ class Saturation:
         reason = Rewriting(clause, self._rewriter.time)
         return Derived(literals, reason, clause.steps + 1, clause.goal)
 
-    def _offer(self, child: Derived, parents: tuple[Derived, ...]) -> None:
+    def _offer(
+        self, child: Derived, parents: tuple[Derived, ...], rank: float | None = None
+    ) -> None:
+        """Let a clause wait its turn. A `rank` stands in for its priority in every queue."""
         if _too_large(child.literals):
             self.complete = False
             return
@@ -180,7 +186,7 @@ class Saturation:
         self._seen[clause.literals] = waiting = _Waiting(clause, parents)
         age = next(self._ages)
         for priority, queue in self._queues.items():
-            heappush(queue, (priority(clause), age, waiting))
+            heappush(queue, (priority(clause) if rank is None else rank, age, waiting))
         if len(queue) > MAX_WAITING:
             self._prune()
 
@@ -218,7 +224,9 @@ class Saturation:
             for term in dict.fromkeys(term for side in sides for _, term in places(side, ())):
                 self._subterms.add(term, (term, given), given)
         for clause in simpler:
-            self._offer(clause, ())
+            if self.strategy.inputs_first:
+                clause.goal |= given.goal
+            self._offer(clause, (), -1 if self.strategy.inputs_first else None)
 
     def _retire(self, clause: Derived) -> None:
         clause.retired = True
@@ -240,7 +248,7 @@ def _cut(clause: Derived, found: Subsumption) -> Derived:
     literals = tuple([literal for literal in clause.literals if literal is not removed])
     steps = clause.steps + general.steps + 1
     reason = Cut(general, clause, bindings, removed)
-    return Derived(literals, reason, steps, clause.goal or general.goal)
+    return Derived(literals, reason, steps, clause.goal | general.goal)
 
 
 def _tidy(literals: Literals) -> Literals | None:

@@ -100,6 +100,7 @@ class Strategy(NamedTuple):
     by_arity: bool = False
     goal_terms: bool = False  #: whether a ground term of the goal weighs as one symbol
     support: bool = False  #: whether every inference must descend from the goal
+    inputs_first: bool = False  #: whether all inputs are taken up before any of their children
     cuts: bool = True  #: whether clauses are shortened as soon as they can be
 
 
