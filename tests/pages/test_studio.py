@@ -255,7 +255,7 @@ def test_on_a_phone_and_behind_a_proxy_the_studio_asks_for_the_token(open_page, 
     expect(page.locator(".node.step").first).to_have_text("1. bring_up cooking")
     audit(page, "studio-start")
     button(page, re.compile("^Show the rule")).first.tap()
-    expect(page.locator(".cm-activeLine")).to_contain_text("bring_up :")
+    expect(page.locator(".cm-activeLine")).to_contain_text("bring_up [caption")
     audit(page, "studio-rules")
     button(page, "Open").tap()
     audit(page, "studio-open")
