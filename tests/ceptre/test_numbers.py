@@ -161,3 +161,9 @@ def test_a_numeral_in_the_start_is_a_value_of_a_unary_type():
         "u : type = o | i u.  has u : pred.  stage s = { has (i N) -o has N. } #trace 1 s {has 2}."
     )
     assert played(text).state == ["has (i o)"]
+
+
+def test_the_kernel_adds_two_unknowns_and_refuses_an_endless_interval():
+    assert kernel_menu(program("r : n N * n M * K == N + M -o a.", "n 1, n 1")) == {"r 1 1 2": 2}
+    with pytest.raises(InputError, match="this interval holds more than 1,000,000 numbers"):
+        parse(program("r : K in 0..1000000 -o a.")).setting.start().moves()
