@@ -44,12 +44,6 @@ def check_pattern(program: Program, text: str, name: str = "<pattern>") -> Query
     return query._replace(text=text)
 
 
-def check_restriction(program: Program, source: Source) -> ir.Restriction:  # FORWARD
-    from playproof.ceptre.kernel import restrictions
-
-    return restrictions.check_restriction(program, source)
-
-
 def _kind(item: Node) -> str:
     return item.text if item.kind == "directive" else item.kind
 

@@ -1,6 +1,6 @@
 """Sensors: predicates that the outside world answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.terms import Term
@@ -25,9 +25,3 @@ def is_sensor(signature: Signature, predicate: str) -> bool:
         return False
     wired = predicate in INPUT_PREDICATES and len(declaration.arguments) == 1
     return declaration.kind == "sense" or (wired and declaration.kind != "action")
-
-
-def reading_move(sensor: str, lines: Sequence[str]) -> str:  # FORWARD
-    from playproof.ceptre.kernel import readings
-
-    return readings.reading_move(sensor, lines)

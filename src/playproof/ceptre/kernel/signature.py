@@ -48,10 +48,6 @@ class Signature:
         self._members: dict[str, list[Declaration]] = {}
         self._values: dict[str, tuple[Term, ...] | None] = {}
 
-    @property
-    def naturals(self) -> dict[str, NumberType]:  # FORWARD
-        return self.numbers
-
     def declare(self, declaration: Declaration) -> None:
         if declaration.kind == "type":
             self.types[declaration.name] = declaration
