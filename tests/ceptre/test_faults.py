@@ -8,9 +8,12 @@ import pytest
 from playproof import ceptre
 from playproof.base.errors import InputError
 from playproof.base.source import Source
+from playproof.base.stored import Field
 from playproof.ceptre import messages, parse
 from playproof.ceptre.frontend.checking import read_fact
 from playproof.ceptre.kernel.check import check_program
+from playproof.ceptre.kernel.position import Setting
+from playproof.ceptre.kernel.problem import Problem
 from playproof.ceptre.kernel.restrictions import check_restriction
 from tests.ceptre.helpers import INT, WORDS, errors, program
 
@@ -240,3 +243,9 @@ def test_facts_and_strategies_on_their_own_are_checked_too():
     assert check_restriction(checked, Source("r : here bo -o a.")).names == {"r"}
     with pytest.raises(InputError, match="no stage has a rule `t`"):
         check_restriction(checked, Source("~t."))
+
+
+def test_only_a_problem_that_is_never_played_drops_its_narration():
+    stored = Field(parse(program('r : a -o "Hi".')).setup(), "problem")
+    assert Problem.restore(stored).program.rules[0].conclusions == ()
+    assert Setting.restore(stored).program.rules[0].conclusions[0].pieces == ("Hi",)

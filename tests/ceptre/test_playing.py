@@ -199,5 +199,6 @@ def test_why_a_rule_cannot_fire(rules, reason):
 def test_stored_samples_open():
     session = Session.resume(SAMPLES / "ceptre-play-v1.json")
     assert (session.steps, session.query("attack ash N")) == (6, [{"N": "2"}])
-    for kind in ("run", "counterexample", "invariant", "exhaustion"):
+    assert Session.resume(SAMPLES / "ceptre-play-players-v1.json").payoffs == {"ann": 1, "bob": -1}
+    for kind in ("run", "run-players", "counterexample", "invariant", "exhaustion"):
         assert verify(SAMPLES / f"ceptre-{kind}-v1.json").valid

@@ -131,7 +131,7 @@ def test_the_references_input_predicates_take_any_line(sensor, line, fact):
 
 
 def test_terms_and_comprehensions_that_outgrow_memory_stop(monkeypatch):
-    monkeypatch.setattr("playproof.ceptre.kernel.signature.MAX_PRINTED", 100)
+    monkeypatch.setattr("playproof.ceptre.kernel.unfolding.MAX_PRINTED", 100)
     monkeypatch.setattr("playproof.ceptre.kernel.comprehensions.MAX_FIRINGS", 2)
     tree = "t : type = leaf | fork t t. u : type = o | i u. p t : pred. q u : pred. a : pred."
     for rule in ("p X -o p (fork X X)", "q N -o q (N + 30)", "a -o every { $a * $a -o () } * a"):

@@ -14,6 +14,7 @@ from playproof.ceptre.kernel.program import (
     all_premises,
     within,
 )
+from playproof.ceptre.kernel.rules import sides
 from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.typecheck import Scope
 
@@ -26,6 +27,7 @@ def lint(
     _constants(program, report)
     _singletons(program, scopes, report)
     _modes(program, report)
+    _links(program, items, report)
     _stages(program, report)
     _players(program, items, report)
 
@@ -103,6 +105,15 @@ def _repeats_itself(clause: Clause, inputs: tuple[bool, ...]) -> bool:
         return False
     pairs = zip(first.arguments, clause.head, inputs, strict=True)
     return all(repr(again) == repr(before) for again, before, given in pairs if given)
+
+
+def _links(program: Program, items: Sequence[Node], report: Report) -> None:
+    for item in items:
+        rule = item.children[1] if item.kind == ":" else item
+        for side in sides(rule) if rule.kind in ("-o", "o-") else ():
+            for node in (part.children[0] if part.kind == "$" else part for part in side):
+                if node.kind == "stage" and node.text not in program.stages:
+                    report.warn(node, "link to unknown stage", known=(program.stages,))
 
 
 def _stages(program: Program, report: Report) -> None:

@@ -25,11 +25,12 @@ EXTRAS = {
 _LATER = ("#legend", "#board", "#tile", *(kind for kinds in EXTRAS.values() for kind in kinds))
 
 
-def check_program(source: Source, extras: Iterable[str] = EXTRAS) -> Program:
+def check_program(source: Source, extras: Iterable[str] = EXTRAS, narrated: bool = True) -> Program:
     """What a program means, without warnings or its looks. Raises InputError if it has a fault."""
     report = Report(source)
     typer = Typer(Signature(), report, ordered=True)
-    program = Checker(typer, declare_all(Parser(report, set()).items(), typer)).program(extras)
+    items = declare_all(Parser(report, set()).items(), typer)
+    program = Checker(typer, items, narrated).program(extras)
     report.finish()
     return program
 
@@ -51,12 +52,12 @@ def _kind(item: Node) -> str:
 class Checker:
     """Checks the items of a program that are not declarations."""
 
-    def __init__(self, typer: Typer, items: Sequence[Node]) -> None:
+    def __init__(self, typer: Typer, items: Sequence[Node], narrated: bool = True) -> None:
         self._typer = typer
         self._report = typer.report
         self._items = items
         self._stages = {item.text: self._report.place(item) for item in self._all("stage block")}
-        self.rule_checker = RuleChecker(typer, self._stages)
+        self.rule_checker = RuleChecker(typer, self._stages, narrated=narrated)
         self._rules: list[Rule] = []
         self._clauses: dict[str, list[ir.Clause]] = {}
         self._contexts: dict[str, tuple[Fact, ...]] = {}
@@ -152,9 +153,6 @@ class Checker:
         premises = [node for node in left if not is_qui(node)]
         conclusions = [node for node in right if node.kind != "stage"]
         rule = self.rule_checker.rule(name, premises, conclusions, options)
-        for stage in (*sources, *targets):
-            if stage.text not in self._stages:
-                self._report.warn(stage, "link to unknown stage", known=(self._stages,))
         if not sources:
             self._report.warn(name, "rule in no stage")
         elif len(sources) > 1 or len(quis) > 1:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
-from playproof.ceptre.kernel.patterns import Values, Var, build, build_all, number
-from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Every, Hole, Narration, Rule
+from playproof.ceptre.kernel.patterns import Values, build, build_all, number
+from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Narration, Rule
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.sensing import Readings
 from playproof.ceptre.kernel.signature import Signature
@@ -59,14 +59,6 @@ def fire(rule: Rule, match: Match, clauses: Clauses, facts: Facts, readings: Rea
     return effect
 
 
-def turn_of(
-    rule: Rule, every: Every, match: Match, signature: Signature
-) -> tuple[list[str], ...]:  # FORWARD
-    from playproof.ceptre.kernel.comprehensions import serving_order
-
-    return serving_order(rule, every, match, signature)
-
-
 def _note_uses(match: Match, effect: Effect) -> None:
     for use in match.uses:
         (effect.consumed if use.consumed else effect.read).append(use.fact)
@@ -86,15 +78,10 @@ def _conclude(
         elif isinstance(part, Action):
             effect.actions.append(Fact(part.predicate, build_all(part.arguments, values)))
         elif isinstance(part, Narration):
-            effect.narration.append("".join(_tell(p, rule, values, signature) for p in part.pieces))
+            from playproof.ceptre.kernel.narration import narrate
+
+            effect.narration.append(narrate(part, rule, values, signature))
             effect.audience.append(None if part.to is None else build(part.to, values))
-
-
-def _tell(piece: str | Hole, rule: Rule, values: Values, signature: Signature) -> str:
-    if isinstance(piece, str):
-        return piece
-    text = signature.tell(build(Var(piece.slot), values), rule.query.variables[piece.slot].type)
-    return text[:1].title() + text[1:] if piece.capital else text
 
 
 def label_of(rule: Rule, values: Values, signature: Signature) -> str:

@@ -1,11 +1,13 @@
 """The naive semantics of a play: a position, its moves, and making one."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, Self
 
 from playproof.base.errors import InputError
+from playproof.base.stored import Json
 from playproof.ceptre.kernel.moves import Firing, merge, weight_of
 from playproof.ceptre.kernel.problem import Problem
 from playproof.ceptre.kernel.program import Invariant, Query, Rule
@@ -23,6 +25,8 @@ Phase = Literal["playing", "quiet", "halted"]
 class Setting(Problem):
     """A problem that can be played."""
 
+    _NARRATED = True
+
     @cached_property
     def tiers(self) -> dict[str, list[tuple[Rule, ...]]]:
         """Each stage's rules by falling priority, then its links. The first to match is played."""
@@ -34,6 +38,15 @@ class Setting(Problem):
         for (stage, _, _), rules in groupby(sorted(self.program.rules, key=rank), rank):
             tiers[stage].append(tuple(rules))
         return tiers
+
+    def stored(self) -> dict[str, Json]:
+        return {
+            "name": os.path.basename(self.program.source.name),
+            "source": self.program.source.text,
+            "trace": self.trace_number,
+            "interactive": sorted(self.interactive),
+            "never": list(self.never),
+        }
 
     def require_typed_start(self) -> None:
         """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in
@@ -98,11 +111,6 @@ class Position:
 
     def may_quiesce(self) -> bool:
         return self.stage in self.setting.interactive and self.stage_has_move()
-
-    def apply(self, move: str) -> Firing | None:  # FORWARD
-        from playproof.ceptre.kernel.labels import apply_move
-
-        return apply_move(self, move)
 
     def fire(self, move: Firing) -> None:
         self.facts.change(move.effect.consumed, move.effect.produced)

@@ -1,12 +1,11 @@
 """A program and how it is to be played: what a certificate or a saved play is about."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import Self
 
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
-from playproof.base.stored import Field, Json
+from playproof.base.stored import Field
 from playproof.ceptre.kernel.check import EXTRAS, check_pattern, check_program
 from playproof.ceptre.kernel.program import Invariant, Program
 from playproof.ceptre.kernel.search import Clauses
@@ -16,6 +15,9 @@ from playproof.ceptre.kernel.syntax import Place
 class Problem:
     """A program, the `#trace` to start from, the stages in which a player chooses, and any patterns
     that must never match beside the program's own."""
+
+    #: Narration tells moves apart, so only a checker that never lists moves can do without it.
+    _NARRATED = False
 
     def __init__(
         self,
@@ -42,18 +44,10 @@ class Problem:
         given = (Invariant(text, check_pattern(program, text, "--never")) for text in never)
         self.invariants = (*program.invariants, *given)
 
-    def stored(self) -> dict[str, Json]:
-        return {
-            "name": os.path.basename(self.program.source.name),
-            "source": self.program.source.text,
-            "trace": self.trace_number,
-            "interactive": sorted(self.interactive),
-            "never": list(self.never),
-        }
-
     @classmethod
     def restore(cls, stored: Field, extras: Iterable[str] = EXTRAS) -> Self:
-        program = check_program(Source(stored["source"].text(), stored["name"].text()), extras)
+        source = Source(stored["source"].text(), stored["name"].text())
+        program = check_program(source, extras, narrated=cls._NARRATED)
         interactive = frozenset(stored["interactive"].texts())
         if not interactive.issubset(program.stages):
             raise stored["interactive"].error("names a stage that the program does not have")

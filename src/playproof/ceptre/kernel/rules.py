@@ -1,6 +1,5 @@
 """Syntax trees to checked rules, clauses and patterns."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -9,7 +8,7 @@ from playproof.base.budget import check_time
 from playproof.ceptre.kernel import program as ir
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule
 from playproof.ceptre.kernel.parser import COMPARISONS
-from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, variables
+from playproof.ceptre.kernel.patterns import Arithmetic, Pattern
 from playproof.ceptre.kernel.program import Conclusion, Premise, Query, Rule, within
 from playproof.ceptre.kernel.sensing import is_sensor
 from playproof.ceptre.kernel.signature import MAX_RANGE, NUMBER
@@ -19,7 +18,6 @@ from playproof.ceptre.kernel.typecheck import MAX_NESTING, Scope, Typer
 #: Options that say how front ends offer a move. They have no part in the semantics.
 DISPLAY_OPTIONS = ("caption", "column", "row", "from-column", "from-row", "direction")
 
-_HOLE = re.compile(r"\{([^\s{}]+)\}")
 _MARKS: dict[str, Literal["", "$", "!"]] = {"$": "$", "!": "!"}
 
 
@@ -47,7 +45,10 @@ def _spread_bangs(nodes: Iterable[Node]) -> Iterator[Node]:
 
 
 class RuleChecker:
-    def __init__(self, typer: Typer, stages: Iterable[str], player_type: str = "") -> None:
+    def __init__(
+        self, typer: Typer, stages: Iterable[str], player_type: str = "", narrated: bool = True
+    ) -> None:
+        self._narrated = narrated
         self.typer = typer
         self._report = typer.report
         self._signature = typer.signature
@@ -258,7 +259,7 @@ class RuleChecker:
         head, arguments = inner.split()
         place = self._report.place(node)
         if head.kind == "string" and node is inner:
-            return self._narration(head, arguments, scope)
+            return self._narration(head, arguments, scope) if self._narrated else None
         if head.text == "every" and [argument.kind for argument in arguments] == ["{}"]:
             return self._every(inner, scope)
         if head.kind != "name" or is_qui(inner):
@@ -283,19 +284,14 @@ class RuleChecker:
         return ir.Every(premises, tuple(range(first, end)), conclusions, self._report.place(node))
 
     def _narration(self, node: Node, rest: Sequence[Node], scope: Scope) -> Conclusion:
-        pieces: list[str | ir.Hole] = []
-        for index, piece in enumerate(_HOLE.split(json.loads(node.text))):
-            name = piece.removeprefix("^").replace("’", "'").replace("′", "'")
-            if index % 2 and name[:1].isupper():
-                hole = self.typer.term(node._replace(kind="name", text=name), "", scope)
-                pieces += (ir.Hole(slot, piece[0] == "^") for slot in variables((hole,)))
-            else:
-                pieces.append(f"{{{piece}}}" if index % 2 else piece)
+        from playproof.ceptre.kernel.narration import pieces_of
+
+        pieces = tuple(pieces_of(node, self.typer, scope))
         addressed = len(rest) == 2 and rest[0].text == "to"
         if rest and not addressed:
             self._report.error(rest[0], "bad narration")
         to = self.player(rest[1], scope) if addressed else None
-        return ir.Narration(tuple(pieces), self._report.place(node), to)
+        return ir.Narration(pieces, self._report.place(node), to)
 
 
 def _localize(nodes: list[Node], scope: Scope) -> list[Node]:

@@ -6,10 +6,8 @@ from itertools import product
 from math import prod
 from typing import Literal, NamedTuple
 
-from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.terms import Compound, Fact, Facts, Term, compound
 
-MAX_PRINTED = 50_000_000  # characters of one term; sharing lets a term double at each step
 MAX_RANGE = 1_000_000  # values of a type that can be gone through one by one
 STRING = "string"
 # The types of calculations that meet no declared type. No name can spell them.
@@ -100,41 +98,21 @@ class Signature:
 
     def show(self, term: Term, kind: str) -> str:
         """A term as it is written as an argument."""
-        if type(term) is str:
+        if isinstance(term, str):
             return term
-        if type(term) is int:
-            return self._number(term, kind)
-        pieces: list[str] = []
-        size = 0
-        stack: list[tuple[Term, str]] = [(term, kind)]
-        while stack:
-            term, kind = stack.pop()
-            if isinstance(term, Compound):
-                piece = "(" + term.functor
-                stack.append((")", ""))
-                kinds = self.argument_types(term.functor, len(term.arguments))
-                for pair in zip(reversed(term.arguments), reversed(kinds), strict=True):
-                    stack += (pair, (" ", ""))
-            else:
-                piece = term if isinstance(term, str) else self._number(term, kind)
-            pieces.append(piece)
-            if (size := size + len(piece)) > MAX_PRINTED:
-                raise _too_long()
-        return "".join(pieces)
+        numbers = self.numbers.get(kind)
+        unary = numbers if numbers and not numbers.decimal else None
+        if isinstance(term, int) and not unary and term.bit_length() < 10_000:
+            return str(term)
+        from playproof.ceptre.kernel.unfolding import show_compound, show_number
 
-    def _number(self, value: int, kind: str) -> str:
-        natural = self.numbers.get(kind)
-        if natural is None or natural.decimal:
-            return decimal(value)
-        if 4 * value > MAX_PRINTED:
-            raise _too_long()
-        return f"({natural.successor} " * value + f"{natural.zero}" + ")" * value
+        if isinstance(term, int):
+            return show_number(term, *((unary.zero, unary.successor) if unary else (None, None)))
+        return show_compound(term, self.show, self.argument_types)
 
     def tell(self, term: Term, kind: str) -> str:
         """A term as narration shows it: strings unquoted, and numbers in digits."""
-        if isinstance(term, int):
-            return decimal(term)
-        text = self.show(term, kind)
+        text = self.show(term, NUMBER if isinstance(term, int) else kind)
         if isinstance(term, Compound):
             return text[1:-1]
         return str(json.loads(text)) if kind == STRING and text[:1] == '"' else text
@@ -151,15 +129,3 @@ class Signature:
         """Each copy of each fact, in alphabetical order."""
         shown = sorted((self.show_fact(fact), count) for fact, count in facts)
         return [text for text, count in shown for _ in range(count)]
-
-
-def decimal(value: int) -> str:
-    if value.bit_length() < 10_000:
-        return str(value)
-    from decimal import Decimal  # `str` refuses very long numbers
-
-    return str(Decimal(value))
-
-
-def _too_long() -> LimitReached:
-    return LimitReached(f"a term has grown to more than {MAX_PRINTED:,} characters")
