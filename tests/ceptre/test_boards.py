@@ -2,6 +2,7 @@
 
 import io
 import json
+from xml.etree import ElementTree
 
 import pytest
 
@@ -146,3 +147,21 @@ def test_outputs_are_tried_before_the_play_and_the_ceptre_command_names_what_it_
     refused = cli("run", "thaw", "--proof", "nowhere/p.json", status=2)
     assert (refused.stdout, "cannot write" in refused.stderr) == ("", True)
     assert "takes no `by`" in cli("thaw", module="playproof.cli.reference", status=2).stderr
+
+
+def test_a_notebook_gets_a_picture_in_which_text_stays_text():
+    session = Session(parse(DROP.replace("{not a hole}", "<b>").replace('"{^P}"', '"<{P}>"')))
+    session.step("drop red yellow 2 0")
+    root = ElementTree.fromstring(session._repr_html_())
+    assert "<red>" in [text.text for text in root.iter("{http://www.w3.org/2000/svg}text")]
+    assert [cell.text for cell in root.iter("td")][:3] == ["1", "red", "Red: drop in column 3 <b>"]
+    assert "begin → table" in load("menagerie")._repr_html_()
+
+
+def test_a_play_is_a_data_frame():
+    pytest.importorskip("pandas")
+    session = Session(load(GAMES / "tictactoe.cep"))
+    for label in ("put x o 5", "put o x 1"):
+        session.step(label)
+    rows = session.to_frame()[["step", "player", "added"]].to_numpy().tolist()
+    assert rows == [[1, "x", ["mark x 5", "turn o"]], [2, "o", ["mark o 1", "turn x"]]]

@@ -265,6 +265,13 @@ def test_matches_of_a_comprehension_compete_for_facts():
     assert move.effect.produced == [("gone", ("ann",), False)]
 
 
+def test_a_copy_of_a_position_changes_by_itself():
+    start = parse(program("r : a -o b.", "a")).setting.start()
+    twin = start.copy()
+    twin.fire(twin.moves()[0])
+    assert (len(start.moves()), twin.moves()) == (1, [])
+
+
 def test_the_kernel_finds_what_the_engine_does():
     rules = "r : X : who * !fond X X -o (). t : ~here _ * !a -o (). u : here X * X : who -o ()."
     start = parse(program(rules, "fond ann ann, !fond bo bo, here cy, !a")).setting.start()

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.files import StrPath
+from playproof.base.frames import data_frame
 from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
+from playproof.base.words import counted
 from playproof.ceptre.boards import present
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Move", "Session", "Step", "describe", "query_position"]
 
+_SHOWN = 10  # latest steps, in a notebook
 _BATCH = 64  # automatic steps that the engine takes before the kernel replays them
 
 
@@ -337,6 +341,42 @@ class Session:
     def save(self, path: StrPath) -> None:
         """Write the play, with its whole program, to the file at `path`, for `resume`."""
         self.play.save(path)
+
+    def to_frame(self) -> Any:
+        """The steps so far as a pandas data frame. Its columns are `step`, `stage`, `player`,
+        `rule`, `label`, `caption`, `removed`, `added` and `narration`."""
+        return data_frame(self._steps())
+
+    def _steps(self, latest: int | None = None) -> list[dict[str, Any]]:
+        setting, players, rows = self.world.setting, self.world.players, []
+        for back, (firing, _) in enumerate(islice(self.play.state.past(), latest)):
+            step, mover = describe(firing, self._signature), owner(setting, firing)
+            rows.append(
+                {
+                    "step": self.steps - back,
+                    "stage": firing.rule.stage,
+                    "player": None if mover is None else players[mover],
+                    "rule": firing.rule.name,
+                    "label": firing.label,
+                    "caption": present(self.world.appearance, firing)["caption"],
+                    "removed": step.removed,
+                    "added": step.added,
+                    "narration": " ".join(step.narration),
+                }
+            )
+        return rows[::-1]
+
+    def _repr_html_(self) -> str:
+        from playproof.ceptre.notebook import to_html
+
+        title = f"{self.world.name}, in stage {self.stage} after {counted(self.steps, 'step')}"
+        view = self.world.common_view(self.play.state.position(), ())
+        rows = [
+            (row["step"], row["player"] or "chance", row["caption"], row["narration"])
+            for row in self._steps(_SHOWN)
+        ]
+        headings = ("Step", "By", "Move", "Narration")
+        return to_html(title, view, self.world.appearance, headings, rows)
 
     def certificate(self) -> Certificate:
         """Evidence that the play so far is legal, for `verify` and for `why`."""

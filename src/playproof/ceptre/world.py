@@ -45,6 +45,12 @@ class World:
     def __reduce__(self) -> tuple[Any, ...]:
         return World, (self.setting,)
 
+    def _repr_html_(self) -> str:
+        from playproof.ceptre.notebook import stage_rows, to_html
+
+        view, rows = self.common_view(self.setting.start(), ()), stage_rows(self.setting.program)
+        return to_html(self.name, view, self.appearance, ("Stage", "Rules", "Links"), rows)
+
     @classmethod
     def restore(cls, setup: Field) -> "World":
         """The world that `setup` gave this JSON for."""

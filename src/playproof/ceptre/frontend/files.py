@@ -77,9 +77,13 @@ def read_source(path: StrPath) -> Source:
     name = os.fspath(path)
     if name.replace("-", "_").isidentifier() and not os.path.isfile(name):
         return example_source(name)
-    source = imported(Source.read(name))
-    pieces = _pieces(source, {os.path.realpath(name)}, 0)
-    return Assembly(pieces, name) if len(pieces) > 1 else source
+    return with_includes(imported(Source.read(name)))
+
+
+def with_includes(source: Source) -> Source:
+    """A text with each `#include` filled in. Its name is taken for the path of its file."""
+    pieces = _pieces(source, {os.path.realpath(source.name)}, 0)
+    return Assembly(pieces, source.name) if len(pieces) > 1 else source
 
 
 def _pieces(source: Source, seen: set[str], depth: int) -> list[_Piece]:
