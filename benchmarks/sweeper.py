@@ -8,6 +8,7 @@ Each program gets a position already in its own form, and each answer is compare
 import statistics
 import sys
 import time
+from collections import Counter
 from functools import partial
 from itertools import combinations
 
@@ -15,7 +16,11 @@ import ms_toollib
 
 from playproof import sweeper
 from playproof.base.budget import Budget
+from playproof.sweeper.difficulty import stages
 from playproof.sweeper.engine.reasoner import Reasoner
+from playproof.sweeper.generator.classic import buried_by_chance
+from playproof.sweeper.generator.knots import arrangement
+from playproof.sweeper.generator.remarks import buried_mines
 from playproof.sweeper.tiers import within
 
 WIDTH, HEIGHT, MINES, START = 30, 16, 99, (8, 15)
@@ -32,15 +37,19 @@ def timed(work, repeats=1):
     return min(times), result
 
 
-def compare(name, ours, theirs, target):
-    """The target is for the ratio of the totals. The ratio of the medians is shown too."""
+def compare(name, ours, theirs, target, *, at_median=False):
+    """The target is for the ratio of the means, or with `at_median` for that of the medians."""
     ratio = sum(ours) / sum(theirs)
     typical = statistics.median(ours) / statistics.median(theirs)
     print(
-        f"{name:34} {1000 * statistics.mean(ours):6.2f} ms against "
+        f"{name:38} {1000 * statistics.mean(ours):6.2f} ms against "
         f"{1000 * statistics.mean(theirs):6.2f} ms: {ratio:.2f}x (medians {typical:.2f}x); "
-        f"target {target}x {'met' if ratio <= target else 'MISSED'}"
+        f"target {target}x {verdict((typical if at_median else ratio) <= target)}"
     )
+
+
+def verdict(met):
+    return "met" if met else "MISSED"
 
 
 def one_board(*size, **settings):
@@ -96,15 +105,15 @@ def analysis(count):
         assert all(abs(peer_odds[r][c] - chance) < 1e-6 for (r, c), chance in odds.items())
         times.append(seconds)
     forced, peer_forced, odds, peer_odds = zip(*times, strict=True)
-    compare("forced cells, mid-game expert", forced, peer_forced, 2)
+    compare("forced cells, mid-game expert", forced, peer_forced, 1, at_median=True)
     compare("probabilities, mid-game expert", odds, peer_odds, 2)
 
 
 def within_time(name, times, limit):
     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
     print(
-        f"{name:34} median {statistics.median(times):5.2f} s, 95th percentile {slow:5.2f} s, "
-        f"most {max(times):5.2f} s; target {limit} s {'met' if slow < limit else 'MISSED'}"
+        f"{name:38} median {statistics.median(times):5.2f} s, 95th percentile {slow:5.2f} s, "
+        f"most {max(times):5.2f} s; target {limit} s {verdict(slow < limit)}"
     )
 
 
@@ -115,18 +124,55 @@ def hard_boards(rounds):
             timed(partial(one_board, 8, 8, colours=3, rules=rules, tier=tier, seed=seed))[0]
             for seed, rules in enumerate(rule_pairs)
         ]
-        within_time(f"8x8, 3 colours, 2 rules, {tier}", times, 1)
+        within_time(f"8x8, 3 colours, 2 needed rules, {tier}", times, 1)
     for tier in ("rounding", "complete"):
         make = partial(one_board, 16, 16, mines=60, tier=tier)
         times = [timed(partial(make, seed=seed))[0] for seed in range(10 * rounds)]
         within_time(f"16x16, 60 mines, {tier}", times, 5)
+    for name, kind in (("16 mines", {"mines": 16}), ("3 colours", {"colours": 3})):
+        make = partial(one_board, 9, 9, **kind, tier="lp", hard_steps=4)
+        times = [timed(partial(make, seed=seed))[0] for seed in range(5 * rounds)]
+        within_time(f"9x9, {name}, four lp steps", times, 5)
     making, board = timed(partial(one_board, 100, 100, mines=2000, tier="pairs", seed=1))
     grading, _ = timed(partial(sweeper.grade, board))
-    print(f"{'100x100, 2,000 mines, pairs':34} made in {making:.2f} s, graded in {grading:.2f} s")
+    print(f"{'100x100, 2,000 mines, pairs':38} made in {making:.2f} s, graded in {grading:.2f} s")
+
+
+def key_clues(board):
+    """How the clues of the board's first step at `complete` are arranged."""
+    path = stages(Reasoner(board, Budget(None)), sweeper.TIERS)
+    step = next(stage.step for stage in path if stage.step.tier == "complete")
+    clues = (board.clues[index] for index in step.clues)
+    return arrangement(board.grid.cell(clue.at) for clue in clues if clue.on == "tile")
+
+
+def variety(count):
+    for name, size, kind in (("20 mines", 9, {"mines": 20}), ("2 colours", 7, {"colours": 2})):
+        boards = sweeper.generate(
+            size, size, **kind, tier="complete", hard_steps=1, count=count, seed=1
+        )
+        shapes = Counter(map(key_clues, boards))
+        most = max(shapes.values())
+        print(
+            f"{f'{count} complete boards, {name}':38} {len(shapes)} arrangements, the commonest "
+            f"on {most}; target a fifth {verdict(5 * most <= count)}"
+        )
+
+
+def dense_boards(count):
+    for mines in (110, 150):
+        boards = sweeper.generate(16, 16, mines=mines, count=count, seed=1)
+        buried = statistics.mean(map(buried_mines, boards))
+        print(
+            f"{f'16x16, {mines} mines, basic':38} {buried / mines:.1%} of mines touch no safe "
+            f"tile, against {buried_by_chance(16, 16, mines) / mines:.1%} by chance"
+        )
 
 
 if __name__ == "__main__":
-    scale = 1 if "--quick" in sys.argv else 4
-    generation(100 * scale)
-    analysis(100 * scale)
+    scale = 1 if "--quick" in sys.argv else 2
+    generation(150 * scale)
+    analysis(150 * scale)
     hard_boards(scale)
+    variety(50 * scale)
+    dense_boards(2 * scale)

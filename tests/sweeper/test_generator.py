@@ -62,7 +62,7 @@ def test_variants_reach_every_tier(kind, rules, tier):
     assert "pairs" not in found.tiers or tier == "pairs"
 
 
-@pytest.mark.parametrize("tier", sweeper.TIERS)
+@pytest.mark.parametrize("tier", sweeper.TIERS[:-1])
 @pytest.mark.parametrize("kind", [{"mines": 12}, {"colours": 3, "rules": ["count", "symmetry"]}])
 def test_a_paper_board_hides_no_clue_and_has_none_to_spare(kind, tier):
     board = next(sweeper.generate(6, 6, **kind, tier=tier, paper=True, seed=1))

@@ -21,9 +21,12 @@ from playproof.base.errors import LimitReached
 Count = tuple[list[int], int]
 #: A state, the mines put in the group, and the state after that.
 _Move = tuple[int, int, int]
+#: The groups by their keys, the first state, and the guard bits.
+_Walk = tuple[dict[int, list[int]], int, int]
 
 _LANE, _GUARD = 5, 16
-_MANY_STATES = 32  # in one layer; with fewer, reading the clock would be much of the work
+_MANY_STATES = 32  # in one layer; with fewer, keeping count would be much of the work
+_OPTIONS = [tuple(range(size + 1)) for size in range(9)]
 _WAYS = [[comb(size, mines) for mines in range(size + 1)] for size in range(9)]
 
 
@@ -74,9 +77,7 @@ class Layouts:
         self._total = None if total is None else total - sum(self._known.values())
         placed = set(self._known)
         # Scanning in reading order tends to enter a frontier at one of its ends.
-        for tile in self._counts_on:
-            if self._reach and tile not in placed:
-                self._fill(self._walk(tile, placed))
+        self._walks = [self._walk(tile, placed) for tile in self._counts_on if tile not in placed]
 
     def _propagate(self) -> bool:
         """Settle what single counts force, which cuts the frontier into shorter pieces."""
@@ -98,7 +99,7 @@ class Layouts:
                                 waiting.append(other)
         return True
 
-    def _walk(self, first: int, placed: set[int]) -> tuple[dict[int, list[int]], int, int]:
+    def _walk(self, first: int, placed: set[int]) -> _Walk:
         """A component's groups in the order of filling, its first state and its guard bits.
 
         A group's key has a one in the lane of each count that it belongs to.
@@ -122,7 +123,19 @@ class Layouts:
         guards = _GUARD * sum(units.values())
         return groups, start + guards, guards
 
-    def _fill(self, walk: tuple[dict[int, list[int]], int, int]) -> None:
+    def _spend(self, states: int) -> None:
+        self._budget.check()
+        self._states_left -= states
+        if self._states_left < 0:
+            raise TooTangled(f"counting the layouts takes more than {self._limit:,} states")
+
+    def _fill_all(self) -> None:
+        self._states_left = self._limit
+        for walk in self._walks:
+            if self._reach:
+                self._fill(walk)
+
+    def _fill(self, walk: _Walk) -> None:
         groups, start, guards = walk
         room = 2 * guards + sum([key * len(tiles) for key, tiles in groups.items()])
         layers, states = [], {start: self._reach}
@@ -141,11 +154,8 @@ class Layouts:
                     after -= key
             layers.append(_Layer(tiles, moves, states))
             states = following
-            self._states_left -= len(states)
             if len(states) > _MANY_STATES:
-                self._budget.check()
-            if self._states_left < 0:
-                raise TooTangled(f"counting the layouts takes more than {self._limit:,} states")
+                self._spend(len(states))
         self._reach = states.get(guards, 0)
         self._components.append(_Component(layers, start, guards))
 
@@ -156,6 +166,60 @@ class Layouts:
 
     def forced(self) -> dict[int, int] | None:
         """1 for each tile that is always a mine and 0 for each that never is; None if no layout."""
+        if not self._reach:
+            return None
+        values, fewest, most = dict(self._known), 0, 0
+        for walk in self._walks:
+            counts = self._settle(walk, values)
+            if not counts:
+                return None
+            fewest += (counts & -counts).bit_length() - 1
+            most += counts.bit_length() - 1
+        # Until late in a game, the free tiles can take up whatever the frontier leaves over.
+        if self._total is None or 0 < self._total - most <= self._total - fewest < self._free:
+            return values
+        self._fill_all()
+        return self._forced_with_total()
+
+    def _settle(self, walk: _Walk, values: dict[int, int]) -> int:
+        """Note what one component forces, whatever the total. Gives the set of its mine counts.
+
+        One pass forwards is enough, as each state also carries how many mines each group has had
+        on the way to it. Those sets lie in the same integer, above the set of mine counts.
+        """
+        groups, start, guards = walk
+        room = 2 * guards + sum([key * len(tiles) for key, tiles in groups.items()])
+        width = sum(map(len, groups.values())) + 1
+        counts, states, marker = (1 << width) - 1, {start: 1}, 1 << width
+        for key, tiles in groups.items():
+            size = len(tiles)
+            room -= key * size
+            options = _OPTIONS[size]
+            following: dict[int, int] = {}
+            for after, sets in states.items():
+                shifting = sets & counts
+                staying, shifting = sets ^ shifting, shifting | marker
+                for mines in options:
+                    if after & (room - after) & guards == guards:
+                        moved = shifting << mines | staying
+                        following[after] = following[after] | moved if after in following else moved
+                    after -= key
+            states = following
+            marker <<= size + 1
+            if len(states) > _MANY_STATES:
+                self._spend(len(states))
+        sets = states.get(guards, 0)
+        used = sets >> width
+        for tiles in groups.values():
+            all_mines = 1 << len(tiles)
+            own = used & 2 * all_mines - 1
+            if own == 1 or own == all_mines:
+                for tile in tiles:
+                    values[tile] = 0 if own == 1 else 1
+            used >>= len(tiles) + 1
+        return sets & counts
+
+    def _forced_with_total(self) -> dict[int, int] | None:
         values, allowed = dict(self._known), self._reach
         if self._total is not None:
             fewest = max(self._total - self._free, 0)
@@ -183,6 +247,7 @@ class Layouts:
 
     def odds(self) -> tuple[dict[int, Fraction], Fraction] | None:
         """The chance of a mine on each frontier tile, and on any other; None if no layout."""
+        self._fill_all()
         if not self._reach:
             return None
         tallies = [_Tally(part, by_mines=self._total is not None) for part in self._components]

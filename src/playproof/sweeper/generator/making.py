@@ -88,6 +88,8 @@ class _Search:
     def advice(self) -> str:
         """What to relax, once the time has run out."""
         settings, wishes = self._settings, []
+        if settings.paper and settings.tier == "complete":
+            return "a paper board seldom needs that tier, so ask for rounding, or not for paper"
         if settings.difficulty and self._scores:
             wishes.append(f"a difficulty like the {min(self._scores)} to {max(self._scores)} seen")
         elif settings.difficulty:
