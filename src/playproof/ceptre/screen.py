@@ -19,8 +19,6 @@ from playproof.ceptre.views import heard, seen_step
 from playproof.ceptre.world import World
 from playproof.play.terminal import Command, Screen
 
-__all__ = ["CeptreScreen", "Seating", "show_state", "show_view"]
-
 _FACTS = 24  # facts of one predicate shown unasked
 
 Say = Callable[[str], None]
