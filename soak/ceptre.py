@@ -7,7 +7,7 @@ play does. Inside `prove` a search would find the play first, and so hide an uns
 import heapq
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from random import Random
 
 from playproof.base.budget import Budget
@@ -29,6 +29,7 @@ from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.analysis.verdicts import certify
 from playproof.ceptre.kernel import runs
 from playproof.ceptre.kernel.boxes import Transition, holds_marking
+from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.exhaustion import reachable, successors
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.net import Net
@@ -40,9 +41,10 @@ from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import find_model
 from playproof.verify import verify
 from tests.ceptre.forging import altered
-from tests.ceptre.programs import Writer, random_pattern
+from tests.ceptre.programs import Writer, random_denial, random_pattern
 from tests.ceptre.violations import (
     MOST_FACTS,
+    moves_after_sensing,
     random_abstraction,
     random_play,
     random_setting,
@@ -56,22 +58,33 @@ _STATES = 40  # that brute force visits
 def net_allows_the_play(seed: int) -> str:
     """Under a random abstraction, each step is a transition and each match lies in a box.
 
-    Then no certificate for the pattern can pass with that abstraction, whatever it holds.
+    Then no certificate that denies such a match can pass with that abstraction, whatever it holds.
     """
-    setting, play, pattern = violation(seed)
-    abstraction = random_abstraction(setting, Random(seed))
-    net, places = Net(setting, abstraction), Places(setting.program.signature, abstraction)
-    boxes = net.boxes(pattern)
-    for (before, _), (after, move) in pairwise(play):
-        old, new = places.marking(_facts(before)), places.marking(_facts(after))
-        assert new.keys() <= net.places.keys(), "a state has a fact with no place"
-        if old != new:
-            own = [each for each in net.transitions.all if each.rule is move.rule]
-            repeats = len(list(pieces(setting, move.rule))) > 1
-            assert _leads(own, old, new, repeats), f"`{move.label}` is no transition"
-        if after.witness(pattern):
-            assert any(holds_marking(box, new) for box in boxes), "a match lies in no box"
-    return "every step a transition"
+    setting, random = random_setting(seed), Random(seed)
+    abstraction, program = random_abstraction(setting, random), setting.program
+    net, places = Net(setting, abstraction), Places(program.signature, abstraction)
+    texts = [random_pattern(seed), *(random_denial(seed, number) for number in range(6))]
+    patterns = [(p, net.boxes(p)) for p in (check_pattern(program, text, "-") for text in texts)]
+    play = random_play(setting, random)
+    for position, _ in play:
+        old = places.marking(_facts(position))
+        assert old.keys() <= net.places.keys(), "a state has a fact with no place"
+        if sum(copies for _, copies in position.facts) > MOST_FACTS:
+            break
+        for pattern, boxes in patterns:
+            if position.witness(pattern):
+                assert any(holds_marking(box, old) for box in boxes), (
+                    f"`{pattern.text}` is in no box"
+                )
+        moves = moves_after_sensing(position.copy(), random)
+        for move in random.sample(moves, min(len(moves), 3)):
+            after = position.copy()
+            after.fire(move)
+            if old != (new := places.marking(_facts(after))):
+                own = [each for each in net.transitions.all if each.rule is move.rule]
+                repeats = len(list(pieces(setting, move.rule))) > 1
+                assert _leads(own, old, new, repeats), f"`{move.label}` is no transition"
+    return "every step a transition" if len(play) > 1 else "no step to make"
 
 
 def _facts(position: Position) -> list[Fact]:

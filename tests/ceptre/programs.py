@@ -252,6 +252,8 @@ class Writer:
             right = ["!coin"] if "coin" not in self.predicates else []
         if right and left[0][0] in "$!" and right[0].split()[0] in " ".join(left):
             right = []
+        if right and len(left) == 1:
+            left.append(f"~{right[0]}")  # the usual way to add only what is missing
         return f"every {{ {' * '.join(left)} -o {' * '.join(right) or '()'} }}"
 
     def conclusions(self):
@@ -352,6 +354,8 @@ class Writer:
         if self.players:
             lines += ["stage idle = { wait [by a] : coin -o coin. }", *self.stakes()]
         start = self.facts(4, 10)
+        if any("pays" in line for line in lines):
+            start += ["here a", "here b", "coin"]  # for its clause to consume
         if claims:
             lines += [f"#never wrong : {self.query()}.", self.signature(start)]
             self.players = False  # a strategy's rules have no owner
@@ -378,6 +382,14 @@ def random_pattern(seed, rich=True, number=0):
     writer = Writer(seed, rich)
     writer.random = Random(f"pattern {seed} {number}")
     return writer.query()
+
+
+def random_denial(seed, number):
+    """A pattern that turns on a negation, which is where an abstraction most easily goes wrong."""
+    writer = Writer(seed, rich=True)
+    writer.random = Random(f"denial {seed} {number}")
+    given = [writer.atom(writer.variable)] if number % 2 else []
+    return " * ".join([*given, writer.negation()])
 
 
 def random_net(seed):

@@ -155,6 +155,18 @@ def test_a_type_that_unchecked_facts_have_opened_is_forgotten():
     assert {Fact("here", ("_",)), Fact("has", ("_",))} <= net.places.keys()
 
 
+def test_a_comprehension_does_not_see_what_its_own_step_makes():
+    source = program("r : a -o b * every { d * ~b -o c }.", "a, d", "#never bad : c.")
+    assert Box({Fact("d"): 1}, {}) in [each.guard for each in net_of(source).transitions.all]
+
+
+def test_two_numbers_in_one_range_need_not_be_equal():
+    source = program("go : a * ~pair X X -o b.", "a, pair 7 8")
+    source = source.replace("stage main", "pair nat nat : pred. stage main")
+    [go] = net_of(source, ("pair", 0), ("pair", 1)).transitions.all
+    assert go.guard.most == {}
+
+
 def test_a_type_of_strings_is_not_finite_even_if_it_has_constants():
     source = """string : type.  hush : string.  says string : pred.  heard string : pred.
         stage s = { says S -o heard S.  () -o says "hello". }

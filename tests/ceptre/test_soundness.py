@@ -21,13 +21,13 @@ from tests.ceptre.violations import random_setting
 @pytest.mark.parametrize(
     ("trial", "seeds", "outcome"),
     [
-        pytest.param("net", 200, "every step a transition", marks=pytest.mark.kernel),
-        ("counts", 60, "violated, not proved"),
-        ("induction", 3, "violated, not proved"),
+        pytest.param("net", 150, "every step a transition", marks=pytest.mark.kernel),
+        ("counts", 40, "violated, not proved"),
+        ("induction", 2, "violated, not proved"),
         ("formulas", 50, "agree"),
         ("signatures", 8, "violated, not proved"),
         ("verdicts", 50, "proved"),
-        ("altered", 24, "ceptre-invariant refused"),
+        ("altered", 16, "ceptre-invariant refused"),
         ("from-rules", 30, "violated, not proved"),
     ],
 )

@@ -41,8 +41,20 @@ def check_counts(net: Net, counts: Counts, pattern: Query, signature: Signature)
 
 def check_stored_counts(problem: Problem, pattern: Query, proof: Field) -> None:
     """The same for a certificate's proof. Reading it needs no trust, as it is then checked."""
-    net, signature = Net(problem, _read_abstraction(proof)), problem.program.signature
-    check_counts(net, _read_counts(proof, net, signature), pattern, signature)
+    signature = problem.program.signature
+    net = Net(problem, _read_abstraction(proof))
+    places = {signature.show_fact(place): place for place in net.places}
+
+    def read(stored: Field) -> dict[Fact, int]:
+        counts = {name: count.integer() for name, count in stored.members().items()}
+        return {places[name]: count for name, count in counts.items() if name in places}
+
+    # A name that is no place counts no fact, so a box that needs one is empty.
+    boxes = [b for b in proof["boxes"].items() if b["least"].members().keys() <= places.keys()]
+    stored = proof["inequalities"].items()
+    inequalities = [Inequality(read(each["weights"]), each["bound"].integer()) for each in stored]
+    counts = Counts(inequalities, [Box(read(box["least"]), read(box["most"])) for box in boxes])
+    check_counts(net, counts, pattern, signature)
 
 
 def _read_abstraction(proof: Field) -> Abstraction:
@@ -56,17 +68,3 @@ def _read_abstraction(proof: Field) -> Abstraction:
     if not 0 <= stored["largest"].integer() <= MAX_VALUES:
         raise stored["largest"].error(f"must be from 0 to {MAX_VALUES:,}")
     return Abstraction(predicates, arguments, stored["largest"].integer())
-
-
-def _read_counts(proof: Field, net: Net, signature: Signature) -> Counts:
-    places = {signature.show_fact(place): place for place in net.places}
-
-    def read(stored: Field) -> dict[Fact, int]:
-        counts = {name: count.integer() for name, count in stored.members().items()}
-        return {places[name]: count for name, count in counts.items() if name in places}
-
-    # A name that is no place counts no fact, so a box that needs one is empty.
-    boxes = [b for b in proof["boxes"].items() if b["least"].members().keys() <= places.keys()]
-    stored = proof["inequalities"].items()
-    inequalities = [Inequality(read(each["weights"]), each["bound"].integer()) for each in stored]
-    return Counts(inequalities, [Box(read(box["least"]), read(box["most"])) for box in boxes])
