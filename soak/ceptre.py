@@ -52,6 +52,7 @@ from tests.ceptre.violations import (
 )
 
 _SECONDS = 2  # for one method on one program
+_ALTERATIONS = 4  # of each certificate
 _STATES = 40  # that brute force visits
 
 
@@ -221,20 +222,25 @@ def verdicts_agree_with_brute_force(seed: int) -> str:
 
 def altered_certificates_are_refused_or_true(seed: int) -> str:
     random = Random(seed)
-    certificate = altered(_valid_certificate(seed, random), random)
+    certificate = _valid_certificate(seed, random)
+    accepted = [_accepted_and_true(altered(certificate, random)) for _ in range(_ALTERATIONS)]
+    return f"{certificate.kind}, " + ("all still true" if all(accepted) else "some refused")
+
+
+def _accepted_and_true(certificate: Certificate) -> bool:
+    """False if the checker does not accept it. Raises AssertionError if it should not have."""
     try:
         with Budget(_SECONDS):
             verdict = verify(certificate)
     except PlayproofError:
-        return f"{certificate.kind} unreadable"
-    if not verdict.valid:
-        return f"{certificate.kind} refused"
-    setting = Setting.restore(certificate.problem)
-    if certificate.kind == runs.KIND:
-        _check_play(setting, certificate)
-    else:
-        assert not any(position.broken() for position in _nearest(setting)[0]), verdict.claim
-    return f"{certificate.kind} still true"
+        return False
+    if verdict.valid:
+        setting = Setting.restore(certificate.problem)
+        if certificate.kind == runs.KIND:
+            _check_play(setting, certificate)
+        else:
+            assert not any(position.broken() for position in _nearest(setting)[0]), verdict.claim
+    return verdict.valid
 
 
 def _valid_certificate(seed: int, random: Random) -> Certificate:

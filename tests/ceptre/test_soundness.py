@@ -25,9 +25,9 @@ from tests.ceptre.violations import random_setting
         ("counts", 40, "violated, not proved"),
         ("induction", 2, "violated, not proved"),
         ("formulas", 50, "agree"),
-        ("signatures", 8, "violated, not proved"),
+        ("signatures", 5, "violated, not proved"),
         ("verdicts", 50, "proved"),
-        ("altered", 16, "ceptre-invariant refused"),
+        ("altered", 8, "ceptre-invariant, some refused"),
         ("from-rules", 30, "violated, not proved"),
     ],
 )
