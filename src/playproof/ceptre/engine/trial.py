@@ -31,17 +31,17 @@ def try_out(engine: PythonEngine, steps: int, runs: int = 60) -> Trial:
     samples: list[Position] = []
     most, made, work, runs = runs, 0, 0, 0
     ended = True
-    size = len(set(engine.task.setting.trace.facts)) + 1
-    # An odd gap, so that the samples do not all fall on one player's turn.
-    gap = max(_STEPS // _SAMPLES, _STEPS * size // _FACTS) | 1
+    gap = _gap(len(engine.task.setting.trace.facts))
     try:
         while made < _STEPS and runs < most and work < _MAX_WORK:
             chance = _Counted(runs)
             machine, limit = engine.machine(chance), min(steps, _RUN)
             pause, stop = runs % gap, "limit"
             while stop == "limit" and machine.steps < limit and work + machine.work < _MAX_WORK:
-                stop = machine.play(pause := min(pause + gap, limit))
+                pause = min(pause + gap, limit)
+                stop = machine.play(pause)
                 samples.append(machine.position())
+                gap = _gap(sum(1 for _ in samples[-1].facts))
             ended &= stop != "limit" or machine.steps == steps
             runs, made, work = runs + 1, made + machine.steps, work + machine.work + chance.draws
             machine.close()
@@ -50,6 +50,11 @@ def try_out(engine: PythonEngine, steps: int, runs: int = 60) -> Trial:
     except PlayproofError:
         ended = False  # a real run will meet the same error, if it goes the same way
     return Trial(samples, made / runs if ended and runs else None, work / max(made, 1))
+
+
+def _gap(facts: int) -> int:
+    """The steps between two samples. It is odd, so that they do not all fall on one turn."""
+    return max(_STEPS // _SAMPLES, _STEPS * facts // _FACTS) | 1
 
 
 class _Counted(Chance):

@@ -20,8 +20,8 @@ from playproof.ceptre.plan.dense.printing import show_dense_plan
 from playproof.ceptre.plan.dense.steps import DensePlan
 from playproof.ceptre.plan.sampling.steps import show_steps
 
-_PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 500, 300, 700, 200_000
-_NATIVE_OPERATION = 0.6
+_PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 300, 550, 300, 200_000
+_NATIVE_OPERATION = 0.25
 _IMPORT, _COMPILE_RULE = 100e6, 6e6
 _LARGE_WORLD = 5000  # facts; with more, drawing matches always beats counting them
 _LONG = 10**9
@@ -49,7 +49,8 @@ def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: boo
     outline = outline_of(task)
     trial = try_out(python, steps)
     length = min(trial.length or steps, steps) + 1
-    step = _PYTHON_STEP + _PYTHON_DRAW * trial.work + _PYTHON_FACT * facts / length
+    # A step that draws once or twice costs little more than its firing.
+    step = _PYTHON_STEP + _PYTHON_DRAW * max(trial.work - 1.3, 0) + _PYTHON_FACT * facts / length
     playouts = [side.how.playouts for side in task.sides if isinstance(side.how, Search)]
     work = runs * length * (1 + max(playouts, default=0) * length / 2)
     in_python = work * step + runs * length * _PYTHON_TURN * bool(task.sides)

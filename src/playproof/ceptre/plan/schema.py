@@ -218,7 +218,9 @@ class Schema:
     def changes(self, rule: Rule) -> set[str]:
         """The predicates that a rule may consume or produce."""
         made = {c.predicate for c in all_conclusions(rule) if isinstance(c, Atom)}
-        return made | {atom.predicate for atom in self.atoms(all_premises(rule)) if not atom.mark}
+        # What is only looked for under a negation is never consumed.
+        positive = [*rule.query.premises, *(p for e in rule.comprehensions for p in e.premises)]
+        return made | {atom.predicate for atom in self.atoms(positive) if not atom.mark}
 
     def conjunction(self, premises: Sequence[Premise], slots: int) -> Conjunction:
         """The premises, whose calls must ignore the state. They use the first `slots` already."""

@@ -1,5 +1,7 @@
 """What all generated code shares: the plan, the frame, faults, random numbers and arithmetic."""
 
+from functools import cached_property
+
 from playproof.ceptre.engine.wasm.layout import Layout
 from playproof.ceptre.engine.wasm.text import (
     PAGE_WORDS,
@@ -133,6 +135,25 @@ class Basics:
         with f.repeat():
             drawn = self._random(f)
             f.give(drawn % bound, when=compare("ge_u", drawn, operation("rem_u", 0 - bound, bound)))
+
+    def select_bit(self, f: Function, mask: Word, rank: Word, size: int) -> Value:
+        """The place of the bit that has `rank` others below it, in a mask of `size` bits.
+
+        It halves the mask down to a byte, and looks that up. A loop would be mispredicted.
+        """
+        left, rank, place = f.variable(mask), f.variable(rank), f.variable(0)
+        for half in (half for half in (32, 16, 8) if half < size):
+            below = f.variable(operation("popcnt", left & (1 << half) - 1))
+            skipped = f.variable(select(rank >= below, half, 0))
+            f.set(rank, select(skipped, rank - below, rank))
+            f.set(left, left >> skipped)
+            f.add(place, skipped)
+        return place + self._bit_places[(left & 255) * 8 + rank]
+
+    @cached_property
+    def _bit_places(self) -> Array:
+        places = ([bit for bit in range(8) if byte >> bit & 1] for byte in range(256))
+        return Array(self.module.table(int.from_bytes(bytes(p), "little") for p in places).start, 1)
 
     def times(self, f: Function, left: Word, right: Word) -> Value:
         """A product that must be a number."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from playproof.ceptre.engine.wasm.basics import Basics
+from playproof.ceptre.engine.wasm.basics import GOLDEN, Basics
 from playproof.ceptre.engine.wasm.layout import PLAYING, cell_number
 from playproof.ceptre.engine.wasm.storage import Storage
 from playproof.ceptre.engine.wasm.text import (
@@ -28,6 +28,8 @@ from playproof.ceptre.plan.dense.stores import MASK_BITS
 from playproof.ceptre.plan.schema import Mode
 
 _ANSWER_WORDS = 1 << 20
+_KEPT_WORDS = 1 << 18
+_MEMO_BITS = 14
 _MAX_DEPTH = 2000  # of calls; the kernel goes deeper than a native stack can
 _UNPOLLED = 1 << 18  # turns that a nest of loops can take, at worst, before it must be cancellable
 _INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "quotient": "div_u", "remainder": "rem_u"}
@@ -41,7 +43,7 @@ class Queries:
     def __init__(self, basics: Basics) -> None:
         self.basics, self.module = basics, basics.module
         self.storage = Storage(basics)
-        self.answers = self.module.cell()
+        self.answers, self._kept = self.module.cell(), self.module.cell()
         self._ranks: dict[str, Array] = {}
 
     @property
@@ -75,6 +77,43 @@ class Queries:
                     f.set(at(answer, offset), word)
                 f.set(last, answer)
         f.give(last)
+
+    def recall(self, f: Function, mode: Mode, inputs: Sequence[Word], free: Word) -> Variable:
+        """Like `prove`, for a call that a rule makes. Its answers are remembered, if there is room.
+
+        A place in the memo holds the first answer plus 1, and then the inputs.
+        """
+        memo = self.basics.buffer(f"memo {mode}", len(inputs) + 1 << _MEMO_BITS)
+        mixed: Word = 0
+        for given in inputs:
+            mixed = (mixed + given) * GOLDEN
+        place = f.variable(
+            operation("shr_u", mixed, 64 - _MEMO_BITS) * (len(inputs) + 1) + memo.start
+        )
+        answer, missing = f.variable(at(place) - 1), fails(at(place))
+        for offset, given in enumerate(inputs, 1):
+            missing |= differ(at(place, offset), given)
+        f.set(self.answers[0], free)
+        with f.when(missing):
+            f.set(answer, self._remember(place, *inputs, mode=mode))
+        return answer
+
+    @routine
+    def _remember(self, f: Function, place: Word, *inputs: Word, mode: Mode) -> None:
+        kept, width = self.basics.buffer("kept answers", _KEPT_WORDS), 2 + mode[1].count(False)
+        first = f.variable(self.prove(0, *inputs, mode=mode))
+        f.give(first, when=at(place))
+        answer, end = f.variable(first), f.variable(self._kept[0])
+        with f.repeat(answer):
+            f.give(first, when=end + width > _KEPT_WORDS)
+            self.basics.copy(f, end + kept.start, answer, width)
+            f.set(answer, at(answer))
+            f.set(kept[end], select(answer, end + (kept.start + width), 0))
+            f.add(end, width)
+        for offset, word in enumerate((select(first, self._kept[0] + kept.start, 0) + 1, *inputs)):
+            f.set(at(place, offset), word)
+        f.set(self._kept[0], end)
+        f.give(first)
 
     def _take(self, f: Function, words: int) -> Value:
         start = f.variable(self.answers[0])
@@ -169,15 +208,14 @@ class Joins:
             with self._each_word(join.tail[0]) as mask:
                 yield mask
 
-    def choose(self, join: steps.Join, mask: Word) -> None:
-        """Within `each_group`, fill the remaining slots for the lowest bit of a mask."""
-        if join.tail:
-            pick = join.tail[0]
-            assert isinstance(pick, steps.Pick)
-            first = self._word * MASK_BITS + pick.low
-            self._f.set(self.slot(pick.slot), operation("ctz", mask) + first)
-            with self._nest(join.tail[1:]):
-                pass
+    def choose(self, join: steps.Join, mask: Word, rank: Word) -> None:
+        """Within `each_group`, fill the tail's slots for the bit with so many others below it."""
+        pick = join.tail[0]
+        assert isinstance(pick, steps.Pick)
+        bit = self._basics.select_bit(self._f, mask, rank, min(pick.size, MASK_BITS))
+        self._f.set(self.slot(pick.slot), bit + self._word * MASK_BITS + pick.low)
+        with self._nest(join.tail[1:]):
+            pass
 
     @contextmanager
     def _nest(self, sequence: Sequence[steps.Step]) -> Iterator[None]:
@@ -229,7 +267,7 @@ class Joins:
         f, words = self._f, -(-pick.size // MASK_BITS)
         with ExitStack() as loop:
             word = loop.enter_context(f.each(0, words)) if words > 1 else 0
-            mask: Word = -1
+            mask = self._window(pick.window, words, word)
             for source in pick.masks:
                 mask &= self._mask(source, word)
             for source in pick.without:
@@ -241,8 +279,14 @@ class Joins:
             self._word = word
             yield f.let(mask)
 
+    def _window(self, window: int, words: int, word: Word) -> Word:
+        if window == -1 or words == 1:
+            return window
+        parts = memoryview(window.to_bytes(8 * words, "little")).cast("q")
+        return self._basics.module.table(parts)[word]
+
     def _mask(self, mask: steps.Mask, word: Word) -> Value:
-        store, words = mask.store, mask.store.words(mask.index.column)
+        store, words = mask.store, mask.store.words(mask.index)
         array = self._basics.layout[store].masks[mask.index]
         skipped, shift = divmod(mask.shift, MASK_BITS)
         group = cell_number(store, mask.index.given, [self.value(key) for key in mask.given])
@@ -279,10 +323,10 @@ class Joins:
     def _each_answer(self, step: steps.Prove) -> Iterator[None]:
         f, queries = self._f, self._queries
         inputs = self.values(step.inputs)
-        if self._free is not None:
-            f.set(queries.answers[0], self._free)
-        answer = f.variable(queries.prove(self._depth, *inputs, mode=step.mode))
-        if self._free is not None:
+        if self._free is None:
+            answer = f.variable(queries.prove(self._depth, *inputs, mode=step.mode))
+        else:
+            answer = queries.recall(f, step.mode, inputs, self._free)
             self._free = f.variable(queries.answers[0])
         with f.repeat(answer):
             for offset, slot in enumerate((step.proofs, *step.outputs), 1):

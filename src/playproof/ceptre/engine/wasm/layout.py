@@ -64,13 +64,13 @@ class Arrays:
         self.cells = module.allocate(self.cell_count * self.cell_words)
         self.masks = {index: module.allocate(self.mask_words(index)) for index in store.indexes}
         self.supports = {
-            index: module.allocate(store.cells((*index.given, index.column)))
+            index: module.allocate(store.cells(index.given + index.columns))
             for index in store.indexes
             if not store.is_full(index) and store.relation.fixed is None
         }
 
     def mask_words(self, index: Index) -> int:
-        return self.store.cells(index.given) * self.store.words(index.column)
+        return self.store.cells(index.given) * self.store.words(index)
 
     def write(
         self, words: MutableSequence[int], origin: int, rows: dict[tuple[int, ...], int]
@@ -101,12 +101,13 @@ class Arrays:
         store = self.store
         for index, masks in self.masks.items():
             group = cell_number(store, index.given, [key[column] for column in index.given])
-            word, bit = divmod(key[index.column], MASK_BITS)
-            place = masks.start - origin + group * store.words(index.column) + word
+            code = cell_number(store, index.columns, [key[column] for column in index.columns])
+            word, bit = divmod(code, MASK_BITS)
+            place = masks.start - origin + group * store.words(index) + word
             words[place] |= 1 << bit if bit < MASK_BITS - 1 else -1 << bit  # words are signed
             if supports := self.supports.get(index):
-                size = store.columns[index.column].size
-                words[supports.start - origin + group * size + key[index.column]] += 1
+                size = store.cells(index.columns)
+                words[supports.start - origin + group * size + code] += 1
 
     def read(self, words: Sequence[int], origin: int) -> Iterator[tuple[list[int], int]]:
         """The inverse of `write`."""
@@ -124,11 +125,11 @@ class Arrays:
         for place, signed in enumerate(words[start : start + self.mask_words(index)]):
             mask = signed % (1 << MASK_BITS)
             while mask:
-                group, word = divmod(place, self.store.words(index.column))
+                group, word = divmod(place, self.store.words(index))
                 bit = mask.bit_length() - 1
                 mask ^= 1 << bit
                 given = split_number(self.store, index.given, group)
-                yield {**given, index.column: word * MASK_BITS + bit}, (), 1
+                yield given | split_number(self.store, index.columns, word * MASK_BITS + bit), (), 1
 
     def _rows(
         self, words: Sequence[int], origin: int

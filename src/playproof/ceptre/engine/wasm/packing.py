@@ -56,7 +56,7 @@ class Packing:
         store = arrays.store
         if store.is_bits:
             index = store.primary()
-            bits = min(store.columns[index.column].size, MASK_BITS)
+            bits = min(store.cells(index.columns), MASK_BITS)
             yield _Items(arrays.masks[index].start, arrays.mask_words(index), 1, bits)
             return
         rows = arrays.cell_count * arrays.cell_words // arrays.row_words

@@ -62,12 +62,8 @@ class Rules:
                 weight = f.let(joins.value(rule.join.weight))
                 together = f.let(_size(group) * weight)
                 with f.when(drawn < together):
-                    mask = f.variable(group)
                     if rule.join.tail:
-                        with f.repeat(drawn >= weight):
-                            f.set(mask, mask & (mask - 1))
-                            f.set(drawn, drawn - weight)
-                    joins.choose(rule.join, mask)
+                        joins.choose(rule.join, group, drawn // weight)
                     f.jump(found)
                 f.set(drawn, drawn - together)
             f.line("unreachable")

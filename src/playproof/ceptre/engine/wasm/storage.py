@@ -38,12 +38,13 @@ class Storage:
         return f.let(cell_number(store, store.keys, key) * arrays.cell_words), arrays.cells.start
 
     def _mask(self, f: Function, store: Store, index: Index, key: Codes) -> tuple[Variable, Word]:
-        """The word of an index that has a key's bit, and the key's code in the index's column."""
-        codes, words = dict(zip(store.keys, key, strict=True)), store.words(index.column)
+        """The word of an index that has a key's bit, and the place of that bit in its mask."""
+        codes, words = dict(zip(store.keys, key, strict=True)), store.words(index)
         place = cell_number(store, index.given, [codes[column] for column in index.given])
+        bit = f.let(cell_number(store, index.columns, [codes[column] for column in index.columns]))
         if words > 1:
-            place = place * words + (codes[index.column] >> 6)
-        return self._layout[store].masks[index][f.let(place)], codes[index.column]
+            place = place * words + (bit >> 6)
+        return self._layout[store].masks[index][f.let(place)], bit
 
     def has(self, f: Function, store: Store, key: Codes) -> Value:
         """Not 0 if a store without cells has the fact."""
@@ -59,7 +60,7 @@ class Storage:
             mask, code = self._mask(f, store, index, key)
             flip = _bit(code)
             if supports := self._layout[store].supports.get(index):
-                columns = (*index.given, index.column)
+                columns = index.given + index.columns
                 support = supports[f.let(cell_number(store, columns, [codes[c] for c in columns]))]
                 left = f.variable(support + by)
                 f.set(support, left)
@@ -180,12 +181,14 @@ class Storage:
                 yield [f.let(codes[column]) for column in store.keys]
             return
         index = store.primary()
-        words = store.words(index.column)
+        words = store.words(index)
         with f.each(0, arrays.mask_words(index)) as place:
             given = split_number(store, index.given, place // words)
             codes = {column: f.let(code) for column, code in given.items()}
             with f.each_bit(arrays.masks[index][place]) as bit:
-                codes[index.column] = f.let(bit + place % words * MASK_BITS) if words > 1 else bit
+                whole = f.let(bit + place % words * MASK_BITS) if words > 1 else bit
+                for column, code in split_number(store, index.columns, whole).items():
+                    codes[column] = f.let(code)
                 yield [codes[column] for column in store.keys]
 
     @contextmanager
@@ -208,7 +211,7 @@ class Storage:
         for index in derived:
             self._basics.clear(f, arrays.masks[index].start, arrays.mask_words(index))
             if supports := arrays.supports.get(index):
-                self._basics.clear(f, supports.start, store.cells((*index.given, index.column)))
+                self._basics.clear(f, supports.start, store.cells(index.given + index.columns))
         if derived:
             with self.each_cell(f, store) as key:
                 self.mark(f, store, key, derived, 1)

@@ -11,7 +11,7 @@ from playproof.ceptre.kernel.patterns import Pattern, Successor, Var, parts
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.plan.dense.bounds import MAX_NUMBER
 from playproof.ceptre.plan.dense.expressions import Scope
-from playproof.ceptre.plan.dense.ordering import Orderer
+from playproof.ceptre.plan.dense.ordering import Orderer, Plane, Source
 from playproof.ceptre.plan.dense.ranges import linear
 from playproof.ceptre.plan.dense.steps import (
     Checked,
@@ -30,7 +30,7 @@ from playproof.ceptre.plan.dense.steps import (
     Step,
     Without,
 )
-from playproof.ceptre.plan.dense.stores import MASK_BITS, Store
+from playproof.ceptre.plan.dense.stores import MASK_BITS, Column, Store
 from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Solve, Unless
 
 _LIGHT = 1 << 16  # no join has enough matches for a sum of such weights to overflow
@@ -81,6 +81,8 @@ class _Lowering:
             self._weigh_rule()
             if isinstance(item, int):
                 self._pick(item)
+            elif isinstance(item, Plane):
+                self._pick_plane(item)
             elif self._take(item):
                 self._check(item)
         self._weigh_rule()
@@ -200,7 +202,7 @@ class _Lowering:
 
     def _key(self, scan: Scan, column: int) -> Expression:
         """A known key, counted from 0. A code outside the column's range fails."""
-        scope, held = self._scope, self._lowerer.stores[scan.relation].columns[column]
+        scope, held = self._scope, self._column(scan, column)
         value = scope.value(scan.arguments[column])
         if held.bound and (scan, column) not in self._inside:
             value = scope.let(value)
@@ -245,31 +247,67 @@ class _Lowering:
         if scan.claimed:
             self._claims.append(scan)
 
-    def _pick(self, slot: int) -> None:
-        scope, stores = self._scope, self._lowerer.stores
-        sources = self._lowerer.orderer.sources(self._waiting, slot)
-        columns = [stores[scan.relation].columns[column] for scan, column, _ in sources]
-        lows = [held.low - source[2] for held, source in zip(columns, sources, strict=True)]
+    def _extent(self, sources: Sequence[Source]) -> tuple[int, int]:
+        """The least and the greatest value that fits into all these columns."""
+        held = [(self._column(scan, column), amount) for scan, column, amount in sources]
+        low = max(column.low - amount for column, amount in held)
+        high = min(column.high - amount for column, amount in held)
         # `N + 1` matches only where N is a natural number.
         natural = any(isinstance(scan.arguments[column], Successor) for scan, column, _ in sources)
-        low = max(*lows, 0) if natural else max(lows)
-        high = min(held.high - source[2] for held, source in zip(columns, sources, strict=True))
+        return max(low, 0) if natural else low, high
+
+    def _column(self, scan: Scan, column: int) -> Column:
+        return self._lowerer.stores[scan.relation].columns[column]
+
+    def _mask(self, scan: Scan, columns: tuple[int, ...], shift: int) -> Mask:
+        store = self._lowerer.stores[scan.relation]
+        given = tuple(key for key in store.keys if scan.slots[key] <= self._scope.known.keys())
+        keys = tuple(self._key(scan, key) for key in given)
+        self._inside.update((scan, column) for column in columns)
+        if len(given) + len(columns) == len(store.keys):
+            self._found.add(scan)
+        return Mask(store, store.index(given, *columns), keys, shift)
+
+    def _pick_plane(self, plane: Plane) -> None:
+        scope = self._scope
+        rows, columns = (self._lowerer.orderer.sources(self._waiting, slot) for slot in plane)
+        (top, bottom), (left, right) = self._extent(rows), self._extent(columns)
+        width, *others = {self._column(scan, column).size for scan, column, _ in columns}
+        if others or bottom < top or right < left:
+            # A bound has widened. Two picks go through the same values in the same order.
+            self._pick(plane.major)
+            self._pick(plane.minor)
+            return
+        masks = []
+        for (scan, row, down), (_, column, across) in zip(rows, columns, strict=True):
+            shift = (top + down - self._column(scan, row).low) * width
+            shift += left + across - self._column(scan, column).low
+            masks.append(self._mask(scan, (row, column), shift))
+        line = (1 << right - left + 1) - 1
+        window = sum(line << row * width for row in range(bottom - top + 1))
+        square = scope.fresh(0, window.bit_length() - 1)
+        scope.steps.append(Pick(square, 0, window.bit_length(), tuple(masks), (), (), window))
+        row_number = scope.operate("quotient", Slot(square), width)
+        column_number = scope.operate("remainder", Slot(square), width)
+        scope.steps.append(Let(plane.major, scope.operate("+", row_number, top)))
+        scope.steps.append(Let(plane.minor, scope.operate("+", column_number, left)))
+        scope.known[plane.major], scope.known[plane.minor] = (top, bottom), (left, right)
+
+    def _pick(self, slot: int) -> None:
+        scope, sources = self._scope, self._lowerer.orderer.sources(self._waiting, slot)
+        low, high = self._extent(sources)
         if high < low:
             scope.steps.append(Guard(0))
             scope.known[slot] = low, low
             return
         masks, exclusions = [], []
-        for (scan, column, amount), held in zip(sources, columns, strict=True):
-            store = stores[scan.relation]
-            given = tuple(key for key in store.keys if scan.slots[key] <= scope.known.keys())
-            keys = tuple(self._key(scan, key) for key in given)
-            masks.append(Mask(store, store.index(given, column), keys, low + amount - held.low))
-            self._inside.add((scan, column))
-            if len(given) + 1 == len(store.keys):
-                self._found.add(scan)
-                for other in self._rivals(scan) if store.is_bits else ():
+        for scan, column, amount in sources:
+            mask = self._mask(scan, (column,), low + amount - self._column(scan, column).low)
+            masks.append(mask)
+            if mask.store.is_bits and mask.store.is_full(mask.index):
+                for other in self._rivals(scan):
                     bit = scope.operate("-", scope.value(other.arguments[column]), low + amount)
-                    exclusions.append((self._same(scan, other, given), bit))
+                    exclusions.append((self._same(scan, other, mask.index.given), bit))
                     self._apart.add((scan, other))
         exclusions += ((1, scope.operate("-", value, low)) for value in self._different(slot))
         without = self._absences(slot, low, high)

@@ -5,7 +5,9 @@ join). Each condition is checked as soon as its variables are known. The order o
 found by beam search on the number of partial matches that the sampled states lead one to expect.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
@@ -18,21 +20,35 @@ from playproof.ceptre.plan.schema import Condition, Relation, Scan, Solve, Unles
 
 _BEAM = 5
 _SPAN = 6  # numbers that an interval is expected to have
-_PROOF = 12  # the cost of a call, where a pick's is 3
+_PROOF = 6  # the cost of a call, where a pick's is 3
+
+_MAX_PLANE = 8 * MASK_BITS
 
 Slots = frozenset[int]
+#: A scan, a key column that holds a slot plus a number, and that number.
+Source = tuple[Scan, int, int]
+
+
+class Plane(NamedTuple):
+    """Two slots that are picked at once, as from a bitboard. All their scans have both."""
+
+    major: int
+    minor: int
+
+
+Item = Condition | int | Plane
 
 
 class Order(NamedTuple):
     """Conditions, and between them the slots to pick. `cost` is in simple operations."""
 
-    items: tuple[Condition | int, ...]
+    items: tuple[Item, ...]
     cost: float
 
 
 class _Partial(NamedTuple):
     cost: float
-    items: tuple[Condition | int, ...]
+    items: tuple[Item, ...]
     waiting: tuple[Condition, ...]
     known: Slots
     choices: float  # all that the picks could be, times the share that passes the tests
@@ -52,8 +68,8 @@ class Orderer:
             self._orders[conditions, known] = self._search(conditions, known)
         return self._orders[conditions, known]
 
-    def sources(self, waiting: Sequence[Condition], slot: int) -> list[tuple[Scan, int, int]]:
-        """The scans that have the slot in a key, with that column and the number added to it."""
+    def sources(self, waiting: Sequence[Condition], slot: int) -> list[Source]:
+        """The scans that have the slot in a key."""
         return [
             (scan, column, form[1])
             for scan in waiting
@@ -66,15 +82,17 @@ class Orderer:
         check_time()
         scans = [condition for condition in conditions if isinstance(condition, Scan)]
         layer = [self._close(_Partial(0, (), conditions, known, 1, 1), scans)]
-        done: list[_Partial] = []
+        done = [partial for partial in layer if not partial.waiting]
         while layer:
-            done += (partial for partial in layer if not partial.waiting)
             best: dict[Slots, _Partial] = {}
             for partial in layer:
                 for longer in self._extensions(partial, scans):
                     if longer.known not in best or longer.cost < best[longer.known].cost:
                         best[longer.known] = longer
-            layer = sorted(best.values(), key=lambda each: each.cost + 6 * each.matches)[:_BEAM]
+            done += (partial for partial in best.values() if not partial.waiting)
+            least = min((partial.cost for partial in done), default=inf)
+            hopeful = (each for each in best.values() if each.waiting and each.cost < least)
+            layer = sorted(hopeful, key=lambda each: each.cost + 6 * each.matches)[:_BEAM]
         if not done:
             place = next((c.place for c in conditions if not isinstance(c, Solve)), None)
             raise Unsupported("premises that can be joined in no order", place)
@@ -86,12 +104,16 @@ class Orderer:
         unknown = {
             slot for c in partial.waiting if isinstance(c, Scan) for slot in self._slots(c)[1]
         }
-        for slot in sorted(unknown - partial.known):
-            if sources := self.sources(partial.waiting, slot):
+        sources_of = {
+            slot: self.sources(partial.waiting, slot) for slot in sorted(unknown - partial.known)
+        }
+        for slot, sources in sources_of.items():
+            if sources:
                 size = min(self._shapes[scan.relation].sizes[column] for scan, column, _ in sources)
                 work = partial.matches * (3 + len(sources)) * (1 + size // MASK_BITS)
                 picked = partial._replace(items=(*partial.items, slot), cost=partial.cost + work)
                 found.append(self._loop(picked, frozenset((slot,)), size, scans))
+        found += self._planes(partial, sources_of, scans)
         for interval in partial.waiting:
             if isinstance(interval, Interval):
                 number, *ends = interval.arguments
@@ -100,6 +122,26 @@ class Orderer:
                     spanned = partial._replace(items=(*partial.items, interval), waiting=rest)
                     found.append(self._loop(spanned, self._slots(interval)[1], _SPAN, scans))
         return found
+
+    def _planes(
+        self, partial: _Partial, sources_of: dict[int, list[Source]], scans: list[Scan]
+    ) -> Iterator[_Partial]:
+        for major, minor in combinations(sources_of, 2):
+            rows, columns = sources_of[major], sources_of[minor]
+            if not rows or [each[0] for each in rows] != [each[0] for each in columns]:
+                continue
+            widths = {self._shapes[scan.relation].sizes[column] for scan, column, _ in columns}
+            heights = [self._shapes[scan.relation].sizes[column] for scan, column, _ in rows]
+            size = max(widths) * max(heights)
+            if (
+                len(widths) == 1
+                and size <= _MAX_PLANE
+                and len({each[0] for each in rows}) == len(rows)
+            ):
+                work = partial.matches * (3 + len(rows)) * (1 + size // MASK_BITS)
+                items = (*partial.items, Plane(major, minor))
+                picked = partial._replace(items=items, cost=partial.cost + work)
+                yield self._loop(picked, frozenset((major, minor)), size, scans)
 
     def _loop(self, partial: _Partial, slots: Slots, size: int, scans: list[Scan]) -> _Partial:
         known, choices = partial.known | slots, partial.choices * size
@@ -111,7 +153,7 @@ class Orderer:
             return closed._replace(cost=partial.cost)  # the last pick is only counted
         return closed._replace(cost=closed.cost + 4 * matches)
 
-    def _is_plain(self, item: Condition | int) -> bool:
+    def _is_plain(self, item: Item) -> bool:
         if isinstance(item, Scan):
             return self._shapes[item.relation].copies.high == 1
         if isinstance(item, Unless):
@@ -119,13 +161,16 @@ class Orderer:
         return isinstance(item, Test) and item.operator == "<>"
 
     def _expected(self, choices: float, known: Slots, scans: list[Scan]) -> float:
+        """Scans that see only some keys of one relation tend to agree, so each counts for less."""
+        seen: dict[tuple[Relation, tuple[int, ...]], float] = {}
         for scan in scans:
             shape = self._shapes[scan.relation]
             given = tuple([key for key in shape.keys if scan.slots[key] <= known])
             if len(given) == len(shape.keys):
                 choices *= shape.share(given + shape.values)
             elif given:
-                choices *= shape.share(given)
+                power = seen[scan.relation, given] = seen.get((scan.relation, given), 2) / 2
+                choices *= shape.share(given) ** power
         return choices
 
     def _close(self, partial: _Partial, scans: list[Scan]) -> _Partial:

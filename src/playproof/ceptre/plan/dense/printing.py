@@ -65,9 +65,9 @@ class _Printer:
 
     def _mask(self, mask: steps.Mask) -> str:
         columns = dict(zip(mask.index.given, map(self.value, mask.given), strict=True))
-        columns[mask.index.column] = f"?+{mask.shift}" if mask.shift else "?"
+        columns.update(dict.fromkeys(mask.index.columns, "?"))
         keys = ", ".join(columns.get(key, "_") for key in mask.store.keys)
-        return f"{mask.store.relation.name}[{keys}]"
+        return f"{mask.store.relation.name}[{keys}]" + (f">>{mask.shift}" if mask.shift else "")
 
     def rule(self, rule: steps.RulePlan) -> Iterator[str]:
         yield from self.join(rule.join)

@@ -89,6 +89,7 @@ class Pick:
     masks: tuple[Mask, ...]
     without: tuple[Mask, ...]
     exclusions: tuple[tuple[Expression, Expression], ...]
+    window: int = -1  # the bits that stand for a value, where a plane's rows have gaps
 
 
 @dataclass(frozen=True)

@@ -36,10 +36,13 @@ class Column(NamedTuple):
 
 
 class Index(NamedTuple):
-    """For each choice of the `given` keys, a mask of the codes that the key `column` has."""
+    """For each choice of the `given` keys, a mask of the codes that some other keys have.
+
+    There is one such key, or two for a plane, such as the squares of a board, row after row.
+    """
 
     given: tuple[int, ...]
-    column: int
+    columns: tuple[int, ...]
 
 
 class Store:
@@ -67,20 +70,20 @@ class Store:
         """Whether the masks say all, so that no cells are needed."""
         return self.is_set and bool(self.keys) and not self.values
 
-    def index(self, given: tuple[int, ...], column: int) -> Index:
-        if (index := Index(given, column)) not in self.indexes:
+    def index(self, given: tuple[int, ...], *columns: int) -> Index:
+        if (index := Index(given, columns)) not in self.indexes:
             self.indexes.append(index)
         return index
 
     def is_full(self, index: Index) -> bool:
         """Whether each bit of the index stands for one cell."""
-        return len(index.given) + 1 == len(self.keys)
+        return len(index.given) + len(index.columns) == len(self.keys)
 
     def primary(self) -> Index:
         """The index that serves as the facts themselves where there are no cells."""
         full = [index for index in self.indexes if self.is_full(index)]
         if full:
-            return max(full, key=lambda index: self.columns[index.column].size)
+            return max(full, key=lambda index: self.cells(index.columns))
         column = max(self.keys, key=lambda key: self.columns[key].size)
         return self.index(tuple(key for key in self.keys if key != column), column)
 
@@ -108,9 +111,9 @@ class Store:
     def cells(self, keys: Sequence[int]) -> int:
         return prod(self.columns[key].size for key in keys)
 
-    def words(self, column: int) -> int:
-        """The length of one mask over a key."""
-        return -(-self.columns[column].size // MASK_BITS)
+    def words(self, index: Index) -> int:
+        """The length of one mask."""
+        return -(-self.cells(index.columns) // MASK_BITS)
 
 
 class Shape:
@@ -176,7 +179,12 @@ class Shape:
 
     def _choose_values(self) -> tuple[int, ...]:
         values: list[int] = []
-        for column in sorted(self.seen, key=lambda each: (-self.sizes[each], -each)):
+        terms = [column for column in self.sizes if column not in self.seen]
+        if not self._fixed and self._most_rows(terms) <= 1 and self._stays_single(terms):
+            values += self.seen  # as with the two coordinates of a piece
+        for column in sorted(
+            self.seen.keys() - values, key=lambda each: (-self.sizes[each], -each)
+        ):
             keys = [other for other in self.sizes if other != column and other not in values]
             if self.sizes[column] > _MAX_NUMERIC_KEY:
                 values.append(column)
