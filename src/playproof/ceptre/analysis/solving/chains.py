@@ -6,12 +6,13 @@ one that play can never leave the equations have no unique solution, and the val
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
-from scipy.sparse.linalg import lgmres, splu
+from scipy.sparse.linalg import bicgstab, splu
 
 from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached
@@ -20,6 +21,8 @@ from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Numbers,
 _BLOCK = 30_000  # nodes of small components that are factored together
 _SMALL = 600  # nodes of a component that needs no reordering before it is factored
 _DIRECT = 5000  # larger components may fill in when factored, so iteration is tried first
+_RESIDUAL = 1e-14  # of an iteration's answer, as a share of its largest value
+_REFINEMENTS = 5
 _LOST = 1e-8  # the most probability that rounding may lose or invent
 
 
@@ -161,14 +164,27 @@ def _blocks(sizes: Indices) -> Iterator[tuple[int, int, bool]]:
 
 
 def _solve(matrix: Any, constants: Numbers, is_large: bool) -> Numbers:
-    if is_large and len(constants) > _DIRECT:
-        guess = np.column_stack([_iterate(matrix, column) for column in constants.T])
-        if np.all(abs(matrix @ guess - constants) <= 1e-14 * abs(guess).max(axis=0)):
-            return guess
-    order: Any = "MMD_AT_PLUS_A" if is_large else "NATURAL"
+    if not is_large:
+        return _factor(matrix, constants, "NATURAL")
+    if len(constants) > _DIRECT:
+        found = list(takewhile(len, (_iterate(matrix, column) for column in constants.T)))
+        if len(found) == constants.shape[1]:
+            return np.column_stack(found)
+    # SuperLU cannot be interrupted, so it runs in a thread that can be left behind.
+    with ThreadPool(1) as pool:
+        solving = pool.apply_async(_factor, (matrix, constants, "MMD_AT_PLUS_A"))
+        while not solving.ready():
+            check_time()
+            solving.wait(0.1)
+        return solving.get()
+
+
+def _factor(matrix: Any, constants: Numbers, order: Any) -> Numbers:
+    # Natural order leaves a matrix that is nearly triangular, which gains nothing from panels.
+    panel = 1 if order == "NATURAL" else None
     try:
         # The matrix is diagonally dominant, so it needs no pivoting.
-        factors = splu(matrix, permc_spec=order, diag_pivot_thresh=0, panel_size=1, relax=1)
+        factors = splu(matrix, permc_spec=order, diag_pivot_thresh=0, panel_size=panel, relax=1)
     except RuntimeError:
         raise IllConditioned from None
     solution: Numbers = factors.solve(constants)
@@ -176,7 +192,19 @@ def _solve(matrix: Any, constants: Numbers, is_large: bool) -> Numbers:
 
 
 def _iterate(matrix: Any, constants: Numbers) -> Numbers:
-    guess: Numbers = lgmres(
-        matrix, constants, rtol=1e-15, maxiter=15, callback=lambda _: check_time()
-    )[0]
-    return guess
+    """A solution by iterative refinement, or nothing if play mixes too slowly for that."""
+    guess, residual = np.zeros_like(constants), constants
+    for _ in range(_REFINEMENTS):
+        scale = abs(residual).max()
+        if scale <= _RESIDUAL * abs(guess).max():
+            return guess
+        # With most of the right side 0 the method breaks down, unless it starts off elsewhere.
+        start = np.random.default_rng(0).random(len(guess))
+        step, failed = bicgstab(
+            matrix, residual / scale, start, rtol=1e-6, maxiter=150, callback=lambda _: check_time()
+        )
+        if failed:
+            break
+        guess += scale * step
+        residual = constants - matrix @ guess
+    return np.empty(0)

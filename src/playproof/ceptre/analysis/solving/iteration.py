@@ -10,6 +10,7 @@ move improves, a player also looks for a set of losing nodes in which they can h
 *end component*. If there is none, their opponent can force the play to end, and the value stands.
 """
 
+from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
@@ -23,6 +24,7 @@ from playproof.ceptre.analysis.solving.digraph import NOWHERE, Digraph, Indices,
 TOLERANCE = 1e-12
 _LOOSEST = 1e-8
 _LEAK = 1e-13
+_BATCH_NODES, _BATCH_LEVELS = 1000, 40
 _BOLD_ROUNDS = 20  # in which both players improve at once, which is quick but may not converge
 
 
@@ -34,21 +36,41 @@ def solve_arena(arena: Arena, picks: Indices, effort: Effort | None = None) -> N
     """
     values = arena.payoffs.copy()
     places = np.full(arena.size, -1)
+    for nodes, has_cycles in _batches(arena):
+        if not has_cycles:
+            values[nodes] = arena.look_ahead(nodes, values)
+            if effort:
+                effort.spend(int(arena.degrees[nodes].sum()), values[nodes[0]])
+        elif (part := arena.part(nodes, values, places)).has_dice():
+            iteration = _Iteration(part, picks[nodes], effort)
+            values[nodes] = iteration.run()[: len(nodes)]
+            picks[nodes] = (iteration.choices - part.starts[:-1])[: len(nodes)]
+        else:
+            values[nodes] = _retrograde(part)[: len(nodes)]
+    return values
+
+
+def _batches(arena: Arena) -> Iterator[tuple[Indices, bool]]:
+    """The nodes that have edges, in an order to solve them in, and whether each group has cycles.
+
+    An iteration takes a while to set up, so a small level with cycles takes in the next few.
+    """
+    held: list[Indices] = []
     for plain, cyclic in arena.levels():
         plain = plain[arena.degrees[plain] > 0]
+        size = sum(map(len, (*held, plain, cyclic)))
+        if held and (size > _BATCH_NODES or len(held) >= _BATCH_LEVELS):
+            yield np.concatenate(held), True
+            held = []
+        if held:
+            held.append(np.concatenate((plain, cyclic)))
+            continue
         if len(plain):
-            values[plain] = arena.look_ahead(plain, values)
-            if effort:
-                effort.spend(int(arena.degrees[plain].sum()), values[plain[0]])
+            yield plain, False
         if len(cyclic):
-            part = arena.part(cyclic, values, places)
-            if part.has_dice():
-                iteration = _Iteration(part, picks[cyclic], effort)
-                values[cyclic] = iteration.run()[: len(cyclic)]
-                picks[cyclic] = (iteration.choices - part.starts[:-1])[: len(cyclic)]
-            else:
-                values[cyclic] = _retrograde(part)[: len(cyclic)]
-    return values
+            held.append(cyclic)
+    if held:
+        yield np.concatenate(held), True
 
 
 def _retrograde(arena: Arena) -> Numbers:
@@ -79,8 +101,7 @@ class _Iteration:
     def run(self) -> Numbers:
         arena = self._arena
         if self._is_fresh and arena.turns.any():
-            # Random play's values slope towards the good ends everywhere, so they start well.
-            self._switch(arena.turns != CHANCE, self._expected(arena, arena.odds))
+            self._begin()
         seen = set()
         for rounds in count():
             values = self._evaluate()
@@ -96,6 +117,18 @@ class _Iteration:
         if self._is_rough or self._tolerance > _LOOSEST * abs(arena.payoffs).max():
             raise IllConditioned
         return values
+
+    def _begin(self) -> None:
+        """Random play's values slope towards the good ends everywhere, so its best moves start
+        well. Of equal moves, one that leads on to an end is taken."""
+        arena = self._arena
+        values = self._expected(arena, arena.odds)
+        self._switch(arena.turns != CHANCE, values)
+        chosen = values[arena.targets[self.choices[arena.sources]]]
+        equal = abs(values[arena.targets] - chosen) <= self._tolerance
+        usable = equal | (self._edge_turns == CHANCE)
+        through = arena.attractor(arena.degrees == 0, usable, np.zeros(arena.size, dtype=bool))[1]
+        self.choices = np.where(through == NOWHERE, self.choices, through)
 
     def _taken(self) -> Mask:
         taken: Mask = self._edge_turns == CHANCE
