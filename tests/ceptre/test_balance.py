@@ -6,7 +6,7 @@ from scipy.stats import binomtest, ttest_1samp
 
 from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, TreeSearch, fuzz, load, parse, simulate, vary
-from playproof.ceptre.analysis.balance import mean_of, share_of
+from playproof.ceptre.analysis.tallies import mean_of, share_of
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 

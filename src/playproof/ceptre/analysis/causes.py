@@ -5,16 +5,17 @@ its negations true. Reading a fact does not make it anew, so readers do not caus
 equal copies, the oldest is taken first.
 """
 
-import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import did_you_mean
 from playproof.base.words import counted
 from playproof.ceptre.analysis.absences import Absences
+from playproof.ceptre.analysis.drawing import action_graph
+from playproof.ceptre.analysis.events import Copy as Copy
+from playproof.ceptre.analysis.events import Event, as_certificate
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.frontend.checking import read_fact
@@ -30,40 +31,11 @@ from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 
 
-class Copy(NamedTuple):
-    """One copy of a fact. Its maker is a step's number, from 0, or None if the start had it."""
-
-    id: int
-    fact: Fact
-    maker: int | None
-
-
-class Event(NamedTuple):
-    """One step, with the copies of facts that it used and made."""
-
-    firing: Firing
-    consumed: list[Copy]
-    read: list[Copy]
-    made: list[Copy]
-    entry: int | None  # the link that began this visit to the stage
-    #: The steps that made its negations true, each with a fact that it consumed or made.
-    enablers: dict[int, Fact]
-
-    def causes(self) -> set[int]:
-        """The numbers of the steps that this one directly depends on."""
-        makers = {copy.maker for copy in (*self.consumed, *self.read) if copy.maker is not None}
-        return makers | self.enablers.keys()
-
-
-def as_certificate(play: Certificate | StrPath) -> Certificate:
-    """A certificate, or the one in a file."""
-    return play if isinstance(play, Certificate) else Certificate.read(os.fspath(play))
-
-
 class Causes:
     """The causal structure of a `play`, which is a certificate or the path of one.
 
     With `loose`, a fact that a step consumes and makes again counts as read, as if it had `$`.
+    A notebook shows it as a graph of its steps.
     """
 
     def __init__(self, play: Certificate | StrPath, *, loose: bool = False) -> None:
@@ -121,6 +93,9 @@ class Causes:
     def labels(self) -> list[str]:
         """The label of each step."""
         return [event.firing.label for event in self.events]
+
+    def _repr_svg_(self) -> str:
+        return action_graph(self, range(len(self.events)), None, stages=False).to_svg()
 
     def find(self, fact: str) -> Copy:
         """The copy of a fact that was made last, even if it has since been consumed."""

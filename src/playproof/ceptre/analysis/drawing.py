@@ -6,7 +6,7 @@ from itertools import islice
 
 from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached, PlayproofError
-from playproof.ceptre.analysis.causes import Causes, Copy
+from playproof.ceptre.analysis.events import Copy, Events
 from playproof.ceptre.analysis.limits import DRAWN_STATES
 from playproof.ceptre.analysis.ordering import constraints, rounds
 from playproof.ceptre.kernel.check import check_pattern
@@ -19,7 +19,7 @@ from playproof.proof.graph import Edge, Graph, Node, Role
 MAX_STEPS = 20_000  # in a graph of actions, whose pruning takes their square in bits
 
 
-def fact_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
+def fact_graph(causes: Events, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
     """Steps and the facts between them. A dashed edge is a read, or a negation made true."""
     show, chosen = causes.setting.program.signature.show_fact, set(steps)
     events = [(step, causes.events[step]) for step in steps]
@@ -53,7 +53,7 @@ def _role(copy: Copy, goal: Copy | None) -> Role:
     return "given" if copy.maker is None else "fact"
 
 
-def action_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
+def action_graph(causes: Events, steps: Sequence[int], goal: Copy | None, *, stages: bool) -> Graph:
     """Steps alone, without the edges that others imply.
 
     Links are left out, and their causes passed on, unless `stages` asks for them. Then a dashed
@@ -84,7 +84,7 @@ def action_graph(causes: Causes, steps: Sequence[int], goal: Copy | None, *, sta
     return Graph(nodes, edges)
 
 
-def proof_term(causes: Causes, steps: Sequence[int]) -> str:
+def proof_term(causes: Events, steps: Sequence[int]) -> str:
     """One `let` for each step. Those joined by `and` are concurrent, and `$` marks a read."""
     show, lines = causes.setting.program.signature.show_fact, []
     used = {c for step in steps for c in (*causes.events[step].consumed, *causes.events[step].read)}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from playproof.base.budget import Budget, OutOfTime, check_time
 from playproof.base.errors import LimitReached, PlayproofError
@@ -210,16 +210,3 @@ class _Search:
             check_time()
             values.append(take_measure(measure, self.graph.position(state)))
         return values
-
-
-def walk_states(setting: Any, request: Any) -> Any:  # FORWARD
-    from playproof.ceptre.analysis.general import GeneralSpace
-    from playproof.ceptre.analysis.packed import walk_packed
-
-    general = request._replace(afterwards=min(request.afterwards, 100_000))
-    if request.states <= 2000:
-        return GeneralSpace(setting, general).search()
-    small = GeneralSpace(setting, general._replace(states=2000, progress=None)).search()
-    if len(small.order) <= 2000:
-        return small
-    return walk_packed(setting, request) or GeneralSpace(setting, general).search()

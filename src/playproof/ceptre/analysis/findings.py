@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from playproof.base.frames import data_frame
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.endings import Ending
 from playproof.ceptre.analysis.limits import Number
@@ -95,6 +96,25 @@ class Exploration:
         if isinstance(self.ends, Fraction) and _is_short(self.odds.values()):
             result["fractions"] = {pattern: str(odds) for pattern, odds in self.odds.items()}
         return result
+
+    def to_frame(self) -> Any:
+        """Every figure as a row of a pandas DataFrame, with a `measure`, a `name` and a `value`."""
+        singles = {
+            "states": self.states,
+            "dead ends": self.dead_ends,
+            "moves to goal": None if self.moves is None else len(self.moves),
+            "stuck": self.stuck,
+            "ends": self.ends,
+            "expected steps": self.expected_steps,
+        }
+        rows: list[tuple[str, str | None, Number]] = [
+            (measure, None, value) for measure, value in singles.items() if value is not None
+        ]
+        rows += (("odds", *pair) for pair in self.odds.items())
+        rows += (("expected", *pair) for pair in self.expected.items())
+        rows += (("payoff", *pair) for pair in self.payoffs.items())
+        rows += (("group", ", ".join(group.results), group.states) for group in self.groups)
+        return data_frame({"measure": m, "name": name, "value": float(v)} for m, name, v in rows)
 
     def goal_json(self) -> dict[str, Json]:
         """What `explore --goal --json` prints as `goal`."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.files import StrPath
 from playproof.ceptre.analysis.absences import Guard, concerns, guards_of
-from playproof.ceptre.analysis.causes import Causes, Event, as_certificate
+from playproof.ceptre.analysis.events import Event, Events, as_certificate
 from playproof.ceptre.kernel.labels import moves_named
 from playproof.ceptre.kernel.moves import Firing, outcome
 from playproof.ceptre.kernel.position import Setting
@@ -22,7 +22,7 @@ from playproof.ceptre.world import State
 from playproof.proof.certificate import Certificate
 
 
-def constraints(causes: Causes) -> list[set[int]]:
+def constraints(causes: Events) -> list[set[int]]:
     """For each step, earlier ones that it must follow although they are not its causes."""
     after: list[set[int]] = []
     readers: dict[int, list[int]] = {}
@@ -75,7 +75,7 @@ def _guards(setting: Setting, event: Event) -> Iterator[Guard]:
                 yield from guards_of(setting, premise, None, negated=True)
 
 
-def rounds(causes: Causes, steps: Iterable[int] | None = None) -> list[list[int]]:
+def rounds(causes: Events, steps: Iterable[int] | None = None) -> list[list[int]]:
     """The steps in groups, each as early as it can be. Those of a group are concurrent."""
     levels: list[int] = []
     for event, earlier in zip(causes.events, constraints(causes), strict=True):

@@ -7,20 +7,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from playproof.base.words import counted
-from playproof.ceptre.analysis.balance import Balance, Mean, mean_of
 from playproof.ceptre.analysis.tables import show_table
+from playproof.ceptre.analysis.tallies import Mean, Tallies, mean_of
 
 #: One result for each value of a sweep. Without a sweep, the only value is empty.
-Results = Mapping[str, Balance]
+Results = Mapping[str, Tallies]
 
 _ENDINGS = {"quiescent": "ended", "limit": "hit the step limit", "violated": "broke an invariant"}
 _SAMPLES = 7  # steps at which the terminal shows a series
-_CSV_HEADER = ("sweep", "measure", "name", "step", "value", "share", "low", "high")
+COLUMNS = ("measure", "name", "step", "value", "share", "low", "high")
 
 
-def total(results: Results) -> Balance:
+def total(results: Results) -> Tallies:
     """All the runs of a sweep together."""
-    whole = Balance(next(iter(results.values())).seed)
+    whole = Tallies(next(iter(results.values())).seed)
     for balance in results.values():
         whole._add(balance)
     return whole
@@ -40,7 +40,7 @@ def _outcome_table(results: Results) -> list[list[str]]:
     return _with_values(results, rows)
 
 
-def _means(balance: Balance) -> dict[str, Mean]:
+def _means(balance: Tallies) -> dict[str, Mean]:
     return {
         "steps": mean_of(balance.lengths),
         **{f"payoff of {player}": balance.payoff(player) for player in balance.payoffs},
@@ -57,7 +57,7 @@ def _mean_table(results: Results) -> list[list[str]]:
     return _with_values(results, rows)
 
 
-def _summary(balance: Balance) -> str:
+def _summary(balance: Tallies) -> str:
     endings = ", ".join(f"{n:,} {_ENDINGS[how]}" for how, n in balance.endings.most_common())
     return (
         f"{counted(balance.runs, 'run')}: {endings}. "
@@ -66,7 +66,7 @@ def _summary(balance: Balance) -> str:
     )
 
 
-def _remarks(whole: Balance) -> Iterator[str]:
+def _remarks(whole: Tallies) -> Iterator[str]:
     if whole.violation is not None:
         evidence = whole.violation.evidence
         name, count = evidence["violated"].text(), len(evidence["moves"].items())
@@ -77,12 +77,12 @@ def _remarks(whole: Balance) -> Iterator[str]:
         yield f"At {whole.unrestricted:,} turns a strategy allowed no move, and any move was made."
 
 
-def _provenance(whole: Balance) -> str:
+def _provenance(whole: Tallies) -> str:
     why = f" ({whole.engine_reason})" if whole.engine_reason else ""
     return f"Played by the {whole.engine} engine{why}. Seed {whole.seed}."
 
 
-def _rule_table(whole: Balance) -> list[list[str]]:
+def _rule_table(whole: Tallies) -> list[list[str]]:
     rows = [["rule", "firings a run", "in runs"]]
     for rule, count in whole.firings.items():
         if count:
@@ -114,25 +114,26 @@ def as_csv(results: Results) -> str:
     """One row for each figure."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_HEADER)
+    writer.writerow(("sweep", *COLUMNS))
     for value, balance in results.items():
-        for figure in _figures(balance):
+        for figure in figures(balance):
             cells = [_as_cell(cell) for cell in (value, *figure)]
-            writer.writerow(cells + [""] * (len(_CSV_HEADER) - len(cells)))
+            writer.writerow(cells + [""] * (len(COLUMNS) - len(figure)))
     return text.getvalue()
 
 
-def _figures(balance: Balance) -> Iterator[tuple[object, ...]]:
-    yield "runs", "", "", balance.runs
-    yield from (("outcome", pattern, "", *balance.share(pattern)) for pattern in balance.counts)
-    yield from (("ending", how, "", runs) for how, runs in sorted(balance.endings.items()))
-    yield from (("length", "", steps, runs) for steps, runs in sorted(balance.lengths.items()))
-    yield from (("firings", rule, "", count) for rule, count in balance.firings.items())
-    yield from (("coverage", rule, "", balance.coverage[rule]) for rule in balance.firings)
+def figures(balance: Tallies) -> Iterator[tuple[object, ...]]:
+    """Each figure as the first few of the COLUMNS. A cell that does not apply is None."""
+    yield "runs", None, None, balance.runs
+    yield from (("outcome", pattern, None, *balance.share(pattern)) for pattern in balance.counts)
+    yield from (("ending", how, None, runs) for how, runs in sorted(balance.endings.items()))
+    yield from (("length", None, steps, runs) for steps, runs in sorted(balance.lengths.items()))
+    yield from (("firings", rule, None, count) for rule, count in balance.firings.items())
+    yield from (("coverage", rule, None, balance.coverage[rule]) for rule in balance.firings)
     for name, points in balance.series().items():
         yield from (("series", name, *point) for point in points)
     for name, (mean, _, interval) in _means(balance).items():
-        yield "mean", name, "", mean, "", *(interval or ())
+        yield "mean", name, None, mean, None, *(interval or ())
 
 
 def _as_cell(value: object) -> object:
@@ -142,8 +143,13 @@ def _as_cell(value: object) -> object:
     return f"'{value}" if value.lstrip()[:1] in ("=", "+", "-", "@") else value
 
 
-def as_html(results: Results, name: str, settings: Sequence[str] = ()) -> str:
-    """One file with charts. `settings` are sentences that say what the runs were made with."""
+def as_html(
+    results: Results, name: str, settings: Sequence[str] = (), *, as_page: bool = True
+) -> str:
+    """A report with charts: a whole page, or else a part of one.
+
+    `settings` are sentences that say what the runs were made with.
+    """
     # Only this report needs these, and they are slow to load.
     from jinja2 import Environment, StrictUndefined
 
@@ -161,6 +167,7 @@ def as_html(results: Results, name: str, settings: Sequence[str] = ()) -> str:
     )
     template = Path(__file__).with_name("report.html.j2").read_text(encoding="utf-8")
     return environment.from_string(template).render(
+        as_page=as_page,
         name=name,
         summary=_summary(whole),
         provenance=_provenance(whole),

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.frames import data_frame
 from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.advice import Advice, Adviser, Mistake
@@ -141,6 +142,30 @@ class Solution:
         else:
             sides = equilibrium_evidence(self._solved)
         return Certificate.make(values.KIND, problem, {"sides": sides})
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of the first moves, each with its `value` and whether it is `best`.
+
+        With secrets it has every move of the equilibrium instead, with its `odds`.
+        """
+        if isinstance(self._solved, Equilibrium):
+            return data_frame(
+                {"player": player, "seen": ", ".join(seen), "label": label, "odds": float(share)}
+                for player, seen, _, odds in self.decisions()
+                for label, share in odds.items()
+            )
+        return data_frame(
+            {
+                "player": move.player,
+                "label": move.label,
+                "value": None if move.value is None else float(move.value),
+                "best": move.best,
+            }
+            for move in self.advise().moves
+        )
+
+    def __repr__(self) -> str:
+        return f"Solution(player={self.player!r}, value={self.value!r}, states={self.states})"
 
     def to_json(self) -> dict[str, Json]:
         """What `solve --json` prints."""

@@ -1,10 +1,11 @@
 """The starting value that gives a wanted rate of wins."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.frames import data_frame
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.exploration import explore
 from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES, Number
@@ -38,6 +39,18 @@ class Tuning(NamedTuple):
     def bracketed(self) -> bool:
         """Whether the wanted rate lies among those found. If not, a wider sweep may do better."""
         return min(self.rates.values()) <= self.wanted <= max(self.rates.values())
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with each `start`, its `rate` and, if simulated, `low` and `high`."""
+        return data_frame(
+            {
+                "start": value,
+                "rate": float(rate),
+                **dict(zip(("low", "high"), self.intervals.get(value, ()), strict=False)),
+                "nearest": value == self.nearest,
+            }
+            for value, rate in self.rates.items()
+        )
 
     def to_json(self) -> dict[str, Json]:
         """What `tune --json` prints."""

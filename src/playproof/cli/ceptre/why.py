@@ -8,8 +8,8 @@ import click
 from playproof.base.stored import Json
 from playproof.base.writing import check_writable, write_file
 from playproof.ceptre.analysis import drawing, ordering
-from playproof.ceptre.analysis.balance import share_of
 from playproof.ceptre.analysis.causes import Causes, Likeness, random_plays
+from playproof.ceptre.analysis.tallies import share_of
 from playproof.cli.ceptre.options import open_world
 from playproof.cli.common import DONE, REFUTED, finish, json_option, progress, seed_option
 from playproof.play.chance import fresh_seed

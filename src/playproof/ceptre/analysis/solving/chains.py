@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import bicgstab, splu
+from threadpoolctl import threadpool_limits
 
 from playproof.base.budget import check_time
 from playproof.base.errors import LimitReached
@@ -167,7 +168,9 @@ def _solve(matrix: Any, constants: Numbers, is_large: bool) -> Numbers:
     if not is_large:
         return _factor(matrix, constants, "NATURAL")
     if len(constants) > _DIRECT:
-        found = list(takewhile(len, (_iterate(matrix, column) for column in constants.T)))
+        # On a busy machine BLAS's threads wait for each other far longer than they work.
+        with threadpool_limits(1):
+            found = list(takewhile(len, (_iterate(matrix, column) for column in constants.T)))
         if len(found) == constants.shape[1]:
             return np.column_stack(found)
     # SuperLU cannot be interrupted, so it runs in a thread that can be left behind.
