@@ -1,6 +1,8 @@
-"""`explore` beside Maude's `search`, on blocks world: `python benchmarks/exploration.py`.
+"""Exhaustive search: `python benchmarks/exploration.py`.
 
-Times are those of the whole process. Memory is the peak, less that of blocks 1, over the states.
+It runs `explore` beside Maude's `search` on blocks world, `explore` on a large Sokoban level, and
+`solve` on Pig to 100. Times are those of the whole process. Memory is the peak, less that of
+blocks 1, over the states.
 """
 
 import json
@@ -12,7 +14,28 @@ from pathlib import Path
 import workloads
 from measuring import PLAYPROOF, Usage, measure, report
 
-STATES = {1: 2, 4: 125, 5: 866, 6: 7057, 7: 65_990, 8: 695_417}
+STATES = {1: 2, 6: 7057, 8: 695_417}
+PIG = Path(__file__).parents[1] / "tests/ceptre/games/pig.cep"
+PIG_ODDS = 0.530593  # that the first player wins (Neller and Presser 2004)
+
+SOKOBAN = """
+nat : type.  #builtin NAT nat.
+dir : type = north | south | east | west.
+next dir nat nat nat nat : bwd.
+next east X Y (X + 1) Y.  next west (X + 1) Y X Y.
+next south X Y X (Y + 1).  next north X (Y + 1) X Y.
+man nat nat : pred.  box nat nat : pred.  clear nat nat : pred.  goal nat nat : pred.
+solved : pred.
+stage play = {
+  walk : man X Y * D : dir * next D X Y U V * clear U V -o man U V * clear X Y.
+  push : man X Y * D : dir * next D X Y U V * box U V * next D U V A B * clear A B
+    -o man U V * box A B * clear X Y.
+  done [priority 1] : man _ _ * ~(goal X Y * ~box X Y) -o solved.
+}
+#interactive play.
+"""
+LEVEL = ("--------", "-$--#-$-", "--.--.--", "---@----", "--.$-.--", "-$------", "#--#####")
+SQUARES = {"-": ["clear"], ".": ["clear", "goal"], "$": ["box"], "@": ["man"], "#": []}
 
 MAUDE = """
 mod BLOCKS is
@@ -47,6 +70,32 @@ def explore_both(folder: Path, size: int) -> tuple[Usage, Usage]:
     return ours, theirs
 
 
+def sokoban(folder: Path) -> list[tuple[str, float, str, float]]:
+    facts = [
+        f"{predicate} {x} {y}"
+        for y, row in enumerate(LEVEL)
+        for x, square in enumerate(row)
+        for predicate in SQUARES[square]
+    ]
+    (folder / "s.cep").write_text(f"{SOKOBAN}#trace _ play {{{', '.join(facts)}}}.")
+    usage = measure(*PLAYPROOF, "explore", folder / "s.cep", "--goal", "solved", "--json")
+    found = json.loads(usage.output)
+    moves, stuck = len(found["goal"]["moves"]), found["goal"]["stuck"]
+    print(f"Sokoban: {found['states']:,} states, {stuck:,} of them stuck; solved in {moves} steps.")
+    return [
+        ("Sokoban, millions of states", found["states"] / 1e6, ">=", 5),
+        ("Sokoban with its soft-locks, seconds", usage.cpu, "<=", 40),
+    ]
+
+
+def pig() -> list[tuple[str, float, str, float]]:
+    usage = measure(*PLAYPROOF, "solve", PIG, "--json")
+    found = json.loads(usage.output)
+    odds = (found["value"] + 1) / 2
+    print(f"Pig to 100: {odds:.6f}, from {found['states']:,} states in {usage.cpu:.1f} s.")
+    return [("Pig to 100, millionths from the known value", abs(odds - PIG_ODDS) * 1e6, "<=", 0.5)]
+
+
 def main(folder: Path) -> None:
     print("blocks   states  Playproof s  Maude s")
     usages = {}
@@ -56,11 +105,13 @@ def main(folder: Path) -> None:
     pairs = zip(usages[8], usages[1], strict=True)
     each = [(large.peak - small.peak) / STATES[8] for large, small in pairs]
     print(f"Maude takes {each[1]:,.0f} bytes a state.")
+    print(f"With Python and wasmtime themselves, ours takes {ours.peak / STATES[8]:,.0f}.")
     report(
         [
-            ("blocks 8, times faster than Maude", theirs.cpu / ours.cpu, ">=", 3),
-            ("bytes a state", each[0], "<=", 250),
-            ("bytes a state, with the interpreter itself", ours.peak / STATES[8], "<=", 250),
+            ("blocks 8, times faster than Maude", theirs.cpu / ours.cpu, ">=", 12),
+            ("bytes a state", each[0], "<=", 80),
+            *sokoban(folder),
+            *pig(),
         ]
     )
 

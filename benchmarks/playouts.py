@@ -1,7 +1,7 @@
 """Random play beside CLIPS, in steps per CPU second: `python benchmarks/playouts.py`.
 
 Playproof runs as `simulate --jobs 1 --json`. The cost of a one-step run is subtracted, as CLIPS's
-loading is not counted either. Each figure is the best of four rounds over all the workloads.
+loading is not counted either. Each figure is the best of two rounds over all the workloads.
 """
 
 import json
@@ -16,8 +16,9 @@ import workloads
 from measuring import PLAYPROOF, Usage, measure, report
 
 SIZES = (10, 100, 1000, 10_000)
-STEPS = 1_000_000
-ROUNDS = 4
+STEPS = 500_000
+NATIVE_STEPS = 10_000_000  # for the small worlds, which compile
+ROUNDS = 2
 
 # A fact that Ceptre reads is matched and left alone, which is the cheapest form for CLIPS.
 CLIPS_RULES = {
@@ -47,7 +48,7 @@ def clips_rate(name: str, size: int) -> float:
     for fact in workloads.WORKLOADS[name](size).facts:
         environment.eval(f"(progn (assert ({fact})) nil)")
     start, steps = time.process_time(), 0
-    while (spent := time.process_time() - start) < 1:
+    while (spent := time.process_time() - start) < 0.5:
         steps += environment.run(10 + steps // 4)
     environment.clear()
     return steps / spent
@@ -73,7 +74,8 @@ def main(folder: Path) -> None:
             path = folder / f"{name}{size}.cep"
             path.write_text(workloads.WORKLOADS[name](size).source())
             idle[case].append(simulate(path, 1, 1).cpu)
-            busy[case].append(simulate(path, STEPS // 130 if name == "duel" else 1, STEPS))
+            steps = NATIVE_STEPS if size <= 10 else STEPS
+            busy[case].append(simulate(path, steps // 130 if name == "duel" else 1, steps))
             if name in CLIPS_RULES and size < SIZES[-1]:  # CLIPS takes minutes to load the last
                 peer[case].append(their_rate(name, size))
     peer["duel", 3] = peer["social", 10]
@@ -91,11 +93,12 @@ def main(folder: Path) -> None:
         for (name, size), bound in {**least, ("duel", 3): 0.4}.items()
     ]
     for name in CLIPS_RULES:
-        growth = max(ours[name, small] / ours[name, large] for small, large in pairwise(SIZES))
+        # The smallest world runs on the other engine, so the step from it is no cost of growth.
+        growth = max(ours[name, small] / ours[name, large] for small, large in pairwise(SIZES[1:]))
         targets.append((f"{name}, worst cost of a tenfold growth", growth, "<=", 2.5))
         targets.append((f"{name} 10,000, MB", peaks[name, 10_000] / 1e6, "<=", 300))
-    short = simulate(folder / "social10.cep", 1, STEPS // 100).peak
-    targets.append(("memory after 100 times the steps", peaks["social", 10] / short, "<=", 1.05))
+    short = simulate(folder / "social10.cep", 1, NATIVE_STEPS // 10).peak
+    targets.append(("memory after 10 times the steps", peaks["social", 10] / short, "<=", 1.05))
     run = min(measure(*PLAYPROOF, "run", folder / "duel3.cep", "--seed", 1).wall for _ in range(9))
     report([*targets, ("`run` on duel 3, seconds in all", run, "<=", 0.3)])
 

@@ -60,13 +60,15 @@ class Orderer:
 
     def __init__(self, shapes: Mapping[Relation, Shape], recursive: set[str]) -> None:
         self._shapes, self._recursive = shapes, recursive
-        self._orders: dict[tuple[tuple[Condition, ...], Slots], Order] = {}
+        self._orders: dict[tuple[tuple[int, ...], Slots], Order] = {}
         self._needs: dict[int, tuple[Condition, list[Slots], Slots]] = {}
 
     def order(self, conditions: tuple[Condition, ...], known: Slots) -> Order:
-        if (conditions, known) not in self._orders:
-            self._orders[conditions, known] = self._search(conditions, known)
-        return self._orders[conditions, known]
+        # An order holds the very conditions that it was given, so equal ones cannot share it.
+        key = (tuple(map(id, conditions)), known)
+        if key not in self._orders:
+            self._orders[key] = self._search(conditions, known)
+        return self._orders[key]
 
     def sources(self, waiting: Sequence[Condition], slot: int) -> list[Source]:
         """The scans that have the slot in a key."""
