@@ -182,7 +182,8 @@ def test_weights_beyond_32_bits_keep_their_odds():
     world = parse(
         NUMBERS
         + """go : pred.  a : pred.  w nat : pred.
-        stage s = { one [weight N] : go * $w N -o a.  two [weight M] : go * $w N * M == (3 * N) -o (). }
+        stage s = { one [weight N] : go * $w N -o a.
+                    two [weight M] : go * $w N * M == (3 * N) -o (). }
         #trace _ s {go, w 50000000000}."""
     )
     balance = simulate(world, runs=20_000, seed=1, count="a", engine="wasm")
@@ -244,7 +245,8 @@ def test_small_jobs_and_large_worlds_stay_in_python():
     assert "too small" in simulate(load(GAMES / "tictactoe.cep"), runs=20).engine_reason
     walkers = range(400)
     world = parse(
-        f"who : type = {' | '.join(f'w{n}' for n in walkers)}.  at who who : pred.  next who who : pred."
+        f"who : type = {' | '.join(f'w{n}' for n in walkers)}."
+        "at who who : pred.  next who who : pred."
         "stage s = { r : at W R * $next R Q -o at W Q. }  #trace _ s {"
         + ", ".join(f"at w{n} w{n}, next w{n} w{(n + 1) % 400}" for n in walkers)
         + "}."
