@@ -152,7 +152,7 @@ DEFINITION = ("d", "define", "forall x. new(x) <-> p(x) & q", "")
         ("a: p -> q", [("s", "rearrange", "~p | q", "a")], ACCEPTED),
         ("a: ~(p <-> true) | false", [("s", "normalize", "~p", "a")], ACCEPTED),
         ("a: forall x. q | p(x) | r(x)", [("s", "normalize", "q", "a")], "by `normalize`"),
-        ("a: forall x. q", [("s", "normalize", "q", "a")], ACCEPTED),
+        ("a: forall x. q | (p(x) & false)", [("s", "normalize", "q", "a")], ACCEPTED),
         ("a: exists x. p(x)", [("s", "skolemize", "p(c)", "a", "c")], ACCEPTED),
         ("a: exists x. p(x)", [("s", "skolemize", "p(c)", "a", "c", "c")], "is not new"),
         ("a: p", [("a", "normalize", "p", "a")], "its name is taken"),
@@ -316,3 +316,18 @@ def test_a_countermodel_gives_each_connective_its_meaning():
     certificate = catabot.solve(problem).certificate()
     assert certificate.kind == "catabot-deduction-countermodel"
     assert verify(certificate).claim.startswith("`q` does not follow from 2 premises, by")
+
+
+def test_a_cut_makes_a_step_only_where_one_is_needed():
+    derivation = Derivation([[1, 2], [-1, 2], [2], [1, -1]])
+    assert [derivation.cut(*parents, 1) for parents in ((2, 1), (0, 2), (0, 1), (0, 1))] == [
+        2,
+        2,
+        4,
+        4,
+    ]
+    assert (derivation.steps, derivation.graft([0, 1], [Step(0, 1, 1)])) == ([Step(0, 1, 1)], 4)
+    derivation.truncate(0)
+    assert (derivation.steps, derivation.cut(0, 1, 1)) == ([], 4)
+    assert [resolution.is_tautology(each) for each in derivation.clauses[2:4]] == [False, True]
+    assert resolution.in_order([-2, -1, 1]) == [1, -1, -2]

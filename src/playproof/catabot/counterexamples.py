@@ -44,7 +44,10 @@ def of_model(model: Model, formulas: Sequence[Formula]) -> str:
     values = [each for each in model.values.items() if (each[0][0], len(each[0][1])) in functions]
     for name, points in groupby(sorted(values), key=lambda each: each[0][0]):
         parts.append(_some([f"{name}{_arguments(at)} is {value}" for (_, at), value in points]))
-    parts += [_extension(symbol, model) for symbol in predicates if symbol.arity]
+    relations = [symbol for symbol in predicates if symbol.arity]
+    parts += [_extension(symbol, model) for symbol in relations[:_MOST_LISTED]]
+    if len(parts) > _MOST_LISTED:
+        parts[_MOST_LISTED:] = ["and so on"]
     return "; ".join(filter(None, [*parts, of_truth_values(propositions)]))
 
 

@@ -29,9 +29,9 @@ def effort_of(
     return Effort(Budget(seconds), shortest, seed, prover)
 
 
-def overtime(budget: Budget) -> Budget:
+def overtime(budget: Budget, seconds: float = _OVERTIME) -> Budget:
     """Time to turn a proof into moves, even if it was found at the last moment."""
-    return Budget(max(budget.left(), 0) + _OVERTIME)
+    return Budget(max(budget.left(), 0) + seconds)
 
 
 def check_seconds(seconds: float) -> None:

@@ -34,7 +34,8 @@ LEVELS = 8  #: that are on offer, besides those of proposals
 _FEW_LEVELS = 3
 _REMEMBERED = 200  # levels, so that a play that comes late still counts
 _DRAWING_SECONDS = 5.0
-_SHARE_OF_DRAWING = 0.15
+_OVERTIME_FOR_A_LEVEL = 0.7
+_SHARE_OF_DRAWING = 0.2
 
 
 class Contribution(NamedTuple):
@@ -137,11 +138,16 @@ class OpenProblem(ABC, Generic[G]):
             self._work(effort._replace(budget=searching))
             self.seconds += min(searching.seconds, searching.seconds - searching.left())
             self._withdraw_stale()
-            self.draw_levels(overtime(effort.budget))
+            self.draw_levels(effort.budget)
 
     def draw_levels(self, budget: Budget) -> None:
-        """Make up the number of levels on offer, as far as time allows."""
+        """Make up the number of levels on offer, as far as time allows.
+
+        A first level may take a little longer than that, since there should always be one.
+        """
         with suppress(LimitReached):
+            if self.status == "open" and not self._offered:
+                self._draw(overtime(budget, _OVERTIME_FOR_A_LEVEL))
             self._draw_for_proposals(budget)
             while self.status == "open" and self._count_general() < LEVELS and self._draw(budget):
                 budget.check()

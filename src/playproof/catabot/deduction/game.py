@@ -3,6 +3,7 @@
 import re
 from typing import Self
 
+from playproof.base.budget import check_time
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.catabot.deduction.notation import Tray, Words
@@ -31,6 +32,7 @@ class DeductionGame:
         self.goal = len(problem.premises)
         bodies = problem.bodies()
         self.tray = Tray(bodies)
+        check_time()
         pieces = [Line.of(body, (), PREMISE) for body in bodies[:-1]]
         first = Workshop((*pieces, Line.of(bodies[-1], (), None)), (), 0)
         self._start = Turn(first, problem.classical).settled()

@@ -36,7 +36,7 @@ def solve(problem: Sequent, effort: Effort) -> Solution:
     budget = effort.budget
     with budget:
         game = DeductionGame(problem)
-    *premises, conclusion = bodies = problem.bodies()
+        *premises, conclusion = bodies = problem.bodies()
     try:
         if worlds := _countermodel(premises, conclusion, problem.classical, budget):
             evidence = countermodel_certificate(problem, worlds)
@@ -118,6 +118,7 @@ def _search_for(builder: Builder, goal: int, budget: Budget, *, shortest: bool =
     shapes = Shapes(Worlds(1 if classical else _PRUNING_WORLDS, budget))
     room, blueprint = Room(), shapes.of(builder.state.pieces[goal].formula)
     for line in builder.usable(goal).values():
+        budget.check()
         room = room.plus(shapes.of(line.formula))
     if shapes.worlds.separates([body.outline for body in room.bodies], blueprint.outline):
         return False

@@ -19,6 +19,7 @@ class Worlds:
 
     def __init__(self, count: int, budget: Budget) -> None:
         self._circuit = circuit = Circuit(budget)
+        self._budget = budget
         self._worlds = range(count)
         self._sees = {
             (one, other): circuit.TRUE if one in (0, other) else circuit.atom()
@@ -32,6 +33,7 @@ class Worlds:
 
     def literal(self, body: Formula) -> int:
         """The literal that says a body holds in world 0."""
+        self._budget.check()
         return self._values(body)[0]
 
     def separates(self, premises: Iterable[int], goal: int) -> bool:

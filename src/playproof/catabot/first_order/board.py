@@ -3,6 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from playproof.base.budget import check_time
 from playproof.catabot.first_order.moves import UNIFYING, Move
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.equality import equality_axioms
@@ -60,6 +61,7 @@ class Board:
     def __init__(self, form: ClauseForm) -> None:
         self.form = form
         self.givens = [normalized(given.literals) for given in form.givens]
+        check_time()
         self.axioms = equality_axioms(self.givens)
         self.clauses = [*self.givens, *self.axioms]
         literals = [literal for clause in self.givens for literal in clause]

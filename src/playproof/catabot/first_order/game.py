@@ -9,7 +9,7 @@ from playproof.base.stored import Field, Json
 from playproof.catabot.first_order.board import Board, Catabot, State
 from playproof.catabot.first_order.manual import shapes_agree
 from playproof.catabot.first_order.moves import Move, derive
-from playproof.catabot.first_order.options import options
+from playproof.catabot.first_order.options import is_idle_swap, options
 from playproof.catabot.first_order.proof import Refutation
 from playproof.catabot.first_order.usefulness import Aim
 from playproof.catabot.first_order.views import describe
@@ -163,11 +163,14 @@ class FirstOrderGame:
         return [n for n in range(len(state.catabots)) if not self.board.is_reserve(n)]
 
     def offers(self, state: State) -> Iterator[Move]:
-        """The moves that a view lists. The laws of equality only mate, and not with each other."""
+        """The moves that a view lists: the unifying ones, but for those that no win needs."""
         laws = range(len(self.board.givens), len(self.board.clauses))
         for move in self._unifying(state, self._shown(state)[-_MAX_OFFERED:]):
             count = sum(parent in laws for parent in move.parents)
-            if count == 0 or (move.verb == "mate" and count == 1):
+            if move.verb != "swap":
+                if count < len(move.parents):
+                    yield move
+            elif count == 0 and not is_idle_swap(move, state.parents(move)):
                 yield move
 
     def _aim_in_view(self, state: State) -> dict[str, Json]:

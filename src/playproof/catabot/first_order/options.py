@@ -9,7 +9,7 @@ from playproof.catabot.first_order.manual import shapes_agree
 from playproof.catabot.first_order.moves import Move, derive
 from playproof.logic.clauses import Clause
 from playproof.logic.matching import positions
-from playproof.logic.terms import Var, same_symbol
+from playproof.logic.terms import Var, same_symbol, variables
 
 
 @lru_cache(maxsize=2**16)  # each view of a play asks again about all its earlier catabots
@@ -44,3 +44,14 @@ def _candidates(verb: str, parents: Sequence[Clause], at_tanks: bool) -> Iterato
                     else (isinstance(side, Var) or same_symbol(old, side))
                 ):
                     yield a, pan, b, *path
+
+
+def is_idle_swap(move: Move, parents: Sequence[Clause]) -> bool:
+    """Whether a swap only wraps a stack in further bricks, or swaps a pan for itself."""
+    balance, pan, block, *path = move.details
+    sides = parents[0][balance].args
+    old, new = sides[pan], sides[1 - pan]
+    if isinstance(old, Var) and old.name in variables([new]):
+        return True
+    itself = move.parents[0] == move.parents[1] and (block, path) == (balance, [pan])
+    return itself and set(variables([new])) <= set(variables([old]))

@@ -73,7 +73,7 @@ class Pool:
         before = set(self.kept)
         for number in candidates:
             clause = self.state.catabots[number].clause
-            if size(clause) <= MAX_SIZE and is_news(clause, self.known()):
+            if number >= self.first and size(clause) <= MAX_SIZE and is_news(clause, self.known()):
                 new = Profile.of(clause)
                 self.kept = {
                     n: old

@@ -24,6 +24,7 @@ from playproof.logic.clauses import Clause
 from playproof.logic.problems import Problem
 
 _SHARE_OF_SEARCH = 0.75  # the rest of the time is for making levels
+_OVERTIME = 0.5  # seconds, to finish cutting a proof
 
 
 def open_problem(problem: Problem, seed: int) -> OpenFirstOrder:
@@ -56,13 +57,13 @@ def split(problem: Problem, effort: Effort) -> Split | Solution:
             return without_proof(problem, found)
     work = _opened(game, lemmas, effort.seed)
     work.seconds = effort.budget.seconds - max(effort.budget.left(), 0)
-    work.draw_levels(overtime(effort.budget))
+    work.draw_levels(effort.budget)
     return work.as_split()
 
 
 def split_win(game: FirstOrderGame, won: State, effort: Effort) -> Split:
     """The levels that are cut from a win of the whole problem."""
-    cutter = Cutter(game.board.givens, effort.seed, overtime(effort.budget))
+    cutter = Cutter(game.board.givens, effort.seed, overtime(effort.budget, _OVERTIME))
     return _finished(game, cutter, cutter.cut(game.board, won, range(len(game.board.givens))))
 
 
@@ -90,7 +91,7 @@ def _with_lemmas(
 
 class _Planner:
     def __init__(self, game: FirstOrderGame, effort: Effort) -> None:
-        self.cutter = Cutter(game.board.givens, effort.seed, overtime(effort.budget))
+        self.cutter = Cutter(game.board.givens, effort.seed, overtime(effort.budget, _OVERTIME))
         givens = game.board.form.givens
         self.goals = [number for number, given in enumerate(givens) if given.goal]
         self._premises = [number for number, given in enumerate(givens) if not given.goal]

@@ -3,7 +3,6 @@
 from importlib import import_module
 
 from playproof.base.errors import PlayproofError
-from playproof.base.files import StrPath
 from playproof.proof.certificate import Certificate
 
 _CHECKERS = {
@@ -22,8 +21,3 @@ def check(certificate: Certificate) -> str:
         raise PlayproofError(f"unknown kind of certificate {certificate.kind[:60]!r}")
     checker = import_module(f"playproof.catabot.kernel.{_CHECKERS[certificate.kind]}")
     return str(checker.check(certificate))
-
-
-def concerns(certificate: Certificate, path: StrPath) -> bool:
-    """FORWARD to catabot.against."""
-    return bool(import_module("playproof.catabot.against").concerns(certificate, path))

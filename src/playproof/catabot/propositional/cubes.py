@@ -1,7 +1,7 @@
 """Cases that are cut as work goes on, as in cube and conquer. A cube is a case's assumptions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, KeysView, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -13,7 +13,7 @@ from playproof.proof.resolution import Clause, in_order
 
 MAX_CUBES = 5000  #: of one goal; after that, cases are searched for longer and no longer cut
 
-_ONE_AT_A_TIME = 40  # clauses; in a larger core, all units are assumed at once
+_LAST_FEW = 12  # literals of a chain of units are assumed one at a time, and the others at once
 
 Cube = tuple[int, ...]
 
@@ -72,17 +72,17 @@ class Chooser:
             for literal in clause:
                 self._holders[literal].append(clause)
 
-    def implied(self, assumptions: Iterable[int]) -> set[int]:
-        true = {*assumptions, *self._units}
-        waiting = sorted(true)
+    def implied(self, assumptions: Iterable[int]) -> KeysView[int]:
+        """The literals that unit propagation makes true, in the order that it finds them."""
+        true = dict.fromkeys([*assumptions, *self._units])
+        waiting = list(true)
         while waiting:
             for clause in self._holders[-waiting.pop()]:
-                if true.isdisjoint(clause):
-                    free = [literal for literal in clause if -literal not in true]
-                    if len(free) == 1:
-                        true.add(free[0])
-                        waiting.append(free[0])
-        return true
+                free = [literal for literal in clause if -literal not in true]
+                if len(free) == 1 and free[0] not in true:
+                    true[free[0]] = None
+                    waiting.append(free[0])
+        return true.keys()
 
     def atom(self, assumptions: Sequence[int]) -> int:
         false = frozenset(-literal for literal in self.implied(assumptions))
@@ -93,10 +93,10 @@ def smallest_core(known: Pool, assumptions: Sequence[int], budget: Budget) -> Po
     """The contradiction in a refutable case. Its units are assumed until it fits or has none."""
     core = core_of(assuming_false(known, frozenset(-literal for literal in assumptions)), budget)
     while not fits(core.values()):
-        units = [literal for clause in core.values() if len(clause) == 1 for literal in clause]
-        if not units:
+        implied = list(Chooser(core).implied(()))
+        if not implied:
             break
-        lone = [literal for literal in units if -literal not in units]
-        assumed = lone if len(core) > _ONE_AT_A_TIME and lone else units[:1]
-        core = core_of(assuming_false(core, frozenset(-literal for literal in assumed)), budget)
+        count = max(1, len(implied) - _LAST_FEW)
+        false = frozenset(-literal for literal in implied[:count])
+        core = core_of(assuming_false(core, false), budget)
     return core

@@ -7,7 +7,7 @@ from functools import partial
 
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import LimitReached, PlayproofError
-from playproof.catabot.effort import Effort, overtime
+from playproof.catabot.effort import Effort
 from playproof.catabot.open_problems import MACHINE
 from playproof.catabot.propositional.cases import by_cases
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
@@ -46,13 +46,13 @@ def split(
         if (model := find_model(game.problem.clauses, budget)) is not None:
             return game.satisfied_by(model)
         name, cutter, root = _Planner(game, lemmas, effort.seed).best(method, budget)
-        cutter.budget = overtime(effort.budget)
+        cutter.budget = effort.budget
         return Split(game.kind, name, cutter.levels(), Recipe(game, cutter.tasks, root).to_json())
     work = OpenPropositional(game, effort.seed)
     for lemma in lemmas:
         work.add_proposal(lemma, MACHINE)
     work.seconds = budget.seconds
-    work.draw_levels(overtime(effort.budget))
+    work.draw_levels(effort.budget)
     return work.solution if work.status == "satisfiable" else work.as_split()
 
 

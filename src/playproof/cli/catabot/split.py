@@ -38,7 +38,7 @@ _STORED_PROOF = re.compile(r'\s*\{.*?"format"\s*:\s*"playproof-(?:certificate|pl
 _METHODS = {
     "cases": "by cases, which owe nothing to a machine's proof",
     "lemmas": "by lemmas",
-    "open": "as an open problem, since the machine found no proof",
+    "open": "as an open problem, since no proof was found and cut in time",
 }
 
 

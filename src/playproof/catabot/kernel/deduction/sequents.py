@@ -6,6 +6,7 @@ implications, and `true` is `false -> false`.
 
 from typing import NamedTuple, Self
 
+from playproof.base.budget import check_time
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.base.words import counted
@@ -90,6 +91,7 @@ class Sequent(NamedTuple):
         named = [(quoted(name), formula) for name, formula in self.premises]
         named.append(("the conclusion", self.conclusion))
         for name, formula in named:
+            check_time()
             if too_large(formula):
                 raise PlayproofError(
                     f"{name} is too large for natural deduction, whose limits are "

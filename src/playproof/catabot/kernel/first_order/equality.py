@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from playproof.base.budget import check_time
 from playproof.catabot.kernel.first_order.inferences import resolve
 from playproof.logic.clauses import Clause, Literal, arguments, normalized
 from playproof.logic.formulas import EQUALS
@@ -46,6 +47,7 @@ def equality_axioms(clauses: Iterable[Clause]) -> dict[Clause, str]:
         (function_congruence, functions(arguments(literals))),
     ):
         for symbol in symbols:
+            check_time()
             for place in range(symbol.arity):
                 axioms.setdefault(congruence(symbol, place), "congruence")
     return axioms
