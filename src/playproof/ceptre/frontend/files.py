@@ -3,6 +3,7 @@
 import json
 import os
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from playproof.base.errors import Diagnostic, InputError, PlayproofError
@@ -18,6 +19,8 @@ from playproof.ceptre.kernel.syntax import Node, Place, Report
 MAX_INCLUDE_DEPTH = 50
 
 _EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")
+
+_Read = Callable[[str], Source]
 
 
 class _Piece(NamedTuple):
@@ -43,6 +46,12 @@ class Assembly(Source):
         index = bisect_right(self._starts, offset) - 1
         piece = self._pieces[index]
         return piece.file, piece.at + offset - self._starts[index]
+
+    def offset(self, file: Source, at: int) -> int:
+        """Where an offset in one of the files lies in the whole."""
+        pairs = zip(self._starts, self._pieces, strict=True)
+        start, piece = [(s, p) for s, p in pairs if p.file is file and p.at <= at][-1]
+        return start + min(at - piece.at, len(piece.text))
 
     def locate(self, offset: int) -> tuple[int, int]:
         file, at = self.origin(offset)
@@ -80,25 +89,25 @@ def read_source(path: StrPath) -> Source:
     return with_includes(imported(Source.read(name)))
 
 
-def with_includes(source: Source) -> Source:
+def with_includes(source: Source, read: _Read = Source.read) -> Source:
     """A text with each `#include` filled in. Its name is taken for the path of its file."""
-    pieces = _pieces(source, {os.path.realpath(source.name)}, 0)
+    pieces = _pieces(source, read, {os.path.realpath(source.name)}, 0)
     return Assembly(pieces, source.name) if len(pieces) > 1 else source
 
 
-def _pieces(source: Source, seen: set[str], depth: int) -> list[_Piece]:
+def _pieces(source: Source, read: _Read, seen: set[str], depth: int) -> list[_Piece]:
     """A file's text, with the text of each file that is not yet `seen` in place of its name."""
     pieces, done = [], 0
     tokens = tokenize(Report(source)) if "#include" in source.text else []
     for word, name, period in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if (word.text, name.kind, period.kind) == ("#include", "string", "."):
             pieces.append(_Piece(source.text[done : word.at], source, done))
-            pieces += _included(source, name, seen, depth)
+            pieces += _included(source, name, read, seen, depth)
             done = period.end
     return [*pieces, _Piece(source.text[done:], source, done)]
 
 
-def _included(source: Source, name: Node, seen: set[str], depth: int) -> list[_Piece]:
+def _included(source: Source, name: Node, read: _Read, seen: set[str], depth: int) -> list[_Piece]:
     place = Place(source, name.at, name.end)
     path = os.path.join(os.path.dirname(source.name), json.loads(name.text))
     if not os.path.isfile(path):
@@ -108,7 +117,7 @@ def _included(source: Source, name: Node, seen: set[str], depth: int) -> list[_P
     if depth == MAX_INCLUDE_DEPTH:
         raise place.fault("deep include", limit=MAX_INCLUDE_DEPTH)
     seen.add(os.path.realpath(path))
-    pieces = _pieces(Source.read(path), seen, depth + 1)
+    pieces = _pieces(read(path), read, seen, depth + 1)
     # The line break ends a comment that the file may close with.
     return [*pieces[:-1], pieces[-1]._replace(text=pieces[-1].text + "\n")]
 
