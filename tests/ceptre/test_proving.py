@@ -227,9 +227,7 @@ def test_unknown_says_what_each_method_did(monkeypatch):
     [finding] = prove(parse(program(rules, "n 0"), never="b"), max_states=50).findings
     assert finding.verdict == "unknown"
     search, counts, induction, plays = finding.reasons
-    assert search.startswith(
-        "a search looked at 50 states without a violation, and the limit of 50"
-    )
+    assert search == "a search met no violation before the limit of 50 states was reached"
     assert counts.startswith("counting facts cannot rule it out")
     assert induction == "induction with Z3 could not show that `far` keeps it"
     assert plays == "300 random plays of up to 10 steps found no violation"

@@ -92,8 +92,8 @@ class _Prover:
             self._share("counts", self._reason, 0.5, searched)
         self._share("counts", self._reason, 0.25, self._open())
         # A search gives a certificate and Z3 does not, so the search goes first.
-        self._search(min(states, _SOME_STATES), 0.25)
-        self._share("induction", self._induct, 0.5, self._open())
+        self._search(min(states, _SOME_STATES), 0.2)
+        self._share("induction", self._induct, 0.65, self._open())
         self._share("plays", self._play, 0.15, self._open())
         self._share("counts", self._reason, 0.35, self._open())
         self._search(states, 0.6)

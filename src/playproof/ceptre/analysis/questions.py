@@ -49,8 +49,9 @@ class Question:
             self.proved(None, f"by visiting all {states}, too many for `verify` to check")
         elif positions > self.states:
             self.states = positions
-            nearest = counted(looked_at, "state")
-            self.tried["search"] = f"a search looked at {nearest} without a violation, and {limit}"
+            # A limit on the states gives its own count.
+            extent = "" if "states" in limit else f" in {counted(looked_at, 'state')}"
+            self.tried["search"] = f"a search met no violation{extent} before {limit}"
 
     def conclude(self) -> Finding:
         finding, limit = self.finding, self.setting.trace.limit
@@ -117,7 +118,8 @@ def search_signature(question: Question, grammar: Grammar, states: int, seconds:
     except OutOfTime:
         limit = "the time limit was reached"
     except LimitReached as error:
-        limit = str(error)
+        question.tried["search"] = _stopped(error)
+        return
     question.searched(seen, quiet, seen - quiet, limit)
 
 

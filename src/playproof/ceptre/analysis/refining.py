@@ -95,10 +95,13 @@ class Refiner:
         yield adding((), tested)
         looked_at = [name for rule in blamed for name in _predicates(all_premises(rule))]
         linked = [argument for rule in blamed for argument in _linked(rule, old.arguments)]
-        yield adding([*looked_at, STAGE], filter(self._is_finite, linked))
+        # Each finite argument multiplies the places, so a predicate gets only one at first.
+        first = dict(sorted(filter(self._is_finite, linked), reverse=True))
+        numbers = [argument for argument in linked if not self._is_finite(argument)]
+        yield adding([*looked_at, STAGE], [*first.items(), *numbers])
+        yield adding((), linked)
         tested = [a for rule in blamed for a in _tested(list(all_premises(rule)), _atoms(rule))]
         yield adding((), filter(self._is_finite, tested))
-        yield adding((), linked)
         yield adding((), tested)
 
     def _is_finite(self, argument: Argument) -> bool:
