@@ -41,7 +41,7 @@ def helped_by(problem: AnyProblem, paths: Sequence[StrPath], seed: int) -> OpenP
     work, folder = open_problem(problem, seed=seed), None
     for path in map(Path, paths):
         home = path if path.is_dir() else path.parent
-        if path.is_dir() or (_is_open_split(home) and _level_played(path) is not None):
+        if path.is_dir() or ((home / SPLIT_FILE).is_file() and _level_played(path) is not None):
             if folder is None:
                 work, folder = _work_in(home, work), home.resolve()
             elif folder != home.resolve():
@@ -53,10 +53,6 @@ def helped_by(problem: AnyProblem, paths: Sequence[StrPath], seed: int) -> OpenP
             except IllegalMove as error:
                 raise PlayproofError(f"{file}: {error}") from None
     return work
-
-
-def _is_open_split(folder: Path) -> bool:
-    return (folder / SPLIT_FILE).is_file() and read_split(folder).method == METHOD
 
 
 def _work_in(folder: Path, fresh: OpenProblem[Any]) -> OpenProblem[Any]:

@@ -19,6 +19,10 @@ class Proof(Protocol):
     def length(self) -> int:
         """How many scored moves it takes."""
 
+    @property
+    def settles(self) -> bool:
+        """Whether it proves its problem. The win of a level that asks only for a lemma does not."""
+
     def text(self) -> str:
         """Numbered steps, in the problem's own names."""
 

@@ -37,6 +37,8 @@ def needed_steps(lines: Sequence[Line], root: int, premises: int) -> list[Step]:
 class DeductionProof:
     """Steps that are checked to prove a sequent. Raises InvalidCertificate if they do not."""
 
+    settles = True
+
     def __init__(self, problem: Sequent, steps: Iterable[Step]) -> None:
         self.problem = problem
         self.steps = list(steps)

@@ -14,13 +14,14 @@ _WIDEST = 60  # a longer formula pushes only its own reason to the right
 
 
 class Refutation:
-    """The catabots that a bare head descends from."""
+    """The catabots that a bare head descends from, or the catabot that meets a level's aim."""
 
     def __init__(self, board: Board, state: State, winner: int) -> None:
         self.form = board.form
         self._board = board
         self._state = state
         self._used = state.ancestry(winner)
+        self.settles = not state.catabots[winner].clause
 
     @property
     def length(self) -> int:
@@ -30,7 +31,7 @@ class Refutation:
         return self._state.moves_to_win(len(self._board.clauses))
 
     def _need_bare_head(self) -> None:
-        if self._state.catabots[self._used[-1]].clause:
+        if not self.settles:
             raise PlayproofError("this play breeds a useful catabot, but refutes nothing by itself")
 
     def certificate(self) -> Certificate:

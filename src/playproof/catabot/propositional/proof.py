@@ -19,6 +19,8 @@ def mating(step: Step) -> str:
 class ResolutionProof:
     """A checked refutation, without unused steps. In print, clauses count from 1, as in LRAT."""
 
+    settles = True
+
     def __init__(self, problem: Cnf, steps: Iterable[Step]) -> None:
         self.problem = problem
         self._derivation = Derivation(problem.clauses, steps)

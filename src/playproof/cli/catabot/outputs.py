@@ -79,6 +79,8 @@ class Outputs(NamedTuple):
 
     def shown(self, proof: Proof, summary: str) -> str:
         """For people: the summary, after the proof if that is short."""
+        if not proof.settles:
+            summary = f"A useful catabot is bred in {counted(proof.length, 'step')}."
         if proof.length <= _SHORT_PROOF:
             return f"{proof.text()}\n\n{summary}"
         return summary if any(self) else f"{summary} `--text OUT` writes it out."
@@ -94,9 +96,13 @@ def save_play(game: AnyGame, proof: Proof, path: str) -> None:
     play.save(path)
 
 
+def status_of(proof: Proof) -> str:
+    return "proved" if proof.settles else "bred"
+
+
 def result_of(solution: Solution) -> dict[str, Json]:
     return {
-        "status": solution.status,
+        "status": status_of(solution.proof) if solution.proof else solution.status,
         "steps": solution.steps,
         "optimal": solution.optimal,
         "lower_bound": solution.lower_bound if solution.proof else None,
