@@ -105,7 +105,8 @@ class Solution:
             return
         for side in (0, 1):
             for found, odds in solved.decisions(side):
-                view = as_seen(solved.form.game.positions[found.example.state], found.player)
+                example, _ = solved.form.menus[found.player, found.memory]
+                view = as_seen(solved.form.game.positions[example.state], found.player)
                 seen = list(_told(self._lineup.setting, solved.form.recall(found.memory)))
                 facts = signature.show_facts(view.facts)
                 yield Decision(self._players[found.player], seen, facts, odds)

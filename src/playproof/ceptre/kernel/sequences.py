@@ -11,50 +11,28 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.errors import LimitReached
 from playproof.base.stored import Field
 from playproof.ceptre.kernel.games import Game, Option, Turn
-from playproof.ceptre.kernel.players import Observation, observe, player_names
+from playproof.ceptre.kernel.players import Observation, observe
 
 MAX_NODES = 2_000_000
 
-#: For each of a side's information sets, the odds of each of its labels.
-Behaviour = Sequence[Sequence[Fraction]]
-
-
-class Trail(NamedTuple):
-    """A play, from its last step backwards."""
-
-    state: int
-    label: str
-    before: "Trail | None"
-
-    def backwards(self) -> Iterator["Trail"]:
-        trail: Trail | None = self
-        while trail is not None:
-            yield trail
-            trail = trail.before
-
-    def labels(self) -> list[str]:
-        return [trail.label for trail in self.backwards()][-2::-1]
-
 
 class InformationSet(NamedTuple):
-    """Its labels lead from the sequence `parent` to the sequences from `first` on."""
+    """A player's turn: what they have observed, their side's sequence so far, and their menu."""
 
     player: int
     memory: int
-    labels: list[str]
     parent: int
-    first: int
-    example: Trail
+    labels: tuple[str, ...]
 
 
-class _Node(NamedTuple):
+class Node(NamedTuple):
     """Plays that agree in all of this have the same future, so they are followed as one."""
 
     state: int
-    memories: tuple[int, ...]  # for each player, a number for all that they have observed
+    memories: tuple[int, ...]  # for each player
     sequences: tuple[int, ...]  # for each side
 
 
@@ -63,103 +41,53 @@ class SequenceForm:
 
     def __init__(self, game: Game, most: int = MAX_NODES) -> None:
         self.game = game
-        self.sets: tuple[list[InformationSet], list[InformationSet]] = ([], [])
-        #: How many sequences each side has.
-        self.sizes = [1, 1]
+        #: For each side: its information sets, each with the sequences that its labels lead to.
+        self.sets: tuple[dict[InformationSet, range], ...] = ({}, {})
+        self.sizes = [1, 1]  # how many sequences each side has
         #: For a sequence of each side: the rewards of the plays that end so, by chance's odds.
         self.rewards: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+        #: A memory is a number for an earlier memory and one more observation. 0 is none.
+        self.memories: dict[tuple[int, Observation], int] = {}
         self.nodes = 0
-        # Memory N is item N - 1: the memory before it, and one more observation.
-        self._memories: list[tuple[int, Observation]] = []
-        self._memory_numbers: dict[tuple[int, Observation], int] = {}
-        self._observed: dict[tuple[int, str], list[Observation]] = {}
-        self._sets: dict[tuple[int, int, int], InformationSet] = {}
-        self._menus: dict[tuple[int, int], InformationSet] = {}
-        self._players = range(len(game.question.setting.program.players))
-        self._walk(most)
-
-    def _walk(self, most: int) -> None:
-        start = _Node(0, (0,) * len(self._players), (0, 0))
-        layer, trails = {start: Fraction(1)}, {start: Trail(0, "", None)}
-        met: set[int] = set()
+        layer = {Node(0, (0,) * len(game.question.setting.program.players), (0, 0)): Fraction(1)}
         while layer:
             self.nodes += len(layer)
-            following: dict[_Node, Fraction] = defaultdict(Fraction)
-            onward: dict[_Node, Trail] = {}
+            following: dict[Node, Fraction] = defaultdict(Fraction)
             for node, odds in layer.items():
-                if node.state in met:
-                    _require_no_cycle(trails[node])
-                for label, share, after in self._steps(node, odds, trails[node]):
-                    following[after] += odds * share
-                    onward.setdefault(after, Trail(after.state, label, trails[node]))
+                if not (turns := list(self.turns(node))):
+                    reward = game.question.reward(game.positions[node.state])
+                    self.rewards[node.sequences] += odds * reward
+                for turn in turns:
+                    for option in turn.options:
+                        following[self.after(node, turn, option)] += odds * turn.odds * option.odds
                 if self.nodes + len(following) > most:
                     raise LimitReached(f"the limit of {most:,} states was reached")
-            met.update(node.state for node in layer)
-            layer, trails = following, onward
+            layer = following
 
-    def _steps(
-        self, node: _Node, odds: Fraction, trail: Trail
-    ) -> Iterator[tuple[str, Fraction, _Node]]:
-        game = self.game
-        turns = list(game.turns(node.state, lambda owner: self.recall(node.memories[owner or 0])))
-        if not turns:
-            self.rewards[node.sequences] += odds * game.question.reward(game.positions[node.state])
-        for turn in turns:
-            for option in turn.options:
-                sequences = list(node.sequences)
-                if turn.chooser is not None:
-                    side = int(turn.chooser != game.question.player)
-                    found = self._information_set(node, turn, turn.chooser, side, trail)
-                    sequences[side] = found.first + found.labels.index(option.label)
-                state = game.after(node.state, option)
-                after = _Node(state, self._remember(node, option), tuple(sequences))
-                yield option.label, turn.odds * option.odds, after
+    def turns(self, node: Node) -> Iterator[Turn]:
+        return self.game.turns(node.state)
 
-    def _information_set(
-        self, node: _Node, turn: Turn, player: int, side: int, trail: Trail
-    ) -> InformationSet:
-        memory, parent = node.memories[player], node.sequences[side]
-        labels = sorted(option.label for option in turn.options)
-        if (player, memory, parent) not in self._sets:
-            new = InformationSet(player, memory, labels, parent, self.sizes[side], trail)
-            self._sets[player, memory, parent] = new
-            self.sets[side].append(new)
-            self.sizes[side] += len(labels)
-        found = self._sets[player, memory, parent]
-        alike = self._menus.setdefault((player, memory), found)
-        if alike.labels != labels:
-            name = player_names(self.game.question.setting.program)[player]
-            raise PlayproofError(
-                f"the menu leaks a secret: two plays look alike to `{name}`, and offer different "
-                f"moves\n{_offer(alike.example, alike.labels)}\n{_offer(trail, labels)}"
-            )
-        return found
-
-    def _remember(self, node: _Node, option: Option) -> tuple[int, ...]:
-        key = node.state, option.label
-        if key not in self._observed:
-            position = self.game.positions[self.game.after(node.state, option)]
-            self._observed[key] = [observe(position, option.firing, p) for p in self._players]
+    def after(self, node: Node, turn: Turn, option: Option) -> Node:
+        state, sequences = self.game.after(node.state, option), list(node.sequences)
+        if (player := turn.chooser) is not None:
+            side = int(player != self.game.question.player)
+            labels = tuple(sorted(each.label for each in turn.options))
+            found = InformationSet(player, node.memories[player], sequences[side], labels)
+            if found not in self.sets[side]:
+                self.sets[side][found] = range(self.sizes[side], self.sizes[side] + len(labels))
+                self.sizes[side] += len(labels)
+            sequences[side] = self.sets[side][found][labels.index(option.label)]
         memories = []
-        for pair in zip(node.memories, self._observed[key], strict=True):
-            if pair not in self._memory_numbers:
-                self._memories.append(pair)
-                self._memory_numbers[pair] = len(self._memories)
-            memories.append(self._memory_numbers[pair])
-        return tuple(memories)
+        for player, memory in enumerate(node.memories):
+            seen = observe(self.game.positions[state], option.firing, player)
+            memories.append(self.memories.setdefault((memory, seen), len(self.memories) + 1))
+        return Node(state, tuple(memories), tuple(sequences))
 
-    def recall(self, memory: int) -> list[Observation]:
-        """The observations that a memory stands for, one for each step."""
-        observations = []
-        while memory:
-            memory, observation = self._memories[memory - 1]
-            observations.append(observation)
-        return observations[::-1]
+    def gains(self, side: int, other: Sequence[Sequence[Fraction]]) -> list[Fraction]:
+        """What each of a side's sequences wins, if its later choices are best.
 
-    def gains(self, side: int, other: Behaviour) -> list[Fraction]:
-        """What each of a side's sequences wins against `other`, if its later choices are best.
-
-        The gain of sequence 0 is thus that of a best reply.
+        `other` has the odds of each label of each of the opponent's information sets. The gain of
+        sequence 0 is that of a best reply.
         """
         plan = [Fraction(1)]
         for found, odds in zip(self.sets[1 - side], other, strict=True):
@@ -167,8 +95,8 @@ class SequenceForm:
         gains = [Fraction(0)] * self.sizes[side]
         for sequences, reward in self.rewards.items():
             gains[sequences[side]] += (-reward if side else reward) * plan[sequences[1 - side]]
-        for found in reversed(self.sets[side]):
-            gains[found.parent] += max(gains[found.first : found.first + len(found.labels)])
+        for found, choices in reversed(self.sets[side].items()):
+            gains[found.parent] += max(gains[choice] for choice in choices)
         return gains
 
     def check_guarantee(self, side: int, evidence: Field) -> Fraction:
@@ -180,15 +108,3 @@ class SequenceForm:
                 raise row.error("must have no negative weight, and one above 0")
             behaviour.append([Fraction(weight, sum(weights)) for weight in weights])
         return -self.gains(1 - side, behaviour)[0]
-
-
-def _require_no_cycle(trail: Trail) -> None:
-    if sum(step.state == trail.state for step in trail.backwards()) > 1:
-        raise LimitReached(
-            "a game with secrets can be solved only if every play ends, and this play comes back "
-            f"to an earlier state: {', '.join(trail.labels())}"
-        )
-
-
-def _offer(trail: Trail, labels: Sequence[str]) -> str:
-    return f"  after: {', '.join(trail.labels())}\n    moves: {', '.join(labels)}"

@@ -4,17 +4,18 @@ This is the method of Koller, Megiddo and von Stengel. The solver works in float
 are then turned into fractions, and a best reply to each side's shows how far from exact they are.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
-from playproof.ceptre.kernel.games import Game, Question, Situation
+from playproof.ceptre.analysis.solving.views import ViewTree
+from playproof.ceptre.kernel.games import Question, Situation
 from playproof.ceptre.kernel.players import Observation
 from playproof.ceptre.kernel.position import QUIESCE
-from playproof.ceptre.kernel.sequences import MAX_NODES, InformationSet, SequenceForm
+from playproof.ceptre.kernel.sequences import InformationSet
 from playproof.solvers.lp import Program, Row
 
 Behaviour = list[list[Fraction]]
@@ -24,26 +25,12 @@ _NEGLIGIBLE = 1e-10
 _LARGEST_GAP = Fraction(1, 10**7)
 
 
-class _CountingGame(Game):
-    """Also counts each side's turns."""
-
-    def __init__(self, question: Question) -> None:
-        super().__init__(question)
-        self.side_turns: Counter[int | None] = Counter()
-
-    def side_of(self, turn: Situation) -> int | None:
-        side = super().side_of(turn)
-        self.side_turns[side] += 1
-        return side
-
-
 class Equilibrium:
     """Solves a question. The value for its player is at least `low` and at most `high`."""
 
     def __init__(self, question: Question, max_states: int) -> None:
         self.question = question
-        self._game = _CountingGame(question)
-        self.form = form = SequenceForm(self._game, min(max_states, MAX_NODES))
+        self.form = form = ViewTree(question, max_states)
         self.states = form.nodes
         self.engine = "python", "a game with secrets is searched play by play"
         #: For each side, the odds of each label of each of its information sets.
@@ -67,7 +54,7 @@ class Equilibrium:
 
     def side_turns(self) -> list[int]:
         """For each of the question's sides, how many of its turns play can reach."""
-        return [self._game.side_turns[side] for side in range(len(self.question.sides))]
+        return [self.form.side_turns[side] for side in range(len(self.question.sides))]
 
     def _plan(self, side: int) -> list[float]:
         """The odds of each of a side's sequences that make the opponent's best reply least.
@@ -84,17 +71,17 @@ class Equilibrium:
         for sequences, reward in form.rewards.items():
             if reward:
                 replies[sequences[other]][sequences[side]] = float(reward / scale) * (2 * side - 1)
-        for number, found in enumerate(form.sets[other]):
+        for number, (found, choices) in enumerate(form.sets[other].items()):
             plus, minus = values + 2 * number, values + 2 * number + 1
             replies[found.parent] |= {plus: -1, minus: 1}
-            for sequence in _sequences(found):
+            for sequence in choices:
                 replies[sequence] |= {plus: 1, minus: -1}
         # No column may be negative, so the last one holds the value plus more than any loss.
         replies[0][whole] = 1
         offset = float(sum(map(abs, form.rewards.values())) / scale)
         rows: list[Row] = [({0: 1}, 1), (replies[0], offset), *((row, 0) for row in replies[1:])]
-        for found in form.sets[side]:
-            rows.append(({found.parent: -1, **dict.fromkeys(_sequences(found), 1)}, 0))
+        for found, choices in form.sets[side].items():
+            rows.append(({found.parent: -1, **dict.fromkeys(choices, 1)}, 0))
         optimum = Program(whole + 1, rows).maximise([whole], Budget(None))
         if optimum is None:
             raise LimitReached("some odds are too small for floating point")
@@ -103,7 +90,7 @@ class Equilibrium:
     def _rounded(self, side: int, plan: Sequence[float]) -> Behaviour:
         """The plan as fractions. A turn that the side's own choices avoid gets no odds yet."""
         candidates = [
-            [_odds([plan[s] for s in _sequences(found)], limit) for found in self.form.sets[side]]
+            [_odds([plan[s] for s in choices], limit) for choices in self.form.sets[side].values()]
             for limit in _DENOMINATORS
         ]
         return min(
@@ -121,7 +108,9 @@ class Equilibrium:
             if not odds:
                 ranks = [
                     (gains[sequence], label != QUIESCE)
-                    for sequence, label in zip(_sequences(found), found.labels, strict=True)
+                    for sequence, label in zip(
+                        self.form.sets[side][found], found.labels, strict=True
+                    )
                 ]
                 odds += _surely(ranks.index(max(ranks)), len(ranks))
 
@@ -172,10 +161,6 @@ class Equilibrium:
         for rule, taken in shares.items():
             if rule in contested:
                 yield rule, max(taken) == 0, min(taken) == 1
-
-
-def _sequences(found: InformationSet) -> range:
-    return range(found.first, found.first + len(found.labels))
 
 
 def _odds(weights: Sequence[float], denominator: int) -> list[Fraction]:
