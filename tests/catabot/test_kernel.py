@@ -316,18 +316,3 @@ def test_a_countermodel_gives_each_connective_its_meaning():
     certificate = catabot.solve(problem).certificate()
     assert certificate.kind == "catabot-deduction-countermodel"
     assert verify(certificate).claim.startswith("`q` does not follow from 2 premises, by")
-
-
-def test_a_cut_makes_a_step_only_where_one_is_needed():
-    derivation = Derivation([[1, 2], [-1, 2], [2], [1, -1]])
-    assert [derivation.cut(*parents, 1) for parents in ((2, 1), (0, 2), (0, 1), (0, 1))] == [
-        2,
-        2,
-        4,
-        4,
-    ]
-    assert (derivation.steps, derivation.graft([0, 1], [Step(0, 1, 1)])) == ([Step(0, 1, 1)], 4)
-    derivation.truncate(0)
-    assert (derivation.steps, derivation.cut(0, 1, 1)) == ([], 4)
-    assert [resolution.is_tautology(each) for each in derivation.clauses[2:4]] == [False, True]
-    assert resolution.in_order([-2, -1, 1]) == [1, -1, -2]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from playproof import catabot
 from playproof.base.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
 from playproof.play.history import Play
-from playproof.proof.resolution import Derivation
+from playproof.proof.resolution import Step
+from playproof.solvers.drafts import Draft, in_order, is_tautology
 from playproof.solvers.rup import UnprovedLemma, rebuild
 from playproof.verify import verify
 from tests.catabot import naive, oracle
@@ -223,7 +224,7 @@ def test_any_drup_text_gives_a_refutation_or_is_refused(clauses, lemmas):
             good.append(lemma)
     for proof in (lemmas, good):
         try:
-            assert Derivation(clauses, rebuild(clauses, proof)).root()
+            assert Draft(clauses, rebuild(clauses, proof)).root()
         except UnprovedLemma:
             assert [] not in proof
 
@@ -236,3 +237,18 @@ def test_a_view_lists_the_same_moves_whatever_was_viewed_before(clauses, random)
         if random.random() < 0.8:
             assert play.game.view(play.state)["moves"] == moves
         play.move(random.choice(moves)) if moves and random.random() < 0.8 else play.undo()
+
+
+def test_a_cut_makes_a_step_only_where_one_is_needed():
+    derivation = Draft([[1, 2], [-1, 2], [2], [1, -1]])
+    assert [derivation.cut(*parents, 1) for parents in ((2, 1), (0, 2), (0, 1), (0, 1))] == [
+        2,
+        2,
+        4,
+        4,
+    ]
+    assert (derivation.steps, derivation.graft([0, 1], [Step(0, 1, 1)])) == ([Step(0, 1, 1)], 4)
+    derivation.truncate(0)
+    assert (derivation.steps, derivation.cut(0, 1, 1)) == ([], 4)
+    assert [is_tautology(each) for each in derivation.clauses[2:4]] == [False, True]
+    assert in_order([-2, -1, 1]) == [1, -1, -2]

@@ -9,7 +9,8 @@ from playproof.base.budget import Budget
 from playproof.base.stored import Field, Json
 from playproof.catabot.propositional.cases import busiest, core_of
 from playproof.catabot.propositional.cutting import Pool, assuming_false, fits
-from playproof.proof.resolution import Clause, in_order
+from playproof.proof.resolution import Clause
+from playproof.solvers.drafts import in_order
 
 MAX_CUBES = 5000  #: of one goal; after that, cases are searched for longer and no longer cut
 

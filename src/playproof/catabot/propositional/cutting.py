@@ -11,7 +11,8 @@ from playproof.catabot.records import Level
 from playproof.catabot.shortest.search import polish
 from playproof.logic.cnf import Cnf
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step, in_order
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import in_order
 from playproof.solvers.refutation import decide
 
 MAX_CATABOTS = 12

@@ -13,7 +13,8 @@ from playproof.catabot.records import Solution
 from playproof.catabot.trail import Trail
 from playproof.catabot.words import MOVES_IN_VIEW, listed_moves, number, piece
 from playproof.logic.cnf import Cnf
-from playproof.proof.resolution import Clause, Step, in_order, resolve
+from playproof.proof.resolution import Clause, Step, resolve
+from playproof.solvers.drafts import in_order
 
 
 class Room(NamedTuple):

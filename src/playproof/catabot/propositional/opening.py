@@ -26,7 +26,8 @@ from playproof.catabot.protocols import AnyGame
 from playproof.catabot.records import Level, Solution
 from playproof.catabot.replaying import replay
 from playproof.logic.cnf import Cnf
-from playproof.proof.resolution import Clause, Step, in_order
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import in_order
 from playproof.solvers.refutation import Assuming
 
 _SHARE_OF_THE_WHOLE = 0.35  # of the time; the rest goes to cases

@@ -8,7 +8,8 @@ from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field, Json
 from playproof.catabot.open_problems import MACHINE, within_limits
 from playproof.catabot.propositional.cutting import assuming_false
-from playproof.proof.resolution import Clause, Derivation, Step, is_tautology
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import Draft, is_tautology
 from playproof.solvers.refutation import decide
 
 MAX_WIDTH = 150  #: literals in a clause of the pool
@@ -18,7 +19,7 @@ class Pool:
     """`kept` are the clauses worth keeping. The derivation's others are only their ancestors."""
 
     def __init__(self, inputs: Sequence[Sequence[int]]) -> None:
-        self.derivation = Derivation(inputs)
+        self.derivation = Draft(inputs)
         self.makers: list[str] = []  #: of each step
         self.kept: list[int] = []
         self._inputs = list(self.derivation.clauses)

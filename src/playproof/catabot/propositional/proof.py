@@ -8,7 +8,8 @@ from playproof.catabot.kernel.propositional import MODEL, REFUTATION, steps_of
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
-from playproof.proof.resolution import Derivation, Step, in_order
+from playproof.proof.resolution import Step
+from playproof.solvers.drafts import Draft, in_order
 from playproof.solvers.lrat import write_lrat
 
 
@@ -23,10 +24,10 @@ class ResolutionProof:
 
     def __init__(self, problem: Cnf, steps: Iterable[Step]) -> None:
         self.problem = problem
-        self._derivation = Derivation(problem.clauses, steps)
+        self._derivation = Draft(problem.clauses, steps)
         needed = self._derivation.refutation()
         if needed != self._derivation.steps:
-            self._derivation = Derivation(problem.clauses, needed)
+            self._derivation = Draft(problem.clauses, needed)
 
     @property
     def steps(self) -> list[Step]:

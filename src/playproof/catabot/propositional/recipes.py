@@ -14,7 +14,8 @@ from playproof.base.stored import Field, Json
 from playproof.catabot.propositional.formulas import from_setup
 from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.proof import ResolutionProof
-from playproof.proof.resolution import Derivation, Step
+from playproof.proof.resolution import Step
+from playproof.solvers.drafts import Draft
 
 
 class Use(NamedTuple):
@@ -44,7 +45,7 @@ class Recipe(NamedTuple):
 
     def join(self, plays: Mapping[str, Sequence[Step]]) -> tuple[ResolutionProof, Counter[str]]:
         """A play may prove more than was planned. Steps whose pivot has gone are then skipped."""
-        derivation = Derivation(self.game.problem.clauses)
+        derivation = Draft(self.game.problem.clauses)
         places, makers = list(range(derivation.inputs)), list[str]()
         try:
             for task in self.tasks:

@@ -8,7 +8,7 @@ from playproof.catabot.propositional.game import Room
 from playproof.catabot.words import piece, standing
 from playproof.play.history import Play
 from playproof.play.terminal import Command, Screen
-from playproof.proof.resolution import in_order
+from playproof.solvers.drafts import in_order
 
 _MOST_SHOWN = 300
 

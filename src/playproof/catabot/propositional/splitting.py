@@ -22,7 +22,8 @@ from playproof.catabot.replaying import won_state
 from playproof.catabot.shortest.exact import strongest
 from playproof.catabot.shortest.local import regularise
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step, is_tautology
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import is_tautology
 from playproof.solvers.refutation import find_model
 
 MAX_CASES = 10_000

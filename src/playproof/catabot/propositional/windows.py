@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
 from playproof.catabot.shortest.search import another_refutation, polish
-from playproof.proof.resolution import Clause, Derivation, Step
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import Draft
 
 _WORK = 20_000  # steps of proofs to build, and again to look over, in search of a short one
 _MOST_PROOFS = 20
@@ -24,7 +25,7 @@ def by_lemmas(cutter: Cutter, pool: Pool) -> int:
 
 def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Step]) -> int:
     """As `by_lemmas`, from a given refutation. It may hold no tautology."""
-    proof = Derivation(pool.values(), steps)
+    proof = Draft(pool.values(), steps)
     parts = dict(enumerate(pool))
     for lemma, leaves in _windows(proof):
         window = {parts[leaf]: proof.clauses[leaf] for leaf in sorted(leaves)}
@@ -41,7 +42,7 @@ def _short_refutation(clauses: Sequence[Clause], cutter: Cutter) -> list[Step]:
     return polish(clauses, best, min(_MOST_TRIES, 5 * repeats), cutter.chance)
 
 
-def _windows(proof: Derivation) -> list[tuple[int, frozenset[int]]]:
+def _windows(proof: Draft) -> list[tuple[int, frozenset[int]]]:
     """Each lemma, in order, with the leaves of its window."""
     uses = Counter(parent for step in proof.steps for parent in step[:2])
     leaves: dict[int, frozenset[int]] = {}

@@ -14,7 +14,8 @@ from collections.abc import Sequence
 
 from playproof.base.budget import Budget
 from playproof.catabot.shortest.covers import Covers
-from playproof.proof.resolution import Clause, Step, is_tautology
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import is_tautology
 
 
 def strongest(clauses: Sequence[Clause]) -> list[int]:

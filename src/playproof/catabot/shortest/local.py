@@ -8,7 +8,8 @@ that only this clause needs get a random price, so that shared lemmas both appea
 from collections.abc import Sequence
 
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Derivation, Step, is_tautology
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import Draft, is_tautology
 
 _SMALL = 60  # steps; such a proof is soon at a local optimum, and may get worse to leave it
 _WINDOW = 7  # atoms, in a larger proof
@@ -35,7 +36,7 @@ def regularise(inputs: Sequence[Clause], steps: Sequence[Step]) -> list[Step]:
             if parent >= count:
                 below = literals | {literal}
                 safe[parent] = safe[parent] & below if parent in safe else below
-    derivation, places = Derivation(inputs), list(range(count))
+    derivation, places = Draft(inputs), list(range(count))
     for number, (left, right, pivot) in enumerate(steps, count):
         skipped = number in bypass
         places.append(
@@ -54,13 +55,13 @@ class Shortener:
         self._inputs = inputs
         self._usable = [n for n, clause in enumerate(inputs) if not is_tautology(clause)]
         self._chance = chance
-        self._proof = Derivation(inputs, steps)
+        self._proof = Draft(inputs, steps)
 
     def offer(self, steps: list[Step]) -> None:
         """Go on from another refutation, unless it is longer."""
         slack = len(steps) <= min(_SMALL, len(self.best) + 2) and self._chance.below(8) == 0
         if len(steps) <= len(self._proof.steps) + slack:
-            self._proof = Derivation(self._inputs, steps)
+            self._proof = Draft(self._inputs, steps)
             if len(steps) < len(self.best):
                 self.best = steps
 

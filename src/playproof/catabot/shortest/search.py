@@ -9,7 +9,8 @@ from playproof.base.errors import LimitReached
 from playproof.catabot.shortest.exact import ExactSearch, strongest
 from playproof.catabot.shortest.local import Shortener, regularise
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Derivation, Step
+from playproof.proof.resolution import Clause, Step
+from playproof.solvers.drafts import Draft
 from playproof.solvers.refutation import decide
 
 _SMALL = 40  # clauses, and steps of the first proof
@@ -52,7 +53,7 @@ def renumbered(
     clauses: Sequence[Clause], chosen: Sequence[int], steps: Iterable[Step]
 ) -> list[Step]:
     """A refutation of the chosen clauses, as one of all the clauses."""
-    derivation = Derivation(clauses)
+    derivation = Draft(clauses)
     return derivation.steps_to(derivation.graft(chosen, steps))
 
 

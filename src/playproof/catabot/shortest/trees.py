@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Derivation
+from playproof.solvers.drafts import Draft
 
 MAX_ATOMS = 9
 
@@ -37,7 +37,7 @@ class Trees:
     """Derivations by cases on `atoms`, from priced clauses whose other literals count as false."""
 
     def __init__(
-        self, derivation: Derivation, atoms: Sequence[int], prices: Mapping[int, float]
+        self, derivation: Draft, atoms: Sequence[int], prices: Mapping[int, float]
     ) -> None:
         self._derivation = derivation
         self._atoms = atoms
