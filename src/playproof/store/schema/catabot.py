@@ -1,4 +1,4 @@
-"""Problems with their background jobs, contests, and derived rules."""
+"""Problems with their background jobs and proposals, contests, and derived rules."""
 
 from sqlalchemy import Boolean, Column, Double, Integer, Table, Text
 
@@ -36,6 +36,15 @@ jobs = Table(
     required("held_until", Double),
 )
 
+# A lemma or a split into cases that was asked for in a play of an open problem.
+proposals = numbered(
+    "proposals",
+    part_of("play", index=True),
+    required("form", Text),  # `lemma` or `cases`
+    required("blocks", JsonText),
+    required("waiting", Boolean),  # until the open problem has taken it in
+)
+
 contests = numbered(
     "contests",
     required("name", Text),
@@ -44,6 +53,8 @@ contests = numbered(
     required("starts", Double),
     required("ends", Double),
     required("hints", Boolean),
+    required("formulas", Boolean, default=False),  # whether they are shown beside the pieces
+    required("proofs", Boolean, default=False),  # whether a winner may read their proof
 )
 
 entries = Table(
@@ -51,6 +62,7 @@ entries = Table(
     metadata,
     part_of("contest", primary_key=True),
     part_of("player", primary_key=True, index=True),
+    Column("name", Text),  # in this contest alone; without it, the player's own
 )
 
 contest_levels = Table(
@@ -68,4 +80,6 @@ derived_rules = numbered(
     required("name", Text),
     required("rule", JsonText),
     required("example", JsonText),
+    required("useful", Integer, default=0, index=True),  # how often it has added to a pool
+    required("forgotten", Boolean, default=False),  # by its author, though others still have it
 )

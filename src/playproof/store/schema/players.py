@@ -26,3 +26,8 @@ transfers = Table(
     required("hash", Text, unique=True),
     required("expires", Double),
 )
+
+# Codes that sign a player in again after signing out. Unlike a transfer's, they last.
+return_keys = numbered(
+    "return_keys", part_of("player", index=True), required("hash", Text, unique=True)
+)

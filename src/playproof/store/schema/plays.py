@@ -25,6 +25,7 @@ levels = numbered(
     Column("best_player_id", Integer, ForeignKey("players.id", ondelete="SET NULL"), index=True),
     required("best_hinted", Boolean, default=False),
     required("share", Integer, default=0),  # the steps that its play gives its problem's proof
+    required("withdrawn", Boolean, default=False),  # its open problem no longer needs it
     Index("ix_levels_queue", "queue", "difficulty"),
 )
 
@@ -45,6 +46,10 @@ plays = numbered(
     Column("steps", Integer),
     Column("length", Integer),
     Column("moves", JsonText),
+    # In an open problem: the actions that its pool has had, and what its proof owes to this play.
+    required("pooled", Integer, default=0),
+    required("share", Integer, default=0),
+    required("proposed", Boolean, default=False),
     Index("ix_plays_player_id", "player_id", "board", "level_id"),
 )
 

@@ -14,6 +14,7 @@ playtests = numbered(
     required("show_state", Boolean),
     required("open", Boolean),
     required("created", Double),
+    Column("computer", JsonText),  # each player whom the computer plays, and how
 )
 
 playtest_plays = numbered(
@@ -37,4 +38,6 @@ questions = Table(
     required("claim", Text),
     required("caveat", Text),
     required("bridge", JsonText),
+    # A digest of the rules, the trace and the depth. In older rows it is NULL until first listed.
+    Column("subject", JsonText),
 )
