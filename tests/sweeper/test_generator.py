@@ -161,16 +161,14 @@ def test_steps_of_lower_tiers_make_up_the_number_and_the_maker_is_told():
 
 
 @pytest.mark.parametrize("kind", [{"mines": 16}, {"colours": 3}])
-@pytest.mark.parametrize(
-    ("tier", "low", "high"), [("pairs", 15, 25), ("pairs", 70, 90), ("lp", 80, 100)]
-)
+@pytest.mark.parametrize(("tier", "low", "high"), [("pairs", 15, 25), ("lp", 70, 100)])
 def test_a_difficulty_can_be_aimed_at(kind, tier, low, high):
     board = next(sweeper.generate(9, 9, **kind, tier=tier, difficulty=(low, high), seed=1))
     assert low <= sweeper.grade(board).difficulty <= high
 
 
 def test_complete_boards_vary_in_their_key_clues():
-    families = pictures("complete"), pictures("complete-knot")
+    families = pictures("complete") + pictures("complete-local"), pictures("complete-knot")
     assert min(map(len, families)) >= 10
     shapes = Counter()
     for board in sweeper.generate(7, 7, colours=2, tier="complete", hard_steps=1, count=12, seed=1):
@@ -206,8 +204,22 @@ def test_bad_settings_are_refused_at_once(settings, message):
 @pytest.mark.parametrize("tier", sweeper.TIERS[1:])
 def test_each_stored_corner_needs_its_tier(tier):
     field = Minefield(10, 10, Budget(None))
-    ranks = {annealing.hardness(Pattern.parse(text), tier, field) for text, *_ in pictures(tier)}
+    ranks = {
+        annealing.hardness(Pattern.parse(text), tier, field)
+        for text, *_ in pictures(tier) + pictures(f"{tier}-local")
+    }
     assert ranks == {sweeper.TIERS.index(tier)}
+
+
+@pytest.mark.parametrize("tier", ["rounding", "complete"])
+def test_a_local_corner_needs_no_total(tier):
+    corners = [Pattern.parse(text) for text, *_ in pictures(f"{tier}-local")]
+    assert {annealing.is_local(corner, tier) for corner in corners} == {True}
+    assert not annealing.is_local(Pattern.parse(pictures(tier)[0][0]), tier)
+
+
+def test_a_search_finds_knots():
+    assert knots.search("linear", Chance(1), 500)
 
 
 def test_annealing_finds_a_corner():

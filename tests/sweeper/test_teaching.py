@@ -132,3 +132,12 @@ def test_a_loss_by_a_guess_says_so():
     lost = sweeper.explain_loss(game, game.apply(game.start(), "paint 0 0 safe"))
     assert lost.sentence().endswith("so this was a guess.")
     assert [clue.at for clue in lost.clues] == [1]
+
+
+def test_a_notebook_gets_pictures_and_frames():
+    position, board = sweeper.parse("2 A C / x B 2"), LESSONS["mines"].exercises[1].board()
+    assert position._repr_svg_() == sweeper.to_svg(position)
+    assert board._repr_svg_() == sweeper.to_svg(board.position())
+    rows = sweeper.solve(position).to_frame().to_dict("records")
+    assert rows == [{"row": 0, "column": 2, "left": "mine", "forced": True}]
+    assert sweeper.grade(board).to_frame()["clues"][0] == 2

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import filterfalse, product
 from typing import Self
 
@@ -12,6 +13,8 @@ from playproof.sweeper.clue import Clue, frozen
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, MINE, SAFE, Cell, Grid
 from playproof.sweeper.kernel.constraint import clue_order
 from playproof.sweeper.rules.counts import NUMBER, TOTAL
+
+_LARGEST_SHOWN = 10_000  # tiles
 
 
 class FalseClue(PlayproofError):
@@ -71,6 +74,9 @@ class Position:
         shown = _by_tile(self.grid, self.clues, self.candidates)
         seen = (clue.rule.seen(clue, self._covered, shown.get) for clue in self.clues)
         object.__setattr__(self, "clues", _in_order(seen))
+
+    def _repr_svg_(self) -> str | None:
+        return _notebook_picture(self)
 
     def _covered(self, tile: int) -> bool:
         return IS_OPEN[self.candidates[tile]]
@@ -151,6 +157,9 @@ class Board:
                 claim = clue.rule.describe(clue, self.grid)
                 message = f"the clue at {clue.where(self.grid)} is wrong: it is false that {claim}"
                 raise FalseClue(message, clue)
+
+    def _repr_svg_(self) -> str | None:
+        return _notebook_picture(self)
 
     @classmethod
     def classic(
@@ -255,6 +264,15 @@ class Board:
 
 
 Puzzle = Position | Board
+
+
+def _notebook_picture(puzzle: Puzzle) -> str | None:
+    """What a player sees, unless it is too large for a notebook to show."""
+    if puzzle.grid.size > _LARGEST_SHOWN:
+        return None
+    # Drawing builds on this module, so it can only be loaded when a notebook asks.
+    picture: str = import_module("playproof.sweeper.drawing.svg").to_svg(puzzle)
+    return picture
 
 
 def mine_total(grid: Grid, mines: int) -> Clue:

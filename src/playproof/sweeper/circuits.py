@@ -14,7 +14,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import NamedTuple
 
-from playproof.base.budget import Budget
+from playproof.base.budget import Budget, check_time
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source, did_you_mean
 from playproof.base.words import listed
@@ -167,6 +167,7 @@ class _Drawing:
                 f"this circuit needs a board of more than {MAX_SIDE} tiles a side, "
                 f"or {MAX_TILES:,} in all"
             )
+        check_time()
         for r, row in enumerate(block.split("/"), self._row * _SIDE):
             self.signs |= {(r, c): s for c, s in enumerate(row, column * _SIDE) if s != "."}
 
@@ -181,7 +182,8 @@ class _Drawing:
         source = self._columns[abs(signal)]
         between = range(source + 1, target)
         clear = [column for column in between if column not in self._columns.values()]
-        self._stamp(_TAP[(len(between) - len(clear) + (signal < 0)) % 2], source)
+        flips = len(between) - len(clear) + (1 if signal < 0 else 0)  # each crossing negates
+        self._stamp(_TAP[flips % 2], source)
         for column in clear:
             self._stamp(_ACROSS, column)
         self._stamp(end, target)
@@ -191,7 +193,8 @@ class _Drawing:
 def compile_circuit(source: Source | str) -> Reduction:
     """A position that has a solution exactly if some inputs make every output true.
 
-    It is true minesweeper: other tiles beside an unknown one are mines, and the rest have numbers.
+    `source` is the circuit's text, in the ISCAS `.bench` format. The position is true minesweeper:
+    other tiles beside an unknown one are mines, and the rest have numbers.
     """
     netlist = _Netlist(Source(source) if isinstance(source, str) else source)
     signs = _Drawing(netlist).signs

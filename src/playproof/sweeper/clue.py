@@ -152,12 +152,14 @@ class Rule(Meaning):
         places = {"tile": grid.size, "row": grid.height, "column": grid.width, "board": 1}[on]
         if not 0 <= at < places:
             raise PlayproofError(f"there is no {on} {at}: they run from 0 to {places - 1}")
-        if self.takes_colour == ("always" if colour is None else "never"):
-            raise PlayproofError(f"{self.name} takes {'a' if colour is None else 'no'} colour")
+        if colour is None and self.takes_colour == "always":
+            raise PlayproofError(f"{self.name} takes a colour")
+        if colour is not None and self.takes_colour == "never":
+            raise PlayproofError(f"{self.name} takes no colour")
         if colour is not None and not 0 <= colour < len(grid.palette):
             raise PlayproofError(f"there is no colour {colour}")
-        if self.takes_number == (number is None):
-            raise PlayproofError(f"{self.name} takes {'a' if number is None else 'no'} number")
+        if self.takes_number != (number is not None):
+            raise PlayproofError(f"{self.name} takes {'a' if self.takes_number else 'no'} number")
         clue = Clue(self, on, at, frozen(self.scope(grid, on, at, number)), colour, number)
         if number is not None and not 0 <= number <= self.most(len(clue.scope)):
             raise PlayproofError(self.too_many(clue, grid))

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
+from playproof.base.frames import data_frame
 from playproof.base.words import listed
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
@@ -90,6 +91,22 @@ class Deductions:
         with Budget(self._seconds) as budget:
             lost = self.position.candidates[tile] & ~left
             return _steps_behind(Reasoner(self.position, budget), self.tier, tile, lost)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each cell that was narrowed.
+
+        Its columns are `row`, `column`, the colours `left`, and whether the cell is `forced`.
+        """
+        grid = self.position.grid
+        return data_frame(
+            {
+                "row": tile // grid.width,
+                "column": tile % grid.width,
+                "left": " or ".join(grid.names(mask)),
+                "forced": not IS_OPEN[mask],
+            }
+            for tile, mask in self._left
+        )
 
     def certificate(self) -> Certificate:
         """Every step with its evidence, for `verify`."""
@@ -232,7 +249,11 @@ class Ambiguity(NamedTuple):
 
 
 def ambiguity(puzzle: Puzzle, cell: Cell, *, seconds: float | None = None) -> Ambiguity | None:
-    """Why a cell is not forced, or None if it is (or if there is no solution at all)."""
+    """Two solutions that differ on a cell, which show that it is not forced.
+
+    Gives None if it is forced, or if there is no solution at all. Raises LimitReached after
+    `seconds`.
+    """
     position, budget = visible(puzzle), Budget(seconds)
     anything = position.grid.anything
     first = find_solution(position, cell, anything, budget)

@@ -1,9 +1,11 @@
 """How much logic a whole board needs."""
 
 from functools import cached_property
+from typing import Any
 
 from playproof.base.budget import Budget
 from playproof.base.errors import PlayproofError
+from playproof.base.frames import data_frame
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.deductions import ambiguity
@@ -58,6 +60,18 @@ class Grade:
                 explained.append(explain(stage.step, reasoner))
         return explained, score(path)
 
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each of the `steps`.
+
+        Its columns are the `grade` played at, the step's own `tier`, its number of `clues`, and
+        its `text`.
+        """
+        return data_frame(
+            {"grade": tier, "tier": step.tier, "clues": len(step.clues), "text": step.sentence()}
+            for tier, steps in self.steps.items()
+            for step in steps
+        )
+
     def certificate(self) -> Certificate:
         """The whole play. If it gets stuck, two solutions of the position where it does."""
         if self.stuck is not None:
@@ -85,8 +99,19 @@ def grade(puzzle: Puzzle, *, seconds: float | None = None) -> Grade:
 
     Raises LimitReached after `seconds`.
     """
-    # A higher tier goes on from where a lower one stopped: knowing more never hides a step.
-    budget, surveyor = Budget(seconds), Surveyor()
+    with Budget(seconds) as budget:
+        ends = _ends(puzzle, budget)
+    broken = next((end for end in ends.values() if end.contradictory), None)
+    tiers = tuple(tier for tier, end in ends.items() if end.finished)
+    return Grade(puzzle, tiers, broken or list(ends.values())[-1], seconds)
+
+
+def _ends(puzzle: Puzzle, budget: Budget) -> dict[str, Reasoner]:
+    """Where each tier stops, up to those that finish.
+
+    A higher tier goes on from where a lower one stopped: knowing more never hides a step.
+    """
+    surveyor = Surveyor()
     ends: dict[str, Reasoner] = {}
     for tier in TIERS:
         below = within(tier)[:-1]
@@ -94,7 +119,5 @@ def grade(puzzle: Puzzle, *, seconds: float | None = None) -> Grade:
             break
         known = bytes(ends[below[-1]].candidates) if below else None
         ends[tier] = Reasoner(puzzle, budget, candidates=known, surveyor=surveyor)
-        last = ends[tier].run(within(tier))
-    broken = next((end for end in ends.values() if end.contradictory), None)
-    tiers = tuple(tier for tier, end in ends.items() if end.finished)
-    return Grade(puzzle, tiers, broken or last, seconds)
+        ends[tier].run(within(tier))
+    return ends

@@ -11,8 +11,9 @@ def colour_rows(grid: Grid, colours: bytes) -> list[list[str]]:
 
 
 def view_of(position: Position, *, marks: bytes | None = None) -> dict[str, Json]:
-    """`tiles` is rows of `{colour, not, label}`. A covered tile's colour is null.
+    """A position as JSON, for a page to draw. `marks` is the player's, as in `State.marks`.
 
+    `tiles` is rows of `{colour, not, label}`. A covered tile's colour is null.
     `not` lists the colours that the position, or the player's marks, exclude from a covered tile.
     """
     grid = position.grid

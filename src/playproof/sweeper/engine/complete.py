@@ -6,10 +6,11 @@ from contextlib import suppress
 from playproof.solvers.sat import Sat
 from playproof.sweeper.engine.counting import Layouts, TooTangled
 from playproof.sweeper.engine.scene import Masks, Scene, Step, masks_of
-from playproof.sweeper.grid import MEMBERS, MINE
+from playproof.sweeper.grid import MEMBERS, MINE, SAFE
 from playproof.sweeper.kernel.cnf import Cnf
 
 _GLANCE = 300  # conflicts spent on a candidate that a linear program can also judge
+_OPPOSITE = {SAFE: 1 << MINE, MINE: 1 << SAFE}
 QUICK_STATES = 20_000  # beyond this, SAT is faster than counting
 
 
@@ -20,6 +21,7 @@ class _Encoding(Cnf):
         super().__init__(scene.candidates)
         self.limits: list[tuple[Sequence[int], int]] = []
         for clue in scene.clues.values():
+            scene.budget.check()
             self.add(clue)
 
     def long_count(self, literals: list[int], count: int) -> None:
@@ -47,6 +49,7 @@ def _unused_by_sat(scene: Scene, *, glance: bool) -> tuple[Masks | None, bool]:
     At a glance, a candidate that is hard to judge is listed too.
     """
     cnf, sure = _Encoding(scene), True
+    scene.budget.check()
     waiting = [
         (group, colour, {cnf.literal(tile, colour) for tile in group})
         for group, colour in scene.choices()
@@ -100,7 +103,7 @@ def _settle(scene: Scene, *, glance: bool) -> Masks | None:
     with suppress(TooTangled):
         if layouts := _layouts(scene):
             values = layouts.forced()
-            found = None if values is None else {t: 2 >> value for t, value in values.items()}
+            found = None if values is None else {t: _OPPOSITE[value] for t, value in values.items()}
             return scene.notes.setdefault("unused", found)
     found, sure = _unused_by_sat(scene, glance=glance)
     return scene.notes.setdefault("unused", found) if sure else found

@@ -21,6 +21,7 @@ SURVEYS: Mapping[str, Survey] = {
     "complete": complete.survey,
 }
 
+_CLUES_BETWEEN_CHECKS = 1024
 _MEMO_SCENES, _MEMO_BYTES = 20_000, 1 << 26
 
 
@@ -84,6 +85,8 @@ class Reasoner:
         self._queued: set[int] = set()
         self._slow: set[int] = set()
         for index in range(len(puzzle.clues)) if clues is None else clues:
+            if index % _CLUES_BETWEEN_CHECKS == 0:
+                budget.check()
             clue = puzzle.clues[index]
             if clue.on == "tile" and IS_OPEN[self.candidates[clue.at]]:
                 self._covered[clue.at] = index
@@ -105,10 +108,11 @@ class Reasoner:
         self._wake([index])
 
     def _wake(self, indexes: Iterable[int]) -> None:
+        quick, slow = self._queues
         for index in indexes:
             if index not in self._queued and index in self._live:
                 self._queued.add(index)
-                self._queues[index in self._slow].append(index)
+                (slow if index in self._slow else quick).append(index)
 
     def remove(self, removed: Mapping[int, int]) -> None:
         for tile, mask in removed.items():
@@ -125,8 +129,7 @@ class Reasoner:
             index = (quick or slow).popleft()
             self._queued.remove(index)
             clue = self._live[index]
-            if index in self._slow:
-                self._budget.check()
+            self._budget.check()
             if isinstance(clue.rule, CountRule):
                 equation = Equation.of(index, clue, self.candidates)
                 step = basic.count_step(equation, clue, self.candidates)

@@ -61,7 +61,7 @@ class _Lister:
         paths: dict[int, list[tuple[tuple[int, int], ...]]] = defaultdict(list, {ROOT: [()]})
         for source, target, place, colour in diagram.edges:
             tile = clue.scope[place]
-            choice = ((tile, colour),) * IS_OPEN[candidates[tile]]
+            choice = ((tile, colour),) if IS_OPEN[candidates[tile]] else ()
             paths[target] += [path + choice for path in paths[source]]
             if len(paths[target]) > limit:
                 raise TooTangled(f"one clue has more than {limit:,} solutions to count")

@@ -9,7 +9,7 @@ from base64 import b32decode, b32encode
 from binascii import crc_hqx
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, pairwise, product, zip_longest
+from itertools import accumulate, pairwise, product
 
 from playproof.base.errors import PlayproofError
 from playproof.sweeper.board import Board
@@ -58,8 +58,8 @@ def _packs(base: int) -> dict[tuple[int, ...], str]:
 def _colours(grid: Grid, solution: bytes) -> str:
     base = len(grid.palette)
     group, _ = _PACKING[base]
-    packs = zip_longest(*[iter(solution)] * group, fillvalue=0)
-    return "".join(map(_packs(base).__getitem__, packs))
+    padded, bits = solution + bytes(-len(solution) % group), _packs(base)
+    return "".join(bits[tuple(padded[at : at + group])] for at in range(0, len(padded), group))
 
 
 def format_code(board: Board) -> str:

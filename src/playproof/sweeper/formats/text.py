@@ -166,7 +166,9 @@ class _Reader:
         if len(rest) <= count:
             raise PlayproofError("a clue needs a place and a rule, as in `row 0: count red 2`")
         place = [self._number(word, "a row or column") for word in rest[:count]]
-        at = self._grid.tile((place[0], place[1])) if on == "tile" else sum(place)
+        at = place[0] if place else 0
+        if on == "tile":
+            at = self._grid.tile((place[0], place[1]))
         name, *values = rest[count:]
         with pointing_at(self._source, name):
             rule = rule_named(name.text)

@@ -21,7 +21,7 @@ from playproof.sweeper.engine.reasoner import SURVEYS
 from playproof.sweeper.generator.minefield import Minefield
 from playproof.sweeper.generator.patterns import Pattern, corners_for
 from playproof.sweeper.grid import Cell
-from playproof.sweeper.tiers import TIERS, within
+from playproof.sweeper.tiers import TIERS, shortcut, within
 
 _CLIMB, _WALK = 6000, 6000  # moves in each phase
 _CLIMB_HEAT, _WALK_HEAT = 0.12, 1.0
@@ -43,6 +43,20 @@ def hardness(pattern: Pattern, tier: str, field: Minefield) -> float:
         if not unknown:
             return rank + (nearly if name == "rounding" and tier == "complete" else 0)
     return min(rank + nearly, TIERS.index(tier)) - 0.5
+
+
+def is_local(pattern: Pattern, tier: str) -> bool:
+    """Whether the tier solves the corner while the total is of no use.
+
+    Behind a wall of mines lie tiles that no number reaches, of which half are mines.
+    """
+    rows, wall = 2 * pattern.height + 2, pattern.width + 1
+    field = Minefield(wall + 2, rows, Budget(None))
+    beyond = field.bits((row, wall + 1) for row in range(rows))
+    mines = [*pattern.mines, *((row, wall) for row in range(rows))]
+    mines += [(row, wall + 1) for row in range(rows // 2)]
+    corner = field.bits(product(range(pattern.height), range(pattern.width)))
+    return field.play(field.bits(mines), corner | beyond, shortcut(tier), set()) == beyond
 
 
 def _nudged(pattern: Pattern, side: int, chance: Chance) -> Pattern:
@@ -102,4 +116,4 @@ if __name__ == "__main__":
     _, wanted, size, seed, seconds = sys.argv
     with suppress(LimitReached):
         for each in search(wanted, int(size), Chance(int(seed)), Budget(float(seconds))):
-            print(wanted, each, flush=True)
+            print(f"{wanted}-local" if is_local(each, wanted) else wanted, each, flush=True)

@@ -49,7 +49,9 @@ class ClassicMaker:
         #: Attempts before the aim is lowered, and the same for depth that nobody asked for.
         self.patience = max(20_000 // grid.size, 5)
         self.unasked_patience = max(1500 // grid.size, 2)
-        self.most_own_steps = 4 if settings.tier in _PLANTED else grid.size
+        self.most_own_steps = grid.size
+        if settings.tier in _PLANTED:
+            self.patience, self.most_own_steps = 5 * self.patience, 4
 
     def attempt(self, aim: Aim, number: int) -> Board | None:
         grid, mines, _, tier, start, *_ = self._settings
@@ -86,7 +88,7 @@ class _Layout:
     def plant(self, tier: str, mines: int, wanted: int) -> int:
         """Fix patterns in up to `wanted` corners, each inside a safe border. Gives how many."""
         field, chance, planted = self._field, self._chance, 0
-        families = corners_for(tier, field.width, field.height)
+        families = corners_for(tier, field.width, field.height, local=wanted > 1)
         for corner in chance.sample(range(4), 4):
             share = (mines - self.mines.bit_count()) // max(wanted - planted, 1)
             fitting = [[each for each in family if len(each.mines) <= share] for family in families]

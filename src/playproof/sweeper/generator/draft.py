@@ -13,6 +13,7 @@ from playproof.sweeper.rules.symmetry import SYMMETRY
 from playproof.sweeper.tiers import below, shortcut
 
 _HARD_WINDOW, _RULE_WINDOW = 25, 12  # tiles
+_GIFTS_TRIED = 4
 
 #: A weaker player's play of some hidden tiles and some clues, to its end.
 _Weaker = Callable[[set[int], Collection[int]], Reasoner]
@@ -179,13 +180,33 @@ class Draft:
         return {tile for tile in tiles if IS_OPEN[player.candidates[tile]]}
 
     def _adopt(self, core: set[int], dropped: set[int], weaker: _Weaker) -> bool:
-        """Put back each clue that leaves the core whole. True if the tier then paints all cores."""
+        """Put back each clue that leaves the core whole, and shrink it until the tier can paint it.
+
+        True if anything is left of it.
+        """
         near = self.clues_on(core)
         for index in self._chance.sample(sorted(dropped), len(dropped)):
             if self._open(weaker(core, near - dropped | {index}), core) == core:
                 dropped.remove(index)
-        hidden = self.hidden | core
-        if not self._playing(shortcut(self.tier))(hidden, self.clues_on(hidden) - dropped).finished:
-            return False
-        self.hidden, self.dropped = hidden, self.dropped | dropped
-        return True
+        able = self._playing(shortcut(self.tier))
+        while core:
+            hidden = self.hidden | core
+            end = able(hidden, self.clues_on(hidden) - dropped)
+            if end.finished:
+                self.hidden, self.dropped = hidden, self.dropped | dropped
+                return True
+            core = self._smaller(core, self._open(end, core), near - dropped, weaker)
+        return False
+
+    def _smaller(
+        self, core: set[int], unsolved: set[int], clues: set[int], weaker: _Weaker
+    ) -> set[int]:
+        """What is left of a core if one of the tiles that the tier could not paint is given."""
+        for tile in self._chance.sample(sorted(unsolved), min(len(unsolved), _GIFTS_TRIED)):
+            left = core - {tile}
+            # On paper, each tile that leaves the core shows a clue that may free more.
+            while left and left != (stuck := self._open(weaker(left, clues), left)):
+                left = stuck
+            if left:
+                return left
+        return set()

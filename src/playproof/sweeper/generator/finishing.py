@@ -14,19 +14,21 @@ from playproof.sweeper.tiers import shortcut
 _THINNING = 6000  # tiles replayed, in all, to find given tiles that are not needed
 
 
-def finished(draft: Draft, chance: Chance) -> Board:
-    """The board, with few given tiles."""
+def finished(draft: Draft, gifts: int, chance: Chance) -> Board:
+    """The board, with few given tiles, and `gifts` more that it could do without."""
     board = draft.board
     everything = set(range(board.grid.size))
     kept = [index for index in range(len(board.clues)) if index not in draft.dropped]
     frame = _frame(draft)
     given = _fill(draft, frame, kept, chance)
-    for tile in [] if draft.paper else given[: _THINNING // board.grid.size]:
+    for tile in [] if draft.paper or gifts else given[: _THINNING // board.grid.size]:
         player = draft.player(everything.difference(given) | {tile}, kept)
         # Once the tile is painted, all goes on as before.
         steps = player.steps(shortcut(draft.tier)[:2])
         if any(not IS_OPEN[player.candidates[tile]] for _ in steps):
             given.remove(tile)
+    spare = sorted(everything.difference(frame, given, draft.hidden))
+    given += chance.sample(spare, min(gifts, len(spare)))
     shown = draft.showing(everything.difference(frame, given), kept)
     clues = tuple(board.clues[index] for index in shown)
     return Board(board.grid, board.solution, clues, frozenset((*frame, *given)))

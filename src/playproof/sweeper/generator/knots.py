@@ -11,6 +11,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import product
+from math import ceil
 
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
@@ -25,32 +26,51 @@ from playproof.sweeper.tiers import TIERS
 #: A number; a hidden tile that the numbers count, as they do the odd one; one that they do not.
 SHOWN, COUNTED, UNCOUNTED = "n", "+", "-"
 _NUMBERS = {"linear": (3, 4), "lp": (3, 4), "rounding": (3, 4, 5), "complete": (5, 6, 6, 7)}
-_PLACINGS = 100  # tried for each knot
+_PLACINGS = 40  # tried for each knot
 
 
 def place_knots(tier: str, grid: Grid, wanted: int, chance: Chance) -> list[dict[int, str]]:
     """The sign of each tile of up to `wanted` knots, none of which touches another's numbers."""
-    families = knots_for(tier, grid.width, grid.height)
     knots: list[dict[int, str]] = []
-    for tried in range(_PLACINGS * wanted if families else 0):
-        knot = _placed(chance.choice(chance.choice(families)), grid, chance)
-        in_the_way = [k for k in knots if not (_apart(grid, knot, k) and _apart(grid, k, knot))]
-        if not in_the_way:
-            knots.append(knot)
-        elif len(in_the_way) == 1 and tried % 8 == 0:  # a knot in the middle may block all others
-            knots[knots.index(in_the_way[0])] = knot
-        if len(knots) == wanted:
-            break
+    for rows, columns in _zones(grid, wanted, chance):
+        families = knots_for(tier, len(columns), len(rows))
+        for _ in range(_PLACINGS if families else 0):
+            knot = _placed(chance.choice(chance.choice(families)), rows, columns, grid, chance)
+            if all(_apart(grid, knot, other) and _apart(grid, other, knot) for other in knots):
+                knots.append(knot)
+                break
     return knots
 
 
-def _placed(rows: list[str], grid: Grid, chance: Chance) -> dict[int, str]:
+def _zones(grid: Grid, wanted: int, chance: Chance) -> list[tuple[range, range]]:
+    """The rows and columns of so many parts of the grid, each as nearly square as can be."""
+
+    def shorter_side(across: int) -> float:
+        return min(grid.width / across, grid.height / ceil(wanted / across))
+
+    def cut(length: int, parts: int) -> list[range]:
+        # Neighbours share a line, as a knot seldom fills its whole rectangle.
+        return [
+            range(length * n // parts, min(length * (n + 1) // parts + 1, length))
+            for n in range(parts)
+        ]
+
+    if not wanted:
+        return []
+    across = max(chance.sample(range(1, wanted + 1), wanted), key=shorter_side)
+    zones = list(product(cut(grid.height, ceil(wanted / across)), cut(grid.width, across)))
+    return chance.sample(zones, wanted)
+
+
+def _placed(
+    picture: list[str], rows: range, columns: range, grid: Grid, chance: Chance
+) -> dict[int, str]:
     down, across = chance.choice((1, -1)), chance.choice((1, -1))
-    top = chance.below(grid.height - len(rows) + 1)
-    left = chance.below(grid.width - len(rows[0]) + 1)
+    top = rows.start + chance.below(len(rows) - len(picture) + 1)
+    left = columns.start + chance.below(len(columns) - len(picture[0]) + 1)
     knot = {
         grid.tile((r, c)): sign
-        for r, row in enumerate(rows[::down], top)
+        for r, row in enumerate(picture[::down], top)
         for c, sign in enumerate(row[::across], left)
         if sign != "."
     }

@@ -22,6 +22,7 @@ SECONDS = 30.0
 
 #: Steps of its own tier that a board gets unasked, if they come easily.
 _USUAL_DEPTH = {"basic": 0, "pairs": 3, "linear": 3, "lp": 3, "rounding": 2, "complete": 2}
+_BASIC_POINTS = 15  # about what the basic steps of a board score
 
 
 class _Search:
@@ -33,11 +34,14 @@ class _Search:
             settings, chance, budget
         )
         self._scores: list[int] = []
+        self._gifts = 0
         self._fewest = max(settings.hard_steps or 0, min(_USUAL_DEPTH[settings.tier], 1))
         self._wanted = settings.hard_steps or _USUAL_DEPTH[settings.tier]
         if settings.difficulty and settings.tier != "basic":
             typical = 1.5 * (POINTS[settings.tier] + 4)
-            self._wanted = max(self._fewest, int(settings.difficulty[0] / typical))
+            self._wanted = max(
+                self._fewest, int((settings.difficulty[0] - _BASIC_POINTS) / typical)
+            )
 
     def board(self) -> Board:
         """Raises LimitReached when the time runs out."""
@@ -56,12 +60,14 @@ class _Search:
         insist = bool(settings.hard_steps or settings.difficulty)
         beyond_pairs = settings.tier == "linear" and attempt < 2 * patience
         if not self._wanted:
-            return Aim(0, 0, False, False)
+            return Aim(0, 0, False, False, self._gifts)
         if not insist:
             own = max(self._wanted - attempt // self._maker.unasked_patience, 1)
             return Aim(own, own, beyond_pairs, False)
         own = min(self._wanted, self._maker.most_own_steps)
-        return Aim(max(own >> attempt // patience, 1), self._wanted, beyond_pairs, True)
+        return Aim(
+            max(own >> attempt // patience, 1), self._wanted, beyond_pairs, True, self._gifts
+        )
 
     def _meets(self, board: Board, aim: Aim) -> bool:
         """Whether the path that `grade` reports is as deep and as difficult as was asked."""
@@ -81,8 +87,14 @@ class _Search:
         points = (grade(board).difficulty or 0) if either else score(path)
         self._scores.append(points)
         low, high = settings.difficulty
-        if self._wanted and not low <= points <= high:
-            self._wanted = max(self._wanted + (1 if points < low else -1), self._fewest)
+        if points > high and self._wanted > self._fewest:
+            self._wanted -= 1
+        elif points > high:
+            self._gifts += 1 + settings.grid.size // 40
+        elif points < low and self._gifts:
+            self._gifts //= 2
+        elif points < low and self._wanted:
+            self._wanted += 1
         return low <= points <= high
 
     def advice(self) -> str:

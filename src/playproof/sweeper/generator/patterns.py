@@ -60,10 +60,13 @@ def pictures(kind: str) -> list[list[str]]:
 
 
 @cache
-def corners_for(tier: str, width: int, height: int) -> list[list[Pattern]]:
-    """The families of corners that leave room for a border."""
+def corners_for(tier: str, width: int, height: int, *, local: bool = False) -> list[list[Pattern]]:
+    """The families of corners that leave room for a border.
+
+    A `local` corner is solved without the mine total, so that several can share a board.
+    """
     families = []
-    for family in pictures(tier):
+    for family in pictures(f"{tier}-local") + ([] if local else pictures(tier)):
         stored = map(Pattern.parse, family)
         turned = (each for pattern in stored for each in (pattern, pattern.transposed()))
         families.append([each for each in turned if each.height < height and each.width < width])

@@ -21,6 +21,7 @@ class Aim(NamedTuple):
     steps: int  # steps above basic, of any tier
     beyond_pairs: bool  # at `linear`: a step that `pairs` cannot replace
     insist: bool  # whether fewer steps are a failure
+    gifts: int = 0  # tiles that start painted though they need not, to make the board easier
 
 
 class Settings(NamedTuple):

@@ -33,8 +33,9 @@ class VariantMaker:
         #: Attempts before the aim is lowered, and the same for depth that nobody asked for.
         self.patience, self.unasked_patience = 12, 8
         self.most_own_steps = settings.grid.size
-        if settings.tier in ("rounding", "complete"):
+        if settings.tier in ("lp", "rounding", "complete"):
             self.patience = 100  # most attempts end at once, on a knot that does not hold
+        if settings.tier in ("rounding", "complete"):
             self.most_own_steps = max(settings.grid.size // _TILES_PER_KNOT, 1)
 
     def attempt(self, aim: Aim, number: int) -> Board | None:
@@ -52,7 +53,7 @@ class VariantMaker:
         # On paper every clue that stays is needed, so a rule can do without a core of its own.
         if not all(self._use(draft, rule) or paper for rule in rules):
             return None
-        board = finished(draft, self._chance)
+        board = finished(draft, aim.gifts, self._chance)
         if paper:
             board = without_spare_clues(board, tier, self._chance, self._budget)
         has_rules = {clue.rule for clue in board.clues}.issuperset(rules)
@@ -67,7 +68,9 @@ class VariantMaker:
             return aim.own if number % 8 < 7 else 0
         if tier == "linear":
             return 1 if aim.beyond_pairs else 0
-        return aim.own - (number + 1) % 2 if tier == "lp" else 0
+        if tier == "lp":
+            return aim.own if number % 2 or not self._settings.rules else aim.own - 1
+        return 0
 
     def _deepen(self, draft: Draft, knots: Sequence[Mapping[int, str]], aim: Aim) -> bool:
         tier = self._settings.tier
@@ -80,6 +83,8 @@ class VariantMaker:
             if aim.beyond_pairs and not own:
                 return False
             tries = _WINDOWS * aim.own if aim.insist else aim.own + 1
+            if tier == "lp" and knots:  # a fresh colouring costs less than many windows
+                tries = 2 if self._settings.rules and own >= aim.own - 2 else 0
             while own < aim.own and tries:
                 own += draft.harden(tier)
                 tries -= 1

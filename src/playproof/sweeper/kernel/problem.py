@@ -93,7 +93,7 @@ class Problem:
     def _add(self, name: str, on: Place, at: int, colour: int | None, number: int | None) -> None:
         rule = MEANINGS[name]
         in_place = rule.on == ("line" if on in ("row", "column") else on)
-        colour_fits = rule.takes_colour != ("always" if colour is None else "never")
+        colour_fits = rule.takes_colour in ("optional", "never" if colour is None else "always")
         number_fits = rule.takes_number == (number is not None)
         _require(in_place and colour_fits and number_fits, f"has a malformed {name} clue")
         self.clues.append(rule.constraint(self.grid, on, at, colour, number))
