@@ -214,3 +214,8 @@ def test_the_lp_tier_shares_highs_with_the_rest_of_a_program():
     assert sweeper.solve(sweeper.parse(SECOND), tier="rounding").forced
     assert run_with_two_threads() == highspy.HighsStatus.kOk
     highspy.Highs.resetGlobalScheduler(True)
+
+
+def test_a_cell_that_only_the_total_forces_has_no_second_solution():
+    rows = ["? ? ? . " * 5 + "?", "? 4 ? . " * 5 + ".", "? ? ? . " * 5 + ".", "mines 20"]
+    assert sweeper.ambiguity(sweeper.parse("\n".join(rows)), (0, 20), seconds=20) is None

@@ -1,7 +1,9 @@
 """Linear and integer programs in equality form, by HiGHS. The answers are floating point."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
+from threading import Event
 from typing import NamedTuple
 
 from playproof.base.budget import Budget
@@ -47,11 +49,12 @@ class Program:
         # Presolving would throw away the basis between questions, and the ray of an empty one.
         self._highs.setOptionValue("presolve", "off")
         self._highs.passModel(model)
-        # Python acts on Ctrl-C only while it runs, so a long solve must call back into it.
-        if integers:
-            self._highs.cbMipInterrupt.subscribe(lambda _: None)
-        if columns > _LARGE:
-            self._highs.cbSimplexInterrupt.subscribe(lambda _: None)
+        self._may_take_long = integers > 0 or columns > _LARGE
+        self._interrupted = Event()
+        if self._may_take_long:
+            interrupted = self._interrupted
+            for callback in (self._highs.cbMipInterrupt, self._highs.cbSimplexInterrupt):
+                callback.subscribe(lambda event: event.interrupt(interrupted.is_set()))
         self._statuses = highspy.HighsModelStatus
         self._objective: list[int] = []
 
@@ -63,12 +66,10 @@ class Program:
         highs = self._highs
         highs.changeColsCost(len(costs), list(costs), list(costs.values()))
         highs.setOptionValue("time_limit", highs.getRunTime() + max(budget.left(), 0) + 0.01)
-        # HiGHS keeps one pool of threads, and refuses a run that asks for another size.
-        highs.resetGlobalScheduler(True)
-        try:
-            highs.run()
-        finally:
-            highs.resetGlobalScheduler(True)
+        if self._may_take_long:
+            self._run_interruptibly()
+        else:
+            self._run()
         status = highs.getModelStatus()
         if status in (self._statuses.kInfeasible, self._statuses.kUnboundedOrInfeasible):
             return None
@@ -76,6 +77,21 @@ class Program:
             budget.check()
             raise LimitReached(f"the LP solver stopped: {highs.modelStatusToString(status)}")
         return Optimum(highs.getObjectiveValue(), highs.getSolution().col_value)
+
+    def _run(self) -> None:
+        # HiGHS keeps one pool of threads, and refuses a run that asks for another size.
+        self._highs.resetGlobalScheduler(True)
+        self._highs.run()
+        self._highs.resetGlobalScheduler(True)
+
+    def _run_interruptibly(self) -> None:
+        """Ctrl-C reaches only the main thread, and only outside native code."""
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                pool.submit(self._run).result()
+            except BaseException:
+                self._interrupted.set()
+                raise
 
     def duals(self) -> list[float]:
         """A multiplier for each row. Their sum bounds the last objective by its maximum."""

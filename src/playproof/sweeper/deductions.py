@@ -204,6 +204,13 @@ def find_solution(position: Position, cell: Cell, mask: int, budget: Budget) -> 
     tile = position.grid.tile(cell)
     if not position.candidates[tile] & mask:
         return None
+    # What a mine total forces is a pigeonhole problem for SAT, and easy by counting.
+    if position.mines is not None and position.candidates[tile] & ~mask:
+        with suppress(TooTangled):
+            if layouts := layouts_of(position, complete.QUICK_STATES, budget):
+                values = layouts.forced()
+                if values is None or (tile in values and not mask >> values[tile] & 1):
+                    return None
     colours = complete.solution(scene_of(position, budget), tile=tile, mask=mask)
     if colours is None:
         return None
