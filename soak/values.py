@@ -25,6 +25,11 @@ from tests.ceptre.random_games import (
 _SMALL = 300  # states of a random program
 
 
+def _engine(seed: int) -> str:
+    """Games this small would never be compiled unasked."""
+    return "wasm" if seed % 13 == 12 else "python"
+
+
 def certified_bounds(certificate: Certificate) -> tuple[Fraction, Fraction]:
     return value_bounds(restore_question(certificate.problem), certificate.evidence)
 
@@ -34,7 +39,8 @@ def value_with_cycles(seed: int) -> str:
     maze = random_maze(seed)
     fixed = ["bo"] if seed % 4 == 0 else []
     values = maze_value(maze, at_random=fixed)
-    solution = solve(parse(maze.source()), strategies=dict.fromkeys(fixed, "random"))
+    strategies = dict.fromkeys(fixed, "random")
+    solution = solve(parse(maze.source()), strategies=strategies, engine=_engine(seed))
     assert solution.value == values[0]
     assert certified_bounds(solution.certificate()) == (values[0], values[0])
     moves = {move.label: move.value for move in solution.advise().moves}
@@ -153,7 +159,9 @@ def random_play(seed: int) -> str:
     rows, rooms = maze_chain(maze, {}), range(len(maze.exits))
     last, goal = rooms[-1], seed % len(rooms)
     asked = {"odds": f"at {last}", "goal": f"at {goal}", "expect": "sum N: at N"}
-    found, plain = (explore(parse(maze.source(by)), **asked) for by in (True, False))
+    found, plain = (
+        explore(parse(maze.source(by)), **asked, engine=_engine(seed)) for by in (True, False)
+    )
 
     def mean(at_end, on_the_way=0):
         return chain_means(rows, [on_the_way if rows[r] else at_end(r) for r in rooms])[0]
