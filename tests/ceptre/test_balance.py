@@ -8,6 +8,7 @@ from playproof.base.errors import PlayproofError
 from playproof.ceptre import Session, TreeSearch, fuzz, load, parse, simulate, vary
 from playproof.ceptre.analysis.tallies import mean_of, share_of
 from playproof.verify import verify
+from tests.ceptre.commands import game, run, run_json
 from tests.ceptre.helpers import WORDS, program
 
 # Take one or two; whoever takes the last wins. From 7, the first player can force a win.
@@ -71,11 +72,14 @@ def test_each_side_has_its_own_strategy():
     assert simulate(NIM, runs=50, strategies={**sides, "here bo": "timid"}).lengths == {7: 50}
 
 
-def test_strategies_come_from_files(cli, tmp_path):
+def test_strategies_come_from_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "calm.cep").write_text("~buff.")
     (tmp_path / "bot.py").write_text("def last(turn):\n    return turn.moves[-1]\n")
     for how in ("calm.cep", "bot.py:last"):
-        result = cli("simulate", "skirmish", "--runs", 8, "--strategy", "fight", how, "--json").json
+        result = run_json(
+            "simulate", "skirmish", "--runs", 8, "--jobs", 1, "--strategy", "fight", how
+        )
         assert result["rules"]["buff"]["firings"] == 0
 
 
@@ -105,11 +109,14 @@ def test_a_sweep_changes_a_value_or_a_number_of_copies():
         vary(NIM, "N in 1..2: score _ N")
 
 
-def test_reports_keep_users_text_as_text(cli, tmp_path):
+def test_reports_keep_users_text_as_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     text = WORDS + "-x : pred. says string : pred. stage s = { -r : a -o -x. } #trace _ s {a}."
     (tmp_path / "p.cep").write_text(text)
     counts = ["--count", "-x", "--count", 'says "<script>"', "--sweep", "N in 0,1: a"]
-    cli("simulate", "p.cep", "--runs", 4, *counts, "--csv", "r.csv", "--html", "r.html")
+    run(
+        "simulate", "p.cep", "--runs", 4, "--jobs", 1, *counts, "--csv", "r.csv", "--html", "r.html"
+    )
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
     outcomes = [r for r in rows if (r["measure"], r["name"]) == ("outcome", "'-x")]
     assert [(r["sweep"], r["value"]) for r in outcomes] == [("0", "0"), ("1", "4")]
@@ -120,10 +127,11 @@ def test_reports_keep_users_text_as_text(cli, tmp_path):
     assert "src=" not in page
 
 
-def test_a_broken_invariant_gives_status_1_and_a_certificate(cli):
+def test_a_broken_invariant_gives_status_1_and_a_certificate(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     command = ["simulate", "skirmish", "--runs", 5, "--never", "dead _", "--proof", "p.json"]
-    assert cli(*command, "--json", status=1).json["endings"] == {"violated": 5}
-    assert "matches `dead _`" in cli("verify", "p.json").stdout
+    assert run_json(*command, "--jobs", 1, status=1)["endings"] == {"violated": 5}
+    assert "matches `dead _`" in run("verify", "p.json").stdout
 
 
 def test_fuzzing_shrinks_to_the_moves_that_matter():
@@ -135,14 +143,13 @@ def test_fuzzing_shrinks_to_the_moves_that_matter():
     assert fuzz(parse(program(rules, "a, n 0"), never="c"), runs=3) is None
 
 
-def test_fuzzing_tries_quiescing_and_sensor_input(cli, tmp_path):
+def test_fuzzing_tries_quiescing_and_sensor_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     more = "#interactive main. leave : qui * stage main * a * key cy -o c."
     (tmp_path / "p.cep").write_text(program("r : a -o b.", "a", "key who : sense." + more))
-    found = cli(
-        "fuzz", "p.cep", "--never", "c", "--seed", 1, "--save", "f.json", "--json", status=1
-    )
-    assert sorted(found.json["moves"]) == ["(quiesce)", '? key ["cy"]', "leave"]
-    assert cli("run", "--resume", "f.json", "--json", status=1).json["state"] == ["c"]
+    found = run_json("fuzz", "p.cep", "--never", "c", "--seed", 1, "--save", "f.json", status=1)
+    assert sorted(found["moves"]) == ["(quiesce)", '? key ["cy"]', "leave"]
+    assert Session.resume("f.json").state == ["c"]
 
 
 @pytest.mark.parametrize("runs", [2, 5, 7, 30, 2000])
@@ -167,3 +174,9 @@ def test_a_sweep_takes_strings_and_negative_numbers():
     for wrong in ("N in -1: n N", "N in dee: here N", "N in 3: here N"):
         with pytest.raises(PlayproofError, match="is not a"):
             vary(NIM, wrong)
+
+
+def test_random_connect_four_goes_as_in_openspiel():
+    balance = simulate(game("connect4"), runs=20_000, seed=1)
+    assert balance.payoff("red").mean == pytest.approx(0.555, abs=0.015)
+    assert balance.firings["drop"] / balance.runs == pytest.approx(21.2, abs=0.3)

@@ -8,6 +8,7 @@ from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.ceptre import Causes, Session, load, parse, same_play
 from playproof.ceptre.analysis import drawing, ordering
 from playproof.proof import graph
+from tests.ceptre.commands import run, run_json
 from tests.ceptre.helpers import program
 from tests.ceptre.programs import random_program
 
@@ -85,10 +86,11 @@ def test_concurrent_steps_can_be_played_in_any_order():
     assert reordered > 30
 
 
-def test_the_command_answers_and_exports(cli, tmp_path):
+def test_the_command_answers_and_exports(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     play(LAMP, EVENING).write(tmp_path / "p.json")
     files = ["--svg", "g.svg", "--dot", "g.dot", "--graph", "g.json", "--term", "g.txt"]
-    assert cli("why", "p.json", "gone bo", "--json", *files).json["steps"] == ["light", "look bo"]
+    assert run_json("why", "p.json", "gone bo", *files)["steps"] == ["light", "look bo"]
     texts = {node.text for node in ElementTree.parse(tmp_path / "g.svg").iter()}
     assert {"1. light", "3. look bo", "gone bo"} <= texts
     assert "look ann" not in (tmp_path / "g.dot").read_text()
@@ -98,12 +100,12 @@ def test_the_command_answers_and_exports(cli, tmp_path):
         "let [x4 : b] = light [x0];",
         "let [x6 : gone bo] = look bo [x3, $x4];",
     ]
-    assert "2. look ann  |  3. look bo" in cli("why", "p.json").stdout
+    assert "2. look ann  |  3. look bo" in run("why", "p.json").stdout
 
 
-def test_led_to_counts_over_many_plays(cli):
+def test_led_to_counts_over_many_plays():
     def share(cause):
-        return cli("led-to", cause, "dead _", "tragedy", "--runs", 30, "--seed", 1, "--json").json
+        return run_json("led-to", cause, "dead _", "tragedy", "--runs", 30, "--seed", 1)
 
     knife = share("take_knife")
     assert knife["led"] == knife["effect"] > 0

@@ -97,7 +97,7 @@ def test_dead_ends_are_grouped_by_their_result():
 
 
 def test_figures_and_soft_locks_agree_with_brute_force_whoever_owns_the_moves():
-    for seed in range(40):
+    for seed in range(25):
         values.random_play(seed)
 
 

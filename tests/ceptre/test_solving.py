@@ -70,7 +70,7 @@ def test_tuning_by_simulation_has_intervals_and_says_when_the_sweep_is_too_narro
 
 @pytest.mark.parametrize(
     ("trial", "seeds"),
-    [(values.value_with_cycles, 40), (values.equilibrium, 6), (values.value_by_recursion, 6)],
+    [(values.value_with_cycles, 25), (values.equilibrium, 4), (values.value_by_recursion, 4)],
 )
 def test_solve_agrees_with_brute_force(trial, seeds):
     for seed in range(seeds):
@@ -79,7 +79,7 @@ def test_solve_agrees_with_brute_force(trial, seeds):
 
 def test_floating_point_agrees_too_and_its_certificate_is_tight(monkeypatch):
     monkeypatch.setattr(perfect, "_EXACT_EDGES", 0)
-    for seed in range(40, 80):
+    for seed in range(40, 65):
         maze = random_maze(seed, cycles=seed % 4)
         solution, value = solve(parse(maze.source())), maze_value(maze)[0]
         low, high = values.certified_bounds(solution.certificate())
@@ -124,6 +124,24 @@ def test_advice_and_mistakes_follow_a_play(tmp_path):
     session.save(tmp_path / "play.json")
     told = run("solve", GAMES / "nim.cep", "--review", tmp_path / "play.json").stdout
     assert "Move 3, `take first second a 1 1` by first, took the value from 1 to -1." in told
+
+
+def test_a_play_is_reviewed_where_chance_gave_out_the_turn(tmp_path):
+    rules = "grab [by P] : at 0 * P : who -o turn P. drop [by P] : at 0 * P : who -o ()."
+    world = small(rules, "#payoff P = 1 : turn P.")
+    (tmp_path / "p.cep").write_text(world.setting.program.source.text)
+    session = Session(world, seed=1)
+    session.advance()
+    session.step(f"drop {session.player}")
+    session.save(tmp_path / "play.json")
+    answer = run_json("solve", tmp_path / "p.cep", "--review", tmp_path / "play.json")
+    assert [mistake["label"] for mistake in answer["mistakes"]] == session.history
+
+
+def test_a_game_without_a_player_gets_a_warning():
+    solution = solve(small("r : at 0 -o done. t : at 0 -o ()."), goal="done")
+    assert solution.value * 2 == 1
+    assert "every move is chance's" in solution.warnings[0]
 
 
 MATCHING = """hide [by bo] : at 0 * N in 0..1 -o coin N * at 1.

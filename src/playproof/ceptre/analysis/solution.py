@@ -51,7 +51,7 @@ class Solution:
     """The result of `solve`.
 
     `value` is what the game is worth to `player`. It is a Fraction where it is exact, and a float
-    otherwise. `states` were searched, by `engine`, and `warnings` concern the fixed strategies.
+    otherwise. `states` were searched, by `engine`, and `warnings` say what may mislead.
     """
 
     def __init__(self, lineup: Lineup, solved: PerfectPlay | Equilibrium) -> None:
@@ -63,6 +63,12 @@ class Solution:
         self.states = solved.states
         self.engine, self.engine_reason = solved.engine
         self.warnings = lineup_warnings(lineup, solved.side_turns())
+        program = lineup.setting.program
+        if not (program.has_by or lineup.setting.interactive):
+            self.warnings.append(
+                "every move is chance's, so this is the value of random play; `by` gives a rule's "
+                "moves to a player"
+            )
         if any(isinstance(how, TreeSearch) for how in lineup.hows):
             self.warnings.append("tree search is taken to make one move at each turn, from seed 0")
 

@@ -22,6 +22,7 @@ from playproof.ceptre.analysis.tables import show_table
 from playproof.ceptre.engine.interface import EngineChoice
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.runs import open_run
+from playproof.ceptre.session import Session
 from playproof.ceptre.world import World
 from playproof.cli.ceptre.limits import (
     engine_option,
@@ -43,7 +44,6 @@ from playproof.cli.common import (
     proof_option,
     seed_option,
 )
-from playproof.play.history import SavedPlay
 from playproof.proof.certificate import FORMAT as CERTIFICATE_FORMAT
 from playproof.proof.certificate import Certificate
 
@@ -133,7 +133,7 @@ def _read_play(path: str, world: World) -> list[str]:
     if read_json(path)["format"].text() == CERTIFICATE_FORMAT:
         moves = open_run(Certificate.read(path))[1]
     else:
-        moves = SavedPlay.read(path).moves
+        moves = Session.resume(path).history
     position = world.setting.start()
     for number, move in enumerate(moves, 1):
         try:
