@@ -14,7 +14,7 @@ from playproof.catabot import effort, splitting
 from playproof.catabot.actions import Desk
 from playproof.catabot.first_order import clausify
 from playproof.catabot.first_order.cutting import GENTLE
-from playproof.catabot.games import kinds
+from playproof.catabot.games import kind_of, kinds
 from playproof.catabot.machine import known_hint
 from playproof.play.history import Play
 from playproof.verify import verify
@@ -235,3 +235,17 @@ catabot.solve(problem)
             process.wait(0.5)
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().endswith("KeyboardInterrupt\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "moves", "formulas", "names"),
+    [
+        (problem("rain |- rain"), ["mate 0 1 1"], ["rain", "¬rain", "⊥"], ["rain"]),
+        (problem("forall x. P(x) |- P(a)"), [], ["P(X)", "¬P(a)"], ["P", "a"]),
+        (sequent("|- forall x. P(x)"), ["build 0"], ["∀x P(x)", "a1", "P(a1)"], ["P", "c1"]),
+    ],
+)
+def test_pieces_can_be_shown_as_formulas(source, moves, formulas, names):
+    kind, game = kind_of(source), catabot.game_of(source)
+    assert kind.formulas(game, catabot.replay(game, moves)) == formulas
+    assert [entry["name"] for entry in kind.legend(game)] == names

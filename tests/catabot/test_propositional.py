@@ -249,6 +249,7 @@ def test_a_cut_makes_a_step_only_where_one_is_needed():
     ]
     assert (derivation.steps, derivation.graft([0, 1], [Step(0, 1, 1)])) == ([Step(0, 1, 1)], 4)
     derivation.truncate(0)
-    assert (derivation.steps, derivation.cut(0, 1, 1)) == ([], 4)
+    assert derivation.steps == []
+    assert derivation.cut(0, 1, 1) == 4
     assert [is_tautology(each) for each in derivation.clauses[2:4]] == [False, True]
     assert in_order([-2, -1, 1]) == [1, -1, -2]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +15,8 @@ from playproof.catabot.open_problems import OpenProblem
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split, dump_levels, load_levels
 from playproof.catabot.replaying import replay
+from playproof.logic.formulas import EQUALS
+from playproof.logic.terms import Symbol
 from playproof.play.history import Play
 from playproof.play.terminal import Screen
 from playproof.proof.certificate import Certificate
@@ -77,6 +79,14 @@ class GameKind(ABC, Generic[P, G]):
     def player_view(self, game: G, state: Any) -> dict[str, Json]:
         """The view, without what a page does not draw."""
         return game.view(state)
+
+    @abstractmethod
+    def formulas(self, game: G, state: Any) -> list[str]:
+        """Each numbered piece as a textbook would write it, in the game's own names."""
+
+    @abstractmethod
+    def legend(self, game: G) -> list[dict[str, Json]]:
+        """What each look in a view stands for. `legend_of` makes the entries."""
 
     @abstractmethod
     def screen(self, play: Play[Any]) -> Screen[Any]:
@@ -153,6 +163,15 @@ class GameKind(ABC, Generic[P, G]):
         With `extend`, it may be a play of a game that also has the other prover's own clauses.
         """
         raise PlayproofError(f"{source.name} is neither a certificate nor a saved play")
+
+
+def legend_of(piece: str, looks: Iterable[tuple[int, Symbol]]) -> list[dict[str, Json]]:
+    """Entries for the looks of a `block` or a `brick`. Equality needs none."""
+    return [
+        {"name": symbol.name, "piece": piece, "look": look, "arity": symbol.arity}
+        for look, symbol in looks
+        if symbol != Symbol(EQUALS, 2)
+    ]
 
 
 def refuse_cases(method: str, lemmas: Sequence[Sequence[int]]) -> None:

@@ -85,13 +85,18 @@ _Boxes = dict[int | None, _Box]  # by room; None is the outer one
 _Layout = Generator[tuple[int, _Boxes], _Row, _Row]
 
 
+def eigenvariable_names(lines: Sequence[Line]) -> dict[Term, Term]:
+    """`a1`, `a2` and so on for the eigenvariables, in the order of their subproofs."""
+    taken = {symbol.name for line in lines for symbol in functions_of(line.formula)}
+    rules = [line.step.rule if line.step else "" for line in lines]
+    own = [eigenvariable(n) for n, rule in enumerate(rules) if rule in ("arbitrary", "witness")]
+    return dict(zip(own, map(App, fresh_names("a", taken)), strict=False))
+
+
 class Fitch:
     def __init__(self, problem: Sequent, lines: Sequence[Line], root: int) -> None:
         self._lines = lines
-        taken = {symbol.name for line in lines for symbol in functions_of(line.formula)}
-        rooms = [n for n, line in enumerate(lines) if self._rule(n) in ("arbitrary", "witness")]
-        names = map(App, fresh_names("a", taken))
-        self._bricks: dict[Term, Term] = dict(zip(map(eigenvariable, rooms), names, strict=False))
+        self._bricks = eigenvariable_names(lines)
         outer = _Box()
         for number, (name, formula) in enumerate(problem.premises):
             outer.rows[number] = _Row(formula, f"premise {_NUMBERED.sub('', name)}".rstrip())

@@ -29,10 +29,11 @@ from playproof.catabot.followed import Followed
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.refutations import REFUTATION
-from playproof.catabot.kinds import GameKind, refuse_cases
+from playproof.catabot.kinds import GameKind, legend_of, refuse_cases
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Level, Solution, Split
 from playproof.catabot.replaying import replay
+from playproof.logic.display import textbook
 from playproof.logic.problems import Problem
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
@@ -75,6 +76,16 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
             for each in view["catabots"]
         ]
         return view
+
+    def formulas(self, game: FirstOrderGame, state: State) -> list[str]:
+        return [
+            " ∨ ".join(textbook(literal.formula) for literal in clause) or "⊥"
+            for clause, _ in state.catabots
+        ]
+
+    def legend(self, game: FirstOrderGame) -> list[dict[str, Json]]:
+        blocks, bricks = enumerate(game.board.looks), enumerate(game.board.tray)
+        return [*legend_of("block", blocks), *legend_of("brick", bricks)]
 
     def screen(self, play: Play[Any]) -> FirstOrderScreen:
         return FirstOrderScreen(play)

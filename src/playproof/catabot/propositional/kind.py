@@ -6,15 +6,16 @@ from typing import Any
 
 from playproof.base.errors import PlayproofError
 from playproof.base.source import Source
-from playproof.base.stored import Field
+from playproof.base.stored import Field, Json
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order import clausify
 from playproof.catabot.first_order.tstp import replay_tstp
 from playproof.catabot.followed import Followed
 from playproof.catabot.kernel.propositional import REFUTATION
-from playproof.catabot.kinds import GameKind
+from playproof.catabot.kinds import GameKind, legend_of
 from playproof.catabot.open_problems import MACHINE
 from playproof.catabot.propositional import formulas, player, reading, splitting
+from playproof.catabot.propositional.cutting import atoms_of
 from playproof.catabot.propositional.game import PropositionalGame, Room
 from playproof.catabot.propositional.opening import OpenPropositional
 from playproof.catabot.propositional.proof import read_refutation
@@ -24,9 +25,11 @@ from playproof.catabot.records import Level, Solution, Split, as_field
 from playproof.catabot.replaying import replay
 from playproof.logic.cnf import Cnf
 from playproof.logic.problems import Problem
+from playproof.logic.terms import Symbol
 from playproof.play.history import Play
 from playproof.proof.certificate import Certificate
 from playproof.proof.resolution import Clause
+from playproof.solvers.drafts import in_order
 
 
 class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
@@ -50,6 +53,17 @@ class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
 
     def is_same(self, game: PropositionalGame, other: AnyGame) -> bool:
         return isinstance(other, PropositionalGame) and game.start() == other.start()
+
+    def formulas(self, game: PropositionalGame, state: Room) -> list[str]:
+        def shown(literal: int) -> str:
+            name = game.problem.names.get(abs(literal), f"p{abs(literal)}")
+            return name if literal > 0 else f"¬{name}"
+
+        return [" ∨ ".join(map(shown, in_order(clause))) or "⊥" for clause in state.catabots]
+
+    def legend(self, game: PropositionalGame) -> list[dict[str, Json]]:
+        atoms, names = atoms_of(game.start().catabots), game.problem.names
+        return legend_of("block", ((n, Symbol(names.get(n, f"p{n}"), 0)) for n in atoms))
 
     def screen(self, play: Play[Any]) -> PropositionalScreen:
         return PropositionalScreen(play)

@@ -6,6 +6,7 @@ These searches take up all of the play first, and then work outwards from its ti
 derivation behind a tip, the more time they get, so aimless plays cost the other searches little.
 """
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 
 from playproof.catabot.first_order.board import State
@@ -20,9 +21,11 @@ from playproof.catabot.first_order.search.strategies import (
 )
 
 _MOST_TIPS = 12
-_MOST_OTHERS = 60  # lemmas that no tip descends from
+_MOST_OTHERS = 40  # lemmas that no tip descends from
 _STEPS_PER_SHARE = 2  # behind the best tip
 _LARGEST_SHARE = 9
+_PURPOSEFUL = 6  # steps behind a tip; random plays seldom have so many
+_GLANCE = 20  # given clauses, for the searches from shorter plays
 
 
 def _near(clause: Derived) -> float:
@@ -66,19 +69,23 @@ def guided_searches(
     others = sorted(sizes.keys() - trail, key=lambda number: (sizes[number], number))
     lemmas = sorted([*trail, *others[:_MOST_OTHERS]])
 
-    def starting_from(goals: Sequence[int], strategy: Strategy, share: int) -> Saturation:
+    def starting_from(
+        goals: Sequence[int], strategy: Strategy, share: int, patience: float = math.inf
+    ) -> Saturation:
         bits = {number: 2 << place for place, number in enumerate(goals)}
         inputs = [*givens, *(Input(n, state.catabots[n].clause, bits.get(n, 0)) for n in lemmas)]
-        return Saturation(inputs, strategy._replace(share=share))
+        return Saturation(inputs, strategy._replace(share=share, patience=patience))
 
     if not tips:
         return [starting_from((), strategy, 2) for strategy in PORTFOLIO[:2]] if lemmas else []
     longest = max(len(behind[tip]) for tip in tips)
-    share = max(1, min(_LARGEST_SHARE, longest // _STEPS_PER_SHARE))
+    share = min(_LARGEST_SHARE, longest // _STEPS_PER_SHARE)
     latest = sorted({*tips, *trail[len(trail) * 4 // 5 :]})
+    if longest < _PURPOSEFUL:
+        return [starting_from(tips, strategy, 1, _GLANCE) for strategy in (_OUTWARDS, PORTFOLIO[0])]
     return [
         starting_from(latest, _FROM_THE_LATEST, share),
         starting_from(tips, _OUTWARDS, share),
         starting_from(tips, _TOGETHER, share),
-        starting_from(trail, PORTFOLIO[0], max(1, share // 2)),
+        starting_from(trail, PORTFOLIO[0], share // 2),
     ]

@@ -98,7 +98,8 @@ class Portfolio:
         for depth in _DEPTHS if len(inputs) > _MANY_CLAUSES else ():
             if deadline.left() > 0 and len(near := near_goal(inputs, depth)) < len(inputs) * 3 // 4:
                 self.saturations.append(Saturation(near, PORTFOLIO[0], partial=True))
-        yield from (_Runner(each, each.run(), each.strategy.share) for each in self.saturations)
+        for each in self.saturations:
+            yield _Runner(each, each.run(), each.strategy.share)
         yield _Runner(self._models, self._models.run(), 1)
 
     def run(

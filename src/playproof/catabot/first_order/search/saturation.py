@@ -75,6 +75,9 @@ class Saturation:
             given = None if self.refutation else self._take(self._queues[pick])
             if given is None:
                 return
+            if self.chosen > len(self._inputs) + self.strategy.patience:
+                self.complete = False
+                return
             self.chosen += 1
             yield _WORK_OF_A_GIVEN
             try:

@@ -1,5 +1,6 @@
 """The settings that the searches of a portfolio differ in."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -101,6 +102,7 @@ class Strategy(NamedTuple):
     goal_terms: bool = False  #: whether a ground term of the goal weighs as one symbol
     support: bool = False  #: whether every inference must descend from the goal
     inputs_first: bool = False  #: whether all inputs are taken up before any of their children
+    patience: float = math.inf  #: given clauses, beyond one for each input, before it gives up
     cuts: bool = True  #: whether clauses are shortened as soon as they can be
 
 
