@@ -24,6 +24,7 @@ _COMMANDS = {
     "catabot": "catabot:catabot",
     "sweeper": "sweeper:sweeper",
     "verify": "verify:verify",
+    "lsp": "lsp:lsp",
     "serve": "serve:serve",
     "backup": "serve:backup",
     "restore": "serve:restore",
