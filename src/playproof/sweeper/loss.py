@@ -28,6 +28,7 @@ class Loss(NamedTuple):
     clues: list[Clue]
 
     def sentence(self) -> str:
+        """What was wrong, whether the clues showed it, and which marks were wrong."""
         grid = self.grid
         tile = grid.tile(self.cell)
         truth = grid.phrase(1 << self.solution[tile])
@@ -45,6 +46,7 @@ class Loss(NamedTuple):
         return " ".join(parts)
 
     def to_json(self) -> dict[str, Json]:
+        """Its fields for a page, with the sentence as `text` and the solution as rows of names."""
         grid = self.grid
         return {
             "cell": list(self.cell),

@@ -55,6 +55,7 @@ class _Page(NamedTuple):
     path: list[_HardStep | list[tuple[str, str]]]
     hides_clues: bool
     palette: str
+    is_wide: bool  # too wide to share a row of the page
 
 
 def _printed(grid: Grid) -> Grid:
@@ -128,7 +129,16 @@ def _page(number: int, board: Board, budget: Budget) -> _Page:
         )
     puzzle = _drawn(board.position())
     palette = "" if grid.classic else ", ".join(grid.palette)
-    return _Page(found.difficulty, tier, puzzle, _solved(board), path, _hides_clues(board), palette)
+    return _Page(
+        found.difficulty,
+        tier,
+        puzzle,
+        _solved(board),
+        path,
+        _hides_clues(board),
+        palette,
+        grid.width > 9,
+    )
 
 
 def _basic_notes(

@@ -4,46 +4,29 @@ Tiles that touch the same numbers form a group, and groups are filled one after 
 is what each number still needs, packed into one integer with five bits for each. The top bit of
 the five is a guard, which a subtraction clears if it goes below zero.
 
-A polynomial in the count of mines is one integer as well, with a field for each coefficient.
-To tell only what is possible, a field of one bit is enough.
+The mine counts that can reach a state are one integer as well, with a bit for each.
 """
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import comb
 from operator import mul
-from typing import NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
+from playproof.sweeper.engine.weighing import Component, Layer, Tally, binomial_ratios, convolve
 
 #: Exactly this many of these tiles, which are at most eight, are mines.
 Count = tuple[list[int], int]
-#: A state, the mines put in the group, and the state after that.
-_Move = tuple[int, int, int]
 #: The groups by their keys, the first state, and the guard bits.
 _Walk = tuple[dict[int, list[int]], int, int]
 
 _LANE, _GUARD = 5, 16
 _MANY_STATES = 32  # in one layer; with fewer, keeping count would be much of the work
 _OPTIONS = [tuple(range(size + 1)) for size in range(9)]
-_WAYS = [[comb(size, mines) for mines in range(size + 1)] for size in range(9)]
 
 
 class TooTangled(LimitReached):
     """The numbers interlock too widely to count the layouts."""
-
-
-class _Layer(NamedTuple):
-    tiles: list[int]
-    moves: list[_Move]
-    before: dict[int, int]  # for each state, the set of mine counts that reach it
-
-
-class _Component(NamedTuple):
-    layers: list[_Layer]
-    start: int
-    end: int
 
 
 class Layouts:
@@ -71,7 +54,7 @@ class Layouts:
                 self._counts_on.setdefault(tile, []).append(index)
         self._free = unknown.count(1) - len(self._counts_on)
         self._known: dict[int, int] = {}
-        self._components: list[_Component] = []
+        self._components: list[Component] = []
         #: The set of mine counts that the frontier can hold. It is empty if there is no layout.
         self._reach = int(self._propagate())
         self._total = None if total is None else total - sum(self._known.values())
@@ -152,12 +135,12 @@ class Layouts:
                         following[after] = following.get(after, 0) | reach << mines
                         moves.append((state, mines, after))
                     after -= key
-            layers.append(_Layer(tiles, moves, states))
+            layers.append(Layer(tiles, moves, states))
             states = following
             if len(states) > _MANY_STATES:
                 self._spend(len(states))
         self._reach = states.get(guards, 0)
-        self._components.append(_Component(layers, start, guards))
+        self._components.append(Component(layers, start, guards))
 
     def _free_tiles(self) -> list[int]:
         return [
@@ -250,11 +233,11 @@ class Layouts:
         self._fill_all()
         if not self._reach:
             return None
-        tallies = [_Tally(part, by_mines=self._total is not None) for part in self._components]
+        tallies = [Tally(part, by_mines=self._total is not None) for part in self._components]
         prefixes = [[1]]
         for tally in tallies:
             self._budget.check()
-            prefixes.append(_convolve(prefixes[-1], tally.layouts))
+            prefixes.append(convolve(prefixes[-1], tally.layouts))
         weights, free_odds = self._outside(prefixes[-1], sum(tally.fewest for tally in tallies))
         everything = sum(map(mul, prefixes.pop(), weights))
         if not everything:
@@ -275,68 +258,6 @@ class Layouts:
         if self._total is None:
             return [1], Fraction(1, 2)
         left = range(self._total - fewest, self._total - fewest - len(frontier), -1)
-        weights = _binomial_ratios(self._free, left)
+        weights = binomial_ratios(self._free, left)
         ways = list(map(mul, frontier, weights))
         return weights, Fraction(sum(map(mul, ways, left)), sum(ways) * self._free or 1)
-
-
-class _Tally:
-    """A component's layouts by their count of mines, from `fewest` up; or all in one."""
-
-    def __init__(self, component: _Component, *, by_mines: bool) -> None:
-        self._component = component
-        self._bits = sum([len(layer.tiles) for layer in component.layers]) + 4
-        self._shift = shift = self._bits if by_mines else 0
-        self._forward = [{component.start: 1}]
-        for tiles, moves, _ in component.layers:
-            ways, before = _WAYS[len(tiles)], self._forward[-1]
-            reached: dict[int, int] = {}
-            for state, mines, after in moves:
-                term = before[state] * ways[mines] << shift * mines
-                reached[after] = reached.get(after, 0) + term
-            self._forward.append(reached)
-        packed = self._forward.pop()[component.end]
-        self.fewest = ((packed & -packed).bit_length() - 1) // self._bits
-        self._fields = range(self.fewest * self._bits, packed.bit_length(), self._bits)
-        self.layouts = self._unpack(packed)
-
-    def _unpack(self, packed: int) -> list[int]:
-        mask = (1 << self._bits) - 1
-        return [packed >> field & mask for field in self._fields]
-
-    def mine_weights(self, weights: list[int]) -> list[tuple[list[int], int]]:
-        """For each group, its mines summed over all layouts, each with its count's weight."""
-        found, later, shift = [], {self._component.end: 1}, self._shift
-        layers = zip(reversed(self._component.layers), reversed(self._forward), strict=True)
-        for (tiles, moves, _), before in layers:
-            ways, packed = _WAYS[len(tiles)], 0
-            earlier: dict[int, int] = {}
-            for state, mines, after in moves:
-                if after in later:
-                    term = later[after] * ways[mines] << shift * mines
-                    earlier[state] = earlier.get(state, 0) + term
-                    if mines:
-                        packed += before[state] * mines * term
-            found.append((tiles, sum(map(mul, self._unpack(packed), weights))))
-            later = earlier
-        return found
-
-
-def _convolve(first: list[int], second: list[int]) -> list[int]:
-    product = [0] * (len(first) + len(second) - 1)
-    for i, a in enumerate(second):
-        for j, b in enumerate(first, i):
-            product[j] += a * b
-    return product
-
-
-def _binomial_ratios(size: int, counts: range) -> list[int]:
-    """Numbers in proportion to C(size, count) for falling counts, and far smaller."""
-    low, high = max(counts[-1], 0), min(counts[0], size)
-    weight, weights = 1, {}
-    for count in range(low + 1, high + 1):
-        weight *= count
-    for count in range(low, high + 1):
-        weights[count] = weight
-        weight = weight * (size - count) // (count + 1)
-    return [weights.get(count, 0) for count in counts]
