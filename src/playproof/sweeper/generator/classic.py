@@ -21,7 +21,11 @@ _PASSES = 60
 _RESHUFFLES = 60  # for each hard step
 _TILES_BEFORE_PLANTING = 40_000  # summed over the attempts, at the tiers that can do without
 _LARGEST_DEEPENED = 1000  # tiles; a larger board has many hard steps unasked
-_UNBURYING = 4_000_000  # tiles replayed, in all, to break up solid blocks of mines
+# To break up solid blocks of mines: the most trials for each tile, the most tiles replayed in all,
+# and how many times as much as a basic trial one of another tier costs.
+_TRIALS_PER_TILE, _TILES_REPLAYED = 200, 13_000_000
+_TRIAL_COST = {"basic": 1, "pairs": 4}
+_SOLVER_TRIAL_COST = 30
 
 
 def buried_by_chance(width: int, height: int, mines: int) -> float:
@@ -47,11 +51,11 @@ class ClassicMaker:
         self._settings, self._chance = settings, chance
         self._field = Minefield(grid.width, grid.height, budget)
         #: Attempts before the aim is lowered, and the same for depth that nobody asked for.
-        self.patience = max(20_000 // grid.size, 5)
+        self.patience = max(40_000 // grid.size, 5)
         self.unasked_patience = max(1500 // grid.size, 2)
         self.most_own_steps = grid.size
         if settings.tier in _PLANTED:
-            self.patience, self.most_own_steps = 5 * self.patience, 4
+            self.patience, self.most_own_steps = 2 * self.patience, 4
 
     def attempt(self, aim: Aim, number: int) -> Board | None:
         grid, mines, _, tier, start, *_ = self._settings
@@ -193,7 +197,9 @@ class _Layout:
         field, chance = self._field, self._chance
         total, trial = self.mines.bit_count(), self.mines
         allowed = most_buried(field.width, field.height, total)
-        for number in range(_UNBURYING // (field.width * field.height)):
+        size = field.width * field.height
+        trials = min(_TRIALS_PER_TILE * size, _TILES_REPLAYED // size)
+        for number in range(trials // _TRIAL_COST.get(tier, _SOLVER_TRIAL_COST)):
             field.budget.check()
             buried, digging = self._buried(trial), trial.bit_count() == total
             if digging and buried.bit_count() <= allowed:
