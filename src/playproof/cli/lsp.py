@@ -1,5 +1,9 @@
 """`playproof lsp`."""
 
+import logging
+import os
+import sys
+
 import click
 
 
@@ -16,4 +20,7 @@ def lsp() -> None:
     """
     from playproof.lsp.server import server
 
+    if not os.environ.get("PLAYPROOF_DEBUG"):
+        logging.disable()  # pygls logs a traceback for every request that is refused
     server.start_io()
+    sys.exit()  # the server has closed standard output

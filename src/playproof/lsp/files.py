@@ -26,8 +26,10 @@ class OpenProgram:
 
     def _read(self, path: str) -> Source:
         """An included file as the editor has it, as its edits may not be saved yet."""
-        opened = self._workspace.text_documents.get(uri_of(path))
-        return Source(opened.source, path) if opened else Source.read(path)
+        for opened in self._workspace.text_documents.values():
+            if os.path.realpath(opened.path) == os.path.realpath(path):
+                return Source(opened.source, path)
+        return Source.read(path)
 
     def offset(self, position: types.Position) -> int:
         lines = self._file.text.split("\n")

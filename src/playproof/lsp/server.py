@@ -1,6 +1,7 @@
 """The protocol's requests, each answered by `playproof.ceptre.editing`."""
 
 from importlib.metadata import version
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -27,9 +28,14 @@ class CeptreServer(LanguageServer):
         super().__init__("playproof", version("playproof"))
         self.programs: dict[str, OpenProgram] = {}
 
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if not isinstance(error, JsonRpcException):  # the editor shows a refusal by itself
+            super().report_server_error(error, source)
+
     def check(self, changed: str) -> None:
         """Check a file again, and the open files that may include it."""
-        for uri, opened in self.workspace.text_documents.items():
+        for opened in self.workspace.text_documents.values():
+            uri = opened.uri
             if uri != changed and "#include" not in opened.source:
                 continue
             try:
