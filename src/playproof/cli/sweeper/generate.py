@@ -8,6 +8,7 @@ import click
 
 from playproof import sweeper
 from playproof.base.stored import Json
+from playproof.base.words import listed
 from playproof.base.writing import check_writable, write_file
 from playproof.batch.workers import core_count
 from playproof.cli.common import (
@@ -23,10 +24,13 @@ from playproof.cli.common import (
 from playproof.cli.sweeper import options
 from playproof.play.chance import fresh_seed
 from playproof.sweeper.grid import Cell
+from playproof.sweeper.kernel.rules import BUILT_IN
+from playproof.sweeper.kernel.rules.counts import Neighbours, Total
 
 if TYPE_CHECKING:
     from playproof.sweeper import Board
 
+_EXTRA_RULES = [rule.name for rule in BUILT_IN if rule not in (Neighbours, Total)]
 _DEFAULT_SIZE = (9, 9)
 _DEFAULT_DENSITY = 0.16
 
@@ -62,7 +66,7 @@ def settings_options(command: options.F) -> options.F:
             "rules",
             multiple=True,
             metavar="NAME",
-            help="An extra rule: count, blocks, chains, dominant or symmetry. May be repeated.",
+            help=f"An extra rule: {listed(_EXTRA_RULES, 'or')}. May be repeated.",
         ),
         options.tier_option("basic", "The logic that the board needs: no more and no less."),
         options.load_option,

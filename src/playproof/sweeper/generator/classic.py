@@ -25,7 +25,7 @@ _LARGEST_DEEPENED = 1000  # tiles; a larger board has many hard steps unasked
 # and how many times as much as a basic trial one of another tier costs.
 _TRIALS_PER_TILE, _TILES_REPLAYED = 200, 13_000_000
 _TRIAL_COST = {"basic": 1, "pairs": 4}
-_SOLVER_TRIAL_COST = 30
+_SOLVER_TRIAL_COST = 100
 
 
 def buried_by_chance(width: int, height: int, mines: int) -> float:
