@@ -103,7 +103,7 @@ def test_a_meaning_needs_only_holds():
         (CLASSIC + "r ?", r"no tile at \(0,0\)"),
         (CLASSIC + "1 ?\ntile 0 0: number mine 1", "two clues on a tile"),
         (CLASSIC + "1 ?\ntile 0 9: number mine 1", "off the board"),
-        (CLASSIC + "1 ?\nrow 0: streak 1", "unknown clue 'row 0: streak 1'"),
+        (CLASSIC + "1 ?\nrow 0: nonesuch 1", "unknown clue 'row 0: nonesuch 1'"),
         (CLASSIC + "1 ?\nrow 1: count mine 1", "has no row 1"),
         (CLASSIC + "1 ?\nrow 0: count 1", "malformed count clue"),
         (CLASSIC + "? " * 2001, "each side must be from 1 to 2000"),
