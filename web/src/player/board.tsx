@@ -78,7 +78,8 @@ const area = (column?: number | null, row?: number | null) => ({
 const letters = (glyph: string) =>
   [...glyph.replace(/\u200d.|\p{M}|\p{Emoji_Modifier}/gu, "")].length;
 
-function Glyph({ cell, from }: { cell: Cell; from?: Cell }) {
+function Glyph({ cell, origin }: { cell: Cell; origin?: Cell }) {
+  const from = useRef(origin).current; // a change would start the animation again
   const style = {
     color: cell.colour ?? inkOn(cell.fill),
     "--letters": letters(cell.glyph),
@@ -145,7 +146,7 @@ export function Grid({ board, spots, picked, last, notes, onSpot, onSwipe }: Pro
                 <Glyph
                   key={keyOf(cell)}
                   cell={cell}
-                  from={slid?.to === cell ? slid.from : undefined}
+                  origin={slid?.to === cell ? slid.from : undefined}
                 />
               )}
             </div>

@@ -12,6 +12,7 @@ function sheets(facts: string[], players: string[], tiled: string[]): Map<string
     const fact = marked.replace(/^!/, "");
     const [predicate = "", first = ""] = fact.split(" ", 2);
     if (tiled.includes(predicate)) continue;
+    if (players.some((name) => fact === `turn ${name}`)) continue; // the headline says it
     const owner = players.length > 1 && players.includes(first) ? first : "";
     const value = terms(fact)
       .slice(owner ? 2 : 1)

@@ -2,7 +2,7 @@
 
 It imports nothing, and cannot be compiled again, so its bounds are proved or generous. Every export
 takes and gives 64-bit integers. An address counts 8-byte words from the start of `memory`.
-`docs/engine.md` describes the exports, and the description says where their results lie.
+`docs/export-module.md` describes the exports. The description says where their results lie.
 """
 
 from collections.abc import Callable, Sequence
