@@ -26,6 +26,8 @@ from .analysis.tuning import tune as tune
 from .analysis.verdicts import Finding as Finding
 from .analysis.verdicts import Proof as Proof
 from .celf.export import to_celf as to_celf
+from .export.module import export_wasm as export_wasm
+from .export.page import export_html as export_html
 from .session import Move as Move
 from .session import Session as Session
 from .session import Step as Step

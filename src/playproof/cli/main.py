@@ -19,6 +19,7 @@ _COMMANDS = {
     "solve": "ceptre.solve:solve",
     "tune": "ceptre.solve:tune",
     "prove": "ceptre.prove:prove",
+    "export": "ceptre.export:export",
     "celf": "ceptre.inspect:celf",
     "examples": "ceptre.inspect:examples",
     "catabot": "catabot:catabot",
