@@ -23,8 +23,6 @@ from playproof.ceptre.kernel.program import Grammar, Invariant
 from playproof.ceptre.kernel.terms import Facts
 from playproof.ceptre.world import World
 
-__all__ = ["DEFAULT_SECONDS", "DEFAULT_STATES", "Finding", "Proof", "prove"]
-
 DEFAULT_STATES = 1_000_000
 DEFAULT_SECONDS = 30
 
