@@ -16,7 +16,7 @@ from playproof.ceptre.analysis.induction.houdini import prove_by_induction
 from playproof.ceptre.analysis.questions import Question, search_patterns, search_signature
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
-from playproof.ceptre.analysis.verdicts import Finding, Proof, certify
+from playproof.ceptre.analysis.verdicts import Proof, certify
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
