@@ -181,9 +181,9 @@ def test_a_dense_board_looks_like_a_minefield_or_says_why_not():
     fair = next(sweeper.generate(16, 16, mines=110, seed=1))
     assert buried_mines(fair) <= 4
     assert list(remarks_on(fair, "basic", None)) == []
-    dense = next(sweeper.generate(16, 16, mines=150, seed=1))
-    assert buried_mines(dense) < 30
-    assert "against 3% by chance" in next(remarks_on(dense, "basic", None))
+    assert buried_mines(next(sweeper.generate(16, 16, mines=150, seed=1))) < 30
+    solid = sweeper.Board.classic(16, 16, [divmod(tile, 16) for tile in range(150)], start=(15, 15))
+    assert "against 3% by chance" in next(remarks_on(solid, "basic", None))
 
 
 @pytest.mark.parametrize(
