@@ -14,7 +14,7 @@ import workloads
 from measuring import measure, report
 
 RATES = Path(__file__).with_name("rates.py")
-EXAMPLES = Path(__file__).parents[1] / "src/playproof/ceptre/examples"
+FIND_EXAMPLES = "import playproof.ceptre as package; print(package.__path__[0])"
 WORKLOADS = (("duel", 3), ("social", 10), ("social", 1000), ("walk", 10), ("walk", 1000))
 OPEN_SPIEL = {"tictactoe": "tic_tac_toe", "connect4": "connect_four"}
 #: How many times as fast as the earlier release each must play.
@@ -35,9 +35,12 @@ def repeated(work: Callable[[], int]) -> float:
 
 
 def their_playouts(name: str) -> float:
-    state = pyspiel.load_game(name).new_initial_state()
-    rollouts = pyspiel.RandomRolloutEvaluator(10_000, 1)
-    return repeated(lambda: rollouts.evaluate(state) and 10_000)
+    """Python cannot call the evaluator, but a search of one simulation calls it once."""
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(
+        game, pyspiel.RandomRolloutEvaluator(10_000, 1), 2, 1, 10, False, 1, False
+    )
+    return repeated(lambda: 10_000 * bot.mcts_search(game.new_initial_state()).explore_count)
 
 
 def their_search() -> float:
@@ -57,7 +60,8 @@ def their_search() -> float:
 
 def programs(arguments: argparse.Namespace, folder: Path) -> dict[str, Path]:
     found = {path.stem: path for path in sorted(arguments.games.glob("*.cep"))}
-    found["skirmish"] = EXAMPLES / "skirmish.cep"
+    earlier = Path(measure(arguments.earlier, "-c", FIND_EXAMPLES).output.strip())
+    found["skirmish"] = earlier / "examples/skirmish.cep"
     if arguments.tragedy:
         found["tragedy"] = arguments.tragedy
     for name, size in WORKLOADS:

@@ -30,9 +30,13 @@ def planner_for(task, outline, style):
 
 
 def wasm_engine(task, style=0):
-    """None if the program is not for this engine."""
+    """None if the program is not for this engine. An odd style draws every rule that it can."""
     try:
-        return WasmEngine(task, planner_for(task, outline_of(task), style))
+        outline = outline_of(task)
+        planner = planner_for(task, outline, style)
+        if style % 2 and not outline.questions.restrictions:
+            planner.draw_from(0)
+        return WasmEngine(task, planner)
     except Unsupported:
         return None
 

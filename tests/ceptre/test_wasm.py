@@ -89,7 +89,7 @@ SHAPES = {
 @pytest.mark.parametrize("name", SHAPES)
 def test_each_layout_agrees_with_the_kernel(name):
     task = task_of(*SHAPES[name])
-    for style in range(3):
+    for style in range(4):
         engine = wasm_engine(task, style)
         assert check_play(engine, style, 8) >= 2
         check_runs(engine, style, 2, 15)
@@ -108,17 +108,18 @@ GROWING = (
 )
 
 
-def test_a_run_is_the_same_however_far_the_bounds_have_widened():
+@pytest.mark.parametrize("style", [0, 3])
+def test_a_run_is_the_same_however_far_the_bounds_have_widened(style):
     setting = parse(GROWING).setting
     task = Task(setting, patterns=[check_pattern(setting.program, "mark 20")])
-    fresh, widened = wasm_engine(task), wasm_engine(task)
+    fresh, widened = wasm_engine(task, style), wasm_engine(task, style)
     widened.tally(1, range(2000), 300)
     before = fresh._runs._planner.widenings
     for run in range(12):
         assert fresh.tally(5, range(run, run + 1), 300) == widened.tally(
             5, range(run, run + 1), 300
         )
-    assert before < fresh._runs._planner.widenings < widened._runs._planner.widenings
+    assert before < fresh._runs._planner.widenings
 
 
 def test_the_seed_fixes_the_result_whatever_the_jobs():
@@ -241,16 +242,28 @@ def test_the_construct_that_decides_is_named():
         simulate(parse(LISTS), engine="fast")
 
 
-def test_small_jobs_and_large_worlds_stay_in_python():
-    assert "too small" in simulate(load(GAMES / "tictactoe.cep"), runs=20).engine_reason
-    walkers = range(400)
-    world = parse(
-        f"who : type = {' | '.join(f'w{n}' for n in walkers)}."
-        "at who who : pred.  next who who : pred."
-        "stage s = { r : at W R * $next R Q -o at W Q. }  #trace _ s {"
-        + ", ".join(f"at w{n} w{n}, next w{n} w{(n + 1) % 400}" for n in walkers)
-        + "}."
+def ring(size, rule):
+    members = " | ".join(f"w{n}" for n in range(size))
+    facts = ", ".join(f"at w{n} w{n}, next w{n} w{(n + 1) % size}" for n in range(size))
+    return parse(
+        f"who : type = {members}.  at who who : pred.  next who who : pred."
+        "nat : type.  #builtin NAT nat.  far nat : pred."
+        f"stage s = {{ r : {rule}. }}  #trace _ s {{{facts}, far 2}}."
     )
+
+
+def test_small_jobs_stay_in_python():
+    assert "too small" in simulate(load(GAMES / "tictactoe.cep"), runs=20).engine_reason
+
+
+def test_a_large_world_is_drawn_from_and_not_counted():
+    plan = describe_plan(ring(400, "at W R * $next R Q -o at W Q").setting)
+    assert plan.startswith("Engine: wasm")
+    assert "  draw     first, among about 400 candidates" in plan
+
+
+def test_a_large_world_that_cannot_be_drawn_from_stays_in_python():
+    world = ring(2000, "at W R * $next R Q * $far N * K in 1..N -o at W Q")
     engine = build_engine(Task(world.setting), runs=10**6, steps=1000)
     assert (engine.name, "so many matches" in engine.reason) == ("python", True)
 

@@ -4,6 +4,7 @@ Times are in nanoseconds on a typical machine. Only their ratios matter.
 """
 
 from collections import Counter
+from math import inf
 
 from playproof.base.budget import OutOfTime
 from playproof.base.errors import LimitReached
@@ -15,15 +16,20 @@ from playproof.ceptre.engine.trial import Trial, try_out
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Restriction
 from playproof.ceptre.plan.dense.bounds import Passed, Unsupported
+from playproof.ceptre.plan.dense.costs import stage_cost
 from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
 from playproof.ceptre.plan.dense.printing import show_dense_plan
 from playproof.ceptre.plan.dense.steps import DensePlan
 from playproof.ceptre.plan.sampling.steps import show_steps
 
 _PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 300, 550, 300, 200_000
-_NATIVE_OPERATION = 0.25
-_IMPORT, _COMPILE_RULE = 100e6, 6e6
-_LARGE_WORLD = 5000  # facts; with more, drawing matches always beats counting them
+_NATIVE_OPERATION = 0.35
+_CAUTION = 2  # the cost of a plan is a rough estimate
+_IMPORT, _COMPILE_RULE, _COMPILE_FACT = 100e6, 6e6, 40e3
+# With so many facts, even a trial takes long, so it needs so many steps for each to be worth it.
+_LARGE_WORLD, _STEPS_PER_FACT = 1000, 1000
+_MANY = 500  # operations to count a step's matches, from which drawing them may be quicker
+_FEW_DRAWS = 40  # for a step
 _LONG = 10**9
 _MAX_PLAYOUTS = 1 << 24
 _ASKED, _FITS = "it was asked for", "every rule compiles"
@@ -42,8 +48,8 @@ def outline_of(task: Task) -> Outline:
 def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: bool) -> Planner | str:
     """The planner for the WebAssembly engine, or the reason for keeping to Python."""
     facts = len(set(task.setting.trace.facts))
-    if facts > _LARGE_WORLD and not forced:
-        return f"with {facts:,} facts, drawing a match is quicker than counting them all"
+    if facts > _LARGE_WORLD and runs * steps < _STEPS_PER_FACT * facts and not forced:
+        return f"the job is too small to repay compiling {facts:,} facts"
     if any(callable(side.how) for side in task.sides) and not forced:
         return "a side's moves are chosen in Python"
     outline = outline_of(task)
@@ -54,25 +60,37 @@ def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: boo
     playouts = [side.how.playouts for side in task.sides if isinstance(side.how, Search)]
     work = runs * length * (1 + max(playouts, default=0) * length / 2)
     in_python = work * step + runs * length * _PYTHON_TURN * bool(task.sides)
-    compiling = _IMPORT + _COMPILE_RULE * len(outline.rules)
+    compiling = _IMPORT + _COMPILE_RULE * len(outline.rules) + _COMPILE_FACT * facts
     if in_python < compiling and not forced:
         return "the job is too small to repay compiling"
     planner = Planner(outline, [sample.facts for sample in trial.samples])
     if planner.overflows and not forced:
         return "its numbers grow to more than 61 bits"
-    natively = compiling + work * _native_step(planner.plan(), trial, length)
+    if not outline.questions.restrictions:
+        _draw_if_quicker(planner, trial, length)
+    natively = compiling + work * _CAUTION * _native_step(planner.plan(), trial, length)
     if natively > in_python and not forced:
-        return "its rules have so many matches that drawing one is quicker than counting them all"
+        return "its rules have so many matches that the Python engine finds one sooner"
     return planner
 
 
 def _native_step(plan: DensePlan, trial: Trial, length: float) -> float:
     stages = Counter(sample.stage for sample in trial.samples)
-    own = plan.rules[: len(plan.schema.program.rules)]
-    counting = sum(rule.join.cost * stages[rule.rule.stage] for rule in own) / (stages.total() or 1)
+    playing = sum(stage_cost(plan, stage) * n for stage, n in stages.items()) / (
+        stages.total() or 1
+    )
     checking = sum(invariant.cost for invariant in plan.invariants) / 2
     cells = sum(s.cells(s.keys) for s in plan.stores.values() if s.relation.fixed is None)
-    return _NATIVE_OPERATION * (1.5 * counting + checking + cells / 8 / length)
+    return _NATIVE_OPERATION * (playing + checking + cells / 8 / length)
+
+
+def _draw_if_quicker(planner: Planner, trial: Trial, length: float) -> None:
+    counting = _native_step(planner.plan(), trial, length)
+    # Where the Python engine's draws mostly fail, these will too.
+    if counting > _NATIVE_OPERATION * _MANY and trial.work < _FEW_DRAWS:
+        planner.draw_from(_MANY / 10)
+        if 1.5 * _native_step(planner.plan(), trial, length) > counting:
+            planner.draw_from(inf)
 
 
 def engine_for(task: Task, runs: int, steps: int, *, forced: bool) -> Engine:

@@ -29,14 +29,13 @@ from playproof.ceptre.kernel.program import (
 from playproof.ceptre.kernel.search import Match, Use
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Compound, Fact, Term
+from playproof.ceptre.plan.determinacy import Mode, proof_bound
 
 #: The types of two kinds of column that no program declares.
 PERSISTENCE, NUMERAL = "(persistence)", "(numeral)"
 _MAX_TABLED = 256  # numbers of an interval
 
 Row = tuple[Term, ...]
-#: A predicate, and which of its arguments are inputs.
-Mode = tuple[str, tuple[bool, ...]]
 
 
 class Relation:
@@ -145,6 +144,7 @@ class Schema:
         self.relations: dict[tuple[str, int], Relation] = {}
         self.queries = tuple(queries)
         self._tables: dict[object, Relation] = {}
+        self._proofs: dict[Mode, int | None] = {}
         self._slots = 0
         self._classify(rules)
 
@@ -167,6 +167,12 @@ class Schema:
 
     def all_relations(self) -> list[Relation]:
         return sorted((*self.relations.values(), *self._tables.values()), key=lambda r: r.id)
+
+    def proofs(self, solve: Solve) -> int | None:
+        """The most proofs that a call can have, if that is known."""
+        if solve.mode not in self._proofs:
+            self._proofs[solve.mode] = proof_bound(self.program, solve.mode)
+        return self._proofs[solve.mode]
 
     def columns(self, made: Atom) -> tuple[Pattern, ...]:
         """The row that a conclusion adds."""

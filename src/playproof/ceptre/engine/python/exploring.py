@@ -10,7 +10,7 @@ from itertools import chain
 from math import inf
 from typing import Any, NamedTuple, cast
 
-from playproof.base.budget import OutOfTime
+from playproof.base.budget import OutOfTime, check_time
 from playproof.ceptre.engine.graph import CHANCE, NO_RULE, OUT_OF_TIME, Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.engine import PythonEngine
@@ -26,6 +26,7 @@ MAX_BYTES = 2 << 30  # of stored states and edges
 _STATE_BYTES, _EDGE_BYTES = 140, 24  # beside the facts
 _MAX_CHANGES = 200_000  # matches whose effect is remembered
 _SAMPLES = 60
+_LARGE = 4000  # bytes of a state
 _AFTERWARDS = 100_000  # states, at most, unless the survey asks for them all
 _ALL_ALLOW = 255
 
@@ -79,7 +80,8 @@ class Explorer:
 
     def samples(self) -> list[Position]:
         """Some of the states that have been found."""
-        return [*map(self._position, range(0, len(self._order), 1 + len(self._order) // _SAMPLES))]
+        wanted = 1 + _SAMPLES * _LARGE // (_LARGE + len(self._order[0]))
+        return [*map(self._position, range(0, len(self._order), 1 + len(self._order) // wanted))]
 
     def _advance(self, pause: float) -> bool:
         graph, survey, limits = self._graph, self._survey, self._limits
@@ -87,18 +89,17 @@ class Explorer:
             if self._found_at is not None:
                 limits.goals_found(self._found_at, _AFTERWARDS)
             graph.limit = limits.reached(len(self._order))
-            if self._stored > MAX_BYTES:
-                graph.limit = f"the states fill more than {MAX_BYTES >> 20:,} MB"
-            if graph.limit or len(self._order) > pause:
+            if graph.limit or self._must_pause(pause):
                 return bool(graph.limit)
             self._visit(_unpack(self._order[graph.expanded]))
-            found = {p for p in range(len(survey.patterns)) if self._machine.holds(p)}
-            if found.isdisjoint(survey.ends):
-                try:
-                    self._expand(graph.expanded)
-                except OutOfTime:
-                    graph.limit = OUT_OF_TIME
-                    break
+            try:
+                found = {p for p in range(len(survey.patterns)) if self._machine.holds(p)}
+                whole = not found.isdisjoint(survey.ends) or self._expand(graph.expanded, pause)
+            except OutOfTime:
+                graph.limit, whole = OUT_OF_TIME, False
+            if not whole:
+                del self._targets[self._starts[-1] :]
+                return bool(graph.limit)
             for pattern, matching in enumerate(graph.matches):
                 matching.append(pattern in found)
             graph.is_quiet.append(self._machine.phase == "quiet")
@@ -109,6 +110,12 @@ class Explorer:
                 self._starts.append(len(self._targets))
             graph.expanded += 1
         return True
+
+    def _must_pause(self, pause: float) -> bool:
+        """Large states count as several. If the memory is full, that becomes the graph's limit."""
+        if self._stored > MAX_BYTES:
+            self._graph.limit = f"the states fill more than {MAX_BYTES >> 30} GB"
+        return bool(self._graph.limit) or max(len(self._order), self._stored / _LARGE) > pause
 
     def _finish(self) -> StateGraph:
         graph = self._graph
@@ -127,7 +134,8 @@ class Explorer:
         graph.payoffs = [_fit([row[player] for row in self._payoffs]) for player in players]
         return graph
 
-    def _expand(self, number: int) -> None:
+    def _expand(self, number: int, pause: float) -> bool:
+        """False if it had to stop halfway. The states that it found stay."""
         machine = self._machine
         listed = machine.listed()
         exits = [(match[0], self._exit(rule, *match)) for rule, match in listed]
@@ -139,6 +147,9 @@ class Explorer:
         if may_quiesce and listed and not listed[0][0].link:
             exits.append((0, _Exit(self._numbered(self._go(machine.stage, "quiet")), 0, None)))
         for _, way in exits:
+            check_time()
+            if self._must_pause(pause):
+                return False
             after = _pack(_changed(self._held, way.change))
             target = self._known.setdefault(after, len(self._order))
             if target == len(self._order):
@@ -151,6 +162,7 @@ class Explorer:
         if self._survey.edges == "full":
             self._stored += _EDGE_BYTES * len(exits)
             self._describe(exits)
+        return True
 
     def _describe(self, exits: list[tuple[int, _Exit]]) -> None:
         restrictions = self._survey.restrictions if exits else ()
@@ -167,6 +179,7 @@ class Explorer:
 
     def _exit(self, rule: Rule, weight: int, listed: Any) -> _Exit:
         # Without a comprehension, a compiled rule's effect depends on its values alone.
+        check_time()
         repeats = self._schema.rules[rule.id] is not None and not rule.comprehensions
         key = (rule.id, self._machine.quiet, listed)
         if repeats and (known := self._exits.get(key)) is not None:

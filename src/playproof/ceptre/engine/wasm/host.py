@@ -5,6 +5,7 @@ still sees Ctrl-C and the end of its budget, and then sets the cell that makes t
 """
 
 import ctypes
+import sys
 from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -22,6 +23,7 @@ from playproof.ceptre.plan.dense.bounds import Passed
 
 _LOOK_SECONDS = 0.05
 _NAMES = 0  # the kind of a custom section
+_UNLIMITED = 64 << 30  # addresses, which are enough for several modules
 _T = TypeVar("_T")
 
 
@@ -38,6 +40,15 @@ def _runtime() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.parallel_compilation = False  # its pool of threads would not survive a fork
     config.native_unwind_info = False
+    if sys.platform == "linux":
+        import resource
+
+        addresses, _ = resource.getrlimit(resource.RLIMIT_AS)
+        if 0 < addresses < _UNLIMITED:
+            # With no room for 4 GB of addresses, the code checks each access instead.
+            config.memory_reservation = addresses // 8 >> 16 << 16
+            config.memory_guard_size = 1 << 16
+    config.memory_may_move = False  # another thread may write to it at any time
     return wasmtime.Engine(config)
 
 

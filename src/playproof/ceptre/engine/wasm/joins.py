@@ -1,7 +1,7 @@
 """The code of expressions and joins. A slot is a local variable, and a join is a nest of loops."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 from playproof.ceptre.engine.wasm.basics import GOLDEN, Basics
 from playproof.ceptre.engine.wasm.layout import PLAYING, cell_number
@@ -25,7 +25,7 @@ from playproof.ceptre.engine.wasm.text import (
 )
 from playproof.ceptre.plan.dense import steps
 from playproof.ceptre.plan.dense.stores import MASK_BITS
-from playproof.ceptre.plan.schema import Mode
+from playproof.ceptre.plan.determinacy import Mode
 
 _ANSWER_WORDS = 1 << 20
 _KEPT_WORDS = 1 << 18
@@ -231,6 +231,12 @@ class Joins:
             yield
         self._free, self._turns = outer
 
+    def check(self, step: steps.Step, fail: str) -> None:
+        """Write a step that goes on at most once."""
+        with ExitStack() as loops:
+            turns = self._step(step, fail, loops)
+        assert not turns
+
     def _step(self, step: steps.Step, fail: str, loops: ExitStack) -> int:
         """If the step opens a loop, it gives the most turns that the loop can take."""
         f = self._f
@@ -258,26 +264,30 @@ class Joins:
             case steps.Lookup():
                 return self._look_up(step, fail, loops)
             case steps.Prove():
-                loops.enter_context(self._each_answer(step))
+                loops.enter_context(self.each_answer(step))
                 return _UNPOLLED // 8
         return 0
 
     @contextmanager
     def _each_word(self, pick: steps.Pick) -> Iterator[Word]:
-        f, words = self._f, -(-pick.size // MASK_BITS)
-        with ExitStack() as loop:
-            word = loop.enter_context(f.each(0, words)) if words > 1 else 0
-            mask = self._window(pick.window, words, word)
-            for source in pick.masks:
-                mask &= self._mask(source, word)
-            for source in pick.without:
-                mask &= ~self._mask(source, word)
-            for test, place in pick.exclusions:
-                holds, bit = self.value(test), f.let(self.value(place))
-                holds = holds & equal(bit >> 6, word) if words > 1 else holds
-                mask &= ~operation("shl", holds, bit)
+        words = -(-pick.size // MASK_BITS)
+        with self._f.each(0, words) if words > 1 else nullcontext(0) as word:
             self._word = word
-            yield f.let(mask)
+            yield self._f.let(self.allowed(pick, word))
+
+    def allowed(self, pick: steps.Pick, word: Word) -> Word:
+        """One word of the mask of the values that a pick may take."""
+        words = -(-pick.size // MASK_BITS)
+        mask = self._window(pick.window, words, word)
+        for source in pick.masks:
+            mask &= self._mask(source, word)
+        for source in pick.without:
+            mask &= ~self._mask(source, word)
+        for test, place in pick.exclusions:
+            holds, bit = self.value(test), self._f.let(self.value(place))
+            holds = holds & equal(bit >> 6, word) if words > 1 else holds
+            mask &= ~operation("shl", holds, bit)
+        return mask
 
     def _window(self, window: int, words: int, word: Word) -> Word:
         if window == -1 or words == 1:
@@ -307,10 +317,14 @@ class Joins:
             row = loops.enter_context(self._each_row(row, start, 1 + len(store.values)))
         elif not step.certain:
             f.jump(fail, when=fails(at(row, start)))
+        self.read_row(step, row, start)
+        return store.rows.high if store.is_listed else 0
+
+    def read_row(self, step: steps.Lookup, row: Word, start: int) -> None:
+        """Fill a lookup's slots from the row that begins `start` words after a pointer."""
         for offset, slot in enumerate((step.copies, *step.values), start):
             if slot is not None:
-                f.set(self.slot(slot), at(row, offset))
-        return store.rows.high if store.is_listed else 0
+                self._f.set(self.slot(slot), at(row, offset))
 
     @contextmanager
     def _each_row(self, first: Word, start: int, width: int) -> Iterator[Word]:
@@ -320,7 +334,8 @@ class Joins:
             self._f.add(row, width)
 
     @contextmanager
-    def _each_answer(self, step: steps.Prove) -> Iterator[None]:
+    def each_answer(self, step: steps.Prove) -> Iterator[None]:
+        """The body runs for each answer of a call, with its slots filled."""
         f, queries = self._f, self._queries
         inputs = self.values(step.inputs)
         if self._free is None:

@@ -9,6 +9,7 @@ One that leaves out some keys also has its supports: for each bit, the number of
 """
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -68,6 +69,13 @@ class Arrays:
             for index in store.indexes
             if not store.is_full(index) and store.relation.fixed is None
         }
+        #: For drawing: the most that a group of an index, a fact or a cell has ever held.
+        self.largest = {
+            index: module.cell()
+            for index in store.indexes
+            if index in store.leads and (index.given or store.relation.fixed is not None)
+        }
+        self.most_copies, self.most_rows = (module.allocate(store.is_drawn) for _ in range(2))
 
     def mask_words(self, index: Index) -> int:
         return self.store.cells(index.given) * self.store.words(index)
@@ -96,6 +104,14 @@ class Arrays:
                     words[start + offset] = word
             if not earlier:
                 self._index(words, origin, key)
+        if store.is_drawn:
+            words[self.most_copies.start - origin] = max(rows.values(), default=1)
+            words[self.most_rows.start - origin] = max(filled.values(), default=1)
+        for index, largest in self.largest.items():
+            keys = (split_number(store, store.keys, cell) for cell in filled)
+            bits = {tuple(key[column] for column in index.given + index.columns) for key in keys}
+            sizes = Counter(bit[: len(index.given)] for bit in bits)
+            words[largest.start - origin] = max(sizes.values(), default=0)
 
     def _index(self, words: MutableSequence[int], origin: int, key: dict[int, int]) -> None:
         store = self.store
@@ -184,9 +200,9 @@ class Layout:
         words, position = array("q", bytes(8 * self.frame_words)), frame.position
         for arrays in self.changing:
             relation = arrays.store.relation
-            if held := position.facts.of(relation.name):
-                rows = ((relation.row(fact), copies) for fact, copies in held.items())
-                arrays.write(words, self.origin, self._encode(rows))
+            held = position.facts.of(relation.name)
+            rows = ((relation.row(fact), copies) for fact, copies in held.items())
+            arrays.write(words, self.origin, self._encode(rows))
         place = 4 * self._plan.schema.stages[position.stage] + PHASES.index(position.phase)
         for offset, word in enumerate((place, frame.steps, *frame.fired), self.fact_words):
             words[offset] = word

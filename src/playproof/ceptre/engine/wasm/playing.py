@@ -2,12 +2,15 @@
 
 Each rule's total weight is kept, and counted again only if a firing since then could have changed
 it. A step draws a number below its tier's total, and goes through one rule's matches to find it.
+Where a rule has too many matches for that, candidates are drawn first, as on the Python engine.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from playproof.ceptre.engine.interface import Stop
 from playproof.ceptre.engine.wasm.basics import PAUSED
+from playproof.ceptre.engine.wasm.drawing import Drawing
+from playproof.ceptre.engine.wasm.joins import Joins
 from playproof.ceptre.engine.wasm.layout import HALTED, PLAYING, QUIET
 from playproof.ceptre.engine.wasm.rules import RULE, Rules
 from playproof.ceptre.engine.wasm.text import (
@@ -19,9 +22,11 @@ from playproof.ceptre.engine.wasm.text import (
     differ,
     equal,
     routine,
+    select,
 )
 from playproof.ceptre.kernel.program import Rule
-from playproof.ceptre.plan.dense.steps import DensePlan
+from playproof.ceptre.plan.dense.costs import tries_before_counting
+from playproof.ceptre.plan.dense.steps import DensePlan, Draw
 
 #: What `play` gives.
 STOPS: tuple[Stop, ...] = ("quiescent", "limit", "violated", "stage")
@@ -107,16 +112,11 @@ class Playing:
     ) -> None:
         """If a rule of the tier has a match, fire one and jump to the next step."""
         totals, numbers = self._totals, [rule.id for rule in tier]
-        for number in numbers:
-            with f.when(stale.has(number)):
-                inline = self._inlined
-                total = (
-                    self.rules.count(f, self._own[number]) if inline else self._count(number=number)
-                )
-                counted = f.variable(total)
-                f.set(totals[number], counted)
-                stale.put(number, 0)
-                matching.put(number, differ(counted, 0))
+        draws = {number: draw for number in numbers if (draw := self._own[number].draw)}
+        self._recount(f, [number for number in numbers if number not in draws], stale, matching)
+        if draws:
+            self._draw(f, numbers, draws, stale, matching, step)
+            self._recount(f, draws, stale, matching)
         masks = zip(matching.words, matching.masks(numbers), strict=True)
         any_match: Word = 0
         for word, mask in masks:
@@ -128,13 +128,57 @@ class Playing:
             drawn = f.variable(self.basics.below(f, whole))
             for number in numbers:
                 with f.when(drawn < totals[number] if number != numbers[-1] else 1):
-                    if self._inlined:
-                        self._take(f, drawn, number)
-                    else:
-                        f.do(self._take_drawn(drawn, number=number))
+                    self._take(f, drawn, number)
                     self._disturb(f, number, stale, matching)
                     f.jump(step)
                 f.set(drawn, drawn - totals[number])
+
+    def _recount(
+        self, f: Function, numbers: Iterable[int], stale: _Flags, matching: _Flags
+    ) -> None:
+        for number in numbers:
+            with f.when(stale.has(number)):
+                if self._inlined:
+                    total = self.rules.count(f, self._own[number])
+                else:
+                    total = f.variable(self._count(number=number))
+                f.set(self._totals[number], total)
+                stale.put(number, 0)
+                matching.put(number, differ(total, 0))
+
+    def _draw(
+        self,
+        f: Function,
+        numbers: Sequence[int],
+        draws: Mapping[int, Draw],
+        stale: _Flags,
+        matching: _Flags,
+        step: str,
+    ) -> None:
+        """Draw candidates for as long as counting would take. A counted rule's are its matches."""
+        drawings = {number: Drawing(self.rules.queries, f, draw) for number, draw in draws.items()}
+        radices: dict[int, list[Word]] = {number: [] for number in draws}
+        sizes: dict[int, Word] = {number: self._totals[number] for number in numbers}
+        for number, drawing in drawings.items():
+            may_match = stale.has(number) | matching.has(number)
+            sizes[number] = f.let(select(may_match, drawing.candidates(radices[number]), 0))
+        whole = f.let(sum(sizes.values()))
+        tries = tries_before_counting([self._own[number] for number in draws])
+        with f.when(whole), f.each(0, tries), f.block() as again:
+            drawn = f.variable(self.basics.below(f, whole))
+            for number in numbers:
+                with f.when(drawn < sizes[number]):
+                    if number in draws:
+                        with drawings[number].attempt(drawn, radices[number]) as joins:
+                            self._fire(f, joins, number)
+                            self._disturb(f, number, stale, matching)
+                            f.jump(step)
+                        f.jump(again)
+                    else:
+                        self._take(f, drawn, number)
+                        self._disturb(f, number, stale, matching)
+                        f.jump(step)
+                f.set(drawn, drawn - sizes[number])
 
     def _disturb(self, f: Function, number: int, stale: _Flags, matching: _Flags) -> None:
         """What has no match cannot lose one."""
@@ -149,10 +193,15 @@ class Playing:
 
     @routine
     def _take_drawn(self, f: Function, drawn: Word, *, number: int) -> None:
-        self._take(f, f.variable(drawn), number)
+        self._fire(f, self.rules.locate(f, self._own[number], f.variable(drawn)), number)
 
     def _take(self, f: Function, drawn: Variable, number: int) -> None:
-        joins = self.rules.locate(f, self._own[number], drawn)
+        if self._inlined:
+            self._fire(f, self.rules.locate(f, self._own[number], drawn), number)
+        else:
+            f.do(self._take_drawn(drawn, number=number))
+
+    def _fire(self, f: Function, joins: Joins, number: int) -> None:
         with f.when(self.recording[0]):
             self.rules.write_row(f, joins, number, self.last.start)
             f.do(self._record())

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from playproof.ceptre.engine.wasm.basics import Basics
 from playproof.ceptre.engine.wasm.layout import cell_number, split_number
 from playproof.ceptre.engine.wasm.text import (
+    Array,
     Function,
     Value,
     Variable,
@@ -14,6 +15,8 @@ from playproof.ceptre.engine.wasm.text import (
     differ,
     equal,
     fails,
+    greatest,
+    operation,
     routine,
 )
 from playproof.ceptre.plan.dense.stores import MASK_BITS, Index, Store
@@ -23,6 +26,10 @@ Codes = Sequence[Word]
 
 def _bit(place: Word) -> Word:
     return 1 << (place % MASK_BITS if isinstance(place, int) else place)
+
+
+def _raise(f: Function, most: Array, value: Word) -> None:
+    f.set(most[0], greatest(most[0], f.let(value)))
 
 
 class Storage:
@@ -66,6 +73,17 @@ class Storage:
                 f.set(support, left)
                 flip = flip if by > 0 else equal(left, 0) << code
             f.set(mask, mask | flip if by > 0 else mask ^ flip)
+            if by > 0 and (largest := self._layout[store].largest.get(index)):
+                group = cell_number(store, index.given, [codes[column] for column in index.given])
+                _raise(f, largest, self.group_size(f, store, index, group))
+
+    def group_size(self, f: Function, store: Store, index: Index, group: Word) -> Value:
+        """The number of bits in one mask of an index."""
+        masks, words, size = self._layout[store].masks[index], store.words(index), f.variable(0)
+        first = f.let(group * words)
+        with f.each(first, first + words) as word:
+            f.add(size, operation("popcnt", masks[word]))
+        return size
 
     def add(self, f: Function, store: Store, key: Codes, values: Codes, copies: Word) -> None:
         basics = self._basics
@@ -84,6 +102,8 @@ class Storage:
                 for offset, value in enumerate(values, start + 1):
                     basics.fail(f, store.rows.number, 2, when=differ(at(cell, offset), value))
         f.set(at(cell, start), basics.check(f, before + copies, store.copies))
+        if store.is_drawn and not store.is_set:
+            _raise(f, self._layout[store].most_copies, at(cell, start))
         self.update(f, store, key, values)
         if store.is_set:
             self.mark(f, store, key, store.indexes, 1)
@@ -145,13 +165,17 @@ class Storage:
             end = f.variable(row)
             with f.repeat(at(end)):
                 f.add(end, width)
-            basics.check(f, (end - first) // width + 1, store.rows)
+            rows = basics.check(f, (end - first) // width + 1, store.rows)
+            if store.is_drawn:
+                _raise(f, self._layout[store].most_rows, rows)
             with f.repeat(end > row):
                 basics.copy(f, end, end - width, width)
                 f.add(end, -width)
             for offset, value in enumerate((0, *values)):
                 f.set(at(row, offset), value)
         f.set(at(row), basics.check(f, at(row) + copies, store.copies))
+        if store.is_drawn:
+            _raise(f, self._layout[store].most_copies, at(row))
 
     @routine
     def _remove_from_list(self, f: Function, *codes: Word, store: Store) -> None:

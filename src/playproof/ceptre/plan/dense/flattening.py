@@ -28,16 +28,8 @@ from playproof.ceptre.kernel.program import (
 from playproof.ceptre.kernel.search import Search
 from playproof.ceptre.kernel.terms import Compound, Facts, Term
 from playproof.ceptre.plan.dense.bounds import Unsupported
-from playproof.ceptre.plan.schema import (
-    Condition,
-    Mode,
-    Relation,
-    Row,
-    Scan,
-    Schema,
-    Solve,
-    Unless,
-)
+from playproof.ceptre.plan.determinacy import Mode
+from playproof.ceptre.plan.schema import Condition, Relation, Row, Scan, Schema, Solve, Unless
 
 _MAX_CALLS = 1500  # to table one predicate
 _MAX_PREMISES = 100

@@ -10,11 +10,14 @@ from collections.abc import Mapping, Sequence
 from playproof.ceptre.kernel.patterns import Pattern, Successor, Var, parts
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.plan.dense.bounds import MAX_NUMBER
+from playproof.ceptre.plan.dense.drawing import DrawOrderer
 from playproof.ceptre.plan.dense.expressions import Scope
-from playproof.ceptre.plan.dense.ordering import Orderer, Plane, Source
+from playproof.ceptre.plan.dense.ordering import Order, Plane, Source
 from playproof.ceptre.plan.dense.ranges import linear
 from playproof.ceptre.plan.dense.steps import (
     Checked,
+    Copy,
+    Draw,
     Expression,
     Guard,
     InStage,
@@ -40,7 +43,9 @@ _MAX_SPAN = 999_999  # the kernel refuses more, so a longer interval is left to 
 class Lowerer:
     """What all joins of one plan share."""
 
-    def __init__(self, schema: Schema, stores: Mapping[Relation, Store], orderer: Orderer) -> None:
+    def __init__(
+        self, schema: Schema, stores: Mapping[Relation, Store], orderer: DrawOrderer
+    ) -> None:
         self.schema, self.stores, self.orderer = schema, stores, orderer
 
     def join(
@@ -51,7 +56,16 @@ class Lowerer:
         known: frozenset[int] = frozenset(),
     ) -> Join:
         """With no `weight`, the join only says which matches exist. The scope gains its slots."""
-        return _Lowering(self, scope, weight).run(conditions, known)
+        return _Lowering(self, scope, weight, None).run(
+            conditions, self.orderer.order(conditions, known)
+        )
+
+    def draw(self, scope: Scope, conditions: tuple[Condition, ...], weight: int) -> Draw | None:
+        """None if the conditions cannot be drawn."""
+        if (found := self.orderer.draw_order(conditions)) is None:
+            return None
+        join = _Lowering(self, scope, None, found.leads).run(conditions, found.order)
+        return Draw(join.steps + join.tail, weight, join.cost, found.candidates)
 
     def type_range(self, scope: Scope, kind: str) -> tuple[int, int]:
         """The codes that a term of a type may have."""
@@ -62,8 +76,15 @@ class Lowerer:
 
 
 class _Lowering:
-    def __init__(self, lowerer: Lowerer, scope: Scope, weight: Pattern | None) -> None:
+    def __init__(
+        self,
+        lowerer: Lowerer,
+        scope: Scope,
+        weight: Pattern | None,
+        leads: Mapping[int, tuple[Scan, int]] | None,
+    ) -> None:
         self._lowerer, self._scope = lowerer, scope
+        self._leads = leads  # if this is a draw
         self._weighs, self._factor = weight is not None, weight
         self._weight: Expression = 1
         self._waiting: list[Condition] = []
@@ -74,8 +95,8 @@ class _Lowering:
         #: The columns that a pick has shown to lie within their range.
         self._inside: set[tuple[Scan, int]] = set()
 
-    def run(self, conditions: tuple[Condition, ...], known: frozenset[int]) -> Join:
-        scope, order = self._scope, self._lowerer.orderer.order(conditions, known)
+    def run(self, conditions: tuple[Condition, ...], order: Order) -> Join:
+        scope = self._scope
         self._waiting = list(conditions)
         for item in order.items:
             self._weigh_rule()
@@ -89,7 +110,7 @@ class _Lowering:
         steps, scope.steps = tuple(scope.steps), []
         split = self._tail(steps)
         heavy = scope.range(self._weight)[1] > _LIGHT
-        return Join(steps[:split], steps[split:], self._weight, heavy, order.cost)
+        return Join(steps[:split], steps[split:], self._weight, heavy, order.cost, order.matches)
 
     def _take(self, condition: Condition) -> bool:
         """False if a pick has already seen to the condition."""
@@ -195,7 +216,8 @@ class _Lowering:
             if not given
         }
         proofs = scope.fresh(1, scope.bounds.weight.high)
-        scope.steps.append(Prove(solve.mode, inputs, tuple(outputs), proofs))
+        most = None if self._leads is None else self._lowerer.schema.proofs(solve)
+        scope.steps.append(Prove(solve.mode, inputs, tuple(outputs), proofs, most))
         for slot, pattern in outputs.items():
             scope.match(pattern, Slot(slot))
         self._weigh(Slot(proofs))
@@ -227,7 +249,9 @@ class _Lowering:
     def _look_up(self, scan: Scan) -> None:
         scope, store = self._scope, self._lowerer.stores[scan.relation]
         rivals = [other for other in self._rivals(scan) if (scan, other) not in self._apart]
-        counts = not store.is_set and (self._weighs or bool(rivals))
+        drawn = self._leads is not None
+        store.is_drawn |= drawn
+        counts = not store.is_set and (self._weighs or drawn or bool(rivals))
         if counts or store.values or scan not in self._found:
             key = tuple(self._key(scan, column) for column in store.keys)
             values = tuple(scope.fresh(*store.columns[column][:2]) for column in store.values)
@@ -242,7 +266,9 @@ class _Lowering:
             copies = scope.operate("-", copies, self._same(scan, other, range(len(scan.arguments))))
         copies = scope.let(copies)
         scope.require("<", 0, copies)
-        if not store.is_set:
+        if not store.is_set and drawn:
+            scope.steps.append(Copy(store, copies))
+        elif not store.is_set:
             self._weigh(copies)
         if scan.claimed:
             self._claims.append(scan)
@@ -298,8 +324,9 @@ class _Lowering:
         low, high = self._extent(sources)
         if high < low:
             scope.steps.append(Guard(0))
-            scope.known[slot] = low, low
-            return
+            high = low
+        lead = self._leads[slot] if self._leads else None
+        sources.sort(key=lambda source: source[:2] != lead)
         masks, exclusions = [], []
         for scan, column, amount in sources:
             mask = self._mask(scan, (column,), low + amount - self._column(scan, column).low)
@@ -309,6 +336,8 @@ class _Lowering:
                     bit = scope.operate("-", scope.value(other.arguments[column]), low + amount)
                     exclusions.append((self._same(scan, other, mask.index.given), bit))
                     self._apart.add((scan, other))
+        if lead:
+            masks[0].store.leads.add(masks[0].index)
         exclusions += ((1, scope.operate("-", value, low)) for value in self._different(slot))
         without = self._absences(slot, low, high)
         size = high - low + 1

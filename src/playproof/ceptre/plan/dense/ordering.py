@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
-from playproof.ceptre.kernel.patterns import needed, variables
+from playproof.ceptre.kernel.patterns import Var, needed, variables
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.plan.dense.bounds import Unsupported
 from playproof.ceptre.plan.dense.ranges import linear
@@ -44,9 +44,12 @@ class Order(NamedTuple):
 
     items: tuple[Item, ...]
     cost: float
+    matches: float  # expected
 
 
-class _Partial(NamedTuple):
+class Partial(NamedTuple):
+    """The beginning of an order."""
+
     cost: float
     items: tuple[Item, ...]
     waiting: tuple[Condition, ...]
@@ -59,7 +62,7 @@ class Orderer:
     """Each order is found once. `recursive` are the predicates whose calls might not end."""
 
     def __init__(self, shapes: Mapping[Relation, Shape], recursive: set[str]) -> None:
-        self._shapes, self._recursive = shapes, recursive
+        self.shapes, self._recursive = shapes, recursive
         self._orders: dict[tuple[tuple[int, ...], Slots], Order] = {}
         self._needs: dict[int, tuple[Condition, list[Slots], Slots]] = {}
 
@@ -76,17 +79,17 @@ class Orderer:
             (scan, column, form[1])
             for scan in waiting
             if isinstance(scan, Scan)
-            for column in self._shapes[scan.relation].keys
+            for column in self.shapes[scan.relation].keys
             if slot in scan.slots[column] and (form := linear(scan.arguments[column]))
         ]
 
     def _search(self, conditions: tuple[Condition, ...], known: Slots) -> Order:
         check_time()
         scans = [condition for condition in conditions if isinstance(condition, Scan)]
-        layer = [self._close(_Partial(0, (), conditions, known, 1, 1), scans)]
+        layer = [self.close(Partial(0, (), conditions, known, 1, 1), scans)]
         done = [partial for partial in layer if not partial.waiting]
         while layer:
-            best: dict[Slots, _Partial] = {}
+            best: dict[Slots, Partial] = {}
             for partial in layer:
                 for longer in self._extensions(partial, scans):
                     if longer.known not in best or longer.cost < best[longer.known].cost:
@@ -99,9 +102,9 @@ class Orderer:
             place = next((c.place for c in conditions if not isinstance(c, Solve)), None)
             raise Unsupported("premises that can be joined in no order", place)
         cheapest = min(done, key=lambda partial: partial.cost)
-        return Order(cheapest.items, cheapest.cost)
+        return Order(cheapest.items, cheapest.cost, cheapest.matches)
 
-    def _extensions(self, partial: _Partial, scans: list[Scan]) -> list[_Partial]:
+    def _extensions(self, partial: Partial, scans: list[Scan]) -> list[Partial]:
         found = []
         unknown = {
             slot for c in partial.waiting if isinstance(c, Scan) for slot in self._slots(c)[1]
@@ -111,7 +114,7 @@ class Orderer:
         }
         for slot, sources in sources_of.items():
             if sources:
-                size = min(self._shapes[scan.relation].sizes[column] for scan, column, _ in sources)
+                size = min(self.shapes[scan.relation].sizes[column] for scan, column, _ in sources)
                 work = partial.matches * (3 + len(sources)) * (1 + size // MASK_BITS)
                 picked = partial._replace(items=(*partial.items, slot), cost=partial.cost + work)
                 found.append(self._loop(picked, frozenset((slot,)), size, scans))
@@ -126,14 +129,14 @@ class Orderer:
         return found
 
     def _planes(
-        self, partial: _Partial, sources_of: dict[int, list[Source]], scans: list[Scan]
-    ) -> Iterator[_Partial]:
+        self, partial: Partial, sources_of: dict[int, list[Source]], scans: list[Scan]
+    ) -> Iterator[Partial]:
         for major, minor in combinations(sources_of, 2):
             rows, columns = sources_of[major], sources_of[minor]
             if not rows or [each[0] for each in rows] != [each[0] for each in columns]:
                 continue
-            widths = {self._shapes[scan.relation].sizes[column] for scan, column, _ in columns}
-            heights = [self._shapes[scan.relation].sizes[column] for scan, column, _ in rows]
+            widths = {self.shapes[scan.relation].sizes[column] for scan, column, _ in columns}
+            heights = [self.shapes[scan.relation].sizes[column] for scan, column, _ in rows]
             size = max(widths) * max(heights)
             if (
                 len(widths) == 1
@@ -145,19 +148,23 @@ class Orderer:
                 picked = partial._replace(items=items, cost=partial.cost + work)
                 yield self._loop(picked, frozenset((major, minor)), size, scans)
 
-    def _loop(self, partial: _Partial, slots: Slots, size: int, scans: list[Scan]) -> _Partial:
+    def _loop(self, partial: Partial, slots: Slots, size: int, scans: list[Scan]) -> Partial:
         known, choices = partial.known | slots, partial.choices * size
         matches = self._expected(choices, known, scans)
         entered = partial._replace(known=known, choices=choices, matches=matches)
-        closed = self._close(entered, scans)
+        closed = self.close(entered, scans)
         rest = closed.items[len(partial.items) :]
-        if not closed.waiting and all(self._is_plain(item) for item in rest):
+        if not closed.waiting and all(self._is_plain(item, slots) for item in rest):
             return closed._replace(cost=partial.cost)  # the last pick is only counted
         return closed._replace(cost=closed.cost + 4 * matches)
 
-    def _is_plain(self, item: Item) -> bool:
+    def _is_plain(self, item: Item, picked: Slots) -> bool:
+        """Whether the masks of a pick can see to a condition."""
         if isinstance(item, Scan):
-            return self._shapes[item.relation].copies.high == 1
+            shape = self.shapes[item.relation]
+            found = any(item.slots[key] & picked for key in shape.keys)
+            free = all(isinstance(item.arguments[column], Var) for column in shape.values)
+            return found and free and shape.copies.high == shape.rows.high == 1
         if isinstance(item, Unless):
             return len(item.conditions) == 1
         return isinstance(item, Test) and item.operator == "<>"
@@ -166,7 +173,7 @@ class Orderer:
         """Scans that see only some keys of one relation tend to agree, so each counts for less."""
         seen: dict[tuple[Relation, tuple[int, ...]], float] = {}
         for scan in scans:
-            shape = self._shapes[scan.relation]
+            shape = self.shapes[scan.relation]
             given = tuple([key for key in shape.keys if scan.slots[key] <= known])
             if len(given) == len(shape.keys):
                 choices *= shape.share(given + shape.values)
@@ -175,7 +182,7 @@ class Orderer:
                 choices *= shape.share(given) ** power
         return choices
 
-    def _close(self, partial: _Partial, scans: list[Scan]) -> _Partial:
+    def close(self, partial: Partial, scans: list[Scan]) -> Partial:
         """Check all that can be checked, the cheapest first."""
         cost, items, waiting, known, choices, matches = partial
         while ready := [c for c in waiting if self._is_ready(c, known, waiting)]:
@@ -191,7 +198,7 @@ class Orderer:
                 choices *= 0.7
             known |= binds
             matches = self._expected(choices, known, scans)
-        return _Partial(cost, items, waiting, known, choices, matches)
+        return Partial(cost, items, waiting, known, choices, matches)
 
     def _is_ready(self, condition: Condition, known: Slots, waiting: Sequence[Condition]) -> bool:
         # A recursive call may rely on the premises before it to end, so it never overtakes one.
@@ -214,7 +221,7 @@ class Orderer:
         arguments = (condition.call if isinstance(condition, Solve) else condition).arguments
         everything, calculated = variables(arguments), needed(arguments)
         if isinstance(condition, Scan):
-            keys = self._shapes[condition.relation].keys
+            keys = self.shapes[condition.relation].keys
             return [calculated | variables(arguments[key] for key in keys)], everything
         if isinstance(condition, Solve):
             inputs = (a for a, given in zip(arguments, condition.call.inputs, strict=True) if given)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from playproof.base.budget import check_time
@@ -11,25 +12,17 @@ from playproof.ceptre.kernel.program import Call, Program, Query, Restriction, w
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.kernel.terms import Compound, Facts
 from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bounds, Passed, Unsupported
+from playproof.ceptre.plan.dense.drawing import DrawOrderer
 from playproof.ceptre.plan.dense.effects import plan_rule, watch
 from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
 from playproof.ceptre.plan.dense.expressions import Scope
 from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, Flattener
 from playproof.ceptre.plan.dense.lowering import Lowerer
-from playproof.ceptre.plan.dense.ordering import Orderer
 from playproof.ceptre.plan.dense.ranges import ANY, Ranges, prove_ranges
 from playproof.ceptre.plan.dense.steps import ClausePlan, DensePlan, Join, Sum
 from playproof.ceptre.plan.dense.stores import Shape
-from playproof.ceptre.plan.schema import (
-    NUMERAL,
-    PERSISTENCE,
-    Mode,
-    Relation,
-    Row,
-    Schema,
-    Solve,
-    nested,
-)
+from playproof.ceptre.plan.determinacy import Mode
+from playproof.ceptre.plan.schema import NUMERAL, PERSISTENCE, Relation, Row, Schema, Solve, nested
 
 _MAX_RULES = 2000  # the sum of their weights must fit in a word
 
@@ -93,6 +86,7 @@ class Planner:
         #: How often a bound has widened. A plan holds until this changes.
         self.widenings = 0
         self._plan: DensePlan | None = None
+        self._drawn_from = inf
         self._room = 4 if generous else 1
         fitting = [sample for sample in samples if _fits(sample)]
         #: Whether play soon makes numbers that are too large for a word.
@@ -116,7 +110,7 @@ class Planner:
             }
         except Passed:
             raise Unsupported("a number of more than 61 bits") from None
-        self._orderer = Orderer(self._shapes, _recursive(self._schema.program))
+        self._orderer = DrawOrderer(self._shapes, _recursive(self._schema.program), self._schema)
 
     def _encoding(self) -> Encoding:
         return Encoding(self._schema.program.signature, self._vocabulary, self.bounds, self._room)
@@ -146,6 +140,14 @@ class Planner:
                     found[relation, column] = ANY if numbers[kind].signed else (0, ANY[1])
         return found
 
+    def draw_from(self, cost: float) -> None:
+        """From now on, draw each rule that can be drawn and that costs this much to count.
+
+        That changes the course of runs. States then hold more than their facts, so the plan does
+        not suit restrictions or a search of all states.
+        """
+        self._drawn_from, self._plan = cost, None
+
     def widen(self, passed: Passed) -> bool:
         """Make room for a value that passed its bound. False if there can be none."""
         if not passed.bound.can_widen(passed.value):
@@ -160,7 +162,7 @@ class Planner:
         if self._plan is None:
             parts = self._outline, self._encoding(), self.bounds, self._shapes, self._orderer
             try:
-                self._plan = _Drafting(*parts).plan()
+                self._plan = _Drafting(*parts).plan(self._drawn_from)
             except Passed:
                 raise Unsupported("a number of more than 61 bits") from None
         return self._plan
@@ -173,7 +175,7 @@ class _Drafting:
         encoding: Encoding,
         bounds: Bounds,
         shapes: dict[Relation, Shape],
-        orderer: Orderer,
+        orderer: DrawOrderer,
     ) -> None:
         self._outline, self._encoding, self._bounds = outline, encoding, bounds
         stores = {relation: shape.store(encoding) for relation, shape in shapes.items()}
@@ -183,7 +185,7 @@ class _Drafting:
         check_time()
         return Scope(self._encoding, self._bounds, flat.top)
 
-    def plan(self) -> DensePlan:
+    def plan(self, drawn_from: float) -> DensePlan:
         outline, lowerer = self._outline, self._lowerer
         program, questions = outline.schema.program, outline.questions
         rules = [plan_rule(lowerer, self._scope(rule.flat), rule) for rule in outline.rules]
@@ -191,6 +193,8 @@ class _Drafting:
         watchers += outline.queries[: len(questions.invariants)]
         for flat, planned in zip(outline.rules[: len(program.rules)], rules, strict=False):
             watch(flat, planned, watchers)
+            if planned.join.cost >= drawn_from and isinstance(weight := flat.rule.weight, int):
+                planned.draw = lowerer.draw(self._scope(flat.flat), flat.flat.conditions, weight)
         restrictions, first = [], len(program.rules)
         for restriction in questions.restrictions:
             restrictions.append((restriction.names, range(first, first + len(restriction.rules))))

@@ -70,6 +70,9 @@ class _Printer:
         return f"{mask.store.relation.name}[{keys}]" + (f">>{mask.shift}" if mask.shift else "")
 
     def rule(self, rule: steps.RulePlan) -> Iterator[str]:
+        if rule.draw:
+            yield f"draw     first, among about {rule.draw.candidates:,.0f} candidates"
+            yield from (f"  {line}" for line in self._steps(rule.draw.steps, None))
         yield from self.join(rule.join)
         yield from map(self._change, rule.removals)
         for repeat in rule.repeats:
@@ -88,14 +91,17 @@ class _Printer:
         return f"{change.action:<8} {change.store.relation.name}[{self.values(change.key)}]{values}"
 
     def join(self, join: steps.Join) -> Iterator[str]:
-        for place, step in enumerate((*join.steps, *join.tail)):
+        yield from self._steps(join.steps + join.tail, len(join.steps))
+        if join.weight != 1:
+            yield f"weigh    {self.value(join.weight)}"
+
+    def _steps(self, sequence: Sequence[steps.Step], counted: int | None) -> Iterator[str]:
+        for place, step in enumerate(sequence):
             if isinstance(step, steps.Without):
                 yield "unless"
                 yield from (f"  {line}" for line in self.join(step.join))
             else:
-                yield self._step(step, counted=place == len(join.steps))
-        if join.weight != 1:
-            yield f"weigh    {self.value(join.weight)}"
+                yield self._step(step, counted=place == counted)
 
     def _step(self, step: steps.Step, *, counted: bool) -> str:
         match step:
@@ -119,6 +125,8 @@ class _Printer:
             case steps.Prove((predicate, _), inputs, outputs, proofs):
                 found = [*map(self._slot, outputs), f"{self._slot(proofs)} proofs"]
                 return f"prove    {predicate}({self.values(inputs)}) gives {', '.join(found)}"
+            case steps.Copy(_, copies):
+                return f"take     one of {self.value(copies)} copies"
             case steps.InStage(int(stage)):
                 return f"guard    stage {list(self._plan.schema.stages)[stage]}"
         return "guard    qui"

@@ -12,7 +12,8 @@ from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.plan.dense.bounds import Bound, Bounds
 from playproof.ceptre.plan.dense.encoding import Encoding
 from playproof.ceptre.plan.dense.stores import Index, Store
-from playproof.ceptre.plan.schema import Conjunction, Mode, Relation, Schema
+from playproof.ceptre.plan.determinacy import Mode
+from playproof.ceptre.plan.schema import Conjunction, Relation, Schema
 
 #: `times` may overflow and must be checked, and `*` cannot. `/` and `mod` are the language's;
 #: `quotient` and `remainder` have no negative argument and no divisor of 0. Tests give 0 or 1.
@@ -120,6 +121,7 @@ class Prove:
     inputs: tuple[Expression, ...]
     outputs: tuple[int, ...]
     proofs: int
+    most: int | None = None  # proofs in all, for a draw
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,15 @@ class InStage:
     stage: int | None
 
 
-Step = Let | Guard | Pick | Lookup | Span | Prove | Without | InStage
+@dataclass(frozen=True)
+class Copy:
+    """Only in a draw: takes one of so many copies of a fact."""
+
+    store: Store
+    copies: Expression
+
+
+Step = Let | Guard | Pick | Lookup | Span | Prove | Without | InStage | Copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +159,18 @@ class Join:
     weight: Expression
     heavy: bool  # a sum of its weights may overflow
     cost: float  # expected, in simple operations
+    matches: float  # expected
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A join in which each step goes on with one value, taken at random. A pick takes it from its
+    first mask. `cost` is that of one try, and `candidates` how many different tries to expect."""
+
+    steps: tuple[Step, ...]
+    weight: int
+    cost: float
+    candidates: float
 
 
 @dataclass(frozen=True)
@@ -187,6 +209,7 @@ class RulePlan:
     removals: tuple[Change, ...]
     repeats: tuple[Repeat, ...]
     additions: tuple[Change, ...]
+    draw: Draw | None = None  # if that is tried before the matches are counted
     #: The rules, and after them the invariants, that may gain matches by a firing, or lose some.
     gains: set[int] = field(default_factory=set)
     losses: set[int] = field(default_factory=set)

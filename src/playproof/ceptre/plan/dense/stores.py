@@ -55,6 +55,9 @@ class Store:
         #: The most copies of one fact, and the most rows in one cell.
         self.copies, self.rows = shape.copies, shape.rows
         self.indexes: list[Index] = []
+        #: Whether a rule draws from it, and the indexes whose largest group that needs to know.
+        self.is_drawn = False
+        self.leads: set[Index] = set()
 
     @property
     def is_set(self) -> bool:
@@ -139,6 +142,7 @@ class Shape:
         self._rules, self._bounds = rules, bounds
         self._fixed = relation.fixed is not None
         self._generous = generous and not self._fixed
+        self._largest: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {}
         self._shares: dict[tuple[int, ...], float] = {}
         #: The least and the greatest number seen in each numeric column, and the proved range.
         self.seen: dict[int, tuple[int, int]] = {}
@@ -273,6 +277,16 @@ class Shape:
         if store.cells(self.keys) * self.rows.high > 4 * _MAX_GROWN_CELLS:
             raise Unsupported(f"the predicate `{self.relation.name}`, which grew too large")
         return store
+
+    def largest(self, given: tuple[int, ...], columns: tuple[int, ...]) -> int:
+        """The most different codes seen in some columns, for one choice of the `given` keys."""
+        if (given, columns) not in self._largest:
+            most, both = 1, given + columns
+            for rows in self._typical[-3:] if columns else ():
+                distinct = {tuple([row[column] for column in both]) for row in rows}
+                most = max(most, *Counter(each[: len(given)] for each in distinct).values(), 1)
+            self._largest[given, columns] = most
+        return self._largest[given, columns]
 
     def share(self, columns: tuple[int, ...]) -> float:
         """How many different rows a state has in these columns, for each choice of their keys."""

@@ -19,8 +19,7 @@ from playproof.ceptre.kernel.program import (
     within,
 )
 from playproof.ceptre.kernel.signature import STRING
-from playproof.ceptre.plan.sampling.determinacy import proof_bound
-from playproof.ceptre.plan.schema import Conjunction, Mode, Relation, Scan, Schema, Solve, nested
+from playproof.ceptre.plan.schema import Conjunction, Relation, Scan, Schema, nested
 
 # Python nests at most 20 loops and 200 parentheses.
 _MAX_LOOPS = 18
@@ -41,17 +40,10 @@ class SamplingSchema(Schema):
         signature = self.program.signature
         unclosed = any(not number.closed for number in signature.numbers.values())
         self._loose = bool(signature.open_types) or unclosed
-        self._bounds: dict[Mode, int | None] = {}
         self.rules = [self._rule(rule) for rule in self.program.rules]
         self.patterns = [self._query(pattern, within(pattern.premises), ()) for pattern in patterns]
         for relation in self.relations.values():
             relation.mirrored |= not relation.scanned
-
-    def proofs(self, solve: Solve) -> int | None:
-        """The most proofs that a call can have, if that is known."""
-        if solve.mode not in self._bounds:
-            self._bounds[solve.mode] = proof_bound(self.program, solve.mode)
-        return self._bounds[solve.mode]
 
     def is_small(self, relation: Relation, column: int) -> bool:
         """Whether a column's type has few enough values to keep an empty group for each."""

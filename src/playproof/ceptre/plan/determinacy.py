@@ -1,6 +1,6 @@
 """An upper bound on the number of proofs of a call, found from the clauses alone.
 
-Sampling needs one. Only clauses whose heads agree on the inputs can both succeed, and a clause has
+Drawing needs one. Only clauses whose heads agree on the inputs can both succeed, and a clause has
 at most the product of its subgoals' proofs. The bound is the least fixed point of those two rules.
 """
 
@@ -8,10 +8,13 @@ from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
 from playproof.ceptre.kernel.program import Call, Clause, Interval, Program, Range
 from playproof.ceptre.kernel.terms import Compound
-from playproof.ceptre.plan.schema import Mode
 
 MAX_PROOFS = 32  # with more, drawing among them is mostly wasted
 _MAX_CLAUSES = 300  # heads are compared in pairs
+
+
+#: A predicate, and which of its arguments are inputs.
+Mode = tuple[str, tuple[bool, ...]]
 
 
 def proof_bound(program: Program, mode: Mode) -> int | None:
