@@ -56,6 +56,14 @@ def value_with_cycles(seed: int) -> str:
     return "a fraction" if values[0].denominator > 1 else "a whole number"
 
 
+def larger_value(seed: int) -> str:
+    """Too large for brute force, but the checker shares nothing with the solver."""
+    solution = solve(parse(random_maze(seed, rooms=150).source()))
+    low, high = certified_bounds(solution.certificate())
+    assert low <= solution.value <= high < low + Fraction(1, 10**9)
+    return "exact" if low == high else "rounded"
+
+
 def value_by_recursion(seed: int) -> str:
     """Programs over the whole language, if small. All but the first player move at random."""
     world = parse(re.sub(r"#secret[^.]*\.", "", random_program(seed, players=True)))
@@ -191,6 +199,7 @@ def random_play(seed: int) -> str:
 
 TRIALS = {
     "value with cycles": value_with_cycles,
+    "larger value": larger_value,
     "value by recursion": value_by_recursion,
     "equilibrium": equilibrium,
     "altered value certificate": altered_certificate,

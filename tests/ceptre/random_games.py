@@ -46,16 +46,18 @@ class Maze(NamedTuple):
         return owners
 
 
-def random_maze(seed, *, cycles=True):
+def random_maze(seed, *, cycles=True, rooms=6):
     """Some rooms have moves of several owners, and most games have loops that pay nothing."""
     random = Random(seed)
-    inner, ends = random.randint(2, 6), random.randint(1, 3)
+    inner, ends = random.randint(2, rooms), random.randint(1, 3)
     owners = random.choice([["ann", "bo", None], ["ann", "bo"], ["ann", None], ["bo", None]])
     exits = []
     for room in range(inner):
         owner, mixed = random.choice(owners), random.random() < 0.25
         targets = [*range(inner)] * 2 if cycles else [*range(room + 1, inner)] * 2
-        targets += range(inner, inner + ends)
+        # Exits are to rooms nearby, so that a large maze has many loops, one after another.
+        targets = [target for target in targets if -6 < target - room < 9]
+        targets += range(inner, inner + ends) if inner - room < 7 or room % 5 == 0 else ()
         exits.append(
             [
                 Edge(

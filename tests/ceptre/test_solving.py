@@ -7,7 +7,7 @@ import pytest
 
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre import Session, parse, solve, tune
-from playproof.ceptre.analysis.solving import perfect
+from playproof.ceptre.analysis.solving import chains, perfect
 from soak import values
 from tests.ceptre.commands import GAMES, game, run, run_json
 from tests.ceptre.random_games import HEAD, maze_value, random_maze
@@ -70,7 +70,12 @@ def test_tuning_by_simulation_has_intervals_and_says_when_the_sweep_is_too_narro
 
 @pytest.mark.parametrize(
     ("trial", "seeds"),
-    [(values.value_with_cycles, 25), (values.equilibrium, 4), (values.value_by_recursion, 4)],
+    [
+        (values.value_with_cycles, 25),
+        (values.larger_value, 3),
+        (values.equilibrium, 4),
+        (values.value_by_recursion, 4),
+    ],
 )
 def test_solve_agrees_with_brute_force(trial, seeds):
     for seed in range(seeds):
@@ -106,6 +111,26 @@ def test_very_long_odds_are_still_taken():
     rules = "try [by ann] : at 0 -o at 1. stop [by ann] : at 0 -o (). hit : at 1 -o done."
     rules += f"miss [weight {10**30}] : at 1 -o at 0."
     assert solve(small(rules), goal="done").value == 1
+
+
+def test_odds_that_floating_point_cannot_follow_give_no_value(monkeypatch):
+    monkeypatch.setattr(perfect, "_EXACT_EDGES", 0)
+    rules = """up : at N * N < 60 -o at (N + 1).
+        down [weight 9] : at N * N < 60 -o at (max 0 (N - 1)).
+        at 60 -o done."""
+    with pytest.raises(LimitReached, match="too small for floating point"):
+        solve(small(rules), goal="done")
+
+
+def test_large_components_are_iterated_to_the_same_value(monkeypatch):
+    rules = """jump [by ann] : at N * K in 1..2 -o coin (N + K).
+        land : coin N * J in 2..4 -o at ((N * J + J) mod 53).
+        fall [priority 1] : at N * N mod 7 == 5 -o ().  win [priority 2] : at 30 -o done."""
+    exact = solve(small(rules), goal="done").value
+    for module, name in ((perfect, "_EXACT_EDGES"), (chains, "_SMALL"), (chains, "_DIRECT")):
+        monkeypatch.setattr(module, name, 1)
+    assert 0 < exact < 1
+    assert solve(small(rules), goal="done").value == pytest.approx(exact, abs=1e-12)
 
 
 def test_without_by_the_player_may_end_the_stage():
