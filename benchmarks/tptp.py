@@ -26,7 +26,7 @@ E_STEP = re.compile(r"inference\((?:spm|pm|rw|sr|csr|er|ef|condense)\b")
 def run_ours(path, seconds):
     with tempfile.TemporaryDirectory() as folder:
         proof = Path(folder, "proof.json")
-        options = ["--json", "--seconds", seconds, "--proof", proof]
+        options = ["--json", "--seconds", seconds, "--prover", "builtin", "--proof", proof]
         run = measure(*PLAYPROOF, "catabot", "solve", path, *options, check=False)
         if proof.exists() and not verify(proof, against=path).valid:
             sys.exit(f"the certificate for {path.name} is not valid")

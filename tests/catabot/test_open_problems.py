@@ -9,11 +9,11 @@ import pytest
 from playproof import IllegalMove, PlayproofError, catabot
 from playproof.base.budget import Budget
 from playproof.base.stored import read_json
-from playproof.catabot import open_problems
+from playproof.catabot import pools
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order.cutting import GENTLE
 from playproof.catabot.first_order.usefulness import is_trivial, subsumes
-from playproof.catabot.propositional import cubes, opening
+from playproof.catabot.propositional import conquest, cubes, opening
 from playproof.verify import verify
 from soak.catabot import wander
 from tests.catabot import naive
@@ -95,8 +95,8 @@ def test_an_illegal_play_adds_nothing(ring):
 
 @pytest.mark.parametrize("source", [problem("group"), catabot.Cnf.of(naive.pigeons(4))])
 def test_the_pool_keeps_to_its_limits(monkeypatch, source):
-    monkeypatch.setattr(open_problems, "MAX_CLAUSES", 8)
-    monkeypatch.setattr(open_problems, "MAX_STEPS", 10)
+    monkeypatch.setattr(pools, "MAX_CLAUSES", 8)
+    monkeypatch.setattr(pools, "MAX_STEPS", 10)
     work, random = catabot.open_problem(source), Random(0)
     for player in range(12):
         work.add_play("whole", wander(work.game, random, 2), str(player), draw=False)
@@ -195,7 +195,7 @@ def test_trivial_clauses():
 @pytest.fixture
 def only_by_cases(monkeypatch):
     monkeypatch.setattr(opening.OpenPropositional, "search", lambda *_: None)
-    monkeypatch.setattr(opening, "_CONFLICTS", 5)
+    monkeypatch.setattr(conquest, "_CONFLICTS", 5)
 
 
 def test_cases_are_cut_and_closed_until_they_add_up_to_a_checked_proof(only_by_cases):

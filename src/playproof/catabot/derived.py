@@ -39,8 +39,9 @@ class Pattern(NamedTuple):
 
 
 class DerivedRule(NamedTuple):
-    """The pieces that the moves named, but did not make, are the rule's `arity` inputs.
+    """A run of moves that a player has saved, to make again on other pieces.
 
+    The pieces that the moves named, but did not make, are the rule's `arity` inputs.
     Where a move's other details do not fit, any legal move of its kind on the same pieces is
     tried. So a rule found on some atoms works on others, and in other levels.
     """
@@ -52,7 +53,7 @@ class DerivedRule(NamedTuple):
 
     @classmethod
     def record(cls, name: str, game: ProofGame[S], state: S, moves: Sequence[str]) -> Self:
-        """The rule that these moves, made from this state, are an instance of."""
+        """Save `moves`, which are legal in `game` from `state` on, as a rule called `name`."""
         if not _NAME.fullmatch(name):
             raise PlayproofError("a rule's name is one word of up to 40 letters and digits")
         if not 1 <= len(moves) <= MAX_MOVES:
@@ -105,11 +106,13 @@ class DerivedRule(NamedTuple):
         raise IllegalMove(f"`{self.name}` found no fit in {_MAX_TRIES} tries")
 
     def to_json(self) -> dict[str, Json]:
+        """The rule as data that `from_json` reads."""
         patterns = [[template, list(slots), makes] for template, slots, makes in self.patterns]
         return {**self._asdict(), "patterns": patterns}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        """The rule that `to_json` gave this data."""
         field = as_field(data, "rule")
         arity = count = field["arity"].integer()
         patterns = []

@@ -153,6 +153,10 @@ class GameKind(ABC, Generic[P, G]):
 
     # Proofs in files
 
+    def holds_play(self, certificate: Certificate) -> bool:
+        """Whether a certificate is best opened as a play of this game."""
+        return certificate.kind == self.certificate
+
     @abstractmethod
     def open_certificate(self, certificate: Certificate) -> tuple[G, list[str]]:
         """The game and the moves that a certificate of this game holds."""

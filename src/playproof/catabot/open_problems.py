@@ -5,7 +5,7 @@ This module keeps the books that every game needs. Each game's `opening` module 
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.catabot.effort import Effort, effort_of, overtime
+from playproof.catabot.pools import MACHINE, Contribution, Credit
 from playproof.catabot.protocols import AnyGame
 from playproof.catabot.records import Level, Solution, Split
 from playproof.play.chance import Chance
@@ -23,36 +24,17 @@ G = TypeVar("G", bound=AnyGame)
 FORMAT = "playproof-open-problem"
 VERSION = 1
 METHOD = "open"  #: of a Split whose recipe is an open problem
-MACHINE = ""  #: the maker of the steps that no player made
 WHOLE = "whole"  #: the name of the level that has every clause of the problem
 
-MAX_CLAUSES = 1000  #: in the pool
-MAX_STEPS = 5000  #: in the derivations of the pool's clauses
 MAX_PROPOSALS = 20  #: that are being worked on
 LEVELS = 8  #: that are on offer, besides those of proposals
 
+_STORED_ANSWER = ("status", "model", "evidence", "reason", "counterexample", "prover")
 _FEW_LEVELS = 3
 _REMEMBERED = 200  # levels, so that a play that comes late still counts
 _DRAWING_SECONDS = 5.0
 _OVERTIME_FOR_A_LEVEL = 0.7
 _SHARE_OF_DRAWING = 0.2
-
-
-class Contribution(NamedTuple):
-    """What one play has added to an open problem."""
-
-    won: bool  #: whether the play reached its level's aim
-    kept: tuple[int, ...]  #: the moves, counted from 0, whose catabots are new to the pool
-
-
-class Credit(NamedTuple):
-    """Who did what for the proof of an open problem."""
-
-    steps: dict[str, int]  #: of the proof, for each player who made any
-    machine_steps: int
-    proposers: list[str]  #: the players who proposed a lemma or a case that the proof goes through
-    seconds: float  #: the machine's time, over all its searches
-    alone: bool | None  #: whether it succeeds in that time without players; None until it is tried
 
 
 class Handout(NamedTuple):
@@ -330,22 +312,3 @@ class OpenProblem(ABC, Generic[G]):
 
     @abstractmethod
     def _restore_work(self, field: Field) -> None: ...
-
-
-_STORED_ANSWER = ("status", "model", "evidence", "reason", "counterexample", "prover")
-
-
-def within_limits(
-    best_first: Iterable[int], ancestry: Callable[[int, Collection[int]], Iterable[int]]
-) -> tuple[list[int], set[int]]:
-    """The clauses that a pool has room for, and the steps that they rest on.
-
-    `ancestry(clause, known)` gives the derived clauses that a clause needs, down to those `known`.
-    """
-    kept, steps = list[int](), set[int]()
-    for clause in best_first:
-        further = set(ancestry(clause, steps)) - steps
-        if len(kept) < MAX_CLAUSES and len(steps) + len(further) <= MAX_STEPS:
-            kept.append(clause)
-            steps |= further
-    return sorted(kept), steps

@@ -8,7 +8,7 @@ from playproof.play.game import S
 
 
 def replay(game: ProofGame[S], moves: Iterable[str]) -> S:
-    """The state after these moves. Raises IllegalMove, naming the first that is not legal."""
+    """The state of `game` after `moves`. Raises IllegalMove, naming the first illegal one."""
     state = game.start()
     for number, move in enumerate(moves, 1):
         try:
@@ -34,10 +34,10 @@ def proof_of(game: AnyGame, moves: Iterable[str], name: str) -> Proof:
 
 
 def score(level: int, steps: int) -> float:
-    """The original game's reward for winning the level with this number, from 1."""
+    """The original game's reward for winning the `level` with this number, from 1, in `steps`."""
     return level + 100 / max(steps, 1)
 
 
 def stars(steps: int, par: int) -> int:
-    """Three at par, two within half as many moves again, and one for any win."""
+    """The stars for a win in `steps`: three at `par`, two within half as many again, else one."""
     return 3 if steps <= par else 2 if steps <= par + (par + 1) // 2 else 1

@@ -8,7 +8,8 @@ from playproof.base.files import StrPath
 from playproof.catabot.effort import Effort, effort_of
 from playproof.catabot.games import kind_named, kind_of
 from playproof.catabot.helping import helped_by, load_open_problem
-from playproof.catabot.open_problems import MACHINE, METHOD
+from playproof.catabot.open_problems import METHOD
+from playproof.catabot.pools import MACHINE
 from playproof.catabot.protocols import AnyGame, AnyProblem, Proof
 from playproof.catabot.records import Solution, Split
 

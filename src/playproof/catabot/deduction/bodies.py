@@ -6,7 +6,7 @@ from playproof.base.stored import Json
 from playproof.catabot.kernel.deduction.rules import map_terms
 from playproof.catabot.kernel.deduction.steps import (
     STORED_RULES,
-    Step,
+    Inference,
     eigenvariable,
     subproof_of,
     terms_in,
@@ -45,13 +45,13 @@ def copies_at(pattern: Formula, hole: Var, term: Term) -> tuple[int, ...]:
     return tuple(index for index, other in enumerate(found) if other == hole)
 
 
-def rests_on(step: Step) -> set[int]:
+def rests_on(step: Inference) -> set[int]:
     """The lines that a step cites, opens a subproof in, or takes an eigenvariable from."""
     lines = {*step.cites, *step.eigenvariables()}
     return lines if step.within is None else lines | {step.within}
 
 
-def moved(step: Step, places: Mapping[int, int]) -> Step:
+def moved(step: Inference, places: Mapping[int, int]) -> Inference:
     """The same step among lines that have other numbers."""
 
     def rename(term: Term) -> Term | None:
@@ -66,8 +66,8 @@ def moved(step: Step, places: Mapping[int, int]) -> Step:
     )
 
 
-def step_to_json(step: Step) -> dict[str, Json]:
-    """What `Step.from_json` reads."""
+def step_to_json(step: Inference) -> dict[str, Json]:
+    """What `Inference.from_json` reads."""
     data = {
         "rule": WORDS[step.rule],
         "cites": list(step.cites),

@@ -190,7 +190,9 @@ class Fitch:
             sign, _, rest = row.reason.partition(" ")
             rule = f"${_SIGNS[sign]}$ {rest}" if sign in _SIGNS else latex.text(row.reason)
             reason = f"{rule} {_citations(row).replace('-', '--')}".rstrip()
-            rows.append(latex.Row(row.number, row.latex(), reason, depth + opens, opens))
+            rows.append(
+                latex.Row(row.number, row.latex(), reason, depth + 1 if opens else depth, opens)
+            )
         return latex.document(rows)
 
     def graph(self) -> Graph:
@@ -212,7 +214,7 @@ def _flatten(outer: _Box) -> Iterator[tuple[_Row, int, bool]]:
     while stack:
         item, depth, first = stack.pop()
         if isinstance(item, _Row):
-            yield item, depth - first, first
+            yield item, depth - 1 if first else depth, first
         else:
             stack += [(inner, depth + 1, n == 0) for n, inner in enumerate(item.items)][::-1]
 

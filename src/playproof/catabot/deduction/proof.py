@@ -9,15 +9,15 @@ from playproof.catabot.deduction.notation import Tray
 from playproof.catabot.kernel.deduction.proofs import DEDUCTION, check_steps, is_counted
 from playproof.catabot.kernel.deduction.rules import Line
 from playproof.catabot.kernel.deduction.sequents import Sequent
-from playproof.catabot.kernel.deduction.steps import Step
+from playproof.catabot.kernel.deduction.steps import Inference
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
 
 
-def needed_steps(lines: Sequence[Line], root: int, premises: int) -> list[Step]:
+def needed_steps(lines: Sequence[Line], root: int, premises: int) -> list[Inference]:
     """The steps that a line rests on, each after those it cites, numbered anew."""
     places = {number: number for number in range(premises)}
-    steps, waiting = list[Step](), [root]
+    steps, waiting = list[Inference](), [root]
     while waiting:
         number = waiting[-1]
         step = lines[number].step
@@ -39,7 +39,7 @@ class DeductionProof:
 
     settles = True
 
-    def __init__(self, problem: Sequent, steps: Iterable[Step]) -> None:
+    def __init__(self, problem: Sequent, steps: Iterable[Inference]) -> None:
         self.problem = problem
         self.steps = list(steps)
         self.lines, self.root = check_steps(problem, self.steps)
@@ -70,11 +70,11 @@ class DeductionProof:
     def moves(self) -> list[str]:
         tray, count = Tray(self.problem.bodies()), len(self.problem.premises)
         # In the game, the blueprint is the piece after the premises.
-        places = {number: number + (number >= count) for number in range(len(self.lines))}
+        places = {n: n if n < count else n + 1 for n in range(len(self.lines))}
         return [_move(moved(step, places), tray) for step in self.steps]
 
 
-def _move(step: Step, tray: Tray) -> str:
+def _move(step: Inference, tray: Tray) -> str:
     verb, *side = WORDS[step.rule].split()
     words = [verb, *map(str, step.cites), *side]
     try:
@@ -89,5 +89,5 @@ def _move(step: Step, tray: Tray) -> str:
 
 
 def read_deduction(certificate: Certificate) -> DeductionProof:
-    steps = [Step.from_json(item) for item in certificate.evidence["steps"].items()]
+    steps = [Inference.from_json(item) for item in certificate.evidence["steps"].items()]
     return DeductionProof(Sequent.from_json(certificate.problem), steps)

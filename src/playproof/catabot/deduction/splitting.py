@@ -12,7 +12,7 @@ from playproof.catabot.deduction.player import solve
 from playproof.catabot.deduction.proof import DeductionProof
 from playproof.catabot.effort import Effort
 from playproof.catabot.kernel.deduction.sequents import Sequent
-from playproof.catabot.kernel.deduction.steps import Step
+from playproof.catabot.kernel.deduction.steps import Inference
 from playproof.catabot.records import Level, Solution, Split, as_field, require_plays
 from playproof.catabot.replaying import proof_of
 from playproof.logic.formulas import (
@@ -113,7 +113,7 @@ def join(whole: Split, plays: Mapping[str, Sequence[str]]) -> tuple[DeductionPro
         elif line in needed:
             needed.update(range(line))
     require_plays([level.name for n, level in enumerate(whole.levels, count) if n in needed], plays)
-    steps, given = list[Step](), {number: number for number in range(count)}
+    steps, given = list[Inference](), {number: number for number in range(count)}
     for line, proof in sorted(proofs.items()):
         own = {line + index: count + len(steps) + index for index in range(len(proof.steps))}
         places = given | own

@@ -20,7 +20,7 @@ from playproof.catabot.kernel.deduction.rules import (
     instance,
     replaced,
 )
-from playproof.catabot.kernel.deduction.steps import STORED_RULES, Step, eigenvariable
+from playproof.catabot.kernel.deduction.steps import STORED_RULES, Inference, eigenvariable
 from playproof.logic.formulas import (
     FALSE,
     And,
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     """How a blueprint is to be built. It may have several plans, so none is a dead end."""
 
     blueprint: int
-    step: Step
+    step: Inference
     purpose: int  #: the blueprint that it was made for; an egg may be only a step toward that
 
 
@@ -93,7 +93,7 @@ class Turn:
         plans = tuple(plan for plan in self.plans if self.pieces[plan.blueprint].step is None)
         return Workshop(tuple(self.pieces), plans, self.steps)
 
-    def _complete(self, blueprint: int, step: Step) -> None:
+    def _complete(self, blueprint: int, step: Inference) -> None:
         wanted, made = self.pieces[blueprint], self.rules.derive(step, blueprint)
         if made.key != wanted.key or not made.reaches(wanted.scope):
             raise IllegalMove(f"that would not build blueprint {blueprint}")
@@ -119,11 +119,11 @@ class Turn:
                     line.reaches(self.pieces[blueprint].scope)
                     and line.key == self.pieces[blueprint].key
                 ):
-                    self._complete(blueprint, Step("reiteration", (number,)))
+                    self._complete(blueprint, Inference("reiteration", (number,)))
                     return True
         return False
 
-    def _add(self, step: Step) -> int:
+    def _add(self, step: Inference) -> int:
         self.pieces.append(self.rules.derive(step, len(self.pieces)))
         self.steps += is_counted(step)
         return len(self.pieces) - 1
@@ -132,7 +132,7 @@ class Turn:
         self.pieces.append(Line.of(body, self.pieces[beside].scope, None))
         return len(self.pieces) - 1
 
-    def _plan(self, blueprint: int, step: Step, purpose: int | None = None) -> None:
+    def _plan(self, blueprint: int, step: Inference, purpose: int | None = None) -> None:
         self.plans.append(Plan(blueprint, step, blueprint if purpose is None else purpose))
         self.steps += 1
 
@@ -140,7 +140,7 @@ class Turn:
         rooms = self.pieces[beside].scope
         return rooms[-1] if rooms else None
 
-    def _inside(self, opener: Step, blueprint: int, body: Formula) -> tuple[int, int]:
+    def _inside(self, opener: Inference, blueprint: int, body: Formula) -> tuple[int, int]:
         """Open a room beside a blueprint, with a blueprint of its own."""
         room = self._add(opener._replace(within=self._room(blueprint)))
         return room, self._wish(body, room)
@@ -148,7 +148,7 @@ class Turn:
     def _where(self, words: Words) -> int | None:
         return self._room(words.piece()) if words.skip("in") else None
 
-    def _blueprint(self, number: int, using: Step | None = None) -> int:
+    def _blueprint(self, number: int, using: Inference | None = None) -> int:
         """A blueprint that is still to be built, from where all that a step uses can be seen."""
         if self.pieces[number].step is not None:
             raise IllegalMove(f"{number} is not a blueprint that is still to be built")
@@ -161,18 +161,18 @@ class Turn:
 
     def _target(self, words: Words, body: int) -> int | None:
         """The blueprint in `for G`, which turns a move backward."""
-        return self._blueprint(words.piece(), Step("", (body,))) if words.skip("for") else None
+        return self._blueprint(words.piece(), Inference("", (body,))) if words.skip("for") else None
 
     def _cite(self, verb: str, words: Words) -> None:
         self._add(
-            Step(
+            Inference(
                 STORED_RULES[verb], tuple(words.piece() for _ in range(5 if verb == "join" else 2))
             )
         )
 
     def _open(self, verb: str, words: Words) -> None:
         shape = None if verb == "enter" else words.shape()
-        step = Step(STORED_RULES.get(verb, ""), formula=shape, within=self._where(words))
+        step = Inference(STORED_RULES.get(verb, ""), formula=shape, within=self._where(words))
         if verb == "wish" and shape is not None:
             self.pieces.append(Line.of(shape, innermost(self.rules.ties(step)), None))
         else:
@@ -181,109 +181,122 @@ class Turn:
     def _sided(self, verb: str, words: Words) -> None:
         body, side = words.piece(), words.side()
         self._add(
-            Step(STORED_RULES[f"{verb} {side}"], (body,), words.shape() if verb == "fit" else None)
+            Inference(
+                STORED_RULES[f"{verb} {side}"], (body,), words.shape() if verb == "fit" else None
+            )
         )
 
     def _stacked(self, verb: str, words: Words) -> None:
         cites, stack = () if verb == "same" else (words.piece(),), words.stack()
         self._add(
-            Step(STORED_RULES[verb], cites, None, stack, words.copies() if verb == "seal" else None)
+            Inference(
+                STORED_RULES[verb], cites, None, stack, words.copies() if verb == "seal" else None
+            )
         )
 
     def _swap(self, verb: str, words: Words) -> None:
         pair = words.piece()
         if (goal := self._target(words, pair)) is None:
-            self._add(Step(STORED_RULES[verb], (pair, words.piece()), occurrences=words.copies()))
+            self._add(
+                Inference(STORED_RULES[verb], (pair, words.piece()), occurrences=words.copies())
+            )
             return
         left, right = self.rules.of_kind(pair, Atom).args
         old, new = (left, right) if verb == "swap" else (right, left)
         pattern = replaced(self.pieces[goal].formula, old, _HOLE, words.copies())
         before = self._wish(substitute(pattern, {_HOLE.name: new}), goal)
         undo = "equals_elim_reversed" if verb == "swap" else "equals_elim"
-        self._plan(goal, Step(undo, (pair, before), occurrences=copies_at(pattern, _HOLE, new)))
+        self._plan(
+            goal, Inference(undo, (pair, before), occurrences=copies_at(pattern, _HOLE, new))
+        )
 
     def _feed(self, verb: str, words: Words) -> None:
         mouth = words.piece()
         if (goal := self._target(words, mouth)) is None:
-            self._add(Step(STORED_RULES[verb], (mouth, words.piece())))
+            self._add(Inference(STORED_RULES[verb], (mouth, words.piece())))
             return
         body = self.rules.of_kind(mouth, Implies)
         food = self._wish(body.left, goal)
         wanted = Line.of(body.right, (), None).key == self.pieces[goal].key
         egg = goal if wanted else self._wish(body.right, goal)
-        self._plan(egg, Step(STORED_RULES[verb], (mouth, food)), goal)
+        self._plan(egg, Inference(STORED_RULES[verb], (mouth, food)), goal)
 
     def _grow(self, verb: str, words: Words) -> None:
         if words.skip("for"):
             goal = self._blueprint(words.piece())
             self._plan(
                 goal,
-                Step(STORED_RULES[verb], (self._wish(FALSE, goal),), self.pieces[goal].formula),
+                Inference(
+                    STORED_RULES[verb], (self._wish(FALSE, goal),), self.pieces[goal].formula
+                ),
             )
         else:
-            self._add(Step(STORED_RULES[verb], (words.piece(),), words.shape()))
+            self._add(Inference(STORED_RULES[verb], (words.piece(),), words.shape()))
 
     def _flip(self, verb: str, words: Words) -> None:
         if words.skip("for"):
             goal = self._blueprint(words.piece())
             self.rules.need_classical()
-            guest = Step("assumption", formula=Implies(self.pieces[goal].formula, FALSE))
-            self._plan(goal, Step(STORED_RULES[verb], self._inside(guest, goal, FALSE)))
+            guest = Inference("assumption", formula=Implies(self.pieces[goal].formula, FALSE))
+            self._plan(goal, Inference(STORED_RULES[verb], self._inside(guest, goal, FALSE)))
         else:
             self._cite(verb, words)
 
     def _part(self, verb: str, words: Words) -> None:
         fork = words.piece()
         prongs = self.rules.of_kind(fork, Or)
-        guests = [Step("assumption", formula=prong) for prong in (prongs.left, prongs.right)]
+        guests = [Inference("assumption", formula=prong) for prong in (prongs.left, prongs.right)]
         if (goal := self._target(words, fork)) is None:
             room = self._room(words.piece() if words.skip("in") else fork)
             for guest in guests:
                 self._add(guest._replace(within=room))
         else:
             left, right = (self._inside(guest, goal, self.pieces[goal].formula) for guest in guests)
-            self._plan(goal, Step("or_elim", (fork, *left, *right)))
+            self._plan(goal, Inference("or_elim", (fork, *left, *right)))
 
     def _unseal(self, verb: str, words: Words) -> None:
-        opener = Step(STORED_RULES[verb], (words.piece(),))
+        opener = Inference(STORED_RULES[verb], (words.piece(),))
         if (goal := self._target(words, opener.cites[0])) is None:
             self._add(opener._replace(within=self._where(words)))
         else:
             self._plan(
-                goal, Step("exists_elim", self._inside(opener, goal, self.pieces[goal].formula))
+                goal,
+                Inference("exists_elim", self._inside(opener, goal, self.pieces[goal].formula)),
             )
 
     def _build(self, verb: str, words: Words) -> None:
         goal = self._blueprint(words.piece())
         self._plan(goal, self._by_shape(goal, words))
 
-    def _by_shape(self, goal: int, words: Words) -> Step:
+    def _by_shape(self, goal: int, words: Words) -> Inference:
         match body := self.pieces[goal].formula:
             case And(left, right):
-                return Step("and_intro", (self._wish(left, goal), self._wish(right, goal)))
+                return Inference("and_intro", (self._wish(left, goal), self._wish(right, goal)))
             case Or(left, right):
                 side = words.side()
                 chosen, other = (left, right) if side == "left" else (right, left)
-                return Step(f"or_intro_{side}", (self._wish(chosen, goal),), other)
+                return Inference(f"or_intro_{side}", (self._wish(chosen, goal),), other)
             case Implies(guest, egg):
-                return Step(
-                    "implies_intro", self._inside(Step("assumption", formula=guest), goal, egg)
+                return Inference(
+                    "implies_intro", self._inside(Inference("assumption", formula=guest), goal, egg)
                 )
             case ForAll():
                 inner = instance(body, eigenvariable(len(self.pieces)))
-                return Step(
+                return Inference(
                     "forall_intro",
-                    self._inside(Step("arbitrary"), goal, inner),
+                    self._inside(Inference("arbitrary"), goal, inner),
                     variable=body.variable,
                 )
             case Exists():
                 stack = words.stack()
-                self._blueprint(goal, Step("", term=stack))
+                self._blueprint(goal, Inference("", term=stack))
                 copies = copies_at(instance(body, _HOLE), _HOLE, stack)
                 filled = self._wish(instance(body, stack), goal)
-                return Step("exists_intro", (filled,), None, stack, copies, variable=body.variable)
+                return Inference(
+                    "exists_intro", (filled,), None, stack, copies, variable=body.variable
+                )
             case Atom(_, (left, right)) if body.is_equation and left == right:
-                return Step("equals_intro", term=left)
+                return Inference("equals_intro", term=left)
         raise IllegalMove(
             f"blueprint {goal} has no parts to build it from; it must come from a body"
         )

@@ -179,8 +179,8 @@ class Clausifier:
         parts = [self._fold(formula.left, sides[0]), self._fold(formula.right, sides[1])]
         while _multiplies(kind, parts, polarities):
             sizes = [
-                max(p.positive * (True in s), p.negative * (False in s))
-                for p, s in zip(parts, sides, strict=True)
+                max(part.positive if polarity else part.negative for polarity in side)
+                for part, side in zip(parts, sides, strict=True)
             ]
             larger = sizes.index(max(sizes))
             parts[larger] = _Counted(self._name(parts[larger].formula, sides[larger]))
@@ -216,7 +216,8 @@ def _multiplies(kind: type[Binary], parts: list[_Counted], polarities: tuple[boo
     left, right = parts
     if kind is Iff:
         return max(_combine(kind, left, right)[1:]) > _MOST_CLAUSES
-    if (kind is not And) not in polarities:
+    multiplying = kind is not And  # the polarity in which this connective is a disjunction
+    if multiplying not in polarities:
         return False
     one = left.positive if kind is Or else left.negative
     other = right.negative if kind is And else right.positive

@@ -27,7 +27,7 @@ _WORK_ON_PAR = 800
 def fits(clauses: Sequence[Clause]) -> bool:
     """Reflexivity and symmetry count as catabots. The other axioms of equality stay in reserve."""
     literals = [literal for clause in clauses for literal in clause]
-    axioms = 2 * any(literal.is_equation for literal in literals)
+    axioms = 2 if any(literal.is_equation for literal in literals) else 0
     looks = {literal.symbol for literal in literals}
     return len(clauses) + axioms <= MAX_CATABOTS and len(looks) <= MAX_LOOKS
 

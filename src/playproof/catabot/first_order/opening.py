@@ -28,7 +28,8 @@ from playproof.catabot.first_order.search.signature import decode_clause
 from playproof.catabot.first_order.usefulness import Profile, is_news, size
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.inferences import variables_of
-from playproof.catabot.open_problems import MACHINE, WHOLE, Contribution, Handout, OpenProblem
+from playproof.catabot.open_problems import WHOLE, Handout, OpenProblem
+from playproof.catabot.pools import MACHINE, Contribution
 from playproof.catabot.protocols import AnyGame
 from playproof.catabot.records import Level
 from playproof.catabot.replaying import replay

@@ -11,7 +11,7 @@ from playproof.catabot.first_order.following import Start, follow
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
 from playproof.catabot.first_order.usefulness import Profile, is_news, size
-from playproof.catabot.open_problems import MACHINE, within_limits
+from playproof.catabot.pools import MACHINE, within_limits
 from playproof.catabot.replaying import replay
 from playproof.catabot.trail import Trail
 from playproof.logic.clauses import Clause

@@ -18,7 +18,7 @@ from playproof.catabot.first_order.player import race, without_proof
 from playproof.catabot.first_order.recipes import Fact, Recipe, Task
 from playproof.catabot.first_order.search.portfolio import Outcome, Portfolio
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
-from playproof.catabot.open_problems import MACHINE
+from playproof.catabot.pools import MACHINE
 from playproof.catabot.records import Solution, Split
 from playproof.logic.clauses import Clause
 from playproof.logic.problems import Problem

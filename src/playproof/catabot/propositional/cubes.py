@@ -35,6 +35,9 @@ class Goal:
     def assumptions(self, cube: Cube) -> list[int]:
         return [*(-literal for literal in in_order(self.clause)), *cube]
 
+    def open_within(self, top: Cube) -> list[Cube]:
+        return [cube for cube in self.open if cube[: len(top)] == top]
+
     def cut(self, cube: Cube, literal: int) -> bool:
         """Replace an open cube by its two cases, if there is room. The literal's is on top."""
         if cube not in self.open or len(self.open) + len(self.closed) >= MAX_CUBES:
@@ -45,7 +48,7 @@ class Goal:
 
     def close(self, cube: Cube) -> None:
         """Close a cube, with any cases that it has been cut into."""
-        self.closed += [each for each in self.open if each[: len(cube)] == cube]
+        self.closed += self.open_within(cube)
         self.open = [each for each in self.open if each[: len(cube)] != cube]
 
     def to_json(self) -> Json:

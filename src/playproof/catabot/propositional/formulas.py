@@ -16,8 +16,10 @@ from playproof.catabot.first_order import clausify
 from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.ground import Atoms, as_move
+from playproof.catabot.first_order.moves import Move
 from playproof.catabot.first_order.proof import Refutation
 from playproof.catabot.kernel.first_order.models import MODEL, Model
+from playproof.catabot.kernel.first_order.refutations import REFUTATION
 from playproof.catabot.propositional.game import PropositionalGame, Room
 from playproof.catabot.propositional.proof import ResolutionProof, mating
 from playproof.catabot.records import Solution
@@ -41,6 +43,16 @@ def is_propositional(problem: Problem) -> bool:
         for statement in (*problem.statements, *problem.lemmas)
         for part in subformulas(statement.formula)
     )
+
+
+def is_refuted_by(certificate: Certificate) -> bool:
+    """Whether this is a first-order refutation that is also a propositional one."""
+    if certificate.kind != REFUTATION or not is_propositional(
+        Problem.from_json(certificate.problem)
+    ):
+        return False
+    moves = map(Move.parse, certificate.evidence["moves"].texts())
+    return all(move.verb == "mate" and len(set(move.parents)) == 2 for move in moves)
 
 
 def from_setup(setup: Field) -> PropositionalGame:

@@ -31,6 +31,7 @@ class Settings(NamedTuple):
     steps: tuple[int, int] = (4, 12)
 
     def check(self) -> None:
+        """Raise PlayproofError if a setting is out of range."""
         for name, value in self._asdict().items():
             least, most = (value, value) if name == "atoms" else value
             if not 1 <= least <= most <= _LIMITS[name]:
@@ -48,8 +49,9 @@ def generate(
     jobs: int = 1,
     cluster: str | None = None,
 ) -> Iterator[Level]:
-    """Levels of which no two are equal up to renaming, each with its exact par.
+    """Draw `count` propositional levels, no two equal up to renaming, each with its exact par.
 
+    The same `seed` and `settings` give the same levels.
     They are drawn by `jobs` processes, or by the workers of the Dask scheduler at `cluster`.
     Raises LimitReached if the settings give no more of them.
     """

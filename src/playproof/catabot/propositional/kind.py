@@ -9,11 +9,12 @@ from playproof.base.source import Source
 from playproof.base.stored import Field, Json
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order import clausify
+from playproof.catabot.first_order.kind import KIND as FIRST_ORDER
 from playproof.catabot.first_order.tstp import replay_tstp
 from playproof.catabot.followed import Followed
 from playproof.catabot.kernel.propositional import REFUTATION
 from playproof.catabot.kinds import GameKind, legend_of
-from playproof.catabot.open_problems import MACHINE
+from playproof.catabot.pools import MACHINE
 from playproof.catabot.propositional import formulas, player, reading, splitting
 from playproof.catabot.propositional.cutting import atoms_of
 from playproof.catabot.propositional.game import PropositionalGame, Room
@@ -108,7 +109,14 @@ class Propositional(GameKind[Cnf | Problem, PropositionalGame]):
     def level_file(self, level: Level) -> tuple[str, str]:
         return f"{level.name}.cnf", Cnf.from_json(as_field(level.setup, "setup")).to_dimacs()
 
+    def holds_play(self, certificate: Certificate) -> bool:
+        return certificate.kind == REFUTATION or formulas.is_refuted_by(certificate)
+
     def open_certificate(self, certificate: Certificate) -> tuple[PropositionalGame, list[str]]:
+        if certificate.kind != REFUTATION:
+            origin, moves = FIRST_ORDER.open_certificate(certificate)
+            game = formulas.FormulaGame(origin)
+            return game, game.moves_of(moves)
         refutation = read_refutation(certificate)
         return PropositionalGame(refutation.problem), refutation.moves()
 

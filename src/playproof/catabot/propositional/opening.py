@@ -5,7 +5,7 @@ checked, since the proofs of single cases would soon fill any store.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from playproof.base.budget import Budget
@@ -13,10 +13,11 @@ from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.catabot.effort import Effort
 from playproof.catabot.first_order.game import FirstOrderGame
-from playproof.catabot.open_problems import MACHINE, WHOLE, Contribution, Handout, OpenProblem
-from playproof.catabot.propositional.cases import busiest
-from playproof.catabot.propositional.cubes import Chooser, Cube, Goal, smallest_core
-from playproof.catabot.propositional.cutting import Cutter, fits
+from playproof.catabot.open_problems import WHOLE, Handout, OpenProblem
+from playproof.catabot.pools import MACHINE, Contribution
+from playproof.catabot.propositional.conquest import Conquest, SmallCase
+from playproof.catabot.propositional.cubes import Chooser, Cube, Goal
+from playproof.catabot.propositional.cutting import Cutter
 from playproof.catabot.propositional.formulas import FormulaGame, from_setup
 from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.player import premises_clash
@@ -28,12 +29,8 @@ from playproof.catabot.replaying import replay
 from playproof.logic.cnf import Cnf
 from playproof.proof.resolution import Clause, Step
 from playproof.solvers.drafts import in_order
-from playproof.solvers.refutation import Assuming
 
 _SHARE_OF_THE_WHOLE = 0.35  # of the time; the rest goes to cases
-_CONFLICTS = 2000  # for one case; more for each that is closed, so that their number grows slowly
-_CONFLICTS_FOR_A_LEVEL = 200
-_TRIES_FOR_A_LEVEL = 2000  # cases
 _GOALS_REMEMBERED = 200
 
 
@@ -61,7 +58,7 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         """The lemmas and the proposed cases that have an open cube."""
         root, *lemmas = self._goals
         wanted = [*((goal, ()) for goal in lemmas), *((root, cube) for cube, _ in self._cases)]
-        return [(goal, cube) for goal, cube in wanted if _within(goal.open, cube)]
+        return [(goal, cube) for goal, cube in wanted if goal.open_within(cube)]
 
     # Plays
 
@@ -136,8 +133,7 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         except LimitReached as error:
             self.solution = Solution("unknown", reason=str(error))
             return
-        if isinstance(found, list):
-            self.solution = self.game.satisfied_by(found)
+        self._notice_model(found)
         self._notice_win()
 
     def _work(self, effort: Effort) -> None:
@@ -147,7 +143,8 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         for goal in [*(each for each in self._goals[1:] if each.open), root]:
             with suppress(LimitReached):
                 share = budget if goal is root else Budget(budget.left() / 2 / len(self._goals))
-                self._conquer(goal, share)
+                if self.status == "open":
+                    self._notice_model(self._cases_of(goal).conquer(share))
                 self._assemble(goal, share)
         if self.status == "open":
             reason = f"{len(root.closed):,} cases are closed and {len(root.open):,} are open"
@@ -155,25 +152,13 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
                 reason = "every case is closed, but their proofs take more time to build"
             self.solution = Solution("unknown", reason=reason)
 
-    def _conquer(self, goal: Goal, budget: Budget) -> None:
-        """Close a goal's cases, depth first. Those that are out as levels come last."""
-        known = self.pool.known()
-        chooser, out = Chooser(known), {tuple(each["cube"]) for each in self._origins()}
-        with Assuming(list(known.values())) as solver:
-            while goal.open and self.status == "open":
-                budget.check()
-                cube = next((each for each in reversed(goal.open) if each not in out), None)
-                if cube is None and goal.clause:
-                    return  # a lemma that levels can finish is left to players
-                cube = goal.open[-1] if cube is None else cube
-                assumptions = goal.assumptions(cube)
-                answer = solver.attempt(assumptions, _CONFLICTS + 10 * len(goal.closed), budget)
-                if answer is None:
-                    goal.cut(cube, chooser.atom(assumptions))
-                elif answer:
-                    self.solution = self.game.satisfied_by(solver.model())
-                else:
-                    goal.close(cube)
+    def _cases_of(self, goal: Goal) -> Conquest:
+        own = [each for each in self._origins() if each["goal"] == in_order(goal.clause)]
+        return Conquest(goal, self.pool.known(), {tuple(each["cube"]) for each in own})
+
+    def _notice_model(self, found: int | list[int] | SmallCase | None) -> None:
+        if isinstance(found, list):
+            self.solution = self.game.satisfied_by(found)
 
     def _assemble(self, goal: Goal, budget: Budget) -> None:
         """Once all its cases are closed, derive a goal's clause by resolving their denials."""
@@ -211,42 +196,11 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
                 self._draw_within(goal, cube, proposal, budget)
 
     def _draw_within(self, goal: Goal, top: Cube, proposal: Json, budget: Budget) -> bool:
-        """Cut one of the open cubes further, until the contradiction in it fits a screen."""
-        known, chance = self.pool.known(), self._chance()
-        out = {
-            tuple(each["cube"]) for each in self._origins() if each["goal"] == in_order(goal.clause)
-        }
-        chooser, cube = Chooser(known), None
-        with Assuming(list(known.values())) as solver:
-            for _ in range(_TRIES_FOR_A_LEVEL):
-                budget.check()
-                if cube is None:
-                    free = [each for each in _within(goal.open, top) if each not in out]
-                    if not free or self.status != "open":
-                        break
-                    cube = chance.choice(free)
-                assumptions = goal.assumptions(cube)
-                answer = solver.attempt(assumptions, _CONFLICTS_FOR_A_LEVEL, budget)
-                if answer:
-                    self.solution = self.game.satisfied_by(solver.model())
-                    break
-                core = {} if answer is None else smallest_core(known, assumptions, budget)
-                if len(core) == 1:  # an assumption makes a clause false, so nothing is left to play
-                    goal.close(cube)
-                    cube = None
-                elif core and fits(core.values()):
-                    self._offer_core(core, goal, cube, proposal, budget)
-                    return True
-                else:
-                    atom = busiest(core) if core else chooser.atom(assumptions)
-                    literal = chance.choice((atom, -atom))
-                    goal.cut(cube, literal)
-                    cube = (*cube, literal)
-        return False
-
-    def _offer_core(
-        self, core: Mapping[int, Clause], goal: Goal, cube: Cube, proposal: Json, budget: Budget
-    ) -> None:
+        found = self._cases_of(goal).small_case(top, self._chance(), budget)
+        self._notice_model(found)
+        if not isinstance(found, SmallCase):
+            return False
+        cube, core = found
         cutter = Cutter(0, self._chance(), budget)
         cutter.play(core)
         (use,), (level,) = cutter.tasks, cutter.levels()
@@ -259,6 +213,7 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
             "proposal": proposal,
         }
         self._offer(level, origin)
+        return True
 
     # Proposals
 
@@ -337,7 +292,3 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         pairs = (item.items(2) for item in field["cases"].items())
         self._cases = [(tuple(cube.integers()), proposer.text()) for cube, proposer in pairs]
         self._notice_win()
-
-
-def _within(cubes: Iterable[Cube], top: Cube) -> list[Cube]:
-    return [cube for cube in cubes if cube[: len(top)] == top]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from playproof.base.budget import Budget
 from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field, Json
-from playproof.catabot.open_problems import MACHINE, within_limits
+from playproof.catabot.pools import MACHINE, within_limits
 from playproof.catabot.propositional.cutting import assuming_false
 from playproof.proof.resolution import Clause, Step
 from playproof.solvers.drafts import Draft, is_tautology

@@ -8,7 +8,7 @@ from functools import partial
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot.effort import Effort
-from playproof.catabot.open_problems import MACHINE
+from playproof.catabot.pools import MACHINE
 from playproof.catabot.propositional.cases import by_cases
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
 from playproof.catabot.propositional.formulas import from_setup

@@ -59,8 +59,10 @@ class Shortener:
 
     def offer(self, steps: list[Step]) -> None:
         """Go on from another refutation, unless it is longer."""
-        slack = len(steps) <= min(_SMALL, len(self.best) + 2) and self._chance.below(8) == 0
-        if len(steps) <= len(self._proof.steps) + slack:
+        longest = len(self._proof.steps)
+        if len(steps) <= min(_SMALL, len(self.best) + 2) and self._chance.below(8) == 0:
+            longest += 1
+        if len(steps) <= longest:
             self._proof = Draft(self._inputs, steps)
             if len(steps) < len(self.best):
                 self.best = steps
@@ -109,10 +111,9 @@ class Shortener:
                     seen.add(parent)
                     waiting.append(parent)
         inside = proof.clauses[target].union(atoms, (-atom for atom in atoms))
+        most_outside = 2 if len(atoms) < 6 else 1
         near = [
-            rest
-            for n in self._usable
-            if 0 < len(rest := self._inputs[n] - inside) <= 1 + (len(atoms) < 6)
+            rest for n in self._usable if 0 < len(rest := self._inputs[n] - inside) <= most_outside
         ]
         others = sorted({abs(literal) for rest in near for literal in rest} - assumed)
         return [*atoms, *chance.sample(others, min(len(others), size - len(atoms), 3))]

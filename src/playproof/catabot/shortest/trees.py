@@ -77,7 +77,8 @@ class Trees:
         literal = chance.choice((atom, -atom))
         parents = []
         for case in (literal, -literal):
-            parent = self._derive(code + weight * (2 - (case > 0)), true | {case}, alive, chance)
+            digit = 1 if case > 0 else 2
+            parent = self._derive(code + weight * digit, true | {case}, alive, chance)
             if -case not in clauses[parent]:
                 return parent
             parents.append(parent)

@@ -98,7 +98,8 @@ class ModelSearch:
     def _ground(self, flat: list[_Flat], size: int) -> Iterator[list[int]]:
         domain, constants = range(size), 0
         for name, arity in functions(arg for clause in self._clauses for arg in arguments(clause)):
-            constants += arity == 0
+            if arity == 0:
+                constants += 1
             for args in product(domain, repeat=arity):
                 values = [self._atom(True, name, (*args, value)) for value in domain]
                 # The elements are interchangeable, so the nth constant may be among the first n.

@@ -34,7 +34,7 @@ class Signature:
 
         def precedence(symbol: Symbol) -> tuple[int, bool, int]:
             # Unary symbols on top orient inverse(x * y) = inverse(y) * inverse(x) most usefully.
-            arity = symbol.arity if by_arity else symbol.arity > 0
+            arity = symbol.arity if by_arity else min(symbol.arity, 1)
             return arity, symbol.arity == 1, -uses[symbol]
 
         ranked = sorted(uses, key=precedence)

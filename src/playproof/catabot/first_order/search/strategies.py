@@ -71,12 +71,15 @@ def weight_near_goal(clause: Derived) -> float:
 
 def weight_of_claims(clause: Derived) -> float:
     """Positive literals count double, and triple if they are equations that cannot be oriented."""
-    return sum([x.cost * (1 + x.head.positive + _is_unoriented(x)) for x in clause.literals])
+    return sum([x.cost * _factor(x) for x in clause.literals])
 
 
-def _is_unoriented(literal: Node) -> bool:
-    is_claim = literal.head.is_equation and literal.head.positive
-    return is_claim and not (greater(*literal.args) or greater(*literal.args[::-1]))
+def _factor(literal: Node) -> int:
+    if not literal.head.positive:
+        return 1
+    if literal.head.is_equation and not (greater(*literal.args) or greater(*literal.args[::-1])):
+        return 3
+    return 2
 
 
 def heaviest_literal(clause: Derived) -> float:

@@ -13,7 +13,7 @@ from itertools import count
 from typing import NamedTuple, Self, TypeVar
 
 from playproof.catabot.kernel.deduction.sequents import MAX_DEPTH, MAX_SIZE, expanded, too_large
-from playproof.catabot.kernel.deduction.steps import Step, eigenvariable, terms_in
+from playproof.catabot.kernel.deduction.steps import Inference, eigenvariable, terms_in
 from playproof.catabot.kernel.refusals import Refusal
 from playproof.logic import formulas
 from playproof.logic.formulas import FALSE, And, Atom, Exists, ForAll, Formula, Implies, Or
@@ -53,10 +53,10 @@ class Line(NamedTuple):
     formula: Formula
     key: Formula  # equal for formulas that differ only in the names of bound variables
     scope: Scope
-    step: Step | None
+    step: Inference | None
 
     @classmethod
-    def of(cls, formula: Formula, scope: Scope, step: Step | None) -> Self:
+    def of(cls, formula: Formula, scope: Scope, step: Inference | None) -> Self:
         if too_large(formula):
             raise Refusal(Fault.TOO_LARGE, MAX_SIZE, MAX_DEPTH)
         return cls(formula, formulas.canonical(formula), scope, step)
@@ -107,7 +107,7 @@ class Rules:
             raise Refusal(Fault.NO_SUBPROOF, number, openers)
         return line
 
-    def ties(self, step: Step) -> list[Scope]:
+    def ties(self, step: Inference) -> list[Scope]:
         """The scopes that a step's own formula, term and subproof tie it to."""
         formula = step.formula or FALSE
         if too_large(formula) or expanded(formula) != formula:
@@ -117,7 +117,7 @@ class Rules:
         ties = [self._opening(n, ("arbitrary", "witness")).scope for n in step.eigenvariables()]
         return ties if step.within is None else [*ties, self._opening(step.within, OPENERS).scope]
 
-    def derive(self, step: Step, number: int) -> Line:
+    def derive(self, step: Inference, number: int) -> Line:
         """The line that a step makes, as line `number`."""
         ties = self.ties(step)
         if step.rule in CLOSERS:
@@ -128,70 +128,70 @@ class Rules:
         scope = innermost([*ties, *cited])
         return Line.of(formula, (*scope, number) if step.rule in OPENERS else scope, step)
 
-    def _infer(self, step: Step, number: int) -> Formula:
+    def _infer(self, step: Inference, number: int) -> Formula:
         match step:
-            case Step("assumption", (), Formula() as assumption):
+            case Inference("assumption", (), Formula() as assumption):
                 return assumption
-            case Step("arbitrary", ()):
+            case Inference("arbitrary", ()):
                 return formulas.TRUE
-            case Step("witness", (one,)):
+            case Inference("witness", (one,)):
                 return instance(self.of_kind(one, Exists), eigenvariable(number))
-            case Step("reiteration", (one,)):
+            case Inference("reiteration", (one,)):
                 return self.lines[one].formula
-            case Step("and_intro", (one, other)):
+            case Inference("and_intro", (one, other)):
                 return And(self.lines[one].formula, self.lines[other].formula)
-            case Step("and_elim_left", (one,)):
+            case Inference("and_elim_left", (one,)):
                 return self.of_kind(one, And).left
-            case Step("and_elim_right", (one,)):
+            case Inference("and_elim_right", (one,)):
                 return self.of_kind(one, And).right
-            case Step("or_intro_left", (one,), Formula() as disjunct):
+            case Inference("or_intro_left", (one,), Formula() as disjunct):
                 return Or(self.lines[one].formula, disjunct)
-            case Step("or_intro_right", (one,), Formula() as disjunct):
+            case Inference("or_intro_right", (one,), Formula() as disjunct):
                 return Or(disjunct, self.lines[one].formula)
-            case Step("implies_elim", (one, other)):
+            case Inference("implies_elim", (one, other)):
                 implication = self.of_kind(one, Implies)
                 if formulas.canonical(implication.left) != self.lines[other].key:
                     raise Refusal(Fault.NOT_ANTECEDENT, one, other)
                 return implication.right
-            case Step("false_elim", (one,), Formula() as anything):
+            case Inference("false_elim", (one,), Formula() as anything):
                 self._need_false(one)
                 return anything
-            case Step("forall_elim", (one,), None, App() as term):
+            case Inference("forall_elim", (one,), None, App() as term):
                 return instance(self.of_kind(one, ForAll), term)
-            case Step("exists_intro", (one,), None, App() as term):
+            case Inference("exists_intro", (one,), None, App() as term):
                 return _quantified(Exists, self.lines[one].formula, term, step.occurrences, step)
-            case Step("equals_intro", (), None, App() as term):
+            case Inference("equals_intro", (), None, App() as term):
                 return Atom(formulas.EQUALS, (term, term))
-            case Step("equals_elim", (equation, one)):
+            case Inference("equals_elim", (equation, one)):
                 old, new = self.of_kind(equation, Atom).args
                 return replaced(self.lines[one].formula, old, new, step.occurrences)
-            case Step("equals_elim_reversed", (equation, one)):
+            case Inference("equals_elim_reversed", (equation, one)):
                 new, old = self.of_kind(equation, Atom).args
                 return replaced(self.lines[one].formula, old, new, step.occurrences)
         raise Refusal(Fault.MALFORMED, step.rule)
 
-    def _close(self, step: Step) -> tuple[Formula, list[Scope]]:
+    def _close(self, step: Inference) -> tuple[Formula, list[Scope]]:
         match step:
-            case Step("implies_intro", (subproof, consequent)):
+            case Inference("implies_intro", (subproof, consequent)):
                 assumption, outside = self._discharge(subproof, "assumption", consequent)
                 return Implies(assumption, self.lines[consequent].formula), [outside]
-            case Step("reductio", (subproof, absurdity)):
+            case Inference("reductio", (subproof, absurdity)):
                 self.need_classical()
                 assumption, outside = self._discharge(subproof, "assumption", absurdity)
                 self._need_false(absurdity)
                 if not isinstance(assumption, Implies) or assumption.right != FALSE:
                     raise Refusal(Fault.NOT_NEGATION, subproof)
                 return assumption.left, [outside]
-            case Step("forall_intro", (subproof, one)):
+            case Inference("forall_intro", (subproof, one)):
                 _, outside = self._discharge(subproof, "arbitrary", one)
                 body = self.lines[one].formula  # every occurrence is bound, so that none escapes
                 return _quantified(ForAll, body, eigenvariable(subproof), None, step), [outside]
-            case Step("exists_elim", (subproof, one)):
+            case Inference("exists_elim", (subproof, one)):
                 _, outside = self._discharge(subproof, "witness", one)
                 if eigenvariable(subproof) in terms_in(self.lines[one].formula):
                     raise Refusal(Fault.ESCAPES, one)
                 return self.lines[one].formula, [outside]
-            case Step("or_elim", (disjunction, left_case, one, right_case, other)):
+            case Inference("or_elim", (disjunction, left_case, one, right_case, other)):
                 self.of_kind(disjunction, Or)
                 left, first = self._discharge(left_case, "assumption", one)
                 right, second = self._discharge(right_case, "assumption", other)
@@ -246,7 +246,11 @@ def replaced(formula: Formula, old: Term, new: Term, chosen: Sequence[int] | Non
 
 
 def _quantified(
-    kind: type[ForAll | Exists], body: Formula, term: Term, chosen: Sequence[int] | None, step: Step
+    kind: type[ForAll | Exists],
+    body: Formula,
+    term: Term,
+    chosen: Sequence[int] | None,
+    step: Inference,
 ) -> Formula:
     """Bind occurrences of a term by a variable that the body lacks, so that none is captured."""
     parts = formulas.subformulas(body)

@@ -34,7 +34,7 @@ STORED_RULES = {
 }
 
 
-class Step(NamedTuple):
+class Inference(NamedTuple):
     """One use of a rule: the lines that it cites, and whatever else the rule needs."""
 
     rule: str
