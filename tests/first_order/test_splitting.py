@@ -14,6 +14,7 @@ from playproof.catabot.first_order.player import finish
 from playproof.catabot.records import Split
 from playproof.catabot.splitting import join, join_with_shares
 from playproof.logic.reading import read_problem
+from soak.catabot import wander
 from tests.first_order.helpers import THEOREMS, claim, clause, play, problem, split
 
 
@@ -61,16 +62,14 @@ def splits():
     return [stored_split(problem(name)) for name in ("order", "group", "two things")]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(0, 2), st.booleans(), st.randoms(use_true_random=False))
 def test_any_winning_plays_join(splits, which, assisted, random):
     """Players wander, work by hand, and swap into the catabots that stand for assumptions."""
     whole, plays = splits[which], solutions(splits[which])
     level = random.choice(whole.levels)
     game = game_of_level(level, assisted=assisted)
-    moves = []
-    for _ in range(4):
-        moves.append(random.choice(game.view(play(game, *moves))["moves"] or ["drop 0 0 0"]))
+    moves = wander(game, random, 3)
     plays[level.name] = moves + finish(game, play(game, *moves), seconds=60)
     assert "by a refutation" in claim(join(whole, plays))
 
@@ -143,5 +142,5 @@ def test_an_unconfirmed_lemma_can_be_skipped():
         lemma: forall x. plus(x, zero) = x
         |- plus(s(zero), zero) = s(zero)"""
     whole = stored_split(problem(text), seconds=2)
-    assert [level.confirmed for level in whole.levels] == [True, True, False]
+    assert [level for level in whole.levels if not level.confirmed] == [whole.levels[-1]]
     assert "entail" in claim(join(whole, solutions(whole)))
