@@ -5,6 +5,7 @@ python3 start.py test           the tests; further arguments go to pytest
 python3 start.py lint           ruff, mypy, import-linter, tsc and Biome
 python3 start.py coverage       fail unless the tests reach every branch of the checkers
 python3 start.py soak           try every kind of claim on fresh random inputs
+python3 start.py reference      write the Python reference from the docstrings
 """
 
 import hashlib
@@ -68,6 +69,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["soak"]:
         install("test")
         return subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT)
+    if arguments == ["reference"]:
+        install("")
+        return subprocess.call([PYTHON, "docs/reference.py"], cwd=ROOT)
     if arguments == ["lint"]:
         install("lint")
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])

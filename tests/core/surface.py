@@ -23,7 +23,8 @@ from playproof.cli.reference import ceptre
 
 ROOT = Path(__file__).parents[2]
 MODULES = [
-    f"playproof{name}" for name in ["", ".ceptre", ".catabot", ".sweeper", ".bridges", ".verify"]
+    f"playproof{name}"
+    for name in ["", ".ceptre", ".catabot", ".sweeper", ".bridges", ".verify", ".envs"]
 ]
 JSON_COMMANDS = """
 check skirmish

@@ -18,7 +18,7 @@ from playproof.cli.reference import ceptre
 from tests.core.surface import commands
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.M | re.S)
 # Its script needs a server, so the server's own tests run it.
 ELSEWHERE = {"server.md"}
