@@ -53,7 +53,7 @@ def explore_states(setting: Setting, survey: Survey, engine: EngineChoice = "aut
     if engine == "python":
         return explorer.run().made_by("python", _ASKED)
     if engine == "auto" and (graph := explorer.run_while_under(_FEW_STATES)):
-        return graph.made_by("python", "there are too few states to repay compiling")
+        return graph.made_by("python", "the search ended too soon to repay compiling")
     from playproof.ceptre.engine import weighing
 
     return weighing.explore(setting, survey, explorer, limits, forced=engine == "wasm")

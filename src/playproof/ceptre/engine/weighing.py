@@ -28,7 +28,7 @@ _CAUTION = 2  # the cost of a plan is a rough estimate
 _IMPORT, _COMPILE_RULE, _COMPILE_FACT = 100e6, 6e6, 40e3
 # With so many facts, even a trial takes long, so it needs so many steps for each to be worth it.
 _LARGE_WORLD, _STEPS_PER_FACT = 1000, 1000
-_MANY = 500  # operations to count a step's matches, from which drawing them may be quicker
+_MANY = 60  # operations to count a rule's matches, from which drawing them may be quicker
 _FEW_DRAWS = 40  # for a step
 _LONG = 10**9
 _MAX_PLAYOUTS = 1 << 24
@@ -87,8 +87,8 @@ def _native_step(plan: DensePlan, trial: Trial, length: float) -> float:
 def _draw_if_quicker(planner: Planner, trial: Trial, length: float) -> None:
     counting = _native_step(planner.plan(), trial, length)
     # Where the Python engine's draws mostly fail, these will too.
-    if counting > _NATIVE_OPERATION * _MANY and trial.work < _FEW_DRAWS:
-        planner.draw_from(_MANY / 10)
+    if trial.work < _FEW_DRAWS and any(rule.join.cost >= _MANY for rule in planner.plan().rules):
+        planner.draw_from(_MANY)
         if 1.5 * _native_step(planner.plan(), trial, length) > counting:
             planner.draw_from(inf)
 

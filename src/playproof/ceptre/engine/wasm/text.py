@@ -164,7 +164,8 @@ class Array:
 
     def __getitem__(self, index: Word) -> Variable:
         if isinstance(index, int):
-            place = f"offset={8 * self.start + index * self.size} (i32.const 0)"
+            # A constant may lie outside memory in code that a guard never lets run.
+            place = f"offset={(8 * self.start + index * self.size) % (1 << 32)} (i32.const 0)"
         else:
             place = f"offset={8 * self.start} {byte_address(index, self.size)}"
         load, store = _ACCESS[self.size]
