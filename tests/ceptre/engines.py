@@ -18,7 +18,8 @@ from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.exhaustion import identity, reachable
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.plan.dense.bounds import Unsupported
-from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
+from playproof.ceptre.plan.dense.outline import Outline, Questions
+from playproof.ceptre.plan.dense.planner import Planner
 from playproof.play.chance import Chance
 from tests.ceptre.programs import random_pattern, random_program
 

@@ -17,7 +17,8 @@ from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Restriction
 from playproof.ceptre.plan.dense.bounds import Passed, Unsupported
 from playproof.ceptre.plan.dense.costs import stage_cost
-from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
+from playproof.ceptre.plan.dense.outline import Outline, Questions
+from playproof.ceptre.plan.dense.planner import Planner
 from playproof.ceptre.plan.dense.printing import show_dense_plan
 from playproof.ceptre.plan.dense.steps import DensePlan
 from playproof.ceptre.plan.sampling.steps import show_steps

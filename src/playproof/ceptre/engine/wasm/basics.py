@@ -3,11 +3,10 @@
 from functools import cached_property
 
 from playproof.ceptre.engine.wasm.layout import Layout
+from playproof.ceptre.engine.wasm.module import PAGE_WORDS, Module, routine
 from playproof.ceptre.engine.wasm.text import (
-    PAGE_WORDS,
     Array,
     Function,
-    Module,
     Value,
     Word,
     at,
@@ -17,7 +16,6 @@ from playproof.ceptre.engine.wasm.text import (
     equal,
     fails,
     operation,
-    routine,
     select,
     text,
 )

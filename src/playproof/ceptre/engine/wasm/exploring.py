@@ -7,19 +7,11 @@ empties afterwards, so the module holds nothing for a state but its key and its 
 from playproof.ceptre.engine.graph import NO_RULE, Survey
 from playproof.ceptre.engine.wasm.keys import KeySet
 from playproof.ceptre.engine.wasm.layout import QUIET
+from playproof.ceptre.engine.wasm.module import Module, routine
 from playproof.ceptre.engine.wasm.packing import Packing
 from playproof.ceptre.engine.wasm.playing import Playing
 from playproof.ceptre.engine.wasm.rules import MARK, MAX_MOVES, OWNER, RULE, WEIGHT
-from playproof.ceptre.engine.wasm.text import (
-    Array,
-    Function,
-    Module,
-    Word,
-    at,
-    equal,
-    fails,
-    routine,
-)
+from playproof.ceptre.engine.wasm.text import Array, Function, Word, at, equal, fails
 from playproof.ceptre.engine.wasm.turns import Turns
 
 #: What `expand` gives: it may go on, it has just found a goal for the first time, or it is full.

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 
 from playproof.ceptre.engine.wasm.basics import GOLDEN, Basics
 from playproof.ceptre.engine.wasm.layout import PLAYING, cell_number
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.storage import Storage
 from playproof.ceptre.engine.wasm.text import (
     Array,
@@ -20,7 +21,6 @@ from playproof.ceptre.engine.wasm.text import (
     greatest,
     least,
     operation,
-    routine,
     select,
 )
 from playproof.ceptre.plan.dense import steps
@@ -57,9 +57,7 @@ class Queries:
     def ranks(self, kind: str) -> Array:
         """Each code's place in alphabetical order."""
         if kind not in self._ranks:
-            spellings = self.basics.plan.encoding.spellings(kind)
-            places = {spelling: place for place, spelling in enumerate(sorted(spellings))}
-            self._ranks[kind] = self.module.table(map(places.__getitem__, spellings))
+            self._ranks[kind] = self.module.table(self.basics.plan.encoding.alphabetical(kind))
         return self._ranks[kind]
 
     @routine

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from playproof.ceptre.engine.wasm.basics import GOLDEN, Basics
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.text import (
     Array,
     Function,
@@ -18,7 +19,6 @@ from playproof.ceptre.engine.wasm.text import (
     differ,
     equal,
     fails,
-    routine,
 )
 
 _ENTRIES = Array(0, 4)

@@ -14,17 +14,17 @@ from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import NamedTuple, TypeVar
 
 from playproof.base.budget import check_time
-from playproof.ceptre.engine.wasm.text import Array, Module, Word
+from playproof.ceptre.engine.wasm.module import Module
+from playproof.ceptre.engine.wasm.text import Array, Word
 from playproof.ceptre.kernel.position import Phase, Position
 from playproof.ceptre.kernel.terms import Facts
-from playproof.ceptre.plan.dense.bounds import Passed, Unsupported
+from playproof.ceptre.plan.dense.bounds import Passed
 from playproof.ceptre.plan.dense.steps import DensePlan
 from playproof.ceptre.plan.dense.stores import MASK_BITS, Index, Store
 from playproof.ceptre.plan.schema import Row
 
 PHASES: tuple[Phase, ...] = ("playing", "quiet", "halted")
 PLAYING, QUIET, HALTED = range(3)
-_MAX_WORDS = 1 << 24  # of all relations
 
 _Code = TypeVar("_Code", int, Word)
 
@@ -175,8 +175,6 @@ class Layout:
         self.random = module.cell()
         first = module.top
         fixed = [Arrays(module, store) for store in stores if store.relation.fixed is not None]
-        if module.top > _MAX_WORDS:
-            raise Unsupported("predicates with too many possible facts")
         self._arrays = {arrays.store: arrays for arrays in (*self.changing, *fixed)}
         module.contents[first] = words = array("q", bytes(8 * (module.top - first)))
         for arrays in fixed:

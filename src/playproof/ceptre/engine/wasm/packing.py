@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from playproof.ceptre.engine.wasm.basics import Basics
 from playproof.ceptre.engine.wasm.layout import Arrays
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.storage import Storage
-from playproof.ceptre.engine.wasm.text import Function, Variable, Word, at, routine
+from playproof.ceptre.engine.wasm.text import Function, Variable, Word, at
 from playproof.ceptre.plan.dense.bounds import Bound
 from playproof.ceptre.plan.dense.stores import MASK_BITS
 
@@ -60,8 +61,10 @@ class Packing:
             yield _Items(arrays.masks[index].start, arrays.mask_words(index), 1, bits)
             return
         rows = arrays.cell_count * arrays.cell_words // arrays.row_words
-        for offset, column in enumerate((None, *store.values)):
-            low, high, bound = store.packed_range(column, self._basics.plan.bounds)
+        bounds = self._basics.plan.bounds
+        columns = [store.count.packed(bounds, 2)]
+        columns += (store.columns[column].packed(bounds, 5) for column in store.values)
+        for offset, (low, high, bound, _) in enumerate(columns):
             bits = max(1, (high - low).bit_length())
             yield _Items(arrays.cells.start + offset, rows, arrays.row_words, bits, low, bound)
 

@@ -12,6 +12,7 @@ from playproof.ceptre.engine.wasm.basics import PAUSED
 from playproof.ceptre.engine.wasm.drawing import Drawing
 from playproof.ceptre.engine.wasm.joins import Joins
 from playproof.ceptre.engine.wasm.layout import HALTED, PLAYING, QUIET
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.rules import RULE, Rules
 from playproof.ceptre.engine.wasm.text import (
     Function,
@@ -21,7 +22,6 @@ from playproof.ceptre.engine.wasm.text import (
     at,
     differ,
     equal,
-    routine,
     select,
 )
 from playproof.ceptre.kernel.program import Rule

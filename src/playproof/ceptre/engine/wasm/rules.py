@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from playproof.ceptre.engine.wasm.basics import GOLDEN, Basics
 from playproof.ceptre.engine.wasm.joins import Joins, Queries
 from playproof.ceptre.engine.wasm.layout import HALTED
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.text import (
     Function,
     Value,
@@ -19,7 +20,6 @@ from playproof.ceptre.engine.wasm.text import (
     equal,
     fails,
     operation,
-    routine,
 )
 from playproof.ceptre.kernel.comprehensions import MAX_FIRINGS
 from playproof.ceptre.plan.dense.steps import Change, Repeat, RulePlan, Sum

@@ -7,18 +7,10 @@ from playproof.ceptre.engine.interface import Search, Side, Task
 from playproof.ceptre.engine.stepwise import QUIESCE_ODDS
 from playproof.ceptre.engine.turns import REST, decision_stages, side_stages
 from playproof.ceptre.engine.wasm.keys import KeySet
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.playing import LIMIT, STAGE, VIOLATED, Playing
 from playproof.ceptre.engine.wasm.searching import DECISIONS, NO_GOAL, Searching, scratch_words
-from playproof.ceptre.engine.wasm.text import (
-    Function,
-    Word,
-    differ,
-    equal,
-    fails,
-    least,
-    routine,
-    select,
-)
+from playproof.ceptre.engine.wasm.text import Function, Word, differ, equal, fails, least, select
 from playproof.ceptre.engine.wasm.turns import ANYONE, Turns
 from playproof.ceptre.kernel.program import Restriction
 

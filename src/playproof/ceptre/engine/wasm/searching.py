@@ -8,6 +8,7 @@ from math import log
 
 from playproof.ceptre.engine.treesearch import DISTANT, EXPLORATION, PATIENCE
 from playproof.ceptre.engine.wasm.basics import GOLDEN, real
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.playing import LIMIT, STAGE
 from playproof.ceptre.engine.wasm.rules import KEY, MARK
 from playproof.ceptre.engine.wasm.text import (
@@ -21,7 +22,6 @@ from playproof.ceptre.engine.wasm.text import (
     greatest,
     least,
     operation,
-    routine,
     select,
 )
 from playproof.ceptre.engine.wasm.turns import ANYONE, Turns

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from playproof.ceptre.engine.wasm.basics import Basics
 from playproof.ceptre.engine.wasm.layout import cell_number, split_number
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.text import (
     Array,
     Function,
@@ -17,7 +18,6 @@ from playproof.ceptre.engine.wasm.text import (
     fails,
     greatest,
     operation,
-    routine,
 )
 from playproof.ceptre.plan.dense.stores import MASK_BITS, Index, Store
 

@@ -4,17 +4,10 @@ from collections.abc import Sequence
 
 from playproof.ceptre.engine.interface import Side
 from playproof.ceptre.engine.wasm.basics import GOLDEN
+from playproof.ceptre.engine.wasm.module import routine
 from playproof.ceptre.engine.wasm.playing import LIMIT, STAGE, Playing
 from playproof.ceptre.engine.wasm.rules import KEY, MARK, OWNER, RULE, WEIGHT
-from playproof.ceptre.engine.wasm.text import (
-    Function,
-    Word,
-    at,
-    differ,
-    equal,
-    fails,
-    routine,
-)
+from playproof.ceptre.engine.wasm.text import Function, Word, at, differ, equal, fails
 
 #: For an owner whom chance has yet to pick, and for a turn that is no side's.
 ANYONE, NO_SIDE = -2, -1

@@ -12,11 +12,14 @@ MAX_COPIES = 1 << 31
 
 
 class Unsupported(PlayproofError):
-    """The program uses something that only the Python engine can run."""
+    """The program uses something that only the Python engine can run.
 
-    def __init__(self, construct: str, place: Place | None = None) -> None:
-        super().__init__(construct + (f" (line {place.line})" if place else ""))
-        self.construct, self.place = construct, place
+    A pass that knows no place gives the name of the type or the predicate that it is `about`.
+    """
+
+    def __init__(self, construct: str, place: Place | None = None, *, about: str = "") -> None:
+        super().__init__(f"{construct} (line {place.line})" if place else construct)
+        self.construct, self.place, self.about = construct, place, about
 
     def refusal(self, opening: str) -> PlayproofError:
         """The error for a user who will have no other engine. It points at the place, if any."""

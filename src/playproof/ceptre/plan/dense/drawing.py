@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from playproof.ceptre.plan.dense.bounds import MAX_WEIGHT
 from playproof.ceptre.plan.dense.ordering import Order, Orderer, Partial, Source
-from playproof.ceptre.plan.dense.stores import MASK_BITS, Shape
+from playproof.ceptre.plan.dense.shapes import Shape
+from playproof.ceptre.plan.dense.stores import MASK_BITS
 from playproof.ceptre.plan.schema import Condition, Relation, Scan, Schema, Solve, Unless
 
 _MAX_CANDIDATES = MAX_WEIGHT >> 20  # the groups may still grow

@@ -101,6 +101,9 @@ def _repeat(
     if _compete(flat, slots):
         kinds = rule.rule.query.variables
         order += (Alphabetical(Slot(s), kinds[s].type) for s in every.every.local if s in slots)
+        for key in order:
+            if isinstance(key, Alphabetical) and not scope.encoding.is_number(key.kind):
+                scope.encoding.alphabetical(key.kind)  # it may refuse
         # A persistent fact is written with `!`, which comes before any letter.
         order += (scope.operate("-", 0, Slot(slot)) for slot in slots if slot >= len(kinds))
     return Repeat(

@@ -69,6 +69,7 @@ class Encoding:
         #: The constructors of each type that has been needed.
         self.types: dict[str, list[Constructor]] = {}
         self._constructors: dict[str, Constructor] = {}
+        self._places: dict[str, list[int]] = {}
         self._open: set[str] = set()
 
     def is_number(self, kind: str) -> bool:
@@ -91,7 +92,7 @@ class Encoding:
         if kind in self.types:
             return self.types[kind]
         if kind in self._open:
-            raise Unsupported(f"the type `{kind}`, whose terms can grow without end")
+            raise Unsupported(f"the type `{kind}`, whose terms can grow without end", about=kind)
         self._open.add(kind)
         declared = [(member.name, member.arguments) for member in self.signature.members(kind)]
         if kind == STRING:
@@ -103,7 +104,7 @@ class Encoding:
             self._constructors[name] = members[-1]
             first += members[-1].size
         if first > MAX_NUMBER:
-            raise Unsupported(f"the type `{kind}`, which has too many terms")
+            raise Unsupported(f"the type `{kind}`, which has too many terms", about=kind)
         self.types[kind] = members
         return members
 
@@ -147,10 +148,14 @@ class Encoding:
             arguments.append(self.term(digit + field.low, field.kind))
         return compound(member.name, tuple(reversed(arguments)))
 
-    def spellings(self, kind: str) -> list[str]:
-        """How each code of a type is written."""
+    def alphabetical(self, kind: str) -> list[int]:
+        """Each code's place, if the terms of a type are sorted as they are written."""
         if self.size(kind) > _MAX_SORTED:
-            raise Unsupported(f"the type `{kind}`, which has too many terms to list")
-        check_time()
-        codes = range(self.size(kind) if self._members(kind) else 0)
-        return [self.signature.show(self.term(code, kind), kind) for code in codes]
+            raise Unsupported(f"the type `{kind}`, which has too many terms to sort", about=kind)
+        if kind not in self._places:
+            check_time()
+            codes = range(self.size(kind) if self._members(kind) else 0)
+            written = [self.signature.show(self.term(code, kind), kind) for code in codes]
+            places = {text: place for place, text in enumerate(sorted(written))}
+            self._places[kind] = [places[text] for text in written]
+        return self._places[kind]

@@ -5,7 +5,7 @@ join). Each condition is checked as soon as its variables are known. The order o
 found by beam search on the number of partial matches that the sampled states lead one to expect.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import inf
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from playproof.ceptre.kernel.patterns import Var, needed, variables
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.plan.dense.bounds import Unsupported
 from playproof.ceptre.plan.dense.ranges import linear
-from playproof.ceptre.plan.dense.stores import MASK_BITS, Shape
+from playproof.ceptre.plan.dense.shapes import Shape
+from playproof.ceptre.plan.dense.stores import MASK_BITS
 from playproof.ceptre.plan.schema import Condition, Relation, Scan, Solve, Unless
 
 _BEAM = 5
@@ -58,6 +59,19 @@ class Partial(NamedTuple):
     matches: float
 
 
+def find_sources(
+    conditions: Sequence[Condition], slot: int, keys: Callable[[Relation], Sequence[int]]
+) -> list[Source]:
+    """The scans that have the slot in one of their relation's keys."""
+    return [
+        (scan, column, form[1])
+        for scan in conditions
+        if isinstance(scan, Scan)
+        for column in keys(scan.relation)
+        if slot in scan.slots[column] and (form := linear(scan.arguments[column]))
+    ]
+
+
 class Orderer:
     """Each order is found once. `recursive` are the predicates whose calls might not end."""
 
@@ -74,17 +88,9 @@ class Orderer:
         return self._orders[key]
 
     def sources(self, waiting: Sequence[Condition], slot: int) -> list[Source]:
-        """The scans that have the slot in a key."""
-        return [
-            (scan, column, form[1])
-            for scan in waiting
-            if isinstance(scan, Scan)
-            for column in self.shapes[scan.relation].keys
-            if slot in scan.slots[column] and (form := linear(scan.arguments[column]))
-        ]
+        return find_sources(waiting, slot, lambda relation: self.shapes[relation].keys)
 
     def _search(self, conditions: tuple[Condition, ...], known: Slots) -> Order:
-        check_time()
         scans = [condition for condition in conditions if isinstance(condition, Scan)]
         layer = [self.close(Partial(0, (), conditions, known, 1, 1), scans)]
         done = [partial for partial in layer if not partial.waiting]
@@ -184,6 +190,7 @@ class Orderer:
 
     def close(self, partial: Partial, scans: list[Scan]) -> Partial:
         """Check all that can be checked, the cheapest first."""
+        check_time()
         cost, items, waiting, known, choices, matches = partial
         while ready := [c for c in waiting if self._is_ready(c, known, waiting)]:
             condition = min(ready, key=_rank)

@@ -3,75 +3,29 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.ceptre.kernel.patterns import Pattern, Var
-from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Call, Program, Query, Restriction, within
-from playproof.ceptre.kernel.syntax import Place
+from playproof.ceptre.kernel.program import Call, Program, within
 from playproof.ceptre.kernel.terms import Compound, Facts
 from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bounds, Passed, Unsupported
 from playproof.ceptre.plan.dense.drawing import DrawOrderer
 from playproof.ceptre.plan.dense.effects import plan_rule, watch
 from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
 from playproof.ceptre.plan.dense.expressions import Scope
-from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, Flattener
+from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, FlatRule
 from playproof.ceptre.plan.dense.lowering import Lowerer
+from playproof.ceptre.plan.dense.outline import Outline as Outline  # FORWARD
+from playproof.ceptre.plan.dense.outline import Questions as Questions  # FORWARD
+from playproof.ceptre.plan.dense.outline import locating
 from playproof.ceptre.plan.dense.ranges import ANY, Ranges, prove_ranges
-from playproof.ceptre.plan.dense.steps import ClausePlan, DensePlan, Join, Sum
-from playproof.ceptre.plan.dense.stores import Shape
+from playproof.ceptre.plan.dense.shapes import Shape, too_large
+from playproof.ceptre.plan.dense.steps import ClausePlan, DensePlan, Join, RulePlan, Sum
+from playproof.ceptre.plan.dense.stores import Store
 from playproof.ceptre.plan.determinacy import Mode
-from playproof.ceptre.plan.schema import NUMERAL, PERSISTENCE, Relation, Row, Schema, Solve, nested
+from playproof.ceptre.plan.schema import NUMERAL, PERSISTENCE, Relation, Row, Solve, nested
 
-_MAX_RULES = 2000  # the sum of their weights must fit in a word
-
-
-class Questions(NamedTuple):
-    """What a plan must answer, beside the moves and the payoffs."""
-
-    invariants: Sequence[Query] = ()
-    patterns: Sequence[Query] = ()
-    measures: Sequence[tuple[Query, int | None]] = ()  # with the slot to add up, if any
-    restrictions: Sequence[Restriction] = ()
-
-
-class Outline:
-    """The passes that need no sampled states. Raises Unsupported for most programs that are."""
-
-    def __init__(self, setting: Setting, questions: Questions) -> None:
-        program, signature = setting.program, setting.program.signature
-        loose = sorted(
-            signature.open_types | {k for k, n in signature.numbers.items() if not n.closed}
-        )
-        rules = [*program.rules, *(rule for each in questions.restrictions for rule in each.rules)]
-        if len(rules) > _MAX_RULES:
-            raise Unsupported(f"more than {_MAX_RULES:,} rules")
-        queries = [*questions.invariants, *questions.patterns]
-        queries += (query for query, _ in questions.measures)
-        queries += (payoff.pattern for payoff in program.payoffs)
-        self.questions = questions
-        self.schema = Schema(setting, queries, rules)
-        self.flattener = flattener = Flattener(self.schema)
-        self.rules = [flattener.rule(rule) for rule in rules]
-        self.queries = [flattener.query(query) for query in queries]
-        if loose:
-            raise Unsupported(f"the type `{loose[0]}`, which may hold undeclared terms")
-        trial = Encoding(signature, Vocabulary(()), Bounds(), 1)
-        for relation in self.schema.all_relations():
-            for kind in relation.column_types:
-                if not kind:
-                    raise Unsupported(f"the undeclared predicate `{relation.name}`")
-                if not trial.is_number(kind):
-                    _check_type(trial, kind, program)
-
-
-def _check_type(encoding: Encoding, kind: str, program: Program) -> None:
-    try:
-        encoding.size(kind)
-    except Unsupported as fault:
-        at = program.signature.types[kind].at
-        raise Unsupported(fault.construct, Place(program.source, at, at + len(kind))) from None
+_MAX_WORDS = 1 << 24  # of all relations
 
 
 class Planner:
@@ -97,7 +51,7 @@ class Planner:
         self._vocabulary = Vocabulary((*outline.flattener.terms, *terms))
         encoding = self._encoding()
         start = [(relation, row) for relation, each in rows.items() for row in each[0]]
-        try:
+        with locating(self._schema.setting):
             for _, row in start:
                 for term in row:
                     encoding.code(term)
@@ -108,8 +62,6 @@ class Planner:
                 )
                 for relation, each in rows.items()
             }
-        except Passed:
-            raise Unsupported("a number of more than 61 bits") from None
         self._orderer = DrawOrderer(self._shapes, _recursive(self._schema.program), self._schema)
 
     def _encoding(self) -> Encoding:
@@ -150,21 +102,27 @@ class Planner:
 
     def widen(self, passed: Passed) -> bool:
         """Make room for a value that passed its bound. False if there can be none."""
-        if not passed.bound.can_widen(passed.value):
+        bound, narrower = passed.bound, self._plan
+        if not bound.can_widen(passed.value):
             return False
-        passed.bound.widen(passed.value)
+        before, self._plan = (bound.low, bound.high), None
+        bound.widen(passed.value)
+        try:
+            self.plan()
+        except Unsupported:
+            # With all that has widened before, it is too much. This bound stays as it was.
+            bound.low, bound.high = bound.floor, bound.ceiling = before
+            self._plan = narrower
+            return False
         self.widenings += 1
-        self._plan = None
         return True
 
     def plan(self) -> DensePlan:
         """The plan for today's bounds. All plans try the matches of a rule in the same order."""
         if self._plan is None:
             parts = self._outline, self._encoding(), self.bounds, self._shapes, self._orderer
-            try:
+            with locating(self._schema.setting):
                 self._plan = _Drafting(*parts).plan(self._drawn_from)
-            except Passed:
-                raise Unsupported("a number of more than 61 bits") from None
         return self._plan
 
 
@@ -188,7 +146,7 @@ class _Drafting:
     def plan(self, drawn_from: float) -> DensePlan:
         outline, lowerer = self._outline, self._lowerer
         program, questions = outline.schema.program, outline.questions
-        rules = [plan_rule(lowerer, self._scope(rule.flat), rule) for rule in outline.rules]
+        rules = [self._rule(rule) for rule in outline.rules]
         watchers = [rule.flat for rule in outline.rules[: len(program.rules)]]
         watchers += outline.queries[: len(questions.invariants)]
         for flat, planned in zip(outline.rules[: len(program.rules)], rules, strict=False):
@@ -222,7 +180,13 @@ class _Drafting:
         for store in lowerer.stores.values():
             if store.is_bits:
                 store.primary()
+        if sum(store.total_words() for store in lowerer.stores.values()) > _MAX_WORDS:
+            raise too_large(max(lowerer.stores.values(), key=Store.total_words).relation)
         return plan
+
+    def _rule(self, flat: FlatRule) -> RulePlan:
+        with locating(self._outline.schema.setting, flat.rule.place):
+            return plan_rule(self._lowerer, self._scope(flat.flat), flat)
 
     def _exists(self, flat: Flat) -> Join:
         return self._lowerer.join(self._scope(flat), flat.conditions, None)

@@ -1,26 +1,17 @@
 """How each relation is kept.
 
 Some columns are keys, which together name a cell of an array. The others are values, which lie in
-that cell: `coins ada 3` is a 3 in the cell of `ada`. That a cell holds at most one row, that a
-fact has at most one copy and that a numeric key stays small are guesses from sampled states.
+that cell: `coins ada 3` is a 3 in the cell of `ada`.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from playproof.ceptre.plan.dense.bounds import MAX_COPIES, MAX_NUMBER, Bound, Bounds, Unsupported
-from playproof.ceptre.plan.dense.encoding import Encoding
-from playproof.ceptre.plan.dense.flattening import FlatRule
-from playproof.ceptre.plan.dense.ranges import Ranges
-from playproof.ceptre.plan.schema import Relation, Row, Scan, Unless
+from playproof.ceptre.plan.dense.bounds import Bound, Bounds
+from playproof.ceptre.plan.schema import Relation
 
 MASK_BITS = 64
-_MAX_CELLS = 1 << 18  # of one relation, as it is first laid out
-_MAX_GROWN_CELLS = 1 << 21
-_MAX_NUMERIC_KEY = 1024
-_MAX_ROWS = 4096  # in one cell
 
 
 class Column(NamedTuple):
@@ -29,10 +20,24 @@ class Column(NamedTuple):
     low: int
     high: int
     bound: Bound | None
+    seen: int = 0  # the greatest size of a number in the samples
 
     @property
     def size(self) -> int:
         return self.high - self.low + 1
+
+    def packed(self, bounds: Bounds, spare_bits: int) -> "Column":
+        """The room for this column in a stored state. It has a bound only if that is a guess.
+
+        It includes 0, which an empty row holds.
+        """
+        low, high = min(self.low, 0), max(self.high, 0)
+        guess = (1 << max(self.seen, 2).bit_length() + spare_bits) - 1
+        if self.bound is None or high - low <= 2 * guess:
+            return Column(low, high, None)
+        now = max(low, -guess - 1), min(high, guess)
+        bound = bounds.guess((self.bound, "packed"), self.bound.subject, now, (low, high), 64)
+        return Column(bound.low, bound.high, bound)
 
 
 class Index(NamedTuple):
@@ -48,12 +53,21 @@ class Index(NamedTuple):
 class Store:
     """A relation's layout under today's bounds. Lowering adds the indexes that it needs."""
 
-    def __init__(self, shape: "Shape", columns: Sequence[Column]) -> None:
-        self.shape, self.relation = shape, shape.relation
-        self.keys, self.values = shape.keys, shape.values
-        self.columns = columns
+    def __init__(
+        self,
+        relation: Relation,
+        columns: Sequence[Column],
+        values: tuple[int, ...],
+        copies: Column,
+        rows: Bound,
+    ) -> None:
+        assert copies.bound
+        self.relation, self.columns, self.values = relation, columns, values
+        self.keys = tuple(column for column in range(len(columns)) if column not in values)
+        #: The count of a row, as if it were a column.
+        self.count = copies
         #: The most copies of one fact, and the most rows in one cell.
-        self.copies, self.rows = shape.copies, shape.rows
+        self.copies, self.rows = copies.bound, rows
         self.indexes: list[Index] = []
         #: Whether a rule draws from it, and the indexes whose largest group that needs to know.
         self.is_drawn = False
@@ -90,208 +104,20 @@ class Store:
         column = max(self.keys, key=lambda key: self.columns[key].size)
         return self.index(tuple(key for key in self.keys if key != column), column)
 
-    def packed_range(self, column: int | None, bounds: Bounds) -> tuple[int, int, Bound | None]:
-        """The range that a stored state has room for in a value column, or with none in a count.
-
-        It includes 0, which an empty row holds. If it is a guess, its bound comes with it.
-        """
-        if column is None:
-            widest, seen, subject = (0, self.copies.high), (0, self.shape.most_copies), self.copies
-        else:
-            held = self.columns[column]
-            widest = min(held.low, 0), max(held.high, 0)
-            if held.bound is None:
-                return *widest, None
-            seen, subject = self.shape.seen[column], held.bound
-        spare = 2 if column is None else 5
-        high = (1 << max(seen[1], -seen[0], 2).bit_length() + spare) - 1
-        if widest[1] - widest[0] <= 2 * high:
-            return *widest, None
-        now = max(widest[0], -high - 1), min(widest[1], high)
-        bound = bounds.guess((subject, "packed"), subject.subject, now, widest, 64)
-        return bound.low, bound.high, bound
-
     def cells(self, keys: Sequence[int]) -> int:
         return prod(self.columns[key].size for key in keys)
+
+    def total_words(self) -> int:
+        """The memory that it takes, at most."""
+        rows = 0 if self.is_bits else (self.rows.high + 1) * (len(self.values) + 1)
+        masks = sum(self.cells(index.given) * self.words(index) for index in self.indexes)
+        partial = (index for index in self.indexes if not self.is_full(index))
+        return (
+            self.cells(self.keys) * rows
+            + masks
+            + sum(self.cells(i.given + i.columns) for i in partial)
+        )
 
     def words(self, index: Index) -> int:
         """The length of one mask."""
         return -(-self.cells(index.columns) // MASK_BITS)
-
-
-class Shape:
-    """Which columns are keys. That never changes, so a wider plan tries matches in the same order.
-
-    `samples` are the relation's rows in some states. With `generous`, nothing is guessed tightly.
-    """
-
-    def __init__(
-        self,
-        relation: Relation,
-        samples: Sequence[Mapping[Row, int]],
-        rules: Sequence[FlatRule],
-        proved: Ranges,
-        encoding: Encoding,
-        bounds: Bounds,
-        *,
-        generous: bool,
-    ) -> None:
-        self.relation = relation
-        self._samples = list({frozenset(rows.items()): rows for rows in samples}.values())
-        self._typical = samples[:: 1 + len(samples) // 16]
-        self._rules, self._bounds = rules, bounds
-        self._fixed = relation.fixed is not None
-        self._generous = generous and not self._fixed
-        self._largest: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {}
-        self._shares: dict[tuple[int, ...], float] = {}
-        #: The least and the greatest number seen in each numeric column, and the proved range.
-        self.seen: dict[int, tuple[int, int]] = {}
-        self._proved: dict[int, tuple[int, int]] = {}
-        self.sizes: dict[int, int] = {}
-        rows = {row for sample in self._samples for row in sample}
-        for column, kind in enumerate(relation.column_types):
-            if encoding.is_number(kind):
-                low, high = proved.get((relation, column), (0, 0))
-                self._proved[column] = int(max(low, -MAX_NUMBER)), int(min(high, MAX_NUMBER))
-                numbers = [encoding.code(row[column]) for row in rows]
-                nearest = min(max(0, self._proved[column][0]), self._proved[column][1])
-                self.seen[column] = min(numbers, default=nearest), max(numbers, default=nearest)
-                low, high = self._key_range(column)
-                self.sizes[column] = high - low + 1
-            else:
-                self.sizes[column] = encoding.size(kind)
-        self.values = self._choose_values()
-        self.keys = tuple(column for column in self.sizes if column not in self.values)
-        self._set_bounds()
-
-    def _is_small(self, column: int) -> bool:
-        low, high = self._proved[column]
-        return high - low < (_MAX_NUMERIC_KEY if self._fixed else 2 * MASK_BITS)
-
-    def _key_range(self, column: int) -> tuple[int, int]:
-        """The range that a numeric column would begin with as a key."""
-        least, most = self._proved[column]
-        if self._is_small(column):
-            return least, most
-        low, high = self.seen[column]
-        spare = max(high - low, 4) // 2 + 1
-        if self._generous:
-            spare = max(6 * spare, MASK_BITS // (2 if least < min(low, 0) else 1) - 1 - high + low)
-        return max(least, min(low - spare, 0) if low < MASK_BITS else low - spare), min(
-            most, high + spare
-        )
-
-    def _choose_values(self) -> tuple[int, ...]:
-        values: list[int] = []
-        terms = [column for column in self.sizes if column not in self.seen]
-        if not self._fixed and self._most_rows(terms) <= 1 and self._stays_single(terms):
-            values += self.seen  # as with the two coordinates of a piece
-        for column in sorted(
-            self.seen.keys() - values, key=lambda each: (-self.sizes[each], -each)
-        ):
-            keys = [other for other in self.sizes if other != column and other not in values]
-            if self.sizes[column] > _MAX_NUMERIC_KEY:
-                values.append(column)
-            elif self._fixed or column >= self.relation.arity or self._most_rows(keys) > 1:
-                continue
-            elif not self._is_small(column) or not keys or self._stays_single(keys):
-                values.append(column)
-        while prod(self.sizes[c] for c in self.sizes if c not in values) > _MAX_CELLS:
-            values.append(max(self.sizes.keys() - values, key=lambda c: (c in self.seen, c)))
-        return tuple(sorted(values))
-
-    def _most_rows(self, keys: Sequence[int]) -> int:
-        cells = (Counter(tuple([row[k] for k in keys]) for row in rows) for rows in self._samples)
-        return max((max(rows.values(), default=0) for rows in cells), default=0)
-
-    def _stays_single(self, keys: Sequence[int]) -> bool:
-        """Whether no rule adds a fact to a cell without taking one from it."""
-        if self.relation.persistent:
-            return False
-        for rule in self._rules:
-            for flat, made in ((rule.flat, rule.made), *((e.flat, e.made) for e in rule.everies)):
-                taken = [
-                    s.arguments for s in flat.scans if s.relation is self.relation and s.consumed
-                ]
-                given = [fact.arguments for fact in made if fact.relation is self.relation]
-                before, after = (
-                    Counter(tuple(a[k] for k in keys) for a in x) for x in (taken, given)
-                )
-                if after - before:
-                    return False
-        return True
-
-    def _may_pile_up(self) -> bool:
-        """Whether some rule seems to expect, or to make, several copies of one fact."""
-        for rule in self._rules:
-            scans = [scan for scan in rule.flat.scans if scan.relation is self.relation]
-            claimed = [scan.arguments for scan in scans if scan.claimed]
-            made = [fact.arguments for fact in rule.made if fact.relation is self.relation]
-            if len(set(claimed)) < len(claimed) or len(set(made)) < len(made):
-                return True
-            guarded = any(
-                isinstance(inner, Scan) and inner.relation is self.relation
-                for condition in rule.flat.conditions
-                if isinstance(condition, Unless)
-                for inner in condition.conditions
-            )
-            if made and not guarded and not any(scan.consumed for scan in rule.flat.scans):
-                return True
-        return False
-
-    def _set_bounds(self) -> None:
-        name, guess = f"`{self.relation.name}`", self._bounds.guess
-        wary = self._generous and not self._stays_single(self.keys)
-        self.most_copies = max(max(rows.values(), default=0) for rows in self._samples)
-        piled = self.most_copies > 1
-        copies = MAX_COPIES if piled or wary or (not self._fixed and self._may_pile_up()) else 1
-        subject = f"the number of copies of one {name} fact"
-        self.copies = guess((self, "copies"), subject, (0, copies), (0, MAX_COPIES), MAX_COPIES)
-        rows = max(1, self._most_rows(self.keys)) if self.values else 1
-        if self.values and not self._fixed and (rows > 1 or wary):
-            rows = max(4 * rows, 32) if self._generous else 2 * rows
-        cells = prod(self.sizes[key] for key in self.keys) * rows
-        if cells > _MAX_GROWN_CELLS:
-            raise Unsupported(f"the predicate {name}, which has too many possible facts")
-        guessed = [key for key in self.keys if key in self.seen and not self._is_small(key)]
-        room = int((_MAX_GROWN_CELLS / cells) ** (1 / (len(guessed) + bool(self.values) or 1)))
-        subject = f"the number of {name} facts that differ only in their numbers"
-        most = max(rows, min(rows * room, _MAX_ROWS)) if self.values else 1
-        self.rows = guess((self, "rows"), subject, (0, rows), (0, most))
-        self._ranges: dict[int, Bound] = {}
-        for column, (least, most) in self._proved.items():
-            low, high = (least, most) if column in self.values else self._key_range(column)
-            extra = (high - low + 1) * (min(room, 256) - 1) // 2
-            widest = max(least, low - extra), min(most, high + extra)
-            subject = f"argument {column + 1} of {name}"
-            self._ranges[column] = guess((self, column), subject, (low, high), widest, 2)
-
-    def store(self, encoding: Encoding) -> Store:
-        columns = [
-            Column(bound.low, bound.high, bound)
-            if (bound := self._ranges.get(column))
-            else Column(0, encoding.size(kind) - 1, None)
-            for column, kind in enumerate(self.relation.column_types)
-        ]
-        store = Store(self, columns)
-        if store.cells(self.keys) * self.rows.high > 4 * _MAX_GROWN_CELLS:
-            raise Unsupported(f"the predicate `{self.relation.name}`, which grew too large")
-        return store
-
-    def largest(self, given: tuple[int, ...], columns: tuple[int, ...]) -> int:
-        """The most different codes seen in some columns, for one choice of the `given` keys."""
-        if (given, columns) not in self._largest:
-            most, both = 1, given + columns
-            for rows in self._typical[-3:] if columns else ():
-                distinct = {tuple([row[column] for column in both]) for row in rows}
-                most = max(most, *Counter(each[: len(given)] for each in distinct).values(), 1)
-            self._largest[given, columns] = most
-        return self._largest[given, columns]
-
-    def share(self, columns: tuple[int, ...]) -> float:
-        """How many different rows a state has in these columns, for each choice of their keys."""
-        if columns not in self._shares:
-            counts = [len({tuple([r[c] for c in columns]) for r in rows}) for rows in self._typical]
-            choices = prod(self.sizes[column] for column in columns if column in self.keys)
-            self._shares[columns] = max(sum(counts) / len(counts), 0.05) / choices
-        return self._shares[columns]
