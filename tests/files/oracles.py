@@ -7,7 +7,7 @@ import re
 from itertools import islice, product
 
 from playproof import sweeper
-from playproof.catabot.kernel.deduction.bodies import Sequent
+from playproof.catabot.kernel.deduction.sequents import Sequent
 from playproof.ceptre.kernel.exhaustion import reachable
 from playproof.ceptre.kernel.position import Setting
 from playproof.logic import formulas as f

@@ -7,9 +7,9 @@ from playproof.ceptre.kernel.problem import Problem
 
 
 def program_name(problem: Problem) -> str:
-    """The program's name: as it is if it is one plain word, and otherwise a JSON string."""
+    """The program's name: as it is if it is one plain word, and otherwise as a JSON string."""
     name = problem.program.source.name
-    return name if re.fullmatch(r"[\w.<>-]+", name) else json.dumps(name)
+    return name if re.fullmatch(r"[\w.<>-]+", name) else f"the program named {json.dumps(name)}"
 
 
 def quoted(text: str) -> str:
