@@ -41,7 +41,7 @@ class Basics:
         self.module = module = Module()
         self.fault, self.fault_value, self.cancel = module.cell(), module.cell(), module.cell()
         self.layout = Layout(module, plan)
-        self._portable = portable
+        self.is_portable = portable
         self._buffers: dict[str, Array] = {}
 
     def buffer(self, name: str, words: int) -> Array:
@@ -67,7 +67,7 @@ class Basics:
         self.check(f, value, self.plan.bounds.fixed(subject, 0, most))
 
     def poll(self, f: Function) -> None:
-        if not self._portable:
+        if not self.is_portable:
             # The load is atomic, so that the compiler cannot take it out of a loop.
             cancel = Value(f"(i64.atomic.load {byte_address(self.cancel.start)})")
             self.fail(f, CANCELLED, when=cancel)
@@ -77,8 +77,8 @@ class Basics:
         if words > _MAX_UNROLLED:
             f.line(f"(memory.copy {to} {origin} (i32.const {8 * words}))")
             return
-        for done in range(0, words, 1 if self._portable else 2):
-            kind = "i64" if self._portable or done + 1 == words else "v128"
+        for done in range(0, words, 1 if self.is_portable else 2):
+            kind = "i64" if self.is_portable or done + 1 == words else "v128"
             offset = f"offset={8 * done}"
             f.line(f"({kind}.store {offset} {to} ({kind}.load {offset} {origin}))")
 

@@ -20,6 +20,7 @@ from playproof.ceptre.engine.wasm.text import (
     equal,
     fails,
     operation,
+    select,
 )
 from playproof.ceptre.kernel.comprehensions import MAX_FIRINGS
 from playproof.ceptre.plan.dense.steps import Change, Repeat, RulePlan, Sum
@@ -27,6 +28,7 @@ from playproof.ceptre.plan.dense.steps import Change, Repeat, RulePlan, Sum
 #: `KEY` is a hash that tells a rule's matches apart, and `MARK` is for whoever uses the list.
 RULE, WEIGHT, OWNER, KEY, MARK, VALUES = range(6)
 MAX_MOVES = 1 << 16
+_MAX_COMPARED = 3  # cases of a switch; more get a jump table
 _GATHERED_WORDS = 1 << 19
 _MAX_MEASURE = 1 << 40  # so that a batch of runs can be added up in one word
 
@@ -47,6 +49,22 @@ class Rules:
 
     def count(self, f: Function, rule: RulePlan) -> Value:
         """The total weight of a rule's matches."""
+        if not rule.deciders or self.basics.is_portable:
+            return self._count(f, rule)
+        key: Word = 0
+        bits = 0
+        for store in rule.deciders:
+            for word, size in self.queries.storage.bits(store):
+                key, bits = key | word << bits, bits + size
+        # The table holds each total plus 1, so that 0 stands for one that is not known yet.
+        known = self.module.allocate(1 << bits, 4)[f.let(key)]
+        total = f.variable(known - 1)
+        with f.when(total < 0):
+            f.set(total, self._count(f, rule))
+            f.set(known, select(total < (1 << 32) - 1, total + 1, 0))
+        return total
+
+    def _count(self, f: Function, rule: RulePlan) -> Value:
         joins, total = self.queries.joins(f), f.variable(0)
         with joins.each_group(rule.join) as mask:
             f.add(total, _size(mask) * joins.value(rule.join.weight))
@@ -107,6 +125,12 @@ class Rules:
         """What is written while the iterator is at a number runs if the index has that number."""
 
         def cases(done: str) -> Iterator[int]:
+            if count <= _MAX_COMPARED:
+                for number in range(count):
+                    with f.when(equal(chosen, number)):
+                        yield number
+                        f.jump(done)
+                return
             f.line("block " * count)
             f.line(
                 f"(br_table {' '.join(map(str, range(count + 1)))} (i32.wrap_i64 {chosen.text}))"

@@ -58,6 +58,15 @@ class Storage:
         mask, code = self._mask(f, store, store.primary(), key)
         return mask & _bit(code)
 
+    def bits(self, store: Store) -> list[tuple[Value, int]]:
+        """The words that say which facts a small set without values has, each with its length."""
+        arrays = self._layout[store]
+        if not store.keys:
+            return [(arrays.cells[0], 1)]
+        index = store.primary()
+        size = store.cells(index.columns)
+        return [(arrays.masks[index][word], size) for word in range(arrays.mask_words(index))]
+
     def mark(
         self, f: Function, store: Store, key: Codes, indexes: Sequence[Index], by: int
     ) -> None:

@@ -17,9 +17,12 @@ from playproof.ceptre.plan.dense.steps import (
     RulePlan,
     Slot,
 )
+from playproof.ceptre.plan.dense.stores import Store
 from playproof.ceptre.plan.schema import Conjunction, Relation, Scan, nested
 
 CHANCE = -1
+_LOOKUP = 20  # the cost of looking a total up
+_DECIDING_BITS = 20
 
 _Fact = tuple[Relation, tuple[Pattern, ...]]
 
@@ -45,7 +48,17 @@ def plan_rule(lowerer: Lowerer, scope: Scope, flat: FlatRule) -> RulePlan:
         _repeat(lowerer, scope, flat, every, frozenset(slots)) for every in flat.everies
     )
     conjunction = Conjunction(flat.flat.scans, flat.flat.slots)
-    return RulePlan(rule, conjunction, join, slots, owner, removals, repeats, tuple(additions))
+    plan = RulePlan(rule, conjunction, join, slots, owner, removals, repeats, tuple(additions))
+    if join.cost > _LOOKUP and not join.heavy:
+        plan.deciders = _deciders(lowerer, flat.flat)
+    return plan
+
+
+def _deciders(lowerer: Lowerer, flat: Flat) -> tuple[Store, ...]:
+    read = (c.relation for c, _ in nested(flat.conditions) if isinstance(c, Scan))
+    stores = tuple(dict.fromkeys(lowerer.stores[r] for r in read if r.fixed is None))
+    plain = all(store.is_set and not store.values for store in stores)
+    return stores if plain and sum(s.cells(s.keys) for s in stores) <= _DECIDING_BITS else ()
 
 
 def _consumed(flat: Flat) -> list[_Fact]:

@@ -70,6 +70,9 @@ class _Printer:
         return f"{mask.store.relation.name}[{keys}]" + (f">>{mask.shift}" if mask.shift else "")
 
     def rule(self, rule: steps.RulePlan) -> Iterator[str]:
+        if rule.deciders:
+            names = ", ".join(store.relation.name for store in rule.deciders)
+            yield f"remember the total for each state of {names}"
         if rule.draw:
             yield f"draw     first, among about {rule.draw.candidates:,.0f} candidates"
             yield from (f"  {line}" for line in self._steps(rule.draw.steps, None))

@@ -210,6 +210,8 @@ class RulePlan:
     repeats: tuple[Repeat, ...]
     additions: tuple[Change, ...]
     draw: Draw | None = None  # if that is tried before the matches are counted
+    #: All that the join reads and play can change, if that is few enough bits to index its totals.
+    deciders: tuple[Store, ...] = ()
     #: The rules, and after them the invariants, that may gain matches by a firing, or lose some.
     gains: set[int] = field(default_factory=set)
     losses: set[int] = field(default_factory=set)
