@@ -29,7 +29,7 @@ from playproof.solvers.refutation import find_model
 MAX_CASES = 10_000
 _FEW_CASES = 64
 _CASES_PER_LEMMA = 20  # cases repeat levels, so `auto` tries many more of them than it has lemmas
-_CASE_WORK = 5_000_000  # literals, over all those cases; each looks at the whole problem
+_CASE_WORK = 20_000_000  # literals, over all those cases; each looks at the whole problem
 _SHARE_OF_CUTTING = 0.8  # the rest of the time is for an open problem's first levels
 
 _Method = Callable[[Cutter, Pool], int]
