@@ -9,9 +9,15 @@ from playproof.base.errors import PlayproofError
 from playproof.base.stored import Json
 from playproof.store import scores
 from playproof.store.database import Query, Record, upsert
-from playproof.store.players import hashed, new_code, new_token, tidy_code
+from playproof.store.players import folded, hashed, new_code, new_token, tidy_code
 from playproof.store.schema.catabot import contest_levels, contests, entries
+from playproof.store.schema.players import players
 from playproof.store.schema.plays import levels
+
+#: What a player is called in a contest, for a query that has both their rows.
+ENTERED_NAME = func.coalesce(entries.c.name, players.c.name).label("name")
+
+_PUBLIC = ("id", "name", "starts", "ends", "hints", "formulas", "proofs")
 
 
 def state(contest: Record) -> str:
@@ -23,7 +29,7 @@ def state(contest: Record) -> str:
 
 def public(contest: Record) -> dict[str, Json]:
     """What its players may know of a contest."""
-    known = {name: getattr(contest, name) for name in ("id", "name", "starts", "ends", "hints")}
+    known = {name: getattr(contest, name) for name in _PUBLIC}
     return {**known, "state": state(contest)}
 
 
@@ -50,10 +56,13 @@ def create(
     return contest, token
 
 
-def add_levels(connection: Connection, contest: int, level_ids: Sequence[int]) -> None:
-    # The lock keeps two problems from taking the same numbers.
+def _lock(connection: Connection, contest: int) -> None:
     own = select(contests.c.id).where(contests.c.id == contest)
     connection.execute(own.with_for_update(key_share=True))
+
+
+def add_levels(connection: Connection, contest: int, level_ids: Sequence[int]) -> None:
+    _lock(connection, contest)  # so that two problems do not take the same numbers
     numbers = select(func.max(contest_levels.c.number)).filter_by(contest_id=contest)
     rows = [
         {"contest_id": contest, "number": number, "level_id": level}
@@ -93,16 +102,44 @@ def with_counts(connection: Connection, contest: int | None) -> Sequence[Record]
     return connection.execute(query).all()
 
 
-def join(connection: Connection, player: int, code: str) -> Record | None:
+def join(connection: Connection, player: int, code: str, name: str | None) -> Record | None:
+    """Enter the contest with this code, if there is one. Without a name, the player's own shows."""
     found = connection.execute(select(contests).where(contests.c.code == tidy_code(code))).first()
-    if found is not None:
-        entry = upsert(connection, entries).values(contest_id=found.id, player_id=player)
-        connection.execute(entry.on_conflict_do_nothing())
+    if found is None:
+        return None
+    entry = upsert(connection, entries).values(contest_id=found.id, player_id=player)
+    connection.execute(entry.on_conflict_do_nothing())
+    if name is not None:
+        own = select(entries.c.name).filter_by(contest_id=found.id, player_id=player)
+        earlier = connection.scalar(own)
+        # On a shared computer, the next student would otherwise take over the last one's marks.
+        if earlier is not None and folded(earlier) != folded(name):
+            raise PlayproofError(
+                f"This browser has already joined as {earlier}. If you are somebody else, "
+                "choose the name at the top of the page and sign out first."
+            )
+        rename(connection, player, found.id, name)
     return found
 
 
+def rename(connection: Connection, player: int, contest: int, name: str) -> None:
+    """Set a player's name in a contest. It must tell them from everyone else there."""
+    _lock(connection, contest)
+    others = select(entries.c.name).where(
+        entries.c.contest_id == contest, entries.c.player_id != player, entries.c.name.is_not(None)
+    )
+    if folded(name) in map(folded, connection.scalars(others).all()):
+        raise PlayproofError(
+            "Somebody has already joined under that name. If it was you, sign in with your key, "
+            "or ask your teacher for one. If not, add an initial."
+        )
+    own = update(entries).filter_by(contest_id=contest, player_id=player)
+    connection.execute(own.values(name=name))
+
+
 def _entered(player: int) -> Query:
-    return select(contests).join(entries).where(entries.c.player_id == player)
+    query = select(contests, entries.c.name.label("joined_as")).join(entries)
+    return query.where(entries.c.player_id == player)
 
 
 def of_player(connection: Connection, player: int) -> Sequence[Record]:

@@ -16,6 +16,9 @@ from playproof.store.schema.catabot import jobs
 
 HOLD_SECONDS = 5.0
 
+#: What a job has worked out, to be stored in the transaction that ends it.
+Change = Callable[[Connection], None]
+
 
 class Job(NamedTuple):
     problem_id: int
@@ -72,10 +75,11 @@ def renew(connection: Connection, job: Job) -> bool:
 
 
 def release(connection: Connection, job: Job) -> None:
-    connection.execute(update(jobs).where(job.row).values(holder=None, held_until=0))
+    """Give a job up. It goes behind those that were waiting, so that a busy problem starves none."""
+    connection.execute(update(jobs).where(job.row).values(holder=None, held_until=time.time() - 1))
 
 
-def finish(connection: Connection, job: Job, change: Callable[[Connection], None] | None) -> None:
+def finish(connection: Connection, job: Job, change: Change | None) -> None:
     """End a job and store its result. If it was asked for again meanwhile, it runs once more."""
     # A holder that has been replaced may have worked from older plays than its successor.
     if connection.scalar(select(jobs.c.task).where(job.row)) is None:

@@ -19,12 +19,20 @@ from sqlalchemy import (
 
 from playproof.base.stored import Json
 from playproof.store.database import Record, take_turns, upsert
-from playproof.store.outcome import QUEUES
+from playproof.store.outcome import OPEN, QUEUES
+from playproof.store.schema.catabot import problems
 from playproof.store.schema.plays import levels, plays
 
 LOAN_SECONDS = 10 * 60
 
 _ADVICE = ("par", "solution", "lesson", "difficulty")
+_OF_AN_OPEN_PROBLEM = and_(
+    levels.c.problem_id.in_(
+        select(problems.c.id).filter_by(status="open", method=OPEN, contest_id=None)
+    ),
+    levels.c.number.is_not(None),
+    ~levels.c.withdrawn,
+)
 
 
 def add(connection: Connection, level: Mapping[str, Json]) -> int:
@@ -68,7 +76,8 @@ def lend(connection: Connection, player: int, skill: float, kind: str | None) ->
     """Choose a crowd level for a player. There is one as long as any is unsolved.
 
     First come levels that nobody has out and that are new to the player, nearest to their skill.
-    After those comes the level that has been out longest.
+    After those comes the level that has been out longest. An open problem is never without one:
+    until its next levels are drawn, those that have just been won go out again.
     """
     take_turns(connection, "lend")
     now = time.time()
@@ -95,8 +104,9 @@ def lend(connection: Connection, player: int, skill: float, kind: str | None) ->
             chosen = min(nearest, key=lambda row: abs(row.difficulty - skill)).id
             break
     else:
-        unsolved = pool.where(levels.c.queue.in_(QUEUES))
-        chosen = connection.scalar(unsolved.order_by(tried, levels.c.out_until).limit(1))
+        longest_out = pool.order_by(tried, levels.c.out_until).limit(1)
+        chosen = connection.scalar(longest_out.where(levels.c.queue.in_(QUEUES)))
+        chosen = chosen or connection.scalar(longest_out.where(_OF_AN_OPEN_PROBLEM))
     if chosen is not None:
         loan = update(levels).where(levels.c.id == chosen).values(out_until=now + LOAN_SECONDS)
         connection.execute(loan)

@@ -10,7 +10,7 @@ from itertools import islice
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from playproof.store.database import Gone, Record, upsert
-from playproof.store.schema.players import players, settings, tokens, transfers
+from playproof.store.schema.players import players, return_keys, settings, tokens, transfers
 from playproof.store.schema.plays import levels, plays
 
 FIRST_SKILL = 3.0
@@ -19,6 +19,7 @@ TRANSFER_SECONDS = 15 * 60
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is easily taken for another
 _OWNER = "owner token"
 _LISTED = 100
+_KEYS = 200  # that work for one player; a new one then ends the oldest
 
 
 def new_token() -> str:
@@ -70,7 +71,8 @@ def get(connection: Connection, player: int, *, lock: bool = False) -> Record:
     return found
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """A name as it is compared: without its case, and in one Unicode form."""
     return unicodedata.normalize("NFKC", text.casefold()).casefold()
 
 
@@ -80,10 +82,10 @@ def named(connection: Connection, part: str) -> Sequence[Record]:
     The comparing is done here, because SQLite knows the case of ASCII letters only, and what
     PostgreSQL knows depends on its locale.
     """
-    wanted = _folded(part)
+    wanted = folded(part)
     query = select(*players.c["id", "name", "created"]).order_by(players.c.id)
     with connection.execute(query.execution_options(yield_per=1000)) as rows:
-        return list(islice((row for row in rows if wanted in _folded(row.name)), _LISTED))
+        return list(islice((row for row in rows if wanted in folded(row.name)), _LISTED))
 
 
 def change(connection: Connection, /, player: int, **values: object) -> None:
@@ -109,15 +111,30 @@ def offer_transfer(connection: Connection, player: int) -> tuple[str, float]:
 
 
 def accept_transfer(connection: Connection, code: str) -> tuple[str, str] | None:
-    """Use a code up. Returns a new token and the player's name."""
+    """A new token and the player's name, for a return key or for a transfer code, which ends."""
+    digest = hashed(tidy_code(code))
     player = connection.scalar(
         delete(transfers)
-        .where(transfers.c.hash == hashed(tidy_code(code)), transfers.c.expires > time.time())
+        .where(transfers.c.hash == digest, transfers.c.expires > time.time())
         .returning(transfers.c.player_id)
-    )
+    ) or connection.scalar(select(return_keys.c.player_id).filter_by(hash=digest))
     if player is None:
         return None
     return _add_token(connection, player), get(connection, player).name
+
+
+def add_return_key(connection: Connection, player: int) -> str:
+    """A code that signs the player in, any number of times. Their earlier ones still work."""
+    key = new_code(4)
+    connection.execute(insert(return_keys), {"player_id": player, "hash": hashed(key)})
+    own = select(return_keys.c.id).filter_by(player_id=player).order_by(return_keys.c.id.desc())
+    connection.execute(delete(return_keys).where(return_keys.c.id.in_(own.offset(_KEYS))))
+    return key
+
+
+def remove_token(connection: Connection, token_hash: str) -> None:
+    """Sign one device out."""
+    connection.execute(delete(tokens).filter_by(hash=token_hash))
 
 
 def owner_hash(connection: Connection) -> str | None:

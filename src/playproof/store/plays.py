@@ -10,7 +10,7 @@ from playproof.base.stored import Json
 from playproof.store import jobs, players, scores
 from playproof.store.database import Gone, Record, prepared_upsert
 from playproof.store.levels import add, lend, offer_play, take_back
-from playproof.store.schema.catabot import contests
+from playproof.store.schema.catabot import contests, problems
 from playproof.store.schema.plays import actions, bests, levels, plays
 
 # What a win with so many stars says of a player's skill, as a multiple of the level's difficulty.
@@ -64,6 +64,11 @@ _ANY_HINTED = select(plays.c.id).where(*_SAME_PLACE, plays.c.hinted).limit(1)
 _NEW = insert(plays).returning(plays.c.id)
 
 
+def hints_last(source: str) -> bool:
+    """Where players compete or prove, starting again does not wash a hint away."""
+    return source != "campaign"
+
+
 def start(
     connection: Connection, player: int, place: Place, *, resume: bool = False, once: bool = False
 ) -> int:
@@ -75,8 +80,7 @@ def start(
         last = connection.execute(_LAST, key).first()
         if last and (once or last.unfinished):
             return int(last.id)
-    # Where players compete or prove, starting again does not wash a hint away.
-    hinted = place.source != "campaign" and connection.scalar(_ANY_HINTED, key) is not None
+    hinted = hints_last(place.source) and connection.scalar(_ANY_HINTED, key) is not None
     row = {"source": place.source, "number": place.number, "contest_id": place.contest_id}
     added = connection.execute(_NEW, {**row, **key, "hinted": hinted, "started": time.time()})
     return int(added.scalar_one())
@@ -105,12 +109,18 @@ _OWN = (
         *plays.c["id", "player_id", "level_id", "contest_id", "source", "board", "number"],
         plays.c.started,
         *levels.c["kind", "setup", "par", "solution", "lesson", "confirmed"],
+        *levels.c["name", "problem_id"],
+        problems.c.method,
     )
-    .select_from(plays.join(levels))
+    .select_from(plays.join(levels).outerjoin(problems, levels.c.problem_id == problems.c.id))
     .where(plays.c.id == bindparam("play"), plays.c.player_id == bindparam("player"))
 )
 _NEWS = (
-    select(plays.c.hinted, *contests.c["hints", "starts", "ends"], *actions.c["verb", "text"])
+    select(
+        plays.c.hinted,
+        *contests.c["hints", "formulas", "proofs", "starts", "ends"],
+        *actions.c["verb", "text"],
+    )
     .select_from(
         plays.outerjoin(contests).outerjoin(
             actions, and_(actions.c.play_id == plays.c.id, actions.c.number > bindparam("after"))
@@ -131,7 +141,7 @@ def news(connection: Connection, play: int, after: int) -> News:
     """What may have changed: `hinted`, the contest's terms, and the actions after a number."""
     rows = connection.execute(_NEWS, {"play": play, "after": after}).all()
     if not rows:
-        raise Gone("this play has been deleted")
+        raise Gone("this level has been taken away")
     return rows[0], [(row.verb, row.text) for row in rows if row.verb is not None]
 
 
@@ -179,7 +189,7 @@ def stakes(connection: Connection, play: int) -> Record:
     """What a win is measured against: the play's, the player's and the level's best so far."""
     found = connection.execute(_STAKES, {"play": play}).first()
     if found is None:
-        raise Gone("this play has been deleted")
+        raise Gone("this level has been taken away")
     return found
 
 

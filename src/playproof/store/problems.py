@@ -4,18 +4,35 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, bindparam, case, delete, distinct, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    bindparam,
+    case,
+    delete,
+    distinct,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
+from playproof.base.errors import PlayproofError
 from playproof.base.stored import Json
 from playproof.store import contests, jobs, scores
-from playproof.store.database import Record
+from playproof.store.database import Query, Record
 from playproof.store.jobs import Job
-from playproof.store.outcome import INCLUDES, PRIVATE, SOURCE, Outcome
+from playproof.store.outcome import INCLUDES, OPEN, PRIVATE, SOURCE, Outcome
 from playproof.store.schema.catabot import documents, problems
 from playproof.store.schema.players import players
 from playproof.store.schema.plays import levels, plays
+from playproof.store.schema.studio import questions
 
 _STAGED = 100  # added to the queue of a level that is not yet to be lent
+_CORRECTABLE = ("failed", "unknown", "satisfiable")
+
+# An open problem's levels come and go. Those count that are on offer, or were won.
+_COUNTED = levels.c.number.is_not(None) & (~levels.c.withdrawn | levels.c.best_by.is_not(None))
 
 
 def create(
@@ -26,15 +43,80 @@ def create(
     options: Mapping[str, Json],
     contest: int | None,
 ) -> int:
-    row = {"name": name, "options": options, "contest_id": contest, "created": time.time()}
-    statement = insert(problems).values(status="splitting", **row).returning(problems.c.id)
-    problem: int = connection.execute(statement).scalar_one()
-    _put(connection, problem, {SOURCE: text, INCLUDES: json.dumps(includes or {})})
+    """Add a problem, and ask for it to be split."""
+    problem = _add(connection, name, text, includes, options, contest)
     jobs.ask(connection, problem, "split")
     return problem
 
 
-def _put(connection: Connection, problem: int, texts: Mapping[str, str]) -> None:
+def create_exercises(
+    connection: Connection,
+    contest: int,
+    sheet: str,
+    exercises: Sequence[tuple[str, Mapping[str, Json], Outcome]],
+) -> None:
+    """Add problems whose levels are made already, in order. Each is a name, options and outcome."""
+    for name, options, outcome in exercises:
+        problem = _add(connection, name, sheet, None, options, contest)
+        connection.execute(insert(levels), [{**r, "problem_id": problem} for r in outcome.levels])
+        settle(connection, problem, ["splitting"], outcome)
+
+
+def correct(
+    connection: Connection,
+    problem: int,
+    name: str,
+    text: str,
+    includes: Mapping[str, str],
+    options: Mapping[str, Json],
+) -> None:
+    """Replace a problem that has no levels, and ask for it to be split. Its includes stay."""
+    blank = {"detail": "", "kind": None, "method": None, "length": None}
+    changed = connection.execute(
+        update(problems)
+        .where(problems.c.id == problem, problems.c.id.in_(_correctable()))
+        .values(name=name, options=options, status="splitting", **blank)
+    )
+    if not changed.rowcount:
+        raise PlayproofError("this problem can no longer be changed; upload a new one")
+    files = json.loads(document(connection, problem, INCLUDES) or "{}") | dict(includes)
+    connection.execute(delete(documents).filter_by(problem_id=problem))
+    put(connection, problem, {SOURCE: text, INCLUDES: json.dumps(files)})
+    jobs.ask(connection, problem, "split")
+
+
+def _correctable() -> Query:
+    """Changing a problem would lose its players' work, or falsify the studio's claim about it."""
+    own = problems.alias()
+    return select(own.c.id).where(
+        own.c.status.in_(_CORRECTABLE),
+        ~exists().where(levels.c.problem_id == own.c.id),
+        ~exists().where(questions.c.problem_id == own.c.id),
+    )
+
+
+def is_correctable(connection: Connection, problem: int) -> bool:
+    """Whether `correct` would accept it."""
+    return connection.scalar(_correctable().filter_by(id=problem)) is not None
+
+
+def _add(
+    connection: Connection,
+    name: str,
+    text: str,
+    includes: Mapping[str, str] | None,
+    options: Mapping[str, Json],
+    contest: int | None,
+) -> int:
+    row = {"name": name, "options": options, "contest_id": contest, "created": time.time()}
+    statement = insert(problems).values(status="splitting", **row).returning(problems.c.id)
+    problem: int = connection.execute(statement).scalar_one()
+    put(connection, problem, {SOURCE: text, INCLUDES: json.dumps(includes or {})})
+    return problem
+
+
+def put(connection: Connection, problem: int, texts: Mapping[str, str]) -> None:
+    """Store documents of a problem, by name."""
     for name, text in texts.items():
         key = {"problem_id": problem, "name": name}
         connection.execute(delete(documents).filter_by(**key))
@@ -99,7 +181,7 @@ def settle(connection: Connection, problem: int, was: Sequence[str], outcome: Ou
     ).first()
     if row is None:
         return
-    _put(connection, problem, outcome.documents)
+    put(connection, problem, outcome.documents)
     queued = update(levels).where(levels.c.problem_id == problem, levels.c.queue.is_not(None))
     if outcome.status == "open" and row.contest_id is None:
         connection.execute(queued.values(queue=levels.c.queue - _STAGED))
@@ -139,19 +221,26 @@ def remark(connection: Connection, problem: int, detail: str) -> None:
 def conclude_finishing(connection: Connection, problem: int, detail: str) -> None:
     """Once the machine's plays are stored: say what it could not win, and have the rest joined."""
     remark(connection, problem, detail)
-    jobs.ask(connection, problem, "assemble")
+    jobs.ask(connection, problem, "advance" if has_pool(connection, problem) else "assemble")
+
+
+def has_pool(connection: Connection, problem: int) -> bool:
+    """Whether a problem's plays go into a pool, and are not joined."""
+    return connection.scalar(select(problems.c.method).filter_by(id=problem)) == OPEN
 
 
 def unsolved(connection: Connection, problem: int) -> Sequence[Record]:
     query = select(*levels.c["id", "name", "kind", "setup", "solution", "confirmed"])
-    return connection.execute(query.filter_by(problem_id=problem, best_length=None)).all()
+    return connection.execute(
+        query.filter_by(problem_id=problem, best_length=None).where(_COUNTED)
+    ).all()
 
 
 def best_plays(connection: Connection, problem: int) -> dict[str, list[str]] | None:
     """The shortest play of each solved level, or None while a winnable level has none."""
     own = levels.c.problem_id == problem
     missing = select(levels.c.id).where(own, levels.c.confirmed, levels.c.best_length.is_(None))
-    if connection.scalar(missing.limit(1)) is not None:
+    if has_pool(connection, problem) or connection.scalar(missing.limit(1)) is not None:
         return None
     solved = select(levels.c.name, levels.c.best_moves).where(own, levels.c.best_length >= 0)
     return {row.name: row.best_moves for row in connection.execute(solved)}
@@ -173,7 +262,7 @@ def progress(connection: Connection, problem: int) -> dict[str, Json]:
             func.count(case((levels.c.best_by == "players", 1))).label("by_players"),
             func.count(case((levels.c.best_by == "machine", 1))).label("by_machine"),
             func.count(case((levels.c.best_hinted, 1))).label("hinted"),
-        ).where(levels.c.problem_id == problem)
+        ).where(levels.c.problem_id == problem, _COUNTED)
     ).one()
     played = connection.execute(
         select(
@@ -205,7 +294,7 @@ def progress_by_level(connection: Connection, problem: int) -> list[dict[str, Js
             out.label("out"),
         )
         .select_from(levels.outerjoin(players))
-        .where(levels.c.problem_id == problem)
+        .where(levels.c.problem_id == problem, _COUNTED)
         .order_by(levels.c.number)
     )
     return [row._asdict() for row in rows]

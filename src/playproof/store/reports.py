@@ -16,6 +16,7 @@ from sqlalchemy import (
 )
 
 from playproof.store import scores
+from playproof.store.contests import ENTERED_NAME
 from playproof.store.database import Query, Record
 from playproof.store.schema.catabot import contest_levels, entries, problems
 from playproof.store.schema.players import players
@@ -129,8 +130,8 @@ def roster(connection: Connection, contest: int) -> Sequence[Record]:
     )
     order = (stars.desc(), solved.desc(), steps)
     return connection.execute(
-        select(func.rank().over(order_by=order).label("rank"), players.c.name, stars, solved, steps)
+        select(func.rank().over(order_by=order).label("rank"), ENTERED_NAME, stars, solved, steps)
         .select_from(entries.join(players).outerjoin(standings, scored))
         .where(entries.c.contest_id == contest)
-        .order_by(*order, players.c.name)
+        .order_by(*order, ENTERED_NAME)
     ).all()

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal, or_
 
 from playproof.base.stored import Json
 from playproof.store.database import Query, Record, prepared_upsert
+from playproof.store.schema.catabot import entries
 from playproof.store.schema.players import players
 from playproof.store.schema.plays import bests, standings
 
@@ -82,6 +83,12 @@ def bests_of(connection: Connection, player: int, board: str) -> dict[int, Recor
     return {row.level_id: row for row in rows}
 
 
+def stars_on(connection: Connection, board: str) -> dict[tuple[int, int], int]:
+    """Everyone's stars on a board, by player and level."""
+    rows = connection.execute(select(bests).filter_by(board=board))
+    return {(row.player_id, row.level_id): row.stars for row in rows}
+
+
 def standings_of(connection: Connection, player: int) -> dict[str, Record]:
     """A player's sums on each board."""
     rows = connection.execute(select(standings).filter_by(player_id=player))
@@ -106,9 +113,13 @@ def leaderboard(
     viewer: int | None,
     *,
     level: int | None = None,
+    contest: int | None = None,
     top: int = 50,
 ) -> dict[str, Json]:
-    """The best players of a board, or of one level on it. Equal scores share a rank."""
+    """The best players of a board, or of one level on it. Equal scores share a rank.
+
+    On the board of a `contest`, players have the names that they joined it with.
+    """
     scores: Query = select(standings).filter_by(board=board)
     if level is not None:
         scores = select(bests, literal(1).label("solved")).filter_by(board=board, level_id=level)
@@ -122,8 +133,11 @@ def leaderboard(
         func.count().over().label("players"),
     ).subquery()
     found = connection.execute(
-        select(ranked, players.c.name)
+        select(ranked, func.coalesce(entries.c.name, players.c.name).label("name"))
         .join(players, players.c.id == ranked.c.player_id)
+        .outerjoin(
+            entries, (entries.c.player_id == players.c.id) & (entries.c.contest_id == contest)
+        )
         .where(or_(ranked.c.place <= top, ranked.c.player_id == viewer))
         .order_by(ranked.c.place)
     ).all()

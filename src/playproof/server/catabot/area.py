@@ -4,11 +4,14 @@ from playproof.catabot.games import GAMES
 from playproof.server.catabot import (
     contests,
     derived,
+    gradebook,
+    helping,
     leaderboards,
     playing,
     problems,
     progress,
     reports,
+    sheets,
 )
 from playproof.server.catabot.background import Background
 from playproof.server.catabot.catalogue import Catalogue
@@ -21,8 +24,11 @@ CATABOT = Area(
         progress.router,
         leaderboards.router,
         derived.router,
+        helping.router,
         problems.router,
         contests.router,
+        sheets.router,
+        gradebook.router,
         reports.router,
     ),
     pages={

@@ -1,36 +1,49 @@
-"""Splitting, finishing and assembling. The jobs are rows, so they outlive the process."""
+"""Work on problems that nobody waits for. The jobs are rows, so they outlive the process."""
 
 import asyncio
-import json
 import logging
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from sqlalchemy import Connection
+from cachetools import TTLCache
 
 from playproof.base.errors import PlayproofError
 from playproof.catabot.records import Level
+from playproof.server.catabot import rounds
+from playproof.server.catabot.uploads import stored_upload
 from playproof.server.catabot.work import problems as work
 from playproof.server.services import Service, Services
 from playproof.server.workers.pool import Busy
-from playproof.store import jobs, levels, problems
+from playproof.store import jobs, levels, pooling, problems
 from playproof.store.database import Gone, Record, StorageError
-from playproof.store.jobs import Job
-from playproof.store.outcome import INCLUDES, SOURCE, SPLIT, Outcome
+from playproof.store.jobs import Change, Job
+from playproof.store.outcome import OPEN, SPLIT, Outcome
 
 log = logging.getLogger("playproof")
 
 # Assembling has a lane of its own, so that a hard upload does not hold up a finished proof.
-_LANES = (("split", "finish"), ("split", "finish"), ("assemble",))
+# Likewise one lane is always for open problems whose players wait for levels.
+_LANES = (
+    ("split", "finish"),
+    ("split", "finish"),
+    ("assemble",),
+    ("advance",),
+    ("advance", "alone"),
+)
+_ATTEMPTED = {
+    "finish": "finish the proof",
+    "assemble": "assemble the proof",
+    "advance": "go on with the players' work",
+    "alone": "try the problem alone",
+}
 _POLL_SECONDS = 1.0  # for jobs that another process asked for, or left behind
 _LEVELS_AT_ONCE = 100  # in one transaction, since on SQLite every move waits for it
 _SPARE_SECONDS = 30.0  # for reading and clausifying, which a search's own limit does not bound
 _ASSEMBLY_SECONDS = 600.0
 
 R = TypeVar("R")
-Change = Callable[[Connection], None]
 
 
 class Background(Service):
@@ -39,7 +52,11 @@ class Background(Service):
         self._database = site.database
         self._bells = [asyncio.Event() for _ in _LANES]
         self._lanes: list[asyncio.Task[None]] = []
+        self._asked: TTLCache[int, None] = TTLCache(1000, rounds.PAUSE_SECONDS)
         site.levels.on_win.append(self._after_win)
+        site.levels.on_action.append(self._after_action)
+        with site.database.transaction() as connection:
+            pooling.ask_where_behind(connection)
 
     def start(self) -> None:
         self._lanes = [
@@ -58,6 +75,13 @@ class Background(Service):
 
     def _after_win(self, play: Record) -> None:
         if play.source in ("crowd", "contest"):
+            self.wake()
+
+    async def _after_action(self, play: Record) -> None:
+        """Ask for a round of an open problem, unless one that will see this action is asked for."""
+        if play.method == OPEN and play.problem_id not in self._asked:
+            self._asked[play.problem_id] = None
+            await self._database.write(jobs.ask, play.problem_id, "advance")
             self.wake()
 
     async def _lane(self, names: Collection[str], bell: asyncio.Event) -> None:
@@ -100,9 +124,15 @@ class Background(Service):
     async def _do(self, job: Job) -> Change | None:
         """Work a job out. Returns what to store."""
         problem = job.problem_id
-        task = {"split": self._split, "finish": self._finish, "assemble": self._assemble}[job.task]
+        tasks: dict[str, Callable[[Job], Awaitable[Change | None]]] = {
+            "split": self._split,
+            "finish": self._finish,
+            "assemble": self._assemble,
+            "advance": partial(rounds.advance, self.site),
+            "alone": partial(rounds.try_alone, self.site),
+        }
         try:
-            return await task(job)
+            return await tasks[job.task](job)
         except (StorageError, Gone, Busy):
             raise
         except PlayproofError as error:
@@ -113,7 +143,7 @@ class Background(Service):
         if job.task == "split":
             return partial(problems.settle, problem=problem, was=["splitting"], outcome=outcome)
         # The players' work is kept, and asking the machine to finish tries again.
-        detail = f"could not {job.task} the proof: {outcome.detail}"
+        detail = f"could not {_ATTEMPTED[job.task]}: {outcome.detail}"
         return partial(problems.remark, problem=problem, detail=detail)
 
     async def _run(self, function: Callable[..., R], *args: object, seconds: float) -> R:
@@ -124,7 +154,7 @@ class Background(Service):
     async def _split(self, job: Job) -> Change:
         problem = job.problem_id
         await self._database.write(problems.unstage_levels, job)
-        upload = await self._database.read(_upload, problem)
+        upload = await self._database.read(stored_upload, problem)
         seconds = 1.5 * upload.seconds + _SPARE_SECONDS
         outcome = await self._run(work.split, upload, seconds=seconds)
         for batch in _batches(outcome.levels):
@@ -133,7 +163,7 @@ class Background(Service):
 
     async def _finish(self, job: Job) -> Change:
         problem = job.problem_id
-        seconds = (await self._database.read(_upload, problem)).seconds
+        seconds = (await self._database.read(stored_upload, problem)).seconds
         unsolved = {
             row.id: Level(row.name, row.kind, row.setup, None, row.solution, "", row.confirmed)
             for row in await self._database.read(problems.unsolved, problem)
@@ -150,7 +180,7 @@ class Background(Service):
         plays = await self._database.read(problems.best_plays, problem)
         if plays is None:
             return None
-        upload = await self._database.read(_upload, problem)
+        upload = await self._database.read(stored_upload, problem)
         whole = await self._database.read(problems.document, problem, SPLIT)
         outcome = await self._run(work.assemble, upload, whole, plays, seconds=_ASSEMBLY_SECONDS)
         if outcome is None:
@@ -164,11 +194,3 @@ class Background(Service):
 def _batches(items: Sequence[R]) -> Iterator[Sequence[R]]:
     for first in range(0, len(items), _LEVELS_AT_ONCE):
         yield items[first : first + _LEVELS_AT_ONCE]
-
-
-def _upload(connection: Connection, problem: int) -> work.Upload:
-    row, text = problems.get(connection, problem), problems.document(connection, problem, SOURCE)
-    if row is None or text is None:
-        raise Gone("this problem has been deleted")
-    includes = json.loads(problems.document(connection, problem, INCLUDES) or "{}")
-    return work.Upload(row.name, text, includes, **row.options)

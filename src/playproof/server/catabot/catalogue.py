@@ -33,7 +33,9 @@ class Catalogue(Service):
     def level(self, kind: str, number: int) -> Record:
         campaign = self.campaigns[kind]
         if not 1 <= number <= len(campaign):
-            raise HTTPException(404, f"the {kind} campaign has levels 1 to {len(campaign)}")
+            raise HTTPException(
+                404, f"there is no level {number} here: the last is {len(campaign)}"
+            )
         return campaign[number - 1]
 
     async def daily(self, date: str) -> int:

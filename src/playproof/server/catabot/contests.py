@@ -28,6 +28,8 @@ class NewContest(Body):
     starts: Time = Field(default_factory=time.time)
     ends: Time
     hints: bool = False
+    formulas: bool = Field(False, description="Show players the formulas beside the pieces.")
+    proofs: bool = Field(False, description="Show a player their proof after a win.")
     levels: list[CampaignLevel] = Field([], max_length=500)
 
 
@@ -36,6 +38,8 @@ class ContestChange(Body):
     starts: Time | None = None
     ends: Time | None = None
     hints: bool | None = None
+    formulas: bool | None = None
+    proofs: bool | None = None
 
 
 class PublicContest(Reply):
@@ -47,6 +51,8 @@ class PublicContest(Reply):
     ends: float
     state: Literal["waiting", "running", "over"]
     hints: bool
+    formulas: bool
+    proofs: bool
 
 
 class Contest(PublicContest):

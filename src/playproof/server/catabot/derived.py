@@ -45,6 +45,7 @@ class DerivedRule(Reply):
 
 class DerivedRules(Reply):
     rules: list[DerivedRule]
+    shared: list[DerivedRule] = Field(description="Other players' rules that have proved useful.")
 
 
 def _described(row: Record) -> dict[str, Any]:
@@ -92,9 +93,12 @@ async def use(site: Site, player: Player, id: Id, body: Use) -> Response:
 
 @router.get("/rules", response_model=DerivedRules)
 async def listing(site: Site, player: Player) -> Response:
-    """Newest first."""
-    rows = await site.database.read(derived.of_player, player)
-    return json_reply({"rules": [*map(_described, rows)]})
+    """The player's own rules, newest first, and the most useful of everyone else's."""
+    own = await site.database.read(derived.of_player, player)
+    useful = await site.database.read(derived.shared, player)
+    # The name that its author gave a rule was not meant for everyone.
+    shared = [{**_described(row), "name": f"Crowd trick {row.id}"} for row in useful]
+    return json_reply({"rules": [*map(_described, own)], "shared": shared})
 
 
 @router.delete("/rules/{id}", status_code=204)

@@ -13,3 +13,6 @@ else:
 
 #: The game that is meant where a request names none.
 DEFAULT = "propositional"
+
+#: The rules that an uploaded problem is proved by.
+Calculus = Literal["resolution", "deduction", "intuitionistic"]

@@ -47,7 +47,7 @@ async def leaderboard(
 ) -> Leaderboard:
     """`campaign` (of a `kind`, or one `level`), `crowd`, `daily`, `daily:DATE`, `contest:ID`."""
     player = caller.id if caller and caller.role == "player" else None
-    level_id = None
+    level_id = contest = None
     found(_BOARD.fullmatch(board), "leaderboard")
     if board == "campaign":
         board = scores.campaign_board(kind)
@@ -58,5 +58,7 @@ async def leaderboard(
         contest = int(found(re.fullmatch(r"contest:([0-9]{1,9})", board), "contest")[1])
         if not (caller and caller.manages(contest)):
             found(await site.database.read(contests.entered, player or 0, contest), "contest")
-    ranked = await site.database.read(scores.leaderboard, board, player, level=level_id)
+    ranked = await site.database.read(
+        scores.leaderboard, board, player, level=level_id, contest=contest
+    )
     return Leaderboard(**ranked)

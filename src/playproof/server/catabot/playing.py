@@ -38,6 +38,7 @@ class NewPlay(Body):
     level: Count | None = Field(default=None, description="In a campaign or contest, from 1.")
     contest: Count | None = None
     resume: bool = Field(False, description="Go back to an unfinished play, if there is one.")
+    reopen: bool = Field(False, description="Go back to the level's last play, even a won one.")
 
 
 class Hiding(Versioned):
@@ -61,11 +62,22 @@ class CatabotHint(Reply):
     steps: int
 
 
+class LegendEntry(Reply):
+    """A name in a proof, and the block or brick that stands for it."""
+
+    name: str
+    piece: Literal["block", "brick"]
+    look: int
+    arity: int
+
+
 class PlayedProof(Reply):
     text: str
     graph: GraphData
     length: int
-    certificate: str
+    certificate: str = Field(description="Empty for a win that proves nothing by itself.")
+    latex: str
+    legend: list[LegendEntry]
 
 
 @router.post(
@@ -82,7 +94,8 @@ async def start(site: Site, player: Player, body: NewPlay) -> Response:
             return Response(status_code=204)
         return await site.plays.reply(await site.levels.open(play, player))
     place = await _place(site, player, body)
-    return await site.plays.reply(await site.levels.start(player, place, resume=body.resume))
+    session = await site.levels.start(player, place, resume=body.resume, once=body.reopen)
+    return await site.plays.reply(session)
 
 
 async def _place(site: Site, player: int, body: NewPlay) -> Place:
@@ -154,11 +167,11 @@ async def hint(site: Site, player: Player, id: Id, body: HintWanted | None = Non
 
 @router.get("/{id}/proof", response_model=PlayedProof, dependencies=[rate(*limits.HINTS)])
 async def proof(site: Site, player: Player, id: Id) -> Response:
-    """The proof that a won campaign or daily level is."""
+    """The proof that a win is: in a campaign, the daily level, or a contest that shows proofs."""
     session = await site.levels.open_as(CatabotSession, id, player)
     row, played = session.row, await session.history()
-    if row.source not in ("campaign", "daily"):
-        raise HTTPException(403, "only campaign and daily levels show their proof")
+    if not session.shows_proof:
+        raise HTTPException(403, "this level does not show its proof")
     if session.play.outcome != "won":
         raise HTTPException(409, "there is no proof until the level is won")
     shown = await site.pool.run_once(

@@ -9,36 +9,41 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from playproof.base.budget import Budget
+from playproof.catabot.open_problems import MAX_CLAUSES
 from playproof.server.access import Id, Manager, Site, found
 from playproof.server.catabot import crowd
 from playproof.server.catabot.background import Background
-from playproof.server.catabot.kinds import Kind
+from playproof.server.catabot.kinds import Calculus, Kind
+from playproof.server.catabot.work.pools import Standing
 from playproof.server.http.bodies import Body, Count, Text, Title
 from playproof.server.http.gate import Caller
 from playproof.server.http.replies import Reply, files_of, json_reply, text_reply
 from playproof.server.http.shapes import GraphData, Remark
-from playproof.store import contests, jobs, problems
+from playproof.store import contests, credit, jobs, problems
 from playproof.store.database import Record
-from playproof.store.outcome import READING, SOURCE
+from playproof.store.outcome import COUNTEREXAMPLE, READING, SOURCE, STANDING
 from playproof.store.schema import MAX_ID
 
 router = APIRouter(prefix="/api/problems", tags=["problems"])
 
 Status = Literal["splitting", "open", "proved", "satisfiable", "unknown", "failed"]
-Form = Literal["lrat", "tstp", "text", "certificate", "dot", "graph", "model"]
+Form = Literal["lrat", "dimacs", "tstp", "latex", "text", "certificate", "dot", "graph", "model"]
 
 _JSON_FORMS = ("certificate", "graph", "model")
 _PATIENCE_SECONDS = 4.0  # less than the timeout of common clients
 
 
-class NewProblem(Body):
+class ProblemText(Body):
     name: Title
     format: Literal["dimacs", "tptp", "infix", "prover9"]
     text: Text
-    game: Literal["resolution", "deduction", "intuitionistic"] = "resolution"
+    game: Calculus = "resolution"
     method: Literal["auto", "cases", "lemmas"] = "auto"
     seconds: float = Field(crowd.SPLIT_SECONDS, gt=0, le=3600, description="For the search.")
     includes: dict[Title, Text] = Field({}, max_length=100, description="TPTP files, by name.")
+
+
+class NewProblem(ProblemText):
     contest: Count | None = Field(None, description="The contest to play it, and not the crowd.")
 
 
@@ -51,6 +56,38 @@ class ProofShares(Reply):
 
     players: int
     machine: int
+
+
+class ProblemOptions(Reply):
+    """As they were given with the upload."""
+
+    format: str
+    game: Calculus
+    method: str
+    seconds: float
+
+
+class OpenStanding(Reply):
+    """How far the work on an open problem has come."""
+
+    share_closed: float = Field(description="From 0 to 1. A case of n assumptions counts 1/2^n.")
+    pool: int = Field(description="The clauses in the pool.")
+    pool_limit: int
+    proposals: int = Field(description="The proposed lemmas and cases that are still unproved.")
+    searches: int
+    seconds: float = Field(description="Of all the machine's searches.")
+    alone: bool | None = Field(description="Whether it finds a proof alone in that time, if tried.")
+
+
+class Helper(Reply):
+    name: str
+    steps: int
+    hinted_steps: int = Field(description="Those from plays in which a hint gave a move away.")
+    proposed: bool = Field(description="Whether the proof goes by one of their proposals.")
+
+
+class Helpers(Reply):
+    players: list[Helper]
 
 
 class Problem(Reply):
@@ -75,6 +112,10 @@ class Problem(Reply):
     downloads: list[Form]
     warnings: list[Remark] = Field([], description="What the reader found doubtful in the text.")
     read_as: str = Field("", description="Formulas as they were understood, where that can vary.")
+    counterexample: str = Field(description="In words, where one was found.")
+    standing: OpenStanding | None = Field(description="If the machine's first search failed.")
+    options: ProblemOptions
+    correctable: bool = Field(description="Whether PATCH can replace its text.")
 
 
 class Problems(Reply):
@@ -109,6 +150,11 @@ def _described(connection: Connection, caller: Caller, problem: int) -> Problem:
     busy, row = jobs.pending(connection, problem), _own(connection, caller, problem)
     progress = problems.progress(connection, problem)
     by_players = progress.pop("steps_by_players")
+    standing = None
+    if stored := problems.document(connection, problem, STANDING):
+        figures = Standing.parse(stored)._asdict() | {"pool_limit": MAX_CLAUSES}
+        standing = OpenStanding(**{name: figures[name] for name in OpenStanding.model_fields})
+        by_players = figures["steps_by_players"]
     human = by_players if row.length else 0
     return Problem(
         **{name: getattr(row, name) for name in ("id", "name", "status", "detail", "method")},
@@ -117,6 +163,10 @@ def _described(connection: Connection, caller: Caller, problem: int) -> Problem:
         contest=row.contest_id,
         created=row.created,
         busy=busy,
+        counterexample=problems.document(connection, problem, COUNTEREXAMPLE) or "",
+        standing=standing,
+        options=row.options,
+        correctable=problems.is_correctable(connection, problem),
         steps=ProofShares(players=human, machine=(row.length or 0) - human),
         **json.loads(problems.document(connection, problem, READING) or "{}"),
         **progress,
@@ -153,10 +203,20 @@ async def status(site: Site, caller: Manager, id: Id) -> Problem:
     patience = Budget(_PATIENCE_SECONDS)
     while True:
         problem = await site.database.read(_described, caller, id)
-        assembling = problem.busy and problem.levels == problem.solved
+        assembling = problem.busy and problem.levels == problem.solved and not problem.standing
         if not assembling or problem.status == "splitting" or patience.left() <= 0:
             return problem
         await asyncio.sleep(0.05)
+
+
+@router.patch("/{id}")
+async def correct(site: Site, caller: Manager, id: Id, body: ProblemText) -> Problem:
+    """Replace a problem that came to no levels, and split it again. Earlier includes stay."""
+    await site.database.read(_own, caller, id)
+    options = body.model_dump(exclude={"name", "text", "includes"})
+    await site.database.write(problems.correct, id, body.name, body.text, body.includes, options)
+    site.service(Background).wake()
+    return await site.database.read(_described, caller, id)
 
 
 @router.delete("/{id}", status_code=204)
@@ -173,9 +233,20 @@ async def levels(site: Site, caller: Manager, id: Id) -> Response:
     return json_reply({"levels": await site.database.read(problems.progress_by_level, id)})
 
 
+@router.get("/{id}/credit")
+async def helpers(site: Site, caller: Manager, id: Id) -> Helpers:
+    """The players whose clauses or proposals are in the proof of an open problem."""
+    await site.database.read(_own, caller, id)
+    rows = await site.database.read(credit.of_problem, id)
+    return Helpers(players=[Helper(**row._asdict()) for row in rows])
+
+
 @router.post("/{id}/finish")
 async def finish(site: Site, caller: Manager, id: Id) -> Problem:
-    """Have the machine play the levels that are still unsolved."""
+    """Have the machine play the levels that are still unsolved.
+
+    For an open problem these are the levels on offer, after which it searches again.
+    """
     row = await site.database.read(_own, caller, id)
     if row.status not in ("open", "proved"):
         raise HTTPException(409, f"this problem has no levels: its status is {row.status}")

@@ -13,10 +13,10 @@ from playproof.server.catabot.catalogue import Catalogue
 from playproof.server.catabot.contests import PublicContest
 from playproof.server.catabot.kinds import Kind
 from playproof.server.http import limits
-from playproof.server.http.bodies import TypedCode
+from playproof.server.http.bodies import Body, Name, TypedCode
 from playproof.server.http.replies import Reply, json_reply
 from playproof.server.plays.levels import today
-from playproof.store import contests, levels, scores
+from playproof.store import contests, credit, gradebook, levels, scores
 from playproof.store.database import Record
 
 router = APIRouter(prefix="/api", tags=["progress"])
@@ -50,6 +50,8 @@ class CrowdProgress(Reply):
     waiting: int = Field(description="How many levels nobody has solved.")
     solved: int
     stars: int
+    proofs: int = Field(description="How many finished proofs use this player's work.")
+    steps: int = Field(description="How many of their steps the player made.")
 
 
 class LevelMap(Reply):
@@ -64,10 +66,21 @@ class EntryLevel(Earned):
     number: int
     kind: Kind
     par: int | None
+    name: str | None = Field(description="Of an exercise, if the contest shows formulas.")
+    statement: str | None = Field(description="Likewise.")
+
+
+class Joining(TypedCode):
+    name: Name | None = Field(None, description="What the player is called in this contest.")
+
+
+class EntryChange(Body):
+    name: Name
 
 
 class Entry(PublicContest):
     now: float
+    joined_as: str | None
     levels: list[EntryLevel]
 
 
@@ -112,6 +125,7 @@ def _level_map(
             "waiting": levels.waiting(connection),
             "solved": crowd.solved if crowd else 0,
             "stars": crowd.stars if crowd else 0,
+            **credit.of_player(connection, player),
         },
         "contests": [*map(contests.public, contests.of_player(connection, player))],
         "now": time.time(),
@@ -119,8 +133,9 @@ def _level_map(
 
 
 @router.post("/entries", dependencies=[rate(*limits.CODES)])
-async def join_contest(site: Site, player: Player, body: TypedCode) -> Entry:
-    contest = await site.database.write(contests.join, player, body.code)
+async def join_contest(site: Site, player: Player, body: Joining) -> Entry:
+    """Join a contest by its code. No two of its players may give the same name."""
+    contest = await site.database.write(contests.join, player, body.code, body.name)
     if contest is None:
         raise HTTPException(404, "no contest has that code")
     return await entry(site, player, contest.id)
@@ -132,12 +147,24 @@ async def entry(site: Site, player: Player, id: Id) -> Entry:
     return await site.database.read(_entry, player, id)
 
 
+@router.patch("/entries/{id}")
+async def rename(site: Site, player: Player, id: Id, body: EntryChange) -> Entry:
+    """Correct the name that the player has in a contest."""
+    await entry(site, player, id)
+    await site.database.write(contests.rename, player, id, body.name)
+    return await entry(site, player, id)
+
+
 def _entry(connection: Connection, player: int, id: int) -> Entry:
-    contest = contests.public(found(contests.entered(connection, player, id), "contest"))
+    row = found(contests.entered(connection, player, id), "contest")
+    contest, listed = contests.public(row), []
     bests = scores.bests_of(connection, player, scores.contest_board(id))
-    listed = [
-        {"number": level.number, "kind": level.kind.removeprefix("catabot-"), "par": level.par}
-        | _earned(bests.get(level.id))
-        for level in ([] if contest["state"] == "waiting" else contests.levels_of(connection, id))
-    ]
-    return Entry.model_validate({**contest, "now": time.time(), "levels": listed})
+    for each in [] if contest["state"] == "waiting" else gradebook.exercises(connection, id):
+        shown = row.formulas and each.statement
+        listed.append(
+            {"number": each.number, "kind": each.kind.removeprefix("catabot-"), "par": each.par}
+            | {"name": each.problem if shown else None, "statement": shown or None}
+            | _earned(bests.get(each.level))
+        )
+    own = {"now": time.time(), "joined_as": row.joined_as, "levels": listed}
+    return Entry.model_validate(contest | own)

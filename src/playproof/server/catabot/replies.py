@@ -64,6 +64,14 @@ class FuelFrame(Reply):
     blocks: list[FuelBlock]
 
 
+class FuelAim(Reply):
+    """Besides a bare head, any new catabot wins that has at most `size` blocks, bricks and tanks."""
+
+    size: int
+    last: Literal["useful", "known", "too large"] | None = Field(description="Of the newest.")
+    winner: int | None
+
+
 class FuelView(_View):
     game: Literal["first-order"]
     assisted: bool
@@ -71,6 +79,7 @@ class FuelView(_View):
     looks: list[FuelLook]
     tray: list[FuelBrick]
     frames: list[FuelFrame]
+    aim: FuelAim | None = None
 
 
 class BuildingPart(Reply):
@@ -105,3 +114,7 @@ CatabotView = PlainView | FuelView | BuildingView
 
 class CatabotPlay(PlayReply):
     view: CatabotView
+    open: bool = Field(description="Whether it is of an open problem, and takes proposals.")
+    formulas: list[str] | None = Field(description="Of each piece, where a teacher shows them.")
+    shows_proof: bool = Field(description="Whether the player may read the proof after a win.")
+    hint_lasts: bool = Field(description="Whether a telling hint also costs later plays a star.")

@@ -14,7 +14,8 @@ from playproof.server.catabot.replies import CatabotPlay
 from playproof.server.plays.level_session import Action, LevelSession, Resources
 from playproof.server.plays.session import Description
 from playproof.store.database import Record
-from playproof.store.plays import Win
+from playproof.store.outcome import OPEN
+from playproof.store.plays import News, Win, hints_last
 
 MAX_STEPS = 2000
 _MAX_VIEW_BYTES = 2 * 2**20
@@ -37,6 +38,9 @@ class CatabotSession(LevelSession):
         self.kind = kind_named(row.kind)
         #: The last winning play that is known.
         self.line: Sequence[str] = row.solution
+        # A contest's teacher may change these at any time.
+        self.shows_formulas = False
+        self.shows_proof = row.source in ("campaign", "daily")
 
     @property
     def game(self) -> catabot.ProofGame[Any]:
@@ -46,6 +50,16 @@ class CatabotSession(LevelSession):
     def teaches(self) -> bool:
         """Whether this is a lesson, where help is free."""
         return self.row.source == "campaign" and bool(self.row.lesson)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether this is the crowd's work on an open problem."""
+        return bool(self.row.source == "crowd" and self.row.method == OPEN)
+
+    async def learn(self, news: News) -> None:
+        if self.has_terms:
+            self.shows_formulas, self.shows_proof = news[0].formulas, news[0].proofs
+        await super().learn(news)
 
     def build(self) -> catabot.ProofGame[Any]:
         return catabot.build_game(self.row.kind, self.row.setup)
@@ -110,4 +124,12 @@ class CatabotSession(LevelSession):
 
     def details(self) -> Description:
         opening = self.row.solution[0] if self.teaches else None
-        return {"opening": opening, "hidden": sorted(self.desk.hidden)}
+        formulas = self.kind.formulas(self.game, self.play.state) if self.shows_formulas else None
+        return {
+            "opening": opening,
+            "hidden": sorted(self.desk.hidden),
+            "open": self.is_open,
+            "formulas": formulas,
+            "shows_proof": self.shows_proof,
+            "hint_lasts": hints_last(self.row.source),
+        }

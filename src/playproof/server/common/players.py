@@ -1,9 +1,9 @@
-"""Players, and carrying one to another device."""
+"""Players, carrying one to another device, and signing out of a shared one."""
 
 import secrets
 from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request
 from pydantic import field_validator
 
 from playproof.server.access import Id, Known, Owner, Player, Site, rate
@@ -56,6 +56,10 @@ class Transfer(Reply):
     expires: float
 
 
+class ReturnKey(Reply):
+    key: str
+
+
 class Role(Reply):
     role: Literal["owner", "teacher", "player"]
     contest: int | None
@@ -95,8 +99,21 @@ async def offer_transfer(site: Site, player: Player) -> Transfer:
     return Transfer(code=code, expires=expires)
 
 
+@router.post("/me/keys", dependencies=[rate(*limits.CODES)])
+async def add_return_key(site: Site, player: Player) -> ReturnKey:
+    """A code that signs this player in at `/api/transfers`, as often as they like."""
+    return ReturnKey(key=await site.database.write(players.add_return_key, player))
+
+
+@router.delete("/me/token", status_code=204)
+async def sign_out(site: Site, _: Player, request: Request) -> None:
+    """End this request's token. The player, their work and their other devices stay."""
+    await site.gate.revoke(request.headers)
+
+
 @router.post("/transfers", dependencies=[rate(*limits.CODES)])
 async def accept_transfer(site: Site, body: TypedCode) -> Credentials:
+    """Trade a transfer code or a return key for a token."""
     accepted = await site.database.write(players.accept_transfer, body.code)
     if accepted is None:
         raise HTTPException(404, "that code is wrong, used or too old")

@@ -29,6 +29,11 @@ class Caller(NamedTuple):
         return self.role == "owner" or (self.role == "teacher" and self.id == contest)
 
 
+def _digest(headers: Headers) -> str | None:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return players.hashed(token.strip()) if scheme.lower() == "bearer" else None
+
+
 class Gate:
     """With `owner_token`, that one replaces the generated token."""
 
@@ -38,10 +43,8 @@ class Gate:
         self._players: TTLCache[str, Caller] = TTLCache(_REMEMBERED, _TRUSTED_SECONDS)
 
     async def identify(self, headers: Headers) -> Caller | None:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (digest := _digest(headers)) is None:
             return None
-        digest = players.hashed(token.strip())
         if self._owner and hmac.compare_digest(digest, self._owner):
             return Caller("owner")
         if known := self._players.get(digest):
@@ -58,8 +61,16 @@ class Gate:
         wanted = " or ".join(_WHOSE[role] for role in roles)
         if caller is None:
             detail = f"this needs {wanted} token, sent as `Authorization: Bearer TOKEN`"
+            if _digest(headers) is not None:  # pages always send one, so players may read this
+                detail = "you have been signed out; sign in again to go on"
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         raise HTTPException(403, f"this needs {wanted} token")
+
+    async def revoke(self, headers: Headers) -> None:
+        """End the player's token that a request came with."""
+        if (digest := _digest(headers)) is not None:
+            await self._database.write(players.remove_token, digest)
+            self._players.pop(digest, None)
 
     def forget(self) -> None:
         self._players.clear()

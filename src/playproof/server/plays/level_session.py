@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
 from typing import Any, ClassVar, NamedTuple
 
@@ -40,6 +40,7 @@ class Resources(NamedTuple):
     journal: Journal
     threads: Executor
     on_win: Callable[[Record], None]
+    on_action: Callable[[Record], Awaitable[None]]
 
 
 class LevelSession(Session[Action]):
@@ -170,7 +171,10 @@ class LevelSession(Session[Action]):
         finally:
             if not stored:
                 self.forget()
-        return await self._describe(stakes) if stored else None
+        if not stored:
+            return None
+        await self._resources.on_action(self.row)
+        return await self._describe(stakes)
 
     async def describe(self) -> Description:
         return await self._describe(None)

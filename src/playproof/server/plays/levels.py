@@ -35,10 +35,12 @@ class Levels:
         self._service = service
         self._games = games
         threads = ThreadPoolExecutor(2, "game")
-        self._resources = Resources(database, Journal(database), threads, self._won)
+        self._resources = Resources(database, Journal(database), threads, self._won, self._acted)
         self._making = Once()
         #: Each is called with the row of a play that has just been won.
         self.on_win: list[Callable[[Record], None]] = []
+        #: Each is awaited with the row of a play whose latest action has just been stored.
+        self.on_action: list[Callable[[Record], Awaitable[None]]] = []
 
     async def start(
         self, player: int, place: Place, *, resume: bool = False, once: bool = False
@@ -94,3 +96,7 @@ class Levels:
     def _won(self, row: Record) -> None:
         for listener in self.on_win:
             listener(row)
+
+    async def _acted(self, row: Record) -> None:
+        for listener in self.on_action:
+            await listener(row)

@@ -4,7 +4,9 @@ import secrets
 
 from playproof import catabot
 from playproof.base.stored import Json
+from playproof.catabot.games import kind_named
 from playproof.catabot.records import Level
+from playproof.store.outcome import LATER, READY
 
 _DAILY_STEPS = (5, 9)
 
@@ -21,6 +23,18 @@ def level_row(level: Level, number: int | None) -> dict[str, Json]:
         "confirmed": level.confirmed,
         "difficulty": float(level.par or 0),
     }
+
+
+def crowd_row(level: Level, number: int) -> dict[str, Json]:
+    """A level of an uploaded problem, with its place in the crowd's queues."""
+    row = level_row(level, number)
+    row["difficulty"] = float(kind_named(level.game).difficulty(level))
+    row["queue"] = READY if level.confirmed and not level.needs else LATER
+    row |= {"best_length": None, "best_moves": None, "best_by": None}
+    game = catabot.build_game(level.game, level.setup)
+    if game.outcome(game.start()) is not None:  # nothing is left for a player to do
+        row |= {"queue": None, "best_length": 0, "best_moves": [], "best_by": "machine"}
+    return row
 
 
 def daily_level(date: str) -> dict[str, Json]:

@@ -1,13 +1,15 @@
 """Help in one play: hints, derived rules, and the proof that a win is."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 
 from playproof import catabot
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.stored import Json
 from playproof.base.words import counted
+from playproof.catabot.games import kind_named
 
 _MAX_EXAMPLE_BYTES = 256 * 2**10
 
@@ -51,10 +53,20 @@ def expand_rule(
 
 def show_proof(kind: str, setup: Json, moves: Sequence[str]) -> dict[str, Json]:
     game = catabot.build_game(kind, setup)
-    proof = game.proof(catabot.replay(game, moves))
+    proof, certificate = game.proof(catabot.replay(game, moves)), ""
+    with suppress(PlayproofError):  # a win that only breeds a useful catabot has none
+        certificate = proof.certificate().dumps()
     return {
         "text": proof.text(),
         "graph": proof.graph().to_json(),
         "length": proof.length,
-        "certificate": proof.certificate().dumps(),
+        "certificate": certificate,
+        "latex": proof.export("latex"),
+        "legend": kind_named(kind).legend(game),
     }
+
+
+def proof_texts(kind: str, setup: Json, wins: Mapping[int, Sequence[str]]) -> dict[int, str]:
+    """The proof in each of some wins of one level, under the same keys."""
+    game = catabot.build_game(kind, setup)
+    return {key: game.proof(catabot.replay(game, moves)).text() for key, moves in wins.items()}
