@@ -75,7 +75,7 @@ def renew(connection: Connection, job: Job) -> bool:
 
 
 def release(connection: Connection, job: Job) -> None:
-    """Give a job up. It goes behind those that were waiting, so that a busy problem starves none."""
+    """Give a job up. It goes behind those that wait, so that a busy problem starves no other."""
     connection.execute(update(jobs).where(job.row).values(holder=None, held_until=time.time() - 1))
 
 

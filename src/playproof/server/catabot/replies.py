@@ -65,7 +65,7 @@ class FuelFrame(Reply):
 
 
 class FuelAim(Reply):
-    """Besides a bare head, any new catabot wins that has at most `size` blocks, bricks and tanks."""
+    """A bare head wins, and so does any new catabot of at most `size` blocks, bricks and tanks."""
 
     size: int
     last: Literal["useful", "known", "too large"] | None = Field(description="Of the newest.")
