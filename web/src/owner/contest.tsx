@@ -2,57 +2,14 @@
 
 import { useState } from "preact/hooks";
 import { useLoad } from "../shared/hooks";
-import type { Schemas } from "../shared/schema";
 import { moment } from "../shared/time";
 import { Await, CopyButton, Dialog, plural } from "../shared/widgets";
 import { type Contest, Settings, State, settingsIn, teacherTokens } from "./contests";
-import { Action, type Column, Download, Form, Section, Table } from "./parts";
+import { Gradebook } from "./gradebook";
+import { Action, Form, Section } from "./parts";
 import { Problems } from "./problems";
 import { Report } from "./report";
 import { staff, WATCH } from "./staff";
-
-type Entrant = Schemas["Standing"];
-
-const COLUMNS: Column<Entrant>[] = [
-  ["Rank", (row) => row.rank],
-  ["Player", (row) => <bdi>{row.name}</bdi>],
-  ["Stars", (row) => row.stars, "number"],
-  ["Levels", (row) => row.solved, "number"],
-  ["Steps", (row) => row.steps, "number"],
-];
-
-function Roster({ id }: { id: number }) {
-  const path = { id };
-  const loaded = useLoad(
-    () => staff.get("/api/contests/{id}/roster", { path }),
-    [path],
-    () => WATCH,
-  );
-  return (
-    <Section
-      title="Players"
-      aside={
-        <Download
-          load={() =>
-            staff.file("get", "/api/contests/{id}/roster", { path, query: { format: "csv" } })
-          }
-          file="roster.csv"
-          label="With names, CSV"
-        />
-      }
-    >
-      <Await of={loaded}>
-        {({ players }) =>
-          players.length ? (
-            <Table label="Roster" columns={COLUMNS} rows={players} />
-          ) : (
-            <p class="muted">Nobody has joined yet.</p>
-          )
-        }
-      </Await>
-    </Section>
-  );
-}
 
 function TeacherLink({ id }: { id: number }) {
   const [token, setToken] = useState(teacherTokens.get(id));
@@ -112,6 +69,8 @@ export function ContestPage({ id, owner }: { id: number; owner: boolean }) {
               <p class="muted">
                 {moment(contest.starts)} to {moment(contest.ends)} ·{" "}
                 {plural(contest.levels, "level")} · {contest.hints ? "hints allowed" : "no hints"}
+                {contest.formulas && " · formulas shown"}
+                {contest.proofs && " · proofs shown"}
               </p>
             </div>
             <div class="row">
@@ -148,8 +107,8 @@ export function ContestPage({ id, owner }: { id: number; owner: boolean }) {
             </Section>
             {owner && <TeacherLink id={id} />}
           </div>
-          <Problems contest={id} />
-          <Roster id={id} />
+          <Problems contest={id} onChange={loaded.reload} />
+          <Gradebook id={id} levels={contest.levels} />
           <Report contest={id} />
           {editing && (
             <Dialog title="Change the contest" onClose={() => setEditing(undefined)}>

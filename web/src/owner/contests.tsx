@@ -60,6 +60,14 @@ export function Settings({ contest }: { contest?: Contest }) {
         <input name="hints" type="checkbox" defaultChecked={contest?.hints} />
         Allow hints
       </label>
+      <label class="row">
+        <input name="formulas" type="checkbox" defaultChecked={contest?.formulas} />
+        Show the formulas beside the pieces
+      </label>
+      <label class="row">
+        <input name="proofs" type="checkbox" defaultChecked={contest?.proofs} />
+        Show students their proof after a win
+      </label>
     </>
   );
 }
@@ -71,6 +79,8 @@ export function settingsIn(fields: FormData) {
     starts: time("starts"),
     ends: time("ends"),
     hints: fields.has("hints"),
+    formulas: fields.has("formulas"),
+    proofs: fields.has("proofs"),
   };
 }
 
@@ -110,7 +120,7 @@ function NewContest({ onClose }: { onClose: () => void }) {
           <Form button="Create" submit={create}>
             <Settings />
             <p class="muted">
-              List levels as in “1-6, 9”, or none. You can add your own problems next.
+              List levels as in “1-6, 9”, or none. You can add a sheet of your own exercises next.
             </p>
             {KINDS.map((kind) => (
               <label key={kind} class="field">
@@ -156,7 +166,7 @@ export function Contests() {
             <Table label="Contests" columns={COLUMNS} rows={contests} />
           ) : (
             <p class="muted">
-              None yet. A contest has a join code, a start and an end, and a report of its own.
+              None yet. A contest has a join code, a start and an end, and a gradebook of its own.
             </p>
           )
         }

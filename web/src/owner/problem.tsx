@@ -1,5 +1,6 @@
 /** One problem: its progress, who proved what, and its proof. */
 
+import { useState } from "preact/hooks";
 import { ProofViewer } from "../shared/graph";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
@@ -9,6 +10,8 @@ import { Await, CopyButton, Figures, plural, Scroll, Warnings } from "../shared/
 import { Action, type Column, Download, Section, Table } from "./parts";
 import { Meter, type Problem, pace, Status } from "./problems";
 import { GAMES, staff } from "./staff";
+import { Credit, OpenFigures } from "./standing";
+import { Upload } from "./upload";
 
 const MOST_STEPS_DRAWN = 2000;
 const MOST_CHARACTERS_SHOWN = 300_000;
@@ -18,7 +21,9 @@ type Format = Problem["downloads"][number];
 const FILES: [format: Format, label: string, ending: string][] = [
   ["certificate", "Certificate", "proof.json"],
   ["lrat", "LRAT", "lrat"],
+  ["dimacs", "Its clauses", "cnf"],
   ["tstp", "TSTP", "tstp"],
+  ["latex", "LaTeX", "tex"],
   ["text", "Plain text", "proof.txt"],
   ["dot", "DOT", "dot"],
   ["model", "Model", "model.json"],
@@ -29,6 +34,8 @@ const METHODS: Record<string, string> = {
     "The machine split the problem into cases, with no proof in hand. The steps that join the cases are the machine’s.",
   lemmas:
     "The problem was cut at lemmas, which are the machine’s unless your file names them. Where they come from its own proof, players redo that proof and may shorten it.",
+  whole:
+    "This exercise is one level. The proof here is the shortest of the class, and the gradebook has everyone’s.",
 };
 
 type LevelRow = Schemas["ProblemLevel"];
@@ -41,12 +48,14 @@ function prover({ by, player, hinted, out, confirmed }: LevelRow) {
   );
 }
 
+const SHARE: Column<LevelRow> = ["Steps in the proof", (level) => level.share, "number"];
+
 const LEVEL_COLUMNS: Column<LevelRow>[] = [
   ["Level", (level) => level.number],
   ["Proved by", prover],
   ["Best play", (level) => level.length, "number"],
   ["Par", (level) => level.par, "number"],
-  ["Steps in the proof", (level) => level.share, "number"],
+  SHARE,
   ["Plays", (level) => level.plays, "number"],
 ];
 
@@ -57,17 +66,19 @@ function Levels({ problem }: { problem: Problem }) {
     [path, problem.busy, problem.status],
     () => pace(problem),
   );
+  // In an open problem the credit goes to plays, won or not, and not to levels.
+  const columns = LEVEL_COLUMNS.filter((column) => column !== SHARE || !problem.standing);
   return (
-    <Section title="Who proved what">
+    <Section title={problem.standing ? "Levels won or on offer" : "Who proved what"}>
       <Await of={loaded}>
-        {({ levels }) => <Table label="Levels" columns={LEVEL_COLUMNS} rows={levels} />}
+        {({ levels }) => <Table label="Levels" columns={columns} rows={levels} />}
       </Await>
     </Section>
   );
 }
 
 function Progress({ problem, reload }: { problem: Problem; reload: () => void }) {
-  const { levels, by_players, by_machine, solved, steps, hinted } = problem;
+  const { levels, by_players, by_machine, solved, steps, hinted, standing } = problem;
   const part = (won: number, made: number) =>
     plural(won, "level") +
     (problem.status === "proved" ? `, ${plural(made, "step")} of the proof` : "");
@@ -83,10 +94,17 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
         }
       >
         <Icon name="spark" />
-        Let the machine finish
+        {standing ? "Let the machine play and search on" : "Let the machine finish"}
       </Action>
     </>
   );
+  if (standing) {
+    return (
+      <Section title="Progress" aside={actions}>
+        <OpenFigures problem={problem} standing={standing} />
+      </Section>
+    );
+  }
   return (
     <Section title="Progress" aside={actions}>
       <Meter problem={problem} />
@@ -111,11 +129,14 @@ function Progress({ problem, reload }: { problem: Problem; reload: () => void })
   );
 }
 
-function Proof({ problem: { id, name, length, downloads, status } }: { problem: Problem }) {
+function Proof({ problem }: { problem: Problem }) {
+  const { id, name, length, downloads, status, counterexample } = problem;
   const path = { id };
   const fetchAs = (format: Format) =>
     staff.file("get", "/api/problems/{id}/proof", { path, query: { format } });
-  const written = (["text", "model"] as const).find((format) => downloads.includes(format));
+  // Only a problem from before counterexamples had words shows its model as it is stored.
+  const readable: Format[] = counterexample ? [] : ["text", "model"];
+  const written = readable.find((format) => downloads.includes(format));
   const loaded = useLoad(async () => {
     const whole = written ? await (await fetchAs(written)).text() : "";
     const drawn = downloads.includes("graph") && (length ?? 0) <= MOST_STEPS_DRAWN;
@@ -135,6 +156,13 @@ function Proof({ problem: { id, name, length, downloads, status } }: { problem: 
   );
   return (
     <Section title={status === "proved" ? "The proof" : "The evidence"} aside={files}>
+      {counterexample && (
+        <Scroll label="Counterexample">
+          <p class="formula">
+            <b>Counterexample:</b> {counterexample}
+          </p>
+        </Scroll>
+      )}
       <Await of={loaded}>
         {({ text, graph }) =>
           graph ? (
@@ -175,12 +203,33 @@ function Verdict({ problem: { status, detail, busy } }: { problem: Problem }) {
   return working || detail ? <p class="notice">{working || detail}</p> : null;
 }
 
+function Correction({ problem, reload }: { problem: Problem; reload: () => void }) {
+  const [text, setText] = useState<string>();
+  async function open() {
+    const file = await staff.file("get", "/api/problems/{id}/source", { path: { id: problem.id } });
+    setText(await file.text());
+  }
+  function close() {
+    setText(undefined);
+    reload();
+  }
+  return (
+    <>
+      <Action class={problem.status === "failed" ? "primary" : undefined} act={open}>
+        Correct it
+      </Action>
+      {text !== undefined && <Upload earlier={{ problem, text }} onClose={close} />}
+    </>
+  );
+}
+
 export function ProblemPage({ id }: { id: number }) {
   const path = { id };
   const loaded = useLoad(() => staff.get("/api/problems/{id}", { path }), [id], pace);
   return (
     <Await of={loaded}>
       {(problem) => {
+        const { standing } = problem;
         const back = problem.contest ? `#/contests/${problem.contest}` : "#/problems";
         return (
           <>
@@ -203,6 +252,7 @@ export function ProblemPage({ id }: { id: number }) {
                 </p>
               </div>
               <div class="row">
+                {problem.correctable && <Correction problem={problem} reload={loaded.reload} />}
                 <Download
                   load={() => staff.file("get", "/api/problems/{id}/source", { path })}
                   file={`${problem.name}.txt`}
@@ -230,8 +280,9 @@ export function ProblemPage({ id }: { id: number }) {
                 </Scroll>
               </Section>
             )}
-            {problem.levels > 0 && <Progress problem={problem} reload={loaded.reload} />}
-            {problem.status === "proved" && problem.levels === 0 && (
+            {(problem.levels > 0 || standing) && <Progress problem={problem} reload={loaded.reload} />}
+            {problem.status === "proved" && standing && <Credit problem={problem} standing={standing} />}
+            {problem.status === "proved" && problem.levels === 0 && !standing && (
               <p>It left nothing for players to do: every step is the machine’s.</p>
             )}
             {problem.downloads.length > 0 && <Proof problem={problem} />}

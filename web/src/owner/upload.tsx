@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { DECODE_LIMIT, decodeFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
-import { Dialog, Failure } from "../shared/widgets";
+import { Dialog, Failure, Scroll } from "../shared/widgets";
 import { Form } from "./parts";
 import { staff } from "./staff";
 
@@ -25,7 +25,7 @@ const FORMATS = [
   ["prover9", "Prover9"],
 ] as const;
 
-const CALCULI = [
+export const CALCULI = [
   ["resolution", "Resolution"],
   ["deduction", "Natural deduction"],
   ["intuitionistic", "Intuitionistic deduction"],
@@ -49,7 +49,7 @@ function formatOf(text: string): Schemas["NewProblem"]["format"] {
   return /^[ \t]*(p\s+cnf\s|-?\d+\s)/m.test(text) ? "dimacs" : "infix";
 }
 
-async function textOf(file: File): Promise<string> {
+export async function textOf(file: File): Promise<string> {
   const packed = file.name.endsWith(".gz");
   const stream = packed
     ? file.stream().pipeThrough(new DecompressionStream("gzip"))
@@ -67,15 +67,18 @@ function Choice({
   label,
   name,
   options,
+  initial,
 }: {
   label: string;
   name: string;
   options: Options<string>;
+  initial?: string;
 }) {
+  const [value, setValue] = useState(initial ?? options[0]?.[0]);
   return (
     <label class="field">
       {label}
-      <select name={name}>
+      <select name={name} value={value} onChange={(event) => setValue(event.currentTarget.value)}>
         {options.map(([value, words]) => (
           <option key={value} value={value}>
             {words}
@@ -86,9 +89,17 @@ function Choice({
   );
 }
 
-export function Upload({ contest, onClose }: { contest?: number; onClose: () => void }) {
-  const [name, setName] = useState("");
-  const [text, setText] = useState("");
+interface Props {
+  contest?: number;
+  /** A problem to replace, and its text. */
+  earlier?: { problem: Schemas["Problem"]; text: string };
+  onClose: () => void;
+}
+
+export function Upload({ contest, earlier, onClose }: Props) {
+  const [name, setName] = useState(earlier?.problem.name ?? "");
+  const [text, setText] = useState(earlier?.text ?? "");
+  const options = earlier?.problem.options;
   const reading = useAction();
 
   async function open(file: File | undefined) {
@@ -105,20 +116,28 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
     const body = {
       name,
       text,
-      contest,
       format: chosen(fields, "format", FORMATS) || formatOf(text),
       game: chosen(fields, "game", CALCULI),
       method: chosen(fields, "method", METHODS),
       seconds: Number(fields.get("seconds")),
       includes: Object.fromEntries(includes),
     };
-    const { id } = await staff.post("/api/problems", { body });
+    if (earlier) {
+      await staff.patch("/api/problems/{id}", { path: { id: earlier.problem.id }, body });
+      return onClose();
+    }
+    const { id } = await staff.post("/api/problems", { body: { ...body, contest } });
     location.assign(`#/problems/${id}`);
   }
 
   return (
-    <Dialog title="Upload a problem" class="large" onClose={onClose}>
-      <Form button="Upload" submit={submit}>
+    <Dialog title={earlier ? "Correct the problem" : "Upload a problem"} class="large" onClose={onClose}>
+      {earlier?.problem.status === "failed" && (
+        <Scroll label="What to correct">
+          <pre class="diagnostic">{earlier.problem.detail}</pre>
+        </Scroll>
+      )}
+      <Form button={earlier ? "Try again" : "Upload"} submit={submit}>
         <div class="row fields">
           <label class="field">
             File
@@ -136,7 +155,7 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
               onInput={(event) => setName(event.currentTarget.value)}
             />
           </label>
-          <button
+          {!earlier && (<button
             type="button"
             onClick={() => {
               setName("Pigeons");
@@ -144,7 +163,7 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
             }}
           >
             Use an example
-          </button>
+          </button>)}
         </div>
         <Failure error={reading.error} />
         {text.length > MOST_EDITED ? (
@@ -170,12 +189,12 @@ export function Upload({ contest, onClose }: { contest?: number; onClose: () => 
           </label>
         )}
         <div class="row fields">
-          <Choice label="Format" name="format" options={FORMATS} />
-          <Choice label="Calculus" name="game" options={CALCULI} />
-          <Choice label="Split by" name="method" options={METHODS} />
+          <Choice label="Format" name="format" options={FORMATS} initial={earlier && options?.format !== formatOf(earlier.text) ? options?.format : undefined} />
+          <Choice label="Calculus" name="game" options={CALCULI} initial={options?.game} />
+          <Choice label="Split by" name="method" options={METHODS} initial={options?.method} />
           <label class="field">
             Seconds of search
-            <input type="number" name="seconds" required min={1} max={3600} defaultValue={30} />
+            <input type="number" name="seconds" required min={1} max={3600} defaultValue={Math.ceil(options?.seconds ?? 30)} />
           </label>
         </div>
       </Form>

@@ -1,10 +1,14 @@
-/** The two codes that a player may type: a contest's, and one that carries progress over. */
+/** The codes that a player may type: a contest's, and those that bring their progress here. */
 import { useState } from "preact/hooks";
 import { anyone, player } from "../../shared/api";
 import { submitting } from "../../shared/forms";
 import { useAction } from "../../shared/hooks";
 import { remember } from "../../shared/storage";
 import { Failure } from "../../shared/widgets";
+import "./people.css";
+
+// A shared computer must not offer one student's name or key to the next.
+const TYPED = { required: true, maxLength: 80, autocomplete: "off", spellcheck: false };
 
 interface Props {
   label: string;
@@ -22,10 +26,7 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
         <label class="field">
           {label}
           <input
-            required
-            maxLength={80}
-            autocomplete="off"
-            spellcheck={false}
+            {...TYPED}
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
           />
@@ -40,11 +41,45 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
 }
 
 export function JoinForm({ code }: { code?: string }) {
-  async function join(typed: string) {
-    const { id } = await player.post("/api/entries", { body: { code: typed } });
+  const { run, busy, error } = useAction();
+  async function join(fields: FormData) {
+    const body = { code: `${fields.get("code")}`, name: `${fields.get("name")}` };
+    const { id } = await player.post("/api/entries", { body });
     location.assign(`#/contest/${id}`);
   }
-  return <OneLineForm label="Join code" button="Join" initial={code} submit={join} />;
+  return (
+    <>
+      <form
+        class="stack"
+        onSubmit={submitting((event) => {
+          const fields = new FormData(event.currentTarget);
+          run(() => join(fields));
+        })}
+      >
+        <label class="field">
+          Join code
+          <input name="code" {...TYPED} defaultValue={code} />
+        </label>
+        <label class="field">
+          Your name, as your teacher knows it
+          <input name="name" {...TYPED} pattern=".*\S.*" />
+        </label>
+        <p class="muted">Only your teacher and the others in this contest see this name.</p>
+        <Failure error={error} />
+        <p>
+          <button type="submit" class="primary" disabled={busy}>
+            Join
+          </button>
+        </p>
+      </form>
+      <details class="returning">
+        <summary>Been here before? Sign in with your key</summary>
+        <div class="stack">
+          <CarryForm />
+        </div>
+      </details>
+    </>
+  );
 }
 
 export function CarryForm({ code }: { code?: string }) {
@@ -57,7 +92,7 @@ export function CarryForm({ code }: { code?: string }) {
   return (
     <>
       <OneLineForm
-        label="Code from your other device"
+        label="Your key, or a code from your other device"
         button="Carry on here"
         initial={code}
         submit={carry}

@@ -1,7 +1,7 @@
-/** The player's name, and carrying progress between devices. */
+/** The player's name, carrying progress between devices, and signing out. */
 import { useState } from "preact/hooks";
 import { player } from "../../shared/api";
-import { useAction, useLoad } from "../../shared/hooks";
+import { useAction, useLoad, useWindowEvent } from "../../shared/hooks";
 import { Icon } from "../../shared/icons";
 import { remember } from "../../shared/storage";
 import { CopyButton, Dialog, Failure } from "../../shared/widgets";
@@ -29,10 +29,52 @@ function Leaving() {
   );
 }
 
+/** The key comes first, so that nobody is signed out before they have a way back. */
+export function SignOut() {
+  const [key, setKey] = useState<string>();
+  const { run, busy, error } = useAction();
+  async function leave() {
+    await player.delete("/api/me/token");
+    remember("player", null);
+    history.replaceState(null, "", "/catabot");
+    location.reload();
+  }
+  return (
+    <>
+      <button
+        type="button"
+        disabled={busy}
+        onClick={() => run(async () => setKey((await player.post("/api/me/keys")).key))}
+      >
+        Sign out
+      </button>
+      {!key && <Failure error={error} />}
+      {key && (
+        <Dialog title="Keep your key" onClose={() => setKey(undefined)}>
+          <p>
+            Your stars, levels and contest results all stay. Write this key down or take a photo of
+            it: it signs you in again on any computer. Your earlier keys still work too.
+          </p>
+          <output class="code" aria-label="Your key">
+            {key}
+          </output>
+          <Failure error={error} />
+          <button type="button" class="primary" disabled={busy} onClick={() => run(leave)}>
+            I have my key. Sign me out
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+const FORGET =
+  "Delete your name, stars, saved levels and contest results, on every device? This cannot be undone. To leave a shared computer, sign out instead.";
+
 function Forget() {
   const { run, error } = useAction();
   async function forget() {
-    if (!confirm("Delete your name, stars and saved levels? This cannot be undone.")) return;
+    if (!confirm(FORGET)) return;
     await player.delete("/api/me");
     remember("player", null);
     location.assign("/");
@@ -40,7 +82,7 @@ function Forget() {
   return (
     <>
       <button type="button" class="danger" onClick={() => run(forget)}>
-        Forget me
+        Forget me everywhere
       </button>
       <Failure error={error} />
     </>
@@ -56,6 +98,8 @@ function useName() {
 export function Profile() {
   const [open, setOpen] = useState(false);
   const { name, rename } = useName();
+  // Left open, the dialog would block a screen that hides the corner it hangs from.
+  useWindowEvent("hashchange", () => setOpen(false));
   if (name === undefined) return null;
   return (
     <>
@@ -76,6 +120,8 @@ export function Profile() {
             initial={name}
             submit={rename}
           />
+          <h3>On a shared computer</h3>
+          <SignOut />
           <h3>Take your progress along</h3>
           <Leaving />
           <CarryForm />
