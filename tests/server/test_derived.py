@@ -25,7 +25,7 @@ def test_a_rule_is_scored_move_by_move_and_undone_at_once(api):
     rule = save(player, by_hand, 2)
     assert (rule["kind"], rule["moves"]) == ("propositional", 2)
     assert rule["after"]["catabots"] == by_hand["view"]["catabots"]
-    assert player.get("/api/rules") == {"rules": [rule]}
+    assert player.get("/api/rules") == {"rules": [rule], "shared": []}
 
     play = campaign(player, 8)
     used = use(player, play, rule)
@@ -40,7 +40,7 @@ def test_a_rule_is_scored_move_by_move_and_undone_at_once(api):
     use(stranger, campaign(stranger, 8), rule, 404)
     stranger.delete(f"/api/rules/{rule['id']}", status=404)
     player.delete(f"/api/rules/{rule['id']}")
-    assert player.get("/api/rules") == {"rules": []}
+    assert player.get("/api/rules") == {"rules": [], "shared": []}
     api.site.plays._kept.clear()
     won = make(player, player.get(f"/api/plays/{play['id']}"), SOLUTION[2:])
     assert won["result"]["steps"] == len(SOLUTION)

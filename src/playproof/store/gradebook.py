@@ -57,10 +57,16 @@ def exercises(connection: Connection, contest: int) -> list[Exercise]:
         .order_by(contest_levels.c.number)
     )
     return [
-        Exercise(level, number, kind, par, name, part, "")
-        if text is None
-        else Exercise(level, number, kind, par, name, None, json.loads(text)["read_as"])
-        for level, number, kind, par, name, part, text in rows
+        Exercise(
+            row.id,
+            row.number,
+            row.kind,
+            row.par,
+            row.name,
+            part=None if row.text else row.part,
+            statement=json.loads(row.text)["read_as"] if row.text else "",
+        )
+        for row in rows
     ]
 
 

@@ -54,7 +54,7 @@ def backlog(connection: Connection, problem: int) -> Backlog:
     )
     return Backlog(
         unpooled,
-        [Proposal(*row) for row in connection.execute(waiting)],
+        [Proposal._make(row) for row in connection.execute(waiting)],
         {row.name: row.best_moves for row in connection.execute(finished)},
     )
 

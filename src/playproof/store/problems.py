@@ -226,7 +226,8 @@ def conclude_finishing(connection: Connection, problem: int, detail: str) -> Non
 
 def has_pool(connection: Connection, problem: int) -> bool:
     """Whether a problem's plays go into a pool, and are not joined."""
-    return connection.scalar(select(problems.c.method).filter_by(id=problem)) == OPEN
+    method: str | None = connection.scalar(select(problems.c.method).filter_by(id=problem))
+    return method == OPEN
 
 
 def unsolved(connection: Connection, problem: int) -> Sequence[Record]:

@@ -280,8 +280,12 @@ export function ProblemPage({ id }: { id: number }) {
                 </Scroll>
               </Section>
             )}
-            {(problem.levels > 0 || standing) && <Progress problem={problem} reload={loaded.reload} />}
-            {problem.status === "proved" && standing && <Credit problem={problem} standing={standing} />}
+            {(problem.levels > 0 || standing) && (
+              <Progress problem={problem} reload={loaded.reload} />
+            )}
+            {problem.status === "proved" && standing && (
+              <Credit problem={problem} standing={standing} />
+            )}
             {problem.status === "proved" && problem.levels === 0 && !standing && (
               <p>It left nothing for players to do: every step is the machine’s.</p>
             )}

@@ -65,7 +65,10 @@ function levelsWon({ solved, levels, standing }: Problem) {
 const COLUMNS: Column<Problem>[] = [
   ["Problem", (problem) => <a href={`#/problems/${problem.id}`}>{problem.name}</a>],
   ["Status", (problem) => <Status problem={problem} />],
-  ["Progress", (problem) => (problem.levels || problem.standing ? <Meter problem={problem} /> : null)],
+  [
+    "Progress",
+    (problem) => (problem.levels || problem.standing ? <Meter problem={problem} /> : null),
+  ],
   ["Levels won", levelsWon, "number"],
   ["Players", (problem) => problem.players, "number"],
   ["Logic", (problem) => GAMES[problem.kind ?? ""]],
@@ -81,20 +84,20 @@ export function Problems({ contest, onChange }: { contest?: number; onChange?: (
   );
   const add = (
     <>
-    {contest && (
-      <button type="button" class="primary" onClick={() => setPasting(true)}>
+      {contest && (
+        <button type="button" class="primary" onClick={() => setPasting(true)}>
+          <Icon name="plus" />
+          Set a sheet
+        </button>
+      )}
+      <button
+        type="button"
+        class={contest ? undefined : "primary"}
+        onClick={() => setUploading(true)}
+      >
         <Icon name="plus" />
-        Set a sheet
+        Upload a problem
       </button>
-    )}
-    <button
-      type="button"
-      class={contest ? undefined : "primary"}
-      onClick={() => setUploading(true)}
-    >
-      <Icon name="plus" />
-      Upload a problem
-    </button>
     </>
   );
   return (
@@ -107,9 +110,11 @@ export function Problems({ contest, onChange }: { contest?: number; onChange?: (
             <Table label="Problems" columns={COLUMNS} rows={rows} />
           ) : (
             <p class="muted">
-              None yet. {contest && "Each exercise of a sheet is one level, which every student proves. "}A problem is split into levels, which{" "}
-              {contest ? "this contest’s" : "the crowd’s"} players win without seeing it. Their
-              plays are joined into one proof, and that is checked against your file.
+              None yet.{" "}
+              {contest && "Each exercise of a sheet is one level, which every student proves. "}A
+              problem is split into levels, which {contest ? "this contest’s" : "the crowd’s"}{" "}
+              players win without seeing it. Their plays are joined into one proof, and that is
+              checked against your file.
             </p>
           );
         }}

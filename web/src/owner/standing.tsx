@@ -36,7 +36,7 @@ export function OpenFigures({ problem, standing }: Props) {
           ["Players", problem.players],
           ["Levels won", problem.solved],
           ["Searches", searches],
-["Time searched", machineTime(standing)],
+          ["Time searched", machineTime(standing)],
         ]}
       />
       <p class="muted">

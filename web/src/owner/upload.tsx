@@ -131,7 +131,11 @@ export function Upload({ contest, earlier, onClose }: Props) {
   }
 
   return (
-    <Dialog title={earlier ? "Correct the problem" : "Upload a problem"} class="large" onClose={onClose}>
+    <Dialog
+      title={earlier ? "Correct the problem" : "Upload a problem"}
+      class="large"
+      onClose={onClose}
+    >
       {earlier?.problem.status === "failed" && (
         <Scroll label="What to correct">
           <pre class="diagnostic">{earlier.problem.detail}</pre>
@@ -155,15 +159,17 @@ export function Upload({ contest, earlier, onClose }: Props) {
               onInput={(event) => setName(event.currentTarget.value)}
             />
           </label>
-          {!earlier && (<button
-            type="button"
-            onClick={() => {
-              setName("Pigeons");
-              setText(EXAMPLE);
-            }}
-          >
-            Use an example
-          </button>)}
+          {!earlier && (
+            <button
+              type="button"
+              onClick={() => {
+                setName("Pigeons");
+                setText(EXAMPLE);
+              }}
+            >
+              Use an example
+            </button>
+          )}
         </div>
         <Failure error={reading.error} />
         {text.length > MOST_EDITED ? (
@@ -189,12 +195,26 @@ export function Upload({ contest, earlier, onClose }: Props) {
           </label>
         )}
         <div class="row fields">
-          <Choice label="Format" name="format" options={FORMATS} initial={earlier && options?.format !== formatOf(earlier.text) ? options?.format : undefined} />
+          <Choice
+            label="Format"
+            name="format"
+            options={FORMATS}
+            initial={
+              earlier && options?.format !== formatOf(earlier.text) ? options?.format : undefined
+            }
+          />
           <Choice label="Calculus" name="game" options={CALCULI} initial={options?.game} />
           <Choice label="Split by" name="method" options={METHODS} initial={options?.method} />
           <label class="field">
             Seconds of search
-            <input type="number" name="seconds" required min={1} max={3600} defaultValue={Math.ceil(options?.seconds ?? 30)} />
+            <input
+              type="number"
+              name="seconds"
+              required
+              min={1}
+              max={3600}
+              defaultValue={Math.ceil(options?.seconds ?? 30)}
+            />
           </label>
         </div>
       </Form>

@@ -1,7 +1,7 @@
 """What a player can do for an open problem besides winning, and what came of their work."""
 
 from functools import partial
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field, model_validator
@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from playproof.server.access import Id, Player, Site, found, rate
 from playproof.server.catabot.background import Background
 from playproof.server.catabot.playing import WORKER_SECONDS
-from playproof.server.catabot.replies import CatabotPlay, FuelBlock
+from playproof.server.catabot.replies import CatabotPlay
 from playproof.server.catabot.session import CatabotSession
 from playproof.server.catabot.work import opening as work
 from playproof.server.http import limits
@@ -23,12 +23,15 @@ from playproof.store.plays import Place
 
 router = APIRouter(prefix="/api/plays/{id}", tags=["open problems"])
 
+#: The game itself checks the parts of a block against its level.
+Block = int | dict[str, Any]
+
 
 class NewProposal(Body):
     """Blocks are given as the play's view draws them."""
 
-    lemma: list[int] | list[FuelBlock] | None = Field(None, description="A catabot to breed.")
-    cases: int | FuelBlock | None = Field(None, description="A block that holds, or does not.")
+    lemma: list[Block] | None = Field(None, description="A catabot to breed.")
+    cases: Block | None = Field(None, description="A block that holds, or does not.")
 
     @model_validator(mode="after")
     def _one_of_them(self) -> Self:

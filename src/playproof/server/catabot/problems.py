@@ -153,7 +153,7 @@ def _described(connection: Connection, caller: Caller, problem: int) -> Problem:
     standing = None
     if stored := problems.document(connection, problem, STANDING):
         figures = Standing.parse(stored)._asdict() | {"pool_limit": MAX_CLAUSES}
-        standing = OpenStanding(**{name: figures[name] for name in OpenStanding.model_fields})
+        standing = OpenStanding.model_validate({n: figures[n] for n in OpenStanding.model_fields})
         by_players = figures["steps_by_players"]
     human = by_players if row.length else 0
     return Problem(

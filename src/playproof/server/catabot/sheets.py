@@ -43,8 +43,8 @@ class CheckedExercise(Reply):
     label: str
     verdict: Verdict
     read_as: str = ""
-    counterexample: str = Field("", description="In words, where one was found.")
-    detail: str = Field("", description="Anything else that a teacher should know of the verdict.")
+    counterexample: str = Field(default="", description="In words, where one was found.")
+    detail: str = Field(default="", description="Anything else that a teacher should know.")
     remarks: list[Remark] = Field(description="Why it is unreadable, or what looks doubtful.")
     playable: bool = Field(description="Whether it can be set.")
 

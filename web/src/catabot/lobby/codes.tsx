@@ -25,11 +25,7 @@ export function OneLineForm({ label, button, initial = "", submit }: Props) {
       <div class="row one-line">
         <label class="field">
           {label}
-          <input
-            {...TYPED}
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-          />
+          <input {...TYPED} value={text} onInput={(event) => setText(event.currentTarget.value)} />
         </label>
         <button type="submit" disabled={busy}>
           {button}
