@@ -168,6 +168,8 @@ def test_a_class_contest_from_its_code_to_its_report(open_page, audit):
     page = open_page("/catabot", phone=True)
     page.get_by_role("button", name="Contests").tap()
     page.get_by_label("Join code").fill(code.lower())
+    name = "Zoë Müller"
+    page.get_by_label("Your name, as your teacher").fill(name)
     button(page, "Join").tap()
     expect(page.get_by_text("It ends in 7 days")).to_be_visible()
     hands = Hands(page, "tap").through(page.get_by_role("link", name="Level 1,").tap)
@@ -181,8 +183,7 @@ def test_a_class_contest_from_its_code_to_its_report(open_page, audit):
     audit(page, "standings")
 
     teacher.get_by_role("link", name="a contest").click()
-    name = page.locator(".me bdi").text_content()
-    expect(teacher.get_by_label("Roster")).to_contain_text(name)
+    expect(teacher.get_by_label("Marks")).to_contain_text(name)
     expect(figure(teacher, "Won every level")).to_have_text("1")
     expect(teacher.locator('.chart [aria-label="dot"] path')).to_have_count(2 * 6)
     audit(teacher, "contest")

@@ -23,21 +23,23 @@ def test_each_route_wants_the_right_token(sqlite_api):
     strangers = {"plays": (bo, teacher, api.owner), "problems": (ada,), "contests": (ada,)}
     strangers["report"] = (ada, teacher)
     body, tried = {"move": play["view"]["moves"][0], "piece": 0, "version": 0}, 0
-    body |= {"name": "x", "moves": 1, "rule": 1, "pieces": []}
+    body |= {"name": "x", "moves": 1, "rule": 1, "pieces": [], "cases": 1}
+    body |= {"format": "dimacs", "text": SQUARE, "student": 1}
     for path, methods in api.anyone.get("/openapi.json")["paths"].items():
         group = re.match(r"/api/(plays(?=/)|problems|contests|report)", path)
         for method in methods if group else ():
             for caller in (api.anyone, api.caller("wrong"), *strangers[group[1]]):
-                status = caller.send(method.upper(), path.replace("{id}", "1"), body)[0]
+                status = caller.send(method.upper(), path.replace("{id}", "1") + "?play=1", body)[0]
                 assert status in (401, 403, 404), (method, path)
             tried += 1
-    assert tried >= 29
+    assert tried >= 38
     assert ada.get("/api/plays/1") == play
 
 
 def test_no_secret_is_stored(api):
     player = api.player()
     secrets = [player.token, player.post("/api/me/transfer")["code"], new_contest(api)[1].token]
+    secrets.append(player.post("/api/me/keys")["key"])
     with api.site.database.connect() as connection:
         stored = str([connection.execute(select(t)).all() for t in metadata.sorted_tables])
     assert "Ada" in stored

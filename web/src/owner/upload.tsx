@@ -37,6 +37,11 @@ const METHODS = [
   ["lemmas", "Lemmas"],
 ] as const;
 
+const PROVERS = [
+  ["auto", "Ours and E, if installed"],
+  ["builtin", "Ours alone"],
+] as const;
+
 type Options<V> = readonly (readonly [value: V, words: string])[];
 
 function chosen<V>(fields: FormData, name: string, options: Options<V>): V | undefined {
@@ -119,6 +124,7 @@ export function Upload({ contest, earlier, onClose }: Props) {
       format: chosen(fields, "format", FORMATS) || formatOf(text),
       game: chosen(fields, "game", CALCULI),
       method: chosen(fields, "method", METHODS),
+      prover: chosen(fields, "prover", PROVERS),
       seconds: Number(fields.get("seconds")),
       includes: Object.fromEntries(includes),
     };
@@ -205,6 +211,7 @@ export function Upload({ contest, earlier, onClose }: Props) {
           />
           <Choice label="Calculus" name="game" options={CALCULI} initial={options?.game} />
           <Choice label="Split by" name="method" options={METHODS} initial={options?.method} />
+          <Choice label="Prover" name="prover" options={PROVERS} initial={options?.prover} />
           <label class="field">
             Seconds of search
             <input

@@ -18,11 +18,13 @@ async def submit(
     game: str = "resolution",
     method: str = "auto",
     seconds: float = SPLIT_SECONDS,
+    prover: str = "auto",
     includes: Mapping[str, str] | None = None,
     contest: int | None = None,
 ) -> int:
     """Store a problem, to be read and split in the background. Returns its id."""
     options = {"format": format, "game": game, "method": method, "seconds": seconds}
+    options["prover"] = prover
     problem = await site.database.write(problems.create, name, text, includes, options, contest)
     site.service(Background).wake()
     return problem

@@ -40,6 +40,7 @@ class ProblemText(Body):
     game: Calculus = "resolution"
     method: Literal["auto", "cases", "lemmas"] = "auto"
     seconds: float = Field(crowd.SPLIT_SECONDS, gt=0, le=3600, description="For the search.")
+    prover: Literal["auto", "builtin"] = Field("auto", description="`auto` adds E, if installed.")
     includes: dict[Title, Text] = Field({}, max_length=100, description="TPTP files, by name.")
 
 
@@ -65,6 +66,7 @@ class ProblemOptions(Reply):
     game: Calculus
     method: str
     seconds: float
+    prover: str = "auto"
 
 
 class OpenStanding(Reply):

@@ -18,7 +18,10 @@ from playproof.store.outcome import POOL, STANDING
 #: A round waits this long before it reads the plays, so the moves of that time need no request.
 PAUSE_SECONDS = 1.0
 
-_SEARCH_SECONDS = 20.0  # at most, unless the owner asks: new levels wait for a search to end
+#: The least and the most for a search that players bring about. New levels wait for it to end.
+SEARCH_SECONDS = (3.0, 20.0)
+
+_LONGEST_SEARCH = 3600.0
 _SPARE_SECONDS = 600.0  # for loading the pool, and for checking and writing out a proof
 
 R = TypeVar("R")
@@ -41,9 +44,17 @@ async def advance(site: Services, job: Job) -> Change | None:
         stored = await database.read(_pool_of, problem, "open")
     if stored is None or not stored[1].has_news:
         return None
-    seconds = upload.seconds if stored[1].owner_asked else min(upload.seconds, _SEARCH_SECONDS)
+    seconds = _search_seconds(upload.seconds, stored[1])
     done = await _slowly(site, work.search, upload, *stored, seconds, seconds=seconds)
     return partial(pooling.store_round, job=job, done=done)
+
+
+def _search_seconds(first: float, standing: Standing) -> float:
+    """Repeating a search gains little, so each one that the owner asks for doubles the total."""
+    if standing.owner_asked:
+        return min(max(first, standing.seconds), _LONGEST_SEARCH)
+    least, most = SEARCH_SECONDS
+    return min(max(first, least), most)
 
 
 async def try_alone(site: Services, job: Job) -> Change | None:
@@ -52,7 +63,8 @@ async def try_alone(site: Services, job: Job) -> Change | None:
     if stored is None:
         return None
     pool, standing = stored
-    alone = await _slowly(site, work.try_alone, pool, seconds=standing.seconds)
+    prover = (await site.database.read(stored_upload, job.problem_id)).prover
+    alone = await _slowly(site, work.try_alone, pool, prover, seconds=standing.seconds)
     texts = {STANDING: standing._replace(alone=alone).dumps()}
     return partial(problems.put, problem=job.problem_id, texts=texts)
 

@@ -115,7 +115,7 @@ def try_proposal(pool: str, proposal: Proposal) -> None:
 def search(upload: Upload, pool: str, standing: Standing, seconds: float) -> Round:
     """Let the machine go on from what the pool now holds."""
     work = _load(pool)
-    work.advance(seconds)
+    work.advance(seconds, prover=upload.prover)
     after = standing._replace(searches=standing.searches + 1, has_news=False, owner_asked=False)
     return _round(upload, work, after)
 
@@ -139,9 +139,9 @@ def _round(upload: Upload, work: OpenProblem[Any], standing: Standing) -> Round:
     return Round(answer._replace(documents={**answer.documents, **documents}), credit=credit)
 
 
-def try_alone(pool: str) -> bool:
+def try_alone(pool: str, prover: str) -> bool:
     """Whether the machine finds a proof without the pool, in all the time that it has had."""
-    return _load(pool).try_alone()
+    return _load(pool).try_alone(prover=prover)
 
 
 def whole_row(pool: str, problem: int) -> dict[str, Json]:

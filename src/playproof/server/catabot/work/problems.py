@@ -37,6 +37,7 @@ class Upload(NamedTuple):
     game: str
     method: str
     seconds: float
+    prover: str = "auto"
     exercise: str | None = None  #: its label, if the text is a sheet
 
 
@@ -110,7 +111,9 @@ def split(upload: Upload) -> Outcome:
 
 
 def _split(problem: AnyProblem, upload: Upload) -> Outcome:
-    whole = catabot.split(problem, method=upload.method, seconds=upload.seconds)
+    whole = catabot.split(
+        problem, method=upload.method, seconds=upload.seconds, prover=upload.prover
+    )
     if isinstance(whole, Solution):
         return answers.unproved(whole, problem)
     if whole.method == OPEN:
