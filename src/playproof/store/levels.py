@@ -25,7 +25,7 @@ from playproof.store.schema.plays import levels, plays
 
 LOAN_SECONDS = 10 * 60
 
-_ADVICE = ("par", "solution", "lesson", "difficulty")
+_ADVICE = ("number", "par", "solution", "lesson", "difficulty")
 _OF_AN_OPEN_PROBLEM = and_(
     levels.c.problem_id.in_(
         select(problems.c.id).filter_by(status="open", method=OPEN, contest_id=None)

@@ -26,7 +26,9 @@ class Catalogue(Service):
         wanted = {}
         for number, level in enumerate(catabot.campaign(kind), 1):
             digest = hashlib.sha256(json.dumps(level.setup, sort_keys=True).encode()).hexdigest()
-            wanted[f"campaign:{kind}:{number}:{digest[:16]}"] = level_row(level, number)
+            # A level keeps the number in its name when a new lesson moves it along the campaign.
+            first_number = int(level.name.rpartition("-")[2])
+            wanted[f"campaign:{kind}:{first_number}:{digest[:16]}"] = level_row(level, number)
         with self.site.database.transaction() as connection:
             return levels.keep_current(connection, wanted)
 

@@ -1,7 +1,7 @@
 """What a player can do for an open problem besides winning, and what came of their work."""
 
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field, model_validator
@@ -23,8 +23,24 @@ from playproof.store.plays import Place
 
 router = APIRouter(prefix="/api/plays/{id}", tags=["open problems"])
 
-#: The game itself checks the parts of a block against its level.
-Block = int | dict[str, Any]
+
+class ProposedTank(Body):
+    tank: int
+
+
+class ProposedBrick(Body):
+    brick: int
+    on: "list[ProposedTank | ProposedBrick]"
+
+
+class ProposedBlock(Body):
+    look: int
+    plug: bool
+    fuel: list[ProposedTank | ProposedBrick]
+
+
+#: A block of the propositional game is a signed number.
+Block = int | ProposedBlock
 
 
 class NewProposal(Body):

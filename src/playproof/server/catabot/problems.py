@@ -9,7 +9,7 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from playproof.base.budget import Budget
-from playproof.catabot.open_problems import MAX_CLAUSES
+from playproof.catabot.pools import MAX_CLAUSES
 from playproof.server.access import Id, Manager, Site, found
 from playproof.server.catabot import crowd
 from playproof.server.catabot.background import Background

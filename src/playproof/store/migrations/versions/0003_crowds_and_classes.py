@@ -1,4 +1,4 @@
-"""Open problems, students' names and keys, what a contest shows, and the studio's opponents."""
+"""Open problems, students' names and keys, contests' logic, opponents and daily recipes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -52,3 +52,10 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_proposals_play_id", "proposals", ["play_id"])
+
+    op.create_table(
+        "sweeper_recipes",
+        sa.Column("weekday", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("recipe", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("weekday", name="pk_sweeper_recipes"),
+    )
