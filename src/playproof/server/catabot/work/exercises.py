@@ -41,7 +41,7 @@ def _judge(problem: AnyProblem, shorten: bool) -> Outcome:
     row = crowd_row(level, 1)
     if row["best_length"] is not None:
         return Outcome("proved", _TRIVIAL)
-    documents = {SPLIT: json.dumps(Split(level.game, WHOLE, (level,), None).to_json())}
+    documents = {SPLIT: json.dumps(Split(level.game, WHOLE, (level,), {}).to_json())}
     detail = _CONTRADICTORY if solution.contradictory_premises else ""
     return Outcome("open", detail, documents, kind=level.game, method=WHOLE, levels=[row])
 
