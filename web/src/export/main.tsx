@@ -58,14 +58,16 @@ function Game({ table }: { table: Table }) {
   const view = play.view(viewers);
   const isThinking = table.isAutomatic && view.turn && people.length > 0;
   return (
-    <main class={view.board ? "" : "boardless"}>
+    <main>
       <header>
         <h1>{details.title}</h1>
         {details.about && <p class="about">{details.about}</p>}
         <nav aria-label="The game">
-          <button type="button" disabled={!table.canUndo} title="Undo (Z)" onClick={undo}>
-            <Icon name="undo" /> Undo
-          </button>
+          {about.has_choices && (
+            <button type="button" disabled={!table.canUndo} title="Undo (Z)" onClick={undo}>
+              <Icon name="undo" /> Undo
+            </button>
+          )}
           <button type="button" onClick={() => setSeating(true)}>
             <Icon name="reset" /> New game
           </button>

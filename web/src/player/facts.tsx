@@ -1,7 +1,7 @@
 /** The facts that the board does not show. A fact that starts with a player is on their card. */
 import { capital, spoken, terms } from "./words";
 
-const MOST_VALUES = 12;
+const MOST_VALUES = 8;
 
 /** For each predicate, how many copies there are of each list of arguments. */
 type Sheet = Map<string, Map<string, number>>;
@@ -16,7 +16,8 @@ function sheets(facts: string[], players: string[], tiled: string[]): Map<string
     const owner = players.length > 1 && players.includes(first) ? first : "";
     const value = terms(fact)
       .slice(owner ? 2 : 1)
-      .join(" ");
+      .join(" ")
+      .replace(/(\d) (?=-?\d)/g, "$1, ");
     const sheet = owners.get(owner);
     const values = sheet?.get(predicate) ?? new Map<string, number>();
     sheet?.set(predicate, values.set(value, (values.get(value) ?? 0) + 1));

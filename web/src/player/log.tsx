@@ -3,7 +3,24 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Entry } from "./view";
 import { route, spoken, title } from "./words";
 
-const MOST_ENTRIES = 300;
+const MOST_ENTRIES = 2000;
+const RECENT_STEPS = 3;
+
+const isTold = (entry: Entry) => entry.narration.length > 0 || entry.caption !== entry.label;
+
+/** On a phone the log is out of sight, so its news is repeated below the board. */
+export function Latest({ log }: { log: Entry[] }) {
+  const isNews = (entry: Entry) => entry.narration.length > 0 || (!entry.by && isTold(entry));
+  const recent = log.slice(-RECENT_STEPS).filter(isNews);
+  const lines = recent.flatMap((entry) =>
+    entry.narration.length ? entry.narration : entry.caption,
+  );
+  return (
+    <p class="pp-latest" aria-hidden="true">
+      {lines.slice(-2).join(" ")}
+    </p>
+  );
+}
 
 interface Props {
   log: Entry[];
@@ -12,9 +29,13 @@ interface Props {
 
 export function Log({ log, players }: Props) {
   const box = useRef<HTMLElement>(null);
-  useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [log.length]);
+  // An observer reports at once, and again if the box shrinks to make room for the moves.
+  useLayoutEffect(() => {
+    const toEnd = new ResizeObserver(() => box.current?.scrollTo(0, box.current.scrollHeight));
+    if (box.current) toEnd.observe(box.current);
+    return () => toEnd.disconnect();
+  }, [log.length]);
   // Where the author tells the story, a step with no words of its own is only bookkeeping.
-  const isTold = (entry: Entry) => entry.narration.length > 0 || entry.caption !== entry.label;
   const hasStory = log.some(isTold);
   const shown = [...log.entries()].filter(([, entry]) => entry.by || !hasStory || isTold(entry));
   return (

@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import { Grid, type Spot, spotsOf } from "./board";
 import { Facts } from "./facts";
 import { useArrows, useKeptFocus, useSingleTaps } from "./input";
-import { Log } from "./log";
+import { Latest, Log } from "./log";
 import { Menu, Pad } from "./menu";
 import { type Entry, type Move, QUIESCE, type View } from "./view";
 import { route, spoken, verdict } from "./words";
@@ -43,7 +43,8 @@ function headline({ view, over, status, you, players = [] }: PlayerProps): strin
   if (view.violated) return `The game broke its own rule “${view.violated}”`;
   if (over) return view.payoffs ? verdict(view.payoffs, you) : "The end";
   if (status) return status;
-  if (view.player && (!view.turn || view.turn === you || players.length < 2)) return "Your move";
+  if (view.player && (!view.turn || players.length < 2)) return "Your move";
+  if (view.player && you && view.turn === you) return `Your move, ${spoken(you)}`;
   if (view.turn) return `${spoken(view.turn)} to move`;
   return view.moves.length ? "Chance moves next" : "Waiting…";
 }
@@ -126,6 +127,22 @@ function Table(props: PlayerProps & { root: { current: HTMLElement | null } }) {
   const listed = moves.filter((move) => !clickable.has(move) && !move.direction);
   if (props.mayQuiesce && !over) listed.push({ label: QUIESCE, caption: QUIESCE });
   const story = log && <Log log={log} players={players} />;
+  const controls = (
+    <div class="pp-controls">
+      <fieldset class="pp-moves" aria-label="Moves" aria-busy={busy}>
+        {isSteered && <Pad moves={moves} notes={notes} onSteer={steer} />}
+        {choice && <Menu moves={choice.moves} notes={notes} onMove={make} />}
+        {listed.length > 0 && <Menu moves={listed} notes={notes} onMove={make} />}
+        {onBoard.length > 0 && !choice && (
+          <details>
+            <summary>Move on the board, or choose from a list</summary>
+            <Menu moves={onBoard} notes={notes} onMove={make} />
+          </details>
+        )}
+      </fieldset>
+      {props.children}
+    </div>
+  );
   return (
     <div class={`pp-table ${view.board ? "" : "pp-boardless"}`}>
       <div class="pp-main">
@@ -149,20 +166,11 @@ function Table(props: PlayerProps & { root: { current: HTMLElement | null } }) {
             onSwipe={isSteered ? steer : undefined}
           />
         )}
-        <fieldset class="pp-moves" aria-label="Moves" aria-busy={busy}>
-          {isSteered && <Pad moves={moves} notes={notes} onSteer={steer} />}
-          {choice && <Menu moves={choice.moves} notes={notes} onMove={make} />}
-          {listed.length > 0 && <Menu moves={listed} notes={notes} onMove={make} />}
-          {onBoard.length > 0 && !choice && (
-            <details>
-              <summary>Move on the board, or choose from a list</summary>
-              <Menu moves={onBoard} notes={notes} onMove={make} />
-            </details>
-          )}
-        </fieldset>
-        {props.children}
+        {!view.board && controls}
       </div>
       <div class="pp-side">
+        {view.board && log && <Latest log={log} />}
+        {view.board && controls}
         <Facts facts={view.state} players={players} tiled={props.tiled ?? []} you={props.you} />
         {view.board && story}
       </div>

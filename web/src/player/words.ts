@@ -14,8 +14,8 @@ export function terms(text: string): string[] {
       open.push([]);
     } else if (token === ")" && open.length > 1) {
       const inner = open.pop() ?? [];
-      const isSuccessor = inner.length === 2 && inner[0] === "s" && /^\d+$/.test(inner[1] ?? "");
-      open.at(-1)?.push(isSuccessor ? String(Number(inner[1]) + 1) : inner.join(" "));
+      const successor = inner.join(" ").match(/^s (?:z|(\d+))$/);
+      open.at(-1)?.push(successor ? String(Number(successor[1] ?? 0) + 1) : inner.join(" "));
     } else {
       open.at(-1)?.push(word(token));
     }
@@ -24,7 +24,6 @@ export function terms(text: string): string[] {
 }
 
 function word(token: string): string {
-  if (token === "z") return "0";
   if (!token.startsWith('"')) return token.replaceAll("_", " ");
   try {
     return JSON.parse(token);

@@ -4,8 +4,9 @@ import base64
 import gzip
 import hashlib
 import json
+import re
 from importlib.resources import files
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from pathlib import PurePath
 
 from jinja2 import Environment, StrictUndefined
@@ -13,6 +14,8 @@ from jinja2 import Environment, StrictUndefined
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.export.module import custom_section, export_wasm
 from playproof.ceptre.world import World
+
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def export_html(world: World, *, title: str | None = None, about: str | None = None) -> str:
@@ -55,5 +58,7 @@ def _title(file: str) -> str:
 
 
 def _opening_comment(source: str) -> str:
+    """The first lines of words in it. A blank line, a ruled line or a picture ends them."""
     comment = takewhile(lambda line: line.startswith("%"), source.lstrip().splitlines())
-    return " ".join(takewhile(bool, (line.strip("%-= \t") for line in comment)))
+    lines = dropwhile(lambda line: not _WORD.search(line), comment)
+    return " ".join(line.strip("%-= \t") for line in takewhile(_WORD.search, lines))
