@@ -119,7 +119,9 @@ def test_saved_progress_opens_and_what_cannot_be_read_is_kept(exported, open_fil
     assert page.evaluate("Object.keys(localStorage)") == [key]
 
     def reopen(value):
-        page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, json.dumps(value)])
+        page.evaluate(
+            "([key, value]) => localStorage.setItem(key, value)", [key, json.dumps(value)]
+        )
         page.reload()
 
     reopen(saved)
