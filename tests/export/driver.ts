@@ -14,7 +14,9 @@ const about = section(module, "playproof");
 const play = new Play(module, about);
 const audiences = [[], ...about.players.map((_, player) => [player])];
 
-// The page's own chance is seeded here, so that a test gives the same result each time.
+// The page's chance and clock are replaced, so that a test gives the same result each time.
+let ticks = 0;
+performance.now = () => ticks++;
 let luck = 1;
 Math.random = () => {
   luck = (luck * 48271) % 2147483647;
@@ -67,7 +69,7 @@ const jobs = {
     play.replay(0, []);
     for (const label of history) {
       play.move(label);
-      beliefs.learn(observe(play.machine, play.steps.at(-1), player));
+      beliefs.learn(observe(play.machine, play.steps.at(-1), player), 400);
     }
     return beliefs.sample().map((state) => {
       machine.restore(state);

@@ -50,16 +50,21 @@ def test_the_title_and_the_opening_comment_are_shown_as_text():
     [
         ("a : pred.\nkey : sense.\nstage s = { r : a * key -o a. }", "3:21: .* the sensor `key`"),
         (
-            "a : pred.\nlist : type.  nil : list.  cons list : list.  has list : pred.\n"
+            "a : pred.\nlist : type.  nil : list.  cons list list : list.  has list : pred.\n"
             "stage s = { r : a -o has nil. }",
             "2:1: .* the type `list`, whose terms can grow without end",
         ),
         (
             f"{NAT}a : pred.  big nat : pred.\nstage s = {{ r : a -o big {2**70}. }}",
-            r"\d+:\d+: .* a number of more than 61 bits",
+            "3:26: .* a number of more than 61 bits",
+        ),
+        (
+            f"{NAT}t : type.  c nat : t.  a : pred.\nwide t t t t t t t t t : pred.\n"
+            "stage s = { r : a * N in 0..9 * X == c N -o wide X X X X X X X X X. }",
+            "3:1: .* the predicate `wide`, which has too many possible facts",
         ),
     ],
-    ids=["sensor", "list", "number"],
+    ids=["sensor", "list", "number", "predicate"],
 )
 def test_what_cannot_be_exported_is_named_with_its_position(text, message):
     with pytest.raises(InputError, match=message):

@@ -180,7 +180,7 @@ def test_people_who_share_a_screen_see_only_their_own_secrets(exported, open_fil
     bobs = beasts_shown()
     assert (len(anns), len(bobs), anns & bobs) == (2, 2, set())
 
-    seat(page, Ann="hard", Bob="easy")
+    seat(page, Ann="normal", Bob="easy")
     button(page, "Skip ahead").click()
     expect(button(page, "Play again")).to_be_visible()
     assert "ends, with no move left" in downloaded_claim(page)

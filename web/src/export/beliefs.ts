@@ -10,7 +10,6 @@ import { makeStep, optionsOf, type Step, seenStep, showFacts } from "./moves";
 
 const PARTICLES = 100;
 const FEW = 8; // with fewer particles than this, more are sought by repair
-const REPAIR_MILLISECONDS = 400; // for one observation
 const CLUE = 30; // how much more often a change is tried if it names something just revealed
 
 /** What a player sees of a step, and after it. */
@@ -87,13 +86,14 @@ export class Beliefs {
     return shuffled(drawn, () => 1).map(({ state }) => state);
   }
 
-  learn(observation: Observation) {
+  /** Any repair stops after so many `milliseconds`. */
+  learn(observation: Observation, milliseconds: number) {
     const earlier = this.particles;
     const each = Math.ceil((2 * PARTICLES) / earlier.length);
     this.seen.push(observation);
     let found = earlier.flatMap((particle) => this.onward(particle, each));
     if (!this.isComplete && new Set(found.map(({ labels }) => labels.join())).size < FEW) {
-      const repaired = this.repairs(earlier.length ? earlier : [this.start]);
+      const repaired = this.repairs(earlier.length ? earlier : [this.start], milliseconds);
       found = [...found, ...repaired].map((particle) => ({ ...particle, weight: 1 }));
     }
     const total = found.reduce((sum, { weight }) => sum + weight, 0);
@@ -144,8 +144,8 @@ export class Beliefs {
   }
 
   /** Plays that fit everything, made from `plays` that fit all but the latest observations. */
-  private repairs(plays: Particle[]): Particle[] {
-    const deadline = performance.now() + REPAIR_MILLISECONDS;
+  private repairs(plays: Particle[], milliseconds: number): Particle[] {
+    const deadline = performance.now() + milliseconds;
     const found: Particle[] = [];
     let best: string[] = [];
     while (found.length < FEW && performance.now() < deadline) {

@@ -29,7 +29,8 @@ class Witness {
 
   follow(steps: Step[]) {
     const { machine } = this;
-    for (const step of steps.slice(this.followed.length)) {
+    const news = steps.slice(this.followed.length);
+    for (const step of news) {
       const { label } = step.move;
       machine.restore(this.state);
       if (label === QUIESCE) machine.quiesce();
@@ -38,7 +39,7 @@ class Witness {
       }
       this.state = machine.save();
       this.followed.push(step);
-      this.beliefs.learn(observe(machine, step, this.player));
+      this.beliefs.learn(observe(machine, step, this.player), MILLISECONDS / news.length);
     }
   }
 }

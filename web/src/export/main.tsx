@@ -82,14 +82,13 @@ function Game({ table }: { table: Table }) {
           </p>
         )}
         <Player
-          view={view}
+          view={table.isPersonsTurn ? view : { ...view, moves: [], player: false }}
           log={play.log(viewers)}
           players={about.players}
           you={people.length === 1 ? about.players[people[0] ?? 0] : null}
           tiled={about.appearance.tiles.map((tile) => tile.predicate)}
           over={play.ended !== null}
           mayQuiesce={view.player && table.isPersonsTurn && play.mayQuiesce}
-          busy={!table.isPersonsTurn}
           status={
             isThinking ? `${spoken(view.turn ?? "")} is thinking…` : status(table, pace.isPaused)
           }

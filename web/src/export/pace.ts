@@ -1,11 +1,10 @@
 /** Chance and the computer move by themselves, slowly enough for a person to follow. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { CHANCE } from "./machine";
-import type { Table } from "./table";
+import { SLICE, type Table } from "./table";
 
 /** In milliseconds: between steps of a game, of a story, and of a run that has grown long. */
-const PAUSE = { game: 450, story: 1100, hurried: 80 };
-const SLICE = 30; // milliseconds of work, after which the page gets to respond
+const PAUSE = { game: 400, story: 1100, hurried: 80 };
 const UNHURRIED = 4; // steps in a row that get the full pause
 const LONG = 30; // rounds in a row, after which the run may be paused
 const ENDLESS = 20_000; // steps in a row, after which it pauses by itself

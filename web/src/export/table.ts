@@ -9,6 +9,8 @@ import { IllegalMove, Play } from "./play";
 export type Seat = "person" | Level;
 
 const VERSION = 1;
+/** Milliseconds of work, after which the page gets to respond. */
+export const SLICE = 30;
 
 interface Saved {
   version: number;
@@ -91,7 +93,7 @@ export class Table {
     this.atScreen = null;
     this.notice = "";
     this.play.replay(Math.floor(Math.random() * 2 ** 53), []);
-    this.save();
+    this.react();
   }
 
   get people(): number[] {
@@ -130,7 +132,14 @@ export class Table {
   move(label: string) {
     this.notice = "";
     this.play.move(label);
-    this.save();
+    this.react();
+  }
+
+  /** What chance does about a person's move shows at once. Alone, they need not wait for any of it. */
+  private react() {
+    const isAlone = this.about.players.length === 1;
+    if (this.people.length && this.play.turn === CHANCE) this.advance(SLICE, { skipping: isAlone });
+    else this.save();
   }
 
   /** Let chance and the computer play for so long at most, or to a step that is worth a pause.
@@ -145,7 +154,8 @@ export class Table {
       const label = seat && seat !== "person" && this.computer.choose(play, player, seat);
       if (label) play.move(label);
       else play.moveByChance();
-      isNews = !skipping && this.isNews(play.steps.at(-1));
+      const isComputerNext = this.isAutomatic && play.turn !== CHANCE;
+      isNews = !skipping && (isComputerNext || this.isNews(play.steps.at(-1)));
     }
     this.save();
     return isNews;

@@ -2,7 +2,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
 
 const KEYS = new Map([
   ["arrowup", "up"],
@@ -50,14 +50,13 @@ export function useSingleTaps() {
   return (event: MouseEvent) => {
     const earlier = first.current;
     // Safari on a phone does not count taps in `detail`.
-    const mayRepeat = event.detail > 1 || (event as PointerEvent).pointerType === "touch";
-    if (
+    const isRetouch =
       earlier &&
-      mayRepeat &&
+      (event as PointerEvent).pointerType === "touch" &&
       event.timeStamp - earlier.timeStamp < DOUBLE_TAP.milliseconds &&
       Math.hypot(event.clientX - earlier.clientX, event.clientY - earlier.clientY) <
-        DOUBLE_TAP.pixels
-    ) {
+        DOUBLE_TAP.pixels;
+    if (event.detail === 2 || isRetouch) {
       event.preventDefault();
       event.stopPropagation();
     } else {
