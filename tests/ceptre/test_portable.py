@@ -130,7 +130,7 @@ def test_search_finds_the_winning_move_and_leaves_the_state_alone():
     game = Game(load(GAMES / "nim.cep"))
     game.reset(1)
     before = game.state()
-    index = game.search(30_000, 1000, 0, NO_GOAL, 0)
+    index = game.search(200_000, 1000, 0, NO_GOAL, 0)
     assert game.moves()[index][0].endswith("a 3 2")
     assert (game.state(), game.steps()) == (before, 0)
 

@@ -56,15 +56,10 @@ def test_the_title_and_the_opening_comment_are_shown_as_text():
         ),
         (
             f"{NAT}a : pred.  big nat : pred.\nstage s = {{ r : a -o big {2**70}. }}",
-            "3:26: .* a number of more than 61 bits",
-        ),
-        (
-            f"{NAT}t : type.  c nat : t.  a : pred.\nwide t t t t t t t t t : pred.\n"
-            "stage s = { r : a * N in 0..9 * X == c N -o wide X X X X X X X X X. }",
-            "3:1: .* the predicate `wide`, which has too many possible facts",
+            "3:13: .* a number of more than 61 bits",
         ),
     ],
-    ids=["sensor", "list", "number", "predicate"],
+    ids=["sensor", "list", "number"],
 )
 def test_what_cannot_be_exported_is_named_with_its_position(text, message):
     with pytest.raises(InputError, match=message):

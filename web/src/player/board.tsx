@@ -167,7 +167,7 @@ export function Grid({ board, spots, picked, last, notes, onSpot, onSwipe }: Pro
                 style={area(spot.column, spot.row)}
                 data-spot={spot.name}
                 title={name}
-                aria-label={note ? `${name} (${note})` : name}
+                aria-label={note ? `${name}, ${note}` : name}
                 aria-pressed={isMove ? undefined : spot.name === picked}
                 onClick={() => onSpot(spot)}
               >

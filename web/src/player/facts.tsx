@@ -1,4 +1,5 @@
 /** The facts that the board does not show. A fact that starts with a player is on their card. */
+import { seatStyle } from "./seats";
 import { capital, spoken, terms } from "./words";
 
 const MOST_VALUES = 8;
@@ -57,7 +58,7 @@ export function Facts({ facts, players, tiled, you }: Props) {
   return (
     <section class="pp-facts" aria-label="How things stand">
       {filled.map(([owner, sheet]) => (
-        <div class="pp-sheet" key={owner} data-seat={owner ? players.indexOf(owner) % 4 : null}>
+        <div class="pp-sheet" key={owner} style={seatStyle(players, owner)}>
           {owner && (
             <p class="pp-owner">
               {spoken(owner)}

@@ -1,5 +1,6 @@
 /** What has happened so far, as the viewer saw and heard it. */
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { seatStyle } from "./seats";
 import type { Entry } from "./view";
 import { route, spoken, title } from "./words";
 
@@ -43,7 +44,7 @@ export function Log({ log, players }: Props) {
     <section class="pp-log" ref={box} role="log" aria-label="The story so far" tabIndex={0}>
       {!shown.length && <p class="pp-aside">The game begins.</p>}
       {shown.slice(-MOST_ENTRIES).map(([number, entry]) => (
-        <div key={number} data-seat={entry.by ? players.indexOf(entry.by) % 4 : null}>
+        <div key={number} style={seatStyle(players, entry.by)}>
           {(entry.caption !== entry.label || !entry.narration.length) && (
             <p class={entry.by ? "pp-deed" : "pp-event"}>
               {entry.by && players.length > 1 && <b>{spoken(entry.by)} </b>}

@@ -7,6 +7,7 @@ import { Facts } from "./facts";
 import { useArrows, useKeptFocus, useSingleTaps } from "./input";
 import { Latest, Log } from "./log";
 import { Menu, Pad } from "./menu";
+import { seatStyle } from "./seats";
 import { type Entry, type Move, QUIESCE, type View } from "./view";
 import { route, spoken, verdict } from "./words";
 import "./player.css";
@@ -149,7 +150,7 @@ function Table(props: PlayerProps & { root: { current: HTMLElement | null } }) {
         {!view.board && story}
         <div
           class={`pp-status ${over ? "pp-over" : ""}`}
-          data-seat={view.turn && !over ? players.indexOf(view.turn) % 4 : null}
+          style={seatStyle(players, view.turn)}
           role="status"
         >
           <p class="pp-headline">{headline(props)}</p>

@@ -26,7 +26,8 @@ from playproof.ceptre.engine.wasm.turns import ANYONE
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Query, Restriction
 from playproof.ceptre.plan.dense.bounds import Unsupported
-from playproof.ceptre.plan.dense.planner import Outline, Planner, Questions
+from playproof.ceptre.plan.dense.outline import Outline, Questions
+from playproof.ceptre.plan.dense.planner import Planner
 from playproof.ceptre.plan.dense.steps import DensePlan, RulePlan
 from playproof.ceptre.plan.dense.stores import Store
 
@@ -47,7 +48,7 @@ def compile_portable(
 ) -> Portable:
     """The module can match the `patterns`, search for one, and apply the `restrictions`.
 
-    Raises PlayproofError, with the construct and its position, if the program does not compile.
+    Raises InputError, with the construct and its position, if the program does not compile.
     """
     setting.require_typed_start()
     invariants = [invariant.pattern for invariant in setting.invariants]
