@@ -10,6 +10,8 @@ import { makeStep, optionsOf, type Step, seenStep, showFacts } from "./moves";
 
 const PARTICLES = 100;
 const FEW = 8; // with fewer particles than this, more are sought by repair
+const CROWDED = 8; // among more moves than this, those that keep failing to fit are given up
+const HOPELESS = 2; // failures
 const CLUE = 30; // how much more often a change is tried if it names something just revealed
 
 /** What a player sees of a step, and after it. */
@@ -42,6 +44,13 @@ interface Particle {
   state: State;
   labels: string[];
   weight: number;
+}
+
+interface Hints {
+  /** Makes some labels more likely to be tried first. */
+  favour?(label: string): number;
+  /** How often each label has failed to fit this observation, unless it has ever fitted. */
+  misses?: Map<string, number>;
 }
 
 /** In random order, where the heavier tend to come first (Efraimidis and Spirakis). */
@@ -89,9 +98,10 @@ export class Beliefs {
   /** Any repair stops after so many `milliseconds`. */
   learn(observation: Observation, milliseconds: number) {
     const earlier = this.particles;
-    const each = Math.ceil((2 * PARTICLES) / earlier.length);
+    const each = Math.ceil(PARTICLES / earlier.length);
     this.seen.push(observation);
-    let found = earlier.flatMap((particle) => this.onward(particle, each));
+    const misses = new Map<string, number>();
+    let found = earlier.flatMap((particle) => this.onward(particle, each, { misses }));
     if (!this.isComplete && new Set(found.map(({ labels }) => labels.join())).size < FEW) {
       const repaired = this.repairs(earlier.length ? earlier : [this.start], milliseconds);
       found = [...found, ...repaired].map((particle) => ({ ...particle, weight: 1 }));
@@ -102,8 +112,8 @@ export class Beliefs {
     this.particles = found.length > 2 * PARTICLES ? resampled(found, PARTICLES) : found;
   }
 
-  /** At `most` so many plays one step longer that fit. `favour` makes some labels more likely. */
-  private onward(particle: Particle, most: number, favour = (_: string) => 1): Particle[] {
+  /** At `most` so many plays one step longer that fit. */
+  private onward(particle: Particle, most: number, { favour, misses }: Hints): Particle[] {
     const { machine, player } = this;
     const wanted = this.seen[particle.labels.length];
     const longer = (label: string, odds: number) => ({
@@ -125,11 +135,15 @@ export class Beliefs {
         ({ label, match }) => wanted?.label === (match.owner === player ? label : null),
       );
       let tried = 0;
-      for (const option of shuffled(options, ({ label }) => favour(label))) {
+      for (const option of shuffled(options, ({ label }) => favour?.(label) ?? 1)) {
         if (found.length === most) break;
         tried++;
+        const missed = misses?.get(option.label) ?? 0;
+        if (options.length > CROWDED && !this.isComplete && missed >= HOPELESS) continue;
         machine.restore(particle.state);
-        if (!isSame(observe(machine, makeStep(machine, option), player), wanted)) continue;
+        const fits = isSame(observe(machine, makeStep(machine, option), player), wanted);
+        misses?.set(option.label, fits ? -Infinity : missed + 1);
+        if (!fits) continue;
         // The player's own choice is no evidence, but that they had the turn is.
         const weight = option.match.owner === player ? own : weightOf(option.indexes);
         found.push(longer(option.label, weight / total));
@@ -175,7 +189,7 @@ export class Beliefs {
         const words = wordsOf(label);
         return CLUE ** clues.filter((clue) => words.has(clue)).length;
       };
-      const [next] = this.onward(particle, 1, favour);
+      const [next] = this.onward(particle, 1, { favour });
       if (!next) break;
       particle = next;
     }

@@ -152,9 +152,8 @@ export class Machine {
     const { heap, fact_words } = this.about.memory;
     return this.rows(heap, this.call("facts"), fact_words).map((row) => {
       const predicate = numbered(this.about.predicates, row[0]);
-      const terms = [...row.subarray(2)].map((code, column) =>
-        this.words.term(code, predicate.types[column] ?? ""),
-      );
+      const terms = predicate.types.map((type, n) => this.words.term(row[2 + n] ?? 0n, type));
+      terms.push(row[2 + terms.length] ?? 0n);
       return this.words.fact(predicate, terms, Number(row[1]));
     });
   }
