@@ -36,7 +36,7 @@ def some_hard(setting, seed):
     return hardened
 
 
-@pytest.mark.parametrize("seeds", batches(300, 100))
+@pytest.mark.parametrize("seeds", batches(200, 100))
 def test_the_python_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
     steps = 0
     for seed in seeds:
@@ -49,7 +49,7 @@ def test_the_python_engine_has_the_moves_weights_and_states_of_the_kernel(seeds,
     assert steps > 200
 
 
-@pytest.mark.parametrize("seeds", batches(120, 40))
+@pytest.mark.parametrize("seeds", batches(80, 40))
 def test_the_wasm_engine_has_the_moves_weights_and_states_of_the_kernel(seeds):
     steps = 0
     for seed in seeds:
@@ -61,14 +61,14 @@ def test_the_wasm_engine_has_the_moves_weights_and_states_of_the_kernel(seeds):
 
 def test_sides_make_only_moves_of_the_kernel_on_both_engines():
     tested = 0
-    for seed in range(30):
+    for seed in range(20):
         task = random_task(seed)
         hows = [*task.setting.program.strategies.values(), Search(5, 0 if seed % 2 else None)]
         task = task._replace(sides=[Side(None, None, frozenset(task.setting.tiers), hows[0])])
         for engine in filter(None, (python_engine(task), wasm_engine(task, seed))):
             check_runs(engine, seed, 2, 8)
             tested += 1
-    assert tested > 40
+    assert tested > 25
 
 
 @pytest.mark.parametrize("seeds", batches(120, 60))

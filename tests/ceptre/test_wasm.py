@@ -218,6 +218,16 @@ def test_a_search_stops_at_its_limit_of_states():
     assert list(graph.targets) == list(range(1, 100_001))
 
 
+def test_a_search_that_runs_out_of_time_leaves_a_whole_graph():
+    world = parse(NUMBERS + "n nat : pred. stage s = { r : n N -o n (N + 1). } #trace _ s {n 0}.")
+    survey = Survey([check_pattern(world.setting.program, "n 0")], states=10**9, edges="full")
+    with Budget(0.5):
+        graph = explore_states(world.setting, survey, "wasm")
+    assert graph.limit == "the time limit was reached"
+    assert len(graph.matches[0]) == len(graph.starts) - 1 == len(graph.weights) == graph.expanded
+    assert len(graph.parents) == graph.count
+
+
 def test_known_counts():
     assert explore(load(GAMES / "tictactoe.cep"), engine="wasm").states == (
         explore(load(GAMES / "tictactoe.cep"), engine="python").states
@@ -247,8 +257,7 @@ def ring(size, rule):
     facts = ", ".join(f"at w{n} w{n}, next w{n} w{(n + 1) % size}" for n in range(size))
     return parse(
         f"who : type = {members}.  at who who : pred.  next who who : pred."
-        "nat : type.  #builtin NAT nat.  far nat : pred."
-        f"stage s = {{ r : {rule}. }}  #trace _ s {{{facts}, far 2}}."
+        f"stage s = {{ r : {rule}. }}  #trace _ s {{{facts}}}."
     )
 
 
@@ -263,7 +272,7 @@ def test_a_large_world_is_drawn_from_and_not_counted():
 
 
 def test_a_large_world_that_cannot_be_drawn_from_stays_in_python():
-    world = ring(2000, "at W R * $next R Q * $far N * K in 1..N -o at W Q")
+    world = ring(1500, "at W R * $next Q R -o at W Q")
     engine = build_engine(Task(world.setting), runs=10**6, steps=1000)
     assert (engine.name, "so many matches" in engine.reason) == ("python", True)
 

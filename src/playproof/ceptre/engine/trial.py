@@ -15,41 +15,45 @@ _STEPS = 1000  # in all
 _RUN = 400  # steps of one run
 _FACTS = 12_000  # in all samples
 _SAMPLES = 400
-_MAX_WORK = 150_000
+_MAX_WORK = 30_000  # in draws
 
 
 class Trial(NamedTuple):
-    """`length` is the mean number of steps of a run, or None if some run did not end."""
+    """`length` is the mean number of steps of a run. One that did not end counts as the limit."""
 
     samples: list[Position]
-    length: float | None
+    length: float
     work: float  # the Python engine's for one step, in draws
 
 
 def try_out(engine: PythonEngine, steps: int, runs: int = 60) -> Trial:
     """Play a few runs of at most so many steps, and keep some of their states."""
     samples: list[Position] = []
-    most, made, work, runs = runs, 0, 0, 0
-    ended = True
-    gap = _gap(len(engine.task.setting.trace.facts))
-    try:
-        while made < _STEPS and runs < most and work < _MAX_WORK:
-            chance = _Counted(runs)
-            machine, limit = engine.machine(chance), min(steps, _RUN)
-            pause, stop = runs % gap, "limit"
-            while stop == "limit" and machine.steps < limit and work + machine.work < _MAX_WORK:
+    lengths: list[int] = []  # of the runs that ended
+    made = work = 0
+    gap, limit = _gap(len(engine.task.setting.trace.facts)), min(steps, _RUN)
+    for run in range(runs):
+        chance = _Counted(run)
+        machine, pause, stop = engine.machine(chance), run % gap, "limit"
+        try:
+            while stop == "limit" and machine.steps < limit:
+                if work + machine.work + chance.draws > _MAX_WORK:
+                    break
                 pause = min(pause + gap, limit)
                 stop = machine.play(pause)
                 samples.append(machine.position())
                 gap = _gap(sum(1 for _ in samples[-1].facts))
-            ended &= stop != "limit" or machine.steps == steps
-            runs, made, work = runs + 1, made + machine.steps, work + machine.work + chance.draws
-            machine.close()
-    except OutOfTime:
-        raise
-    except PlayproofError:
-        ended = False  # a real run will meet the same error, if it goes the same way
-    return Trial(samples, made / runs if ended and runs else None, work / max(made, 1))
+        except OutOfTime:
+            raise
+        except PlayproofError:
+            break  # a real run will meet the same error, if it goes the same way
+        if stop != "limit" or machine.steps == limit:
+            lengths.append(steps if stop == "limit" else machine.steps)
+        made, work = made + machine.steps, work + machine.work + chance.draws
+        machine.close()
+        if made >= _STEPS or work > _MAX_WORK:
+            break
+    return Trial(samples, sum(lengths) / len(lengths) if lengths else steps, work / max(made, 1))
 
 
 def _gap(facts: int) -> int:

@@ -24,11 +24,11 @@ from playproof.ceptre.plan.dense.steps import DensePlan
 from playproof.ceptre.plan.sampling.steps import show_steps
 
 _PYTHON_STEP, _PYTHON_DRAW, _PYTHON_FACT, _PYTHON_TURN = 300, 550, 300, 200_000
-_NATIVE_OPERATION = 0.35
+_PYTHON_OPERATION, _NATIVE_OPERATION = 3, 0.35
 _CAUTION = 2  # the cost of a plan is a rough estimate
 _IMPORT, _COMPILE_RULE, _COMPILE_FACT = 100e6, 6e6, 40e3
 # With so many facts, even a trial takes long, so it needs so many steps for each to be worth it.
-_LARGE_WORLD, _STEPS_PER_FACT = 1000, 1000
+_LARGE_WORLD, _STEPS_PER_FACT = 5000, 1000
 _MANY = 60  # operations to count a rule's matches, from which drawing them may be quicker
 _FEW_DRAWS = 40  # for a step
 _LONG = 10**9
@@ -48,6 +48,7 @@ def outline_of(task: Task) -> Outline:
 
 def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: bool) -> Planner | str:
     """The planner for the WebAssembly engine, or the reason for keeping to Python."""
+    runs, steps = min(runs, _LONG), min(steps, _LONG)  # so that they fit in a float
     facts = len(set(task.setting.trace.facts))
     if facts > _LARGE_WORLD and runs * steps < _STEPS_PER_FACT * facts and not forced:
         return f"the job is too small to repay compiling {facts:,} facts"
@@ -55,7 +56,7 @@ def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: boo
         return "a side's moves are chosen in Python"
     outline = outline_of(task)
     trial = try_out(python, steps)
-    length = min(trial.length or steps, steps) + 1
+    length = trial.length + 1
     # A step that draws once or twice costs little more than its firing.
     step = _PYTHON_STEP + _PYTHON_DRAW * max(trial.work - 1.3, 0) + _PYTHON_FACT * facts / length
     playouts = [side.how.playouts for side in task.sides if isinstance(side.how, Search)]
@@ -70,19 +71,19 @@ def _decide(task: Task, python: PythonEngine, runs: int, steps: int, forced: boo
     if not outline.questions.restrictions:
         _draw_if_quicker(planner, trial, length)
     natively = compiling + work * _CAUTION * _native_step(planner.plan(), trial, length)
+    in_python += work * _PYTHON_OPERATION * sum(check.cost for check in planner.plan().invariants)
     if natively > in_python and not forced:
         return "its rules have so many matches that the Python engine finds one sooner"
     return planner
 
 
 def _native_step(plan: DensePlan, trial: Trial, length: float) -> float:
+    """Without the invariants, which count only by how much more they cost in Python."""
     stages = Counter(sample.stage for sample in trial.samples)
-    playing = sum(stage_cost(plan, stage) * n for stage, n in stages.items()) / (
-        stages.total() or 1
-    )
-    checking = sum(invariant.cost for invariant in plan.invariants) / 2
+    total = sum(stage_cost(plan, stage) * samples for stage, samples in stages.items())
+    playing = total / (stages.total() or 1)
     cells = sum(s.cells(s.keys) for s in plan.stores.values() if s.relation.fixed is None)
-    return _NATIVE_OPERATION * (playing + checking + cells / 8 / length)
+    return _NATIVE_OPERATION * (playing + cells / 8 / length)
 
 
 def _draw_if_quicker(planner: Planner, trial: Trial, length: float) -> None:

@@ -190,6 +190,7 @@ class Generator:
                 count = " * ".join(factors) or "1"
             else:
                 out.line(f"m{rule.id} = {out.callee('list', rule.id)}()")
+                out.line(f"host.work += len(m{rule.id}) + 1")
                 count = f"sum(map(weight, m{rule.id}))"
             out.line(f"u{rule.id} = {before}{count}")
             before = f"u{rule.id} + "

@@ -1,7 +1,7 @@
 """The host's side of a breadth-first search: it runs batches, and collects what they find."""
 
 from array import array
-from functools import partial
+from bisect import bisect_left
 
 from playproof.base.budget import OutOfTime
 from playproof.ceptre.engine.graph import OUT_OF_TIME, Limits, StateGraph, Survey
@@ -87,10 +87,9 @@ class _Search:
         graph.quiet = instance[code.quiet]
         fired = instance.read(code.fired.start, len(program.rules))
         graph.fired = {rule for rule, can_fire in enumerate(fired) if can_fire}
-        # A search that is stopped may have begun on one more state.
-        whole = partial(_first_bytes, count=graph.expanded)
-        graph.matches = [whole(found[f"matches {n}"]) for n in range(len(graph.matches))]
-        graph.is_quiet = whole(found["is_quiet"])
+        self._drop_unfinished(graph.expanded)
+        graph.matches = [bytearray(found[f"matches {n}"]) for n in range(len(graph.matches))]
+        graph.is_quiet = bytearray(found["is_quiet"])
         graph.payoffs = [found[f"payoffs {player}"] for player in range(len(program.players))]
         graph.parents, graph.dead_ends = found["parents"], found["dead_ends"]
         graph.starts, graph.targets, graph.weights = (
@@ -99,6 +98,16 @@ class _Search:
             found["weights"],
         )
         graph.owners, graph.rules, graph.allowed = found["owners"], found["rules"], found["allowed"]
+
+    def _drop_unfinished(self, expanded: int) -> None:
+        """A search that was stopped may have begun on one more state."""
+        found = self._found
+        ends = bisect_left(found["dead_ends"], expanded)
+        lengths = {"matches": expanded, "is_quiet": expanded, "dead_ends": ends, "payoffs": ends}
+        for name in ("targets", "weights", "owners", "rules", "allowed"):
+            lengths[name] = found["starts"][-1]
+        for name, items in found.items():
+            del items[lengths.get(name.split()[0], len(items)) :]
 
     def _load(self, position: Position) -> None:
         self._instance.write(self._layout.origin, self._layout.write(Frame(position)))
@@ -115,7 +124,3 @@ class _Search:
         except Passed:
             return None  # every state that was found lies within the bounds
         return None if number < 0 else number
-
-
-def _first_bytes(flags: "array[int]", count: int) -> bytearray:
-    return bytearray(memoryview(flags)[:count])

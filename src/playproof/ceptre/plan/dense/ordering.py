@@ -20,6 +20,7 @@ from playproof.ceptre.plan.dense.stores import MASK_BITS
 from playproof.ceptre.plan.schema import Condition, Relation, Scan, Solve, Unless
 
 _BEAM = 5
+_PASSING = 0.7  # the share of partial matches that is expected to pass a test
 _SPAN = 6  # numbers that an interval is expected to have
 _PROOF = 6  # the cost of a call, where a pick's is 3
 
@@ -201,11 +202,18 @@ class Orderer:
                 cost += matches * self.order(condition.conditions, condition.shared).cost
             else:
                 cost += matches * (_PROOF if isinstance(condition, Solve) else 1)
-            if not isinstance(condition, Scan) and binds <= known:
-                choices *= 0.7
+            if isinstance(condition, Scan):
+                choices /= self._values_compared(condition, known)
+            elif binds <= known:
+                choices *= _PASSING
             known |= binds
             matches = self._expected(choices, known, scans)
         return Partial(cost, items, waiting, known, choices, matches)
+
+    def _values_compared(self, scan: Scan, known: Slots) -> int:
+        """How many different values a lookup may find, where it wants one that is known."""
+        shape = self.shapes[scan.relation]
+        return shape.largest((), tuple(c for c in shape.values if scan.slots[c] <= known))
 
     def _is_ready(self, condition: Condition, known: Slots, waiting: Sequence[Condition]) -> bool:
         # A recursive call may rely on the premises before it to end, so it never overtakes one.

@@ -15,9 +15,7 @@ from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
 from playproof.ceptre.plan.dense.expressions import Scope
 from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, FlatRule
 from playproof.ceptre.plan.dense.lowering import Lowerer
-from playproof.ceptre.plan.dense.outline import Outline as Outline  # FORWARD
-from playproof.ceptre.plan.dense.outline import Questions as Questions  # FORWARD
-from playproof.ceptre.plan.dense.outline import locating
+from playproof.ceptre.plan.dense.outline import Outline, locating
 from playproof.ceptre.plan.dense.ranges import ANY, Ranges, prove_ranges
 from playproof.ceptre.plan.dense.shapes import Shape, too_large
 from playproof.ceptre.plan.dense.steps import ClausePlan, DensePlan, Join, RulePlan, Sum

@@ -5,15 +5,16 @@ small are proved where that is easy, and otherwise guessed from sampled states.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
+from playproof.ceptre.kernel.patterns import Pattern
 from playproof.ceptre.plan.dense.bounds import MAX_COPIES, MAX_NUMBER, Bound, Bounds, Unsupported
 from playproof.ceptre.plan.dense.encoding import Encoding
-from playproof.ceptre.plan.dense.flattening import FlatRule
+from playproof.ceptre.plan.dense.flattening import Flat, FlatRule
 from playproof.ceptre.plan.dense.ranges import Ranges
 from playproof.ceptre.plan.dense.stores import MASK_BITS, Column, Store
-from playproof.ceptre.plan.schema import Relation, Row, Scan, Unless
+from playproof.ceptre.plan.schema import Relation, Row, Scan, nested
 
 _MAX_CELLS = 1 << 18  # of one relation, as it is first laid out
 _MAX_GROWN_CELLS = 1 << 21
@@ -114,34 +115,30 @@ class Shape:
         """Whether no rule adds a fact to a cell without taking one from it."""
         if self.relation.persistent:
             return False
+        for flat, made in self._firings():
+            taken = [s.arguments for s in flat.scans if s.relation is self.relation and s.consumed]
+            before, after = (Counter(tuple(a[k] for k in keys) for a in x) for x in (taken, made))
+            if after - before:
+                return False
+        return True
+
+    def _firings(self) -> Iterator[tuple[Flat, list[tuple[Pattern, ...]]]]:
+        """The premises of each rule and of each `every`, with the rows that they add here."""
         for rule in self._rules:
             for flat, made in ((rule.flat, rule.made), *((e.flat, e.made) for e in rule.everies)):
-                taken = [
-                    s.arguments for s in flat.scans if s.relation is self.relation and s.consumed
-                ]
-                given = [fact.arguments for fact in made if fact.relation is self.relation]
-                before, after = (
-                    Counter(tuple(a[k] for k in keys) for a in x) for x in (taken, given)
-                )
-                if after - before:
-                    return False
-        return True
+                yield flat, [fact.arguments for fact in made if fact.relation is self.relation]
 
     def _may_pile_up(self) -> bool:
         """Whether some rule seems to expect, or to make, several copies of one fact."""
-        for rule in self._rules:
-            scans = [scan for scan in rule.flat.scans if scan.relation is self.relation]
-            claimed = [scan.arguments for scan in scans if scan.claimed]
-            made = [fact.arguments for fact in rule.made if fact.relation is self.relation]
+        for flat, made in self._firings():
+            claimed = [s.arguments for s in flat.scans if s.relation is self.relation and s.claimed]
             if len(set(claimed)) < len(claimed) or len(set(made)) < len(made):
                 return True
-            guarded = any(
-                isinstance(inner, Scan) and inner.relation is self.relation
-                for condition in rule.flat.conditions
-                if isinstance(condition, Unless)
-                for inner in condition.conditions
-            )
-            if made and not guarded and not any(scan.consumed for scan in rule.flat.scans):
+            negated = (c for c, depth in nested(flat.conditions) if depth and isinstance(c, Scan))
+            guarded = any(scan.relation is self.relation for scan in negated)
+            # Such an `every` makes one fact for each row of a table, as for a board's squares.
+            tabled = not flat.scans
+            if made and not (guarded or tabled or any(scan.consumed for scan in flat.scans)):
                 return True
         return False
 
