@@ -6,6 +6,7 @@ commands printed.
 
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -80,3 +81,15 @@ def test_every_command_is_listed_and_has_help_with_an_example_that_parses():
             flags = {word for word in shlex.split(example.rstrip("\\")) if word.startswith("--")}
             options = {name for p in command.params for name in (*p.opts, *p.secondary_opts)}
             assert flags <= options, example
+
+
+def test_the_python_reference_is_up_to_date():
+    reference = runpy.run_path(str(ROOT / "docs/reference.py"))
+    for module in reference["MODULES"]:
+        written = (reference["FOLDER"] / f"{module}.md").read_text("utf-8")
+        assert written == reference["page"](module), "run `python3 start.py reference`"
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"{page.name})" not in readme] == []
