@@ -16,6 +16,7 @@ from playproof.catabot.first_order import clausify
 from playproof.catabot.first_order.cutting import GENTLE
 from playproof.catabot.games import kind_of, kinds
 from playproof.catabot.machine import known_hint
+from playproof.catabot.plays import open_play
 from playproof.play.history import Play
 from playproof.verify import verify
 from soak.catabot import wander
@@ -55,6 +56,8 @@ def test_a_problem_without_variables_is_the_propositional_game(tmp_path):
         catabot.parse_problem(proof.export("dimacs")).clauses, proof.export("lrat")
     )
     assert "resolve" in proof.text()
+    proof.certificate().write(tmp_path / "picnic.json")
+    assert open_play(tmp_path / "picnic.json")[0].kind == "catabot-propositional"
 
 
 def test_first_order_plays_of_such_a_problem_still_win_it(tmp_path):

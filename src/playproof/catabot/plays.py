@@ -51,7 +51,7 @@ def open_play(path: StrPath) -> tuple[AnyGame, list[str]]:
         return build_game(saved.kind, saved.setup), saved.moves
     certificate = Certificate.read(path)
     for kind in kinds():
-        if kind.certificate == certificate.kind:
+        if kind.holds_play(certificate):
             return kind.open_certificate(certificate)
     raise PlayproofError(f"{source.name} holds a {certificate.kind}, which is no catabot proof")
 

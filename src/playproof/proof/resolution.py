@@ -7,7 +7,7 @@
 Clauses are numbered from 0: first the inputs, then the child of each step.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from playproof.base.errors import InvalidCertificate, LimitReached
@@ -33,15 +33,6 @@ def resolve(left: Clause, right: Clause, pivot: int) -> Clause:
     return (left - {pivot}) | (right - {-pivot})
 
 
-def is_tautology(clause: Collection[int]) -> bool:
-    return any(-literal in clause for literal in clause)
-
-
-def in_order(clause: Iterable[int]) -> list[int]:
-    """The literals by atom, as they are always shown."""
-    return sorted(clause, key=lambda literal: (abs(literal), -literal))
-
-
 class Derivation:
     """Input clauses, and checked steps from them."""
 
@@ -49,7 +40,6 @@ class Derivation:
         self.clauses: list[Clause] = [frozenset(clause) for clause in inputs]
         self.inputs = len(self.clauses)
         self.steps: list[Step] = []
-        self._made: dict[Clause, int] = {}
         self._wide_literals = 0
         for step in steps:
             self.add(step)
@@ -76,62 +66,8 @@ class Derivation:
     def _fault(self, problem: str) -> InvalidCertificate:
         return InvalidCertificate(f"step {len(self.steps) + 1}: {problem}")
 
-    def cut(self, left: int, right: int, pivot: int) -> int:
-        """Some clause within the resolvent, for parents that may be stronger than planned.
-
-        No step is made if a parent will do, or if an earlier cut had the same child.
-        """
-        first, second = self.clauses[left], self.clauses[right]
-        if pivot not in first or pivot in second:
-            return left
-        if -pivot not in second or -pivot in first:
-            return right
-        child = resolve(first, second, pivot)
-        if child not in self._made:
-            self._made[child] = self.add(Step(left, right, pivot))
-        return self._made[child]
-
-    def graft(self, leaves: Sequence[int], steps: Iterable[Step]) -> int:
-        """Replay another derivation by cuts, with these clauses as its inputs. Gives its end."""
-        places = list(leaves)
-        for left, right, pivot in steps:
-            places.append(self.cut(places[left], places[right], pivot))
-        return places[-1]
-
-    def truncate(self, count: int) -> None:
-        """Take back all but the first `count` steps."""
-        while len(self.steps) > count:
-            self.steps.pop()
-            self._made.pop(child := self.clauses.pop(), None)
-            self._wide_literals -= len(child) * (len(child) > WIDE)
-
-    def step_of(self, number: int) -> Step:
-        return self.steps[number - self.inputs]
-
-    def ancestry(self, root: int) -> list[int]:
-        """A clause and all that it descends from, in order."""
-        seen, waiting = {root}, [root]
-        while waiting:
-            if (number := waiting.pop()) >= self.inputs:
-                parents = set(self.step_of(number)[:2]) - seen
-                seen |= parents
-                waiting.extend(parents)
-        return sorted(seen)
-
-    def steps_to(self, root: int) -> list[Step]:
-        """Only the steps that a clause descends from, numbered anew after the same inputs."""
-        derived = [number for number in self.ancestry(root) if number >= self.inputs]
-        places = {number: self.inputs + index for index, number in enumerate(derived)}
-        return [
-            Step(places.get(left, left), places.get(right, right), pivot)
-            for left, right, pivot in map(self.step_of, derived)
-        ]
-
     def root(self) -> int:
         """The first empty clause. Raises InvalidCertificate if this is no refutation."""
         if frozenset() not in self.clauses:
             raise InvalidCertificate(f"the empty clause is not among the {len(self.steps)} steps")
         return self.clauses.index(frozenset())
-
-    def refutation(self) -> list[Step]:
-        return self.steps_to(self.root())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playproof.base.budget import check_time
 from playproof.base.errors import InputError, InvalidCertificate, PlayproofError
 from playproof.base.source import Source
-from playproof.proof.resolution import Derivation, is_tautology
+from playproof.solvers.drafts import Draft, is_tautology
 from playproof.solvers.rup import Premises, UnprovedLemma, rebuild
 
 _WORD = re.compile(r"\S+")
@@ -86,13 +86,13 @@ def rat_error(source: Source, offset: int) -> InputError:
     )
 
 
-def read_drup(inputs: Sequence[Iterable[int]], lines: list[Line], source: Source) -> Derivation:
+def read_drup(inputs: Sequence[Iterable[int]], lines: list[Line], source: Source) -> Draft:
     additions = [line for line in lines if not line.deletes]
     for line in additions:
         if line.numbers.count(0) != 1:
             raise source.error(line.offset, "the first line is DRUP, but this one has a second 0")
     try:
-        return Derivation(inputs, rebuild(inputs, [line.numbers[:-1] for line in additions]))
+        return Draft(inputs, rebuild(inputs, [line.numbers[:-1] for line in additions]))
     except UnprovedLemma as error:
         if error.index == len(additions):
             raise InvalidCertificate(f"{source.name} never reaches the empty clause") from None

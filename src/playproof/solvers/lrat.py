@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from playproof.base.budget import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.base.source import Source
-from playproof.proof.resolution import Clause, Derivation, Step, in_order, is_tautology, resolve
+from playproof.proof.resolution import Clause, Step, resolve
+from playproof.solvers.drafts import Draft, in_order, is_tautology
 from playproof.solvers.drup import Line, proof_lines, rat_error, read_drup, wrong
 from playproof.solvers.rup import analyse, follow
 
 
-def write_lrat(derivation: Derivation) -> str:
+def write_lrat(derivation: Draft) -> str:
     """One line per step: `id literals 0 parent parent 0`."""
     if not derivation.steps and frozenset() in derivation.clauses:
         # Checkers wait for a line that adds the empty clause, even where it is an input.
@@ -22,7 +23,7 @@ def write_lrat(derivation: Derivation) -> str:
     return "".join(lines)
 
 
-def read_proof(inputs: Sequence[Iterable[int]], source: Source) -> Derivation:
+def read_proof(inputs: Sequence[Iterable[int]], source: Source) -> Draft:
     """The refutation in an LRAT or DRUP text. An LRAT line that is one mating stays that mating.
 
     Raises InputError for a malformed text or a RAT step, and InvalidCertificate for a wrong proof.
@@ -31,7 +32,7 @@ def read_proof(inputs: Sequence[Iterable[int]], source: Source) -> Derivation:
     additions = [line for line in lines if not line.deletes]
     if not additions or additions[0].numbers.count(0) == 1:
         return read_drup(inputs, lines, source)
-    reader = _LratReader(Derivation(inputs), source)
+    reader = _LratReader(Draft(inputs), source)
     for line in additions:
         reader.read(line)
     if frozenset() not in reader.derivation.clauses:
@@ -40,7 +41,7 @@ def read_proof(inputs: Sequence[Iterable[int]], source: Source) -> Derivation:
 
 
 class _LratReader:
-    def __init__(self, derivation: Derivation, source: Source) -> None:
+    def __init__(self, derivation: Draft, source: Source) -> None:
         self.derivation = derivation
         self.source = source
         # None stands for a tautology that no step made. It is true, and never propagates.

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from playproof.base.budget import check_time
 from playproof.base.errors import InvalidCertificate
-from playproof.proof.resolution import Derivation, Step
+from playproof.proof.resolution import Step
+from playproof.solvers.drafts import Draft
 
 #: A conflicting clause, then each reason to resolve with and the literal that it implied.
 Chain = tuple[int, list[tuple[int, int]]]
@@ -36,7 +37,7 @@ def analyse(clauses: Sequence[Iterable[int]], conflict: int, reasons: dict[int, 
     return conflict, links
 
 
-def follow(derivation: Derivation, chain: Chain, place: Callable[[int], int]) -> int:
+def follow(derivation: Draft, chain: Chain, place: Callable[[int], int]) -> int:
     """Make a chain's steps. `place` gives the derivation's number for each of its clauses."""
     current = place(chain[0])
     for reason, literal in chain[1]:
@@ -67,7 +68,7 @@ def rebuild(inputs: Sequence[Iterable[int]], lemmas: Sequence[Iterable[int]]) ->
             check_time()
             chains[number] = propagator.refute(number)
             need(chains[number])
-    derivation = Derivation(inputs)
+    derivation = Draft(inputs)
     places = {number: number for number in range(len(inputs))}
     for number in reversed(chains):
         check_time()

@@ -129,7 +129,8 @@ def _reason(board: Board, state: State, move: Move) -> str:
     if move.verb == "pipe":
         return "instance of {}: " + f"{names[second]} is {names[first]}"
     name, arity = board.tray[second]
-    return "instance of {}: " + _literally(f"{names[first]} is {name}{'(...)' * (arity > 0)}")
+    brick = f"{name}(...)" if arity else name
+    return "instance of {}: " + _literally(f"{names[first]} is {brick}")
 
 
 def _literally(text: str) -> str:

@@ -8,7 +8,8 @@ from playproof.catabot.followed import GAP, UNFOUNDED, Followed
 from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.proof import mating
 from playproof.logic.tstp import Refutation, Step
-from playproof.proof.resolution import Clause, Derivation, is_tautology
+from playproof.proof.resolution import Clause
+from playproof.solvers.drafts import Draft, is_tautology
 from playproof.solvers.lrat import read_proof
 from playproof.solvers.rup import Premises, follow
 
@@ -29,7 +30,7 @@ def replay_proof(game: PropositionalGame, source: Source) -> Followed:
 
 def _replay_tstp(game: PropositionalGame, proof: Refutation) -> Followed:
     """A step must follow by unit propagation: from its parents or, as a gap, from all before."""
-    derivation = Derivation(game.problem.clauses)
+    derivation = Draft(game.problem.clauses)
     inputs = {clause: number for number, clause in enumerate(derivation.clauses)}
     places: dict[str, int] = {}
     gaps, machine_made = list[Diagnostic](), set[int]()

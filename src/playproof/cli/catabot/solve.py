@@ -29,6 +29,7 @@ from playproof.cli.catabot.outputs import (
     proof_options,
     result_of,
     save_play,
+    status_of,
     summary_of,
 )
 from playproof.cli.catabot.searching import Search, search_options
@@ -175,6 +176,6 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
         summary += (
             f" The machine found {machine_steps} of them, to fill {counted(len(gaps), 'gap')}."
         )
-    result = {"status": "proved", "steps": proof.length, "moves": moves}
+    result = {"status": status_of(proof), "steps": proof.length, "moves": moves}
     result |= {"gaps": warnings_to_json(gaps), "machine_steps": machine_steps}
     finish(as_json, result, "" if as_json else outputs.shown(proof, summary))
