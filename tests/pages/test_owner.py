@@ -2,12 +2,16 @@ import csv
 import gzip
 import json
 import secrets
+import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.pages.hands import Hands, assert_no_logic, button
+from tests.server import playing
+from tests.server.test_contests import begin
+from tests.server.test_gradebook import SHEET
 
 WEATHER = "c var 1 rainfall\nc var 2 gale\np cnf 2 4\n1 2 0\n-1 2 0\n1 -2 0\n-1 -2 0\n"
 
@@ -116,6 +120,15 @@ def test_a_malformed_and_a_satisfiable_problem_say_so(open_page, audit):
     upload(desk, "typo.cnf", "p cnf 2 1\n1 <b>two</b> 0\n")
     expect(desk.get_by_label("Why it failed")).to_contain_text(":2:3: error")
     expect(desk.get_by_label("Why it failed")).to_contain_text("1 <b>two</b> 0")
+    button(desk, "Correct it").click()
+    expect(desk.get_by_label("Problem, in")).to_have_value("p cnf 2 1\n1 <b>two</b> 0\n")
+    desk.get_by_label("Problem, in").fill("rain -> tent, sun |- tent")
+    audit(desk, "correcting")
+    button(desk, "Try again").click()
+    expect(desk.get_by_label("Counterexample")).to_contain_text(
+        "sun is true; rain and tent are false"
+    )
+    audit(desk, "counterexample")
     desk.once("dialog", lambda question: question.accept())
     button(desk, "Delete").click()
     upload(desk, "easy.cnf", "c café\np cnf 2 2\n1 0\n-1 -2 0\n", encoding="utf-16")
@@ -198,3 +211,89 @@ def test_a_class_contest_from_its_code_to_its_report(open_page, audit):
     expect(teacher.get_by_text("over", exact=True)).to_be_visible()
     page.reload()
     expect(page.get_by_text("It ended on")).to_be_visible()
+
+
+def test_a_sheet_is_set_and_two_students_share_a_computer(
+    open_page, audit, page_server, owner_token
+):
+    owner = page_server.caller(owner_token)
+    contest = owner.post("/api/contests", {"name": "Logic 1", "ends": time.time() + 1800})
+    teacher = open_page(f"/teacher#/token/{contest['token']}", phone=True)
+    button(teacher, "Set a sheet").tap()
+    teacher.get_by_label("Exercises, in").fill(SHEET)
+    teacher.get_by_label("Students prove them by").select_option("resolution")
+    button(teacher, "Check").tap()
+    read = teacher.get_by_role("listitem", name="Exercise")
+    expect(read.nth(1)).to_contain_text("Counterexample: sun is true; rain and tent are false")
+    expect(read.nth(2)).to_contain_text("never closed")
+    read.nth(4).get_by_role("checkbox").uncheck()
+    audit(teacher, "sheet")
+    button(teacher, "Set 2 exercises").tap()
+    button(teacher, "Change").tap()
+    teacher.get_by_label("Show the formulas").check()
+    button(teacher, "Save").tap()
+    expect(teacher.get_by_text("formulas shown")).to_be_visible()
+
+    page = open_page(f"/catabot#/join/{contest['code']}", phone=True, refusals=[422])
+
+    def join(name):
+        page.goto(f"/catabot#/join/{contest['code']}")
+        page.get_by_label("Your name, as your teacher").fill(name)
+        button(page, "Join").tap()
+
+    join("Ada Lovelace")
+    expect(page.get_by_text("rain → tent, rain ⊢ tent")).to_be_visible()
+    expect(page.get_by_role("timer")).to_contain_text("It ends in 2")
+    audit(page, "contest-entry")
+    ada = page_server.caller(json.loads(page.evaluate("localStorage['playproof.v1.player']")))
+    playing.win(ada, begin(ada, contest, 1))
+    join("=Bo")
+    expect(page.get_by_role("alert")).to_contain_text("already joined as Ada Lovelace")
+    audit(page, "join")
+    page.get_by_role("button", name="You:").tap()
+    button(page, "Sign out").tap()
+    key = page.get_by_role("dialog", name="Keep your key").get_by_role("status").inner_text()
+    audit(page, "key")
+    with page.expect_navigation(wait_until="load", url="**/catabot"):
+        button(page, "I have my key. Sign me out").tap()
+    expect(page.get_by_text("Join with a code")).to_be_visible()
+    ada.get("/api/me", status=401)
+    join("=Bo")
+    expect(page.get_by_text("You are here as =Bo")).to_be_visible()
+
+    # An open page learns that the contest has ended, and then that it goes on.
+    owner.patch(f"/api/contests/{contest['id']}", {"starts": 0, "ends": 1})
+    page.reload()
+    expect(page.get_by_text("It ended on")).to_be_visible()
+    owner.patch(f"/api/contests/{contest['id']}", {"ends": time.time() + 3 * 3600})
+    expect(page.get_by_text("It ends in 3 hours")).to_be_visible()
+
+    page.goto("/catabot#/carry")
+    page.get_by_label("Your key").fill(key)
+    button(page, "Carry on here").tap()
+    expect(page.get_by_text("1 on now")).to_be_visible()
+    page.goto(f"/catabot#/contest/{contest['id']}")
+    expect(page.locator("tr.you")).to_contain_text("Ada Lovelace")
+
+    mark = teacher.get_by_role("button", name="Ada Lovelace, Exercise 1: 3 stars")
+    expect(mark).to_be_visible()
+    audit(teacher, "gradebook")
+    grades = download(teacher, "With proofs, CSV").read_text(encoding="utf-8-sig")
+    assert [row["student"] for row in csv.DictReader(grades.splitlines(True))][::2] == [
+        "'=Bo",
+        "Ada Lovelace",
+    ]
+    mark.tap()
+    expect(teacher.get_by_label("The student’s proof")).to_contain_text("tent")
+    audit(teacher, "student-proof")
+    assert "documentclass" in download(teacher, "LaTeX").read_text()
+
+
+def test_an_open_problem_shows_the_share_that_is_closed(open_page, audit, page_server, owner_token):
+    body = {"name": "pigeons", "format": "dimacs", "text": playing.pigeons(12), "seconds": 1}
+    problem = page_server.caller(owner_token).post("/api/problems", body)
+    desk = open_page(f"/owner#/problems/{problem['id']}", owner=True)
+    expect(figure(desk, "Cases closed")).to_contain_text("%")
+    expect(figure(desk, "Clauses in the pool")).to_contain_text("of 1000")
+    expect(desk.get_by_role("cell", name="Waiting").first).to_be_visible()
+    audit(desk, "open-problem")

@@ -97,7 +97,7 @@ def test_a_sheet_is_checked_and_set_and_shows_its_logic_only_if_allowed(sqlite_a
 
 def test_the_gradebook_has_each_students_own_proof(api):
     contest, teacher, path = new_contest(api, levels=[{"level": 2}], hints=True)
-    teacher.post(f"{path}/sheets", {"text": SHEET.splitlines()[0]})
+    teacher.post(f"{path}/sheets", {"text": SHEET.splitlines()[0], "name": "Week 1"})
     ada, bo, _ = (join(api, contest, name) for name in ("Zoë", FORMULA, "idle"))
     join(api, contest, "ZOË", 422)
     win(ada, begin(ada, contest, 2))
@@ -109,7 +109,7 @@ def test_the_gradebook_has_each_students_own_proof(api):
     book = teacher.get(f"{path}/gradebook")
     assert [each["name"] for each in book["exercises"]] == [
         "Level 2 of the propositional campaign",
-        "Exercise 1",
+        "Week 1, exercise 1",
     ]
     assert [
         (

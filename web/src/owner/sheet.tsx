@@ -72,6 +72,7 @@ interface Props {
 
 export function Sheet({ contest, onSet, onClose }: Props) {
   const [text, setText] = useState("");
+  const [name, setName] = useState("");
   const [game, setGame] = useState<Calculus>("deduction");
   const [checked, setChecked] = useState<{ text: string; game: Calculus; found: Exercise[] }>();
   const [leftOut, setLeftOut] = useState<string[]>([]);
@@ -89,7 +90,7 @@ export function Sheet({ contest, onSet, onClose }: Props) {
   }
 
   async function set() {
-    const body = { text, game, exercises: chosen };
+    const body = { text, game, name: name.trim() || null, exercises: chosen };
     const { exercises } = await staff.post("/api/contests/{id}/sheets", {
       path: { id: contest },
       body,
@@ -171,6 +172,15 @@ export function Sheet({ contest, onSet, onClose }: Props) {
               />
             ))}
           </ol>
+          <label class="field">
+            A name for the sheet, if you will set several
+            <input
+              maxLength={80}
+              placeholder="Week 1"
+              value={name}
+              onInput={(event) => setName(event.currentTarget.value)}
+            />
+          </label>
           <div class="row">
             <Action class="primary" disabled={!current || !chosen.length} act={set}>
               Set {plural(chosen.length, "exercise")}

@@ -13,12 +13,14 @@ from playproof.server.catabot.background import Background
 from playproof.server.catabot.contests import show as require_contest
 from playproof.server.catabot.kinds import Calculus
 from playproof.server.catabot.work import exercises as work
+from playproof.server.catabot.work.problems import reading_of
 from playproof.server.catabot.work.sheets import MAX_EXERCISES, Reading, read_sheet
-from playproof.server.http.bodies import Body, Text, Title
+from playproof.server.http.bodies import Body, Name, Text, Title
 from playproof.server.http.gate import Caller
 from playproof.server.http.replies import Reply
 from playproof.server.http.shapes import Remark
 from playproof.server.services import Services
+from playproof.server.workers.pool import Busy
 from playproof.server.workers.remarks import remarks
 from playproof.store import problems
 from playproof.store.outcome import COUNTEREXAMPLE, READING, WHOLE, Outcome
@@ -34,6 +36,7 @@ _WORKER_SECONDS = 3 * work.SECONDS
 class Sheet(Body):
     text: Text
     game: Calculus = "resolution"
+    name: Name | None = Field(None, description="Goes before its exercises' labels, once set.")
     exercises: list[Title] | None = Field(
         None, max_length=MAX_EXERCISES, description="The labels of those wanted, if not all."
     )
@@ -66,8 +69,9 @@ async def set_sheet(site: Site, caller: Manager, id: Id, body: Sheet) -> Checked
     await require_contest(site, caller, id)
     judged = await _judged(site, caller, body, shorten=True)
     options = {"format": "sheet", "game": body.game, "method": WHOLE, "seconds": work.SECONDS}
+    prefix = f"{body.name}, exercise" if body.name else "Exercise"
     playable = [
-        (f"Exercise {reading.label}", {**options, "exercise": reading.label}, outcome)
+        (f"{prefix} {reading.label}", {**options, "exercise": reading.label}, outcome)
         for reading, outcome in judged
         if outcome.levels
     ]
@@ -85,7 +89,16 @@ async def _judged(
         if reading.problem is None:
             return Outcome("failed")
         arguments = (work.judge, reading.problem, sheet.game, shorten)
-        return await site.pool.run(*arguments, party=caller, seconds=_WORKER_SECONDS, pace="slow")
+        try:
+            outcome = await site.pool.run(
+                *arguments, party=caller, seconds=_WORKER_SECONDS, pace="slow"
+            )
+        except Busy:
+            raise
+        except PlayproofError as error:  # such as a limit, which must not cost the others
+            outcome = Outcome.of_error(error)
+        documents = {**outcome.documents, READING: reading_of(reading.problem)}
+        return outcome._replace(documents=documents)
 
     readings = await site.pool.run(read_sheet, sheet.text, party=caller, seconds=_WORKER_SECONDS)
     if sheet.exercises is not None:

@@ -3,14 +3,13 @@
 import json
 
 from playproof import catabot
-from playproof.base.errors import PlayproofError
 from playproof.catabot.games import kind_of
 from playproof.catabot.protocols import AnyProblem, Proof
 from playproof.catabot.records import Level, Split
 from playproof.server.catabot.work import answers
 from playproof.server.catabot.work.levels import crowd_row
-from playproof.server.catabot.work.problems import as_played, reading_of
-from playproof.store.outcome import READING, SPLIT, WHOLE, Outcome
+from playproof.server.catabot.work.problems import as_played
+from playproof.store.outcome import SPLIT, WHOLE, Outcome
 
 SECONDS = 10.0  # to find a proof or a counterexample
 
@@ -21,14 +20,7 @@ _TRIVIAL = "it is proved before any move is made, so there is nothing to play"
 
 def judge(problem: AnyProblem, game: str, shorten: bool) -> Outcome:
     """The status is `open`, with one level, if it can be set. `shorten` looks for a true par."""
-    try:
-        outcome = _judge(as_played(problem, game), shorten)
-    except PlayproofError as error:
-        outcome = Outcome.of_error(error)
-    return outcome._replace(documents={**outcome.documents, READING: reading_of(problem)})
-
-
-def _judge(problem: AnyProblem, shorten: bool) -> Outcome:
+    problem = as_played(problem, game)
     solution = catabot.solve(problem, seconds=SECONDS)
     if (proof := solution.proof) is None:
         return answers.unproved(solution, problem)
