@@ -294,6 +294,6 @@ def test_an_open_problem_shows_the_share_that_is_closed(open_page, audit, page_s
     problem = page_server.caller(owner_token).post("/api/problems", body)
     desk = open_page(f"/owner#/problems/{problem['id']}", owner=True)
     expect(figure(desk, "Cases closed")).to_contain_text("%")
-    expect(figure(desk, "Clauses in the pool")).to_contain_text("of 1000")
+    expect(figure(desk, "Clauses in the pool, of 1,000")).to_have_text("0")
     expect(desk.get_by_role("cell", name="Waiting").first).to_be_visible()
     audit(desk, "open-problem")

@@ -3,6 +3,7 @@
 import pytest
 
 from playproof.base.errors import InputError
+from playproof.logic.display import how_read
 from playproof.server.catabot.work.sheets import read_sheet
 from tests.server.playing import CROWD, SQUARE, act, campaign, make, upload, win
 from tests.server.test_contests import FORMULA, begin, new_contest, table
@@ -50,6 +51,29 @@ def test_an_unreadable_exercise_hides_no_other(broken, layout):
     first, second, third = read_sheet(sheet("A, A -> B |- B", broken, "A & C |- C"))
     assert [first, third] == [clean[0], clean[2]]
     assert (second.label, second.problem, len(second.faults)) == ("2", None, 1)
+
+
+@pytest.mark.parametrize("odd", ["A & B, B", "Explain why modus ponens is valid.", "(A & B / A"])
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("title", ["", "Homework 3\nProve these (by Friday\n\n"])
+def test_a_line_without_a_conclusion_is_no_premise_of_its_neighbour(odd, place, title):
+    lines = ["A |- A v B", "C |- C & C"]
+    lines.insert(place, odd)
+    readings = read_sheet(title + "".join(f"{n}. {each}\n" for n, each in enumerate(lines, 1)))
+    assert [each.label for each in readings] == ["1", "2", "3"]
+    assert readings.pop(place - 3).problem is None
+    assert [how_read(each.problem) for each in readings] == ["A ⊢ A ∨ B", "C ⊢ C ∧ C"]
+
+
+@pytest.mark.parametrize("above", ["A, B", "A -> (B", "Assume rain", "Using A v B, prove these"])
+def test_a_possible_premise_is_never_skipped_as_a_title(above):
+    with pytest.raises(InputError):
+        read_sheet(f"{above}\n1. C |- A\n2. C |- B\n")
+
+
+def test_numbered_premises_stay_with_their_conclusion():
+    for text in ("1. A |- A\n2. B\n3. B -> C\n4. |- C", "1. A |- A\n1. B\n2. B -> C\n|- C"):
+        assert how_read(read_sheet(text)[-1].problem) == "B, B → C ⊢ C"
 
 
 def test_an_exercise_with_an_unreadable_premise_gets_no_verdict():

@@ -116,7 +116,7 @@ def join(connection: Connection, player: int, code: str, name: str | None) -> Re
         if earlier is not None and folded(earlier) != folded(name):
             raise PlayproofError(
                 f"This browser has already joined as {earlier}. If you are somebody else, "
-                "choose the name at the top of the page and sign out first."
+                "open the profile at the top of the page and sign out first."
             )
         rename(connection, player, found.id, name)
     return found

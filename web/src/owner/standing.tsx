@@ -31,7 +31,7 @@ export function OpenFigures({ problem, standing }: Props) {
       <Figures
         items={[
           ["Cases closed", percent(share_closed)],
-          ["Clauses in the pool", `${pool} of ${pool_limit}`],
+          [`Clauses in the pool, of ${pool_limit.toLocaleString("en")}`, pool],
           ["Open proposals", proposals],
           ["Players", problem.players],
           ["Levels won", problem.solved],

@@ -38,8 +38,8 @@ const METHODS = [
 ] as const;
 
 const PROVERS = [
-  ["auto", "Ours and E, if installed"],
-  ["builtin", "Ours alone"],
+  ["auto", "All installed"],
+  ["builtin", "Without E"],
 ] as const;
 
 type Options<V> = readonly (readonly [value: V, words: string])[];

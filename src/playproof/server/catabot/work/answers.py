@@ -48,3 +48,10 @@ def unproved(solution: Solution, problem: AnyProblem) -> Outcome:
         return Outcome(solution.status, solution.reason, documents)
     text = solution.evidence.dumps()
     return Outcome(solution.status, checked(text, problem), {**documents, "certificate": text})
+
+
+def settled(solution: Solution, problem: AnyProblem) -> Outcome:
+    """The outcome of the machine's answer, whichever it is."""
+    if solution.proof is None:
+        return unproved(solution, problem)
+    return proved(solution.proof, problem)

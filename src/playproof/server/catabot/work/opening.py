@@ -18,12 +18,11 @@ from playproof.catabot.open_problems import OpenProblem
 from playproof.play.history import Play
 from playproof.server.catabot.work import answers
 from playproof.server.catabot.work.levels import level_row
-from playproof.server.catabot.work.pools import Standing, still_open, whole_level
+from playproof.server.catabot.work.pools import DRAWING_SECONDS, Standing, still_open, whole_level
 from playproof.server.catabot.work.problems import Upload, as_played, read
 from playproof.store.outcome import STANDING, Backlog, Proposal, Round, UnpooledPlay
 
 _GATHERING_SECONDS = 5.0  # after which the rest of a backlog waits for the next round
-_DRAWING_SECONDS = 3.0
 _BRANCHES_AT_ONCE = 50  # of one play
 
 
@@ -66,7 +65,7 @@ def gather(upload: Upload, pool: str, standing: Standing, backlog: Backlog) -> R
         with suppress(PlayproofError):  # somebody has proposed or proved it meanwhile
             _propose(work, proposal)
             news = True
-    work.draw_levels(Budget(_DRAWING_SECONDS))
+    work.draw_levels(Budget(DRAWING_SECONDS))
     standing = standing._replace(
         has_news=standing.has_news or news or bool(finished),
         owner_asked=standing.owner_asked or bool(finished),
@@ -126,10 +125,8 @@ def _round(upload: Upload, work: OpenProblem[Any], standing: Standing) -> Round:
         return Round(outcome)
     problem, documents = as_played(read(upload), upload.game), dict(outcome.documents)
     credit: dict[int, tuple[int, bool]] = {}
-    if work.solution.proof is None:
-        answer = answers.unproved(work.solution, problem)
-    else:
-        answer = answers.proved(work.solution.proof, problem)
+    answer = answers.settled(work.solution, problem)
+    if work.status == "proved":
         steps, _, proposers, *_ = work.credit()
         credit = {
             int(play): (steps.get(play, 0), play in proposers) for play in {*steps, *proposers}

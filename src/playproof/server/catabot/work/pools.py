@@ -8,6 +8,8 @@ from playproof.catabot.records import Level
 from playproof.server.catabot.work.levels import crowd_row
 from playproof.store.outcome import OPEN, POOL, STANDING, Outcome
 
+DRAWING_SECONDS = 3.0  # to make up the levels on offer
+
 _VERSION = 1  # of a stored Standing
 _LARGEST_WHOLE = 64 * 2**10  # characters of setup
 
@@ -53,5 +55,7 @@ def still_open(work: OpenProblem[Any], standing: Standing) -> Outcome:
     if not offered and work.status == "open" and (whole := whole_level(work)):
         offered = [whole]
     rows = [crowd_row(level, number) for number, level in enumerate(offered, 1)]
-    detail = f"the machine has no proof yet: {work.solution.reason}"
+    detail = "the machine has no proof yet"
+    if standing.searches > 1:
+        detail += f": {work.solution.reason}"
     return Outcome("open", detail, documents, kind=work.game.kind, method=OPEN, levels=rows)
