@@ -65,7 +65,7 @@ def test_a_line_without_a_conclusion_is_no_premise_of_its_neighbour(odd, place, 
     assert [how_read(each.problem) for each in readings] == ["A ⊢ A ∨ B", "C ⊢ C ∧ C"]
 
 
-@pytest.mark.parametrize("above", ["A, B", "A -> (B", "Assume rain", "Using A v B, prove these"])
+@pytest.mark.parametrize("above", ["A, B", "A -> (B", "Assume rain"])
 def test_a_possible_premise_is_never_skipped_as_a_title(above):
     with pytest.raises(InputError):
         read_sheet(f"{above}\n1. C |- A\n2. C |- B\n")

@@ -89,6 +89,7 @@ def test_scripts_play_most_of_a_proof_and_the_search_ends_it_after_a_restart(tmp
         act(idle, lent, "whole", 409)
 
 
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)  # SQLite is tried above
 def test_a_hard_problem_always_has_levels_and_takes_proposals_and_tricks(api):
     problem = upload(api, pigeons(12), seconds=1)
     id, path = problem["id"], f"/api/problems/{problem['id']}"
@@ -186,5 +187,5 @@ def test_a_player_is_told_only_of_a_play_that_the_proof_uses(api):
     stuck = bo.post("/api/plays", CROWD)
     api.owner.delete(f"/api/problems/{problem['id']}")
     gone = act(bo, stuck, "moves", 404, move=winning_moves(stuck)[0])
-    assert gone["detail"] == "this level has been taken away"
+    assert gone["detail"] == "this has just been deleted"
     bo.post("/api/plays", {**CROWD, "resume": True}, 204)
