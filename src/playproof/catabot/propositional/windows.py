@@ -7,6 +7,7 @@ with the lemma assumed false. Windows grow from the inputs down, for as long as 
 from collections import Counter
 from collections.abc import Sequence
 
+from playproof.base.budget import Budget
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
 from playproof.catabot.shortest.search import another_refutation, polish
 from playproof.proof.resolution import Clause, Step
@@ -27,7 +28,7 @@ def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Step]) -> int:
     """As `by_lemmas`, from a given refutation. It may hold no tautology."""
     proof = Draft(pool.values(), steps)
     parts = dict(enumerate(pool))
-    for lemma, leaves in _windows(proof):
+    for lemma, leaves in _windows(proof, cutter.budget):
         window = {parts[leaf]: proof.clauses[leaf] for leaf in sorted(leaves)}
         parts[lemma] = cutter.play(assuming_false(window, proof.clauses[lemma]))
     return parts[proof.root()]
@@ -39,10 +40,11 @@ def _short_refutation(clauses: Sequence[Clause], cutter: Cutter) -> list[Step]:
     repeats = _WORK // (len(clauses) + len(best))
     for _ in range(min(_MOST_PROOFS, repeats)):
         best = min(best, another_refutation(clauses, cutter.chance, cutter.budget), key=len)
+    cutter.budget.check()
     return polish(clauses, best, min(_MOST_TRIES, 5 * repeats), cutter.chance)
 
 
-def _windows(proof: Draft) -> list[tuple[int, frozenset[int]]]:
+def _windows(proof: Draft, budget: Budget) -> list[tuple[int, frozenset[int]]]:
     """Each lemma, in order, with the leaves of its window."""
     uses = Counter(parent for step in proof.steps for parent in step[:2])
     leaves: dict[int, frozenset[int]] = {}
@@ -53,6 +55,7 @@ def _windows(proof: Draft) -> list[tuple[int, frozenset[int]]]:
         return [leaves[parent], frozenset({parent})] if inside else [frozenset({parent})]
 
     for number, (left, right, _) in enumerate(proof.steps, proof.inputs):
+        budget.check()
         # Where both parents do not fit, the one with the larger window becomes a lemma.
         smaller, larger = sorted((ways(left), ways(right)), key=lambda found: len(found[0]))
         leaves[number] = next(
