@@ -122,6 +122,17 @@ def test_a_run_is_the_same_however_far_the_bounds_have_widened(style):
     assert before < fresh._runs._planner.widenings
 
 
+def test_many_wrong_guesses_take_few_compilations():
+    names = range(150)
+    rules = (f"r{n} : p{n} -o p{(n + 1) % 150}. j{n} : p{n} -o p{n * 7 % 150}." for n in names)
+    declared = " ".join(f"p{n} : pred." for n in names)
+    setting = parse(f"{declared} stage s = {{ {' '.join(rules)} }} #trace _ s {{p0, p5}}.").setting
+    engine = wasm_engine(Task(setting))
+    assert engine.tally(1, range(100), 1000).firings.total() == 100_000
+    assert engine._runs._planner.widenings == 3
+    check_runs(engine, 1, 1, 10)
+
+
 def test_the_seed_fixes_the_result_whatever_the_jobs():
     options = {"runs": 3000, "seed": 2, "count": "mark 20", "track": "mark _", "engine": "wasm"}
     one, two = (simulate(parse(GROWING), jobs=jobs, **options).to_json() for jobs in (1, 2))

@@ -27,6 +27,7 @@ class Survey(NamedTuple):
     ends: Sequence[int] = ()
     #: Whether `(quiesce)` is a move where the player has it.
     quiesce: bool = False
+    #: The most states to find. The moments after `(quiesce)` do not count.
     states: int = 2_000_000
     edges: Literal["none", "targets", "full"] = "none"
     restrictions: Sequence[Restriction] = ()

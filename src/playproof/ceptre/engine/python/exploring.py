@@ -88,7 +88,7 @@ class Explorer:
         while graph.expanded < len(self._order):
             if self._found_at is not None:
                 limits.goals_found(self._found_at, _AFTERWARDS)
-            graph.limit = limits.reached(len(self._order))
+            graph.limit = limits.reached(len(self._order) - graph.quiet)
             if graph.limit or self._must_pause(pause):
                 return bool(graph.limit)
             self._visit(_unpack(self._order[graph.expanded]))
@@ -104,7 +104,7 @@ class Explorer:
                 matching.append(pattern in found)
             graph.is_quiet.append(self._machine.phase == "quiet")
             if self._missing and self._missing <= found:
-                self._found_at = len(self._order)
+                self._found_at = len(self._order) - graph.quiet
             self._missing -= found
             if survey.edges != "none":
                 self._starts.append(len(self._targets))

@@ -49,24 +49,28 @@ class _Search:
         self._load(survey.start or self._setting.start())
         instance.call("begin", instance.heap)
         while instance[code.expanded] < instance[code.states.count] and not graph.limit:
-            graph.limit = limits.reached(instance[code.states.count]) or self._expand(limits)
+            graph.limit = limits.reached(self._counted()) or self._expand(limits)
             self._collect()
-        limits.reached(instance[code.states.count])
+        limits.reached(self._counted())
         self._fill(graph)
         return graph
+
+    def _counted(self) -> int:
+        """The states that count towards a limit."""
+        return self._instance[self._code.states.count] - self._instance[self._code.quiet]
 
     def _expand(self, limits: Limits) -> str:
         """Gives the limit that was reached, if any."""
         code, instance = self._code, self._instance
         try:
-            status = instance.run("expand", limits.most)
+            status = instance.run("expand", min(limits.most, 1 << 62))
         except OutOfTime:
             return OUT_OF_TIME
         except OutOfMemory as limit:
             return str(limit)
         found = instance.read(code.found.start, len(self._survey.patterns))
         if status == GOAL and all(found[goal] for goal in self._survey.goals):
-            limits.goals_found(instance[code.states.count])
+            limits.goals_found(self._counted())
         return f"the states would fill more than {MAX_KEY_BYTES >> 30} GB" if status == FULL else ""
 
     def _collect(self) -> None:

@@ -90,7 +90,10 @@ class Exploring:
         end, edges = f.let(number + BATCH), f.let(self._edges[0] + _EDGES)
         count = states.count[0]
         with f.repeat(
-            (number < count) & (number < end) & (count <= most) & (self._edges[0] < edges)
+            (number < count)
+            & (number < end)
+            & (count - self.quiet[0] <= most)
+            & (self._edges[0] < edges)
         ):
             self._basics.poll(f)
             f.do(self.visit(number))

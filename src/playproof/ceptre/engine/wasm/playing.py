@@ -12,7 +12,7 @@ from playproof.ceptre.engine.wasm.basics import PAUSED
 from playproof.ceptre.engine.wasm.drawing import Drawing
 from playproof.ceptre.engine.wasm.joins import Joins
 from playproof.ceptre.engine.wasm.layout import HALTED, PLAYING, QUIET
-from playproof.ceptre.engine.wasm.module import routine
+from playproof.ceptre.engine.wasm.module import Module, routine
 from playproof.ceptre.engine.wasm.rules import RULE, Rules
 from playproof.ceptre.engine.wasm.text import (
     Function,
@@ -34,15 +34,21 @@ QUIESCENT, LIMIT, VIOLATED, STAGE = range(4)
 #: The rule of a recorded `(quiesce)`.
 NO_RULE = -1
 
+_MAX_LOCAL_FLAGS = 128
 _MAX_INLINED = 160  # steps of all rules; more would make one function slow to compile
 
 
 class _Flags:
-    """A set of numbers, in local variables."""
+    """A set of numbers. A small one is in local variables, as many would be slow to compile."""
 
-    def __init__(self, f: Function, count: int, first: int) -> None:
+    def __init__(self, f: Function, module: Module, count: int, first: int) -> None:
         self._f = f
-        self.words = [f.variable(first) for _ in range(0, count, 64)]
+        if count <= _MAX_LOCAL_FLAGS:
+            self.words = [f.variable(first) for _ in range(0, count, 64)]
+            return
+        self.words = [module.cell()[0] for _ in range(0, count, 64)]
+        for word in self.words:
+            f.set(word, first)
 
     def has(self, number: int) -> Value:
         return self.words[number // 64] & 1 << number % 64
@@ -85,7 +91,7 @@ class Playing:
     def play(self, f: Function, limit: Word, mode: Word) -> None:
         """Play at random until the number of steps reaches the limit."""
         watched = len(self._own) + len(self.plan.invariants)
-        stale, matching = _Flags(f, watched, -1), _Flags(f, watched, 0)
+        stale, matching = (_Flags(f, self.module, watched, first) for first in (-1, 0))
         with f.loop() as step:
             for number, invariant in enumerate(self.plan.invariants, len(self._own)):
                 with f.when(stale.has(number)):
@@ -185,7 +191,8 @@ class Playing:
         rule = self._own[number]
         masks = zip(stale.masks(rule.gains), stale.masks(rule.losses), strict=True)
         for word, matches, (gains, losses) in zip(stale.words, matching.words, masks, strict=True):
-            f.set(word, word | gains | (matches & losses if losses else 0))
+            if gains or losses:
+                f.set(word, word | gains | (matches & losses if losses else 0))
 
     @routine
     def _count(self, f: Function, *, number: int) -> None:

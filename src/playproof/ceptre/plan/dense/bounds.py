@@ -38,6 +38,8 @@ class Bound:
     floor: int
     ceiling: int
     growth: int
+    #: If several guesses of one family fail, the rest are not trusted either.
+    family: str = ""
 
     @property
     def size(self) -> int:
@@ -86,10 +88,11 @@ class Bounds:
         now: tuple[int, int],
         widest: tuple[int, int],
         growth: int = 4,
+        family: str = "",
     ) -> Bound:
         """The bound with this name. Only the first request for it sets its limits."""
         if name not in self._named:
-            self._named[name] = Bound(len(self._named) + 1, subject, *now, *widest, growth)
+            self._named[name] = Bound(len(self._named) + 1, subject, *now, *widest, growth, family)
         return self._named[name]
 
     def fixed(self, subject: str, low: int, high: int) -> Bound:

@@ -138,29 +138,37 @@ def _compete(flat: Flat, slots: Iterable[int]) -> bool:
     return not (alone and set(slots) <= variables(consumed[0].arguments))
 
 
-def watch(rule: FlatRule, plan: RulePlan, watchers: Sequence[Flat]) -> None:
-    """Fill in which of the conjunctions may gain matches when the rule fires, or lose some."""
-    taken, made = _net(rule)
-    for every in rule.everies:
-        taken += _consumed(every.flat)
-        made += every.made
-    changed = {fact[0] for fact in (*taken, *made)}
-    for number, watcher in enumerate(watchers):
-        for condition, negations in nested(watcher.conditions):
-            if isinstance(condition, AtStage) and (condition.name is None or rule.rule.link):
-                plan.gains.add(number)
-            elif isinstance(condition, Scan) and condition.relation in changed:
-                helps, hinders = (taken, made) if negations % 2 else (made, taken)
-                if any(_may_match(condition, fact) for fact in helps):
-                    plan.gains.add(number)
-                if any(_may_match(condition, fact) for fact in hinders):
-                    plan.losses.add(number)
-    plan.losses -= plan.gains
+class Watchers:
+    """Some conjunctions, by number, and what each of them looks at."""
+
+    def __init__(self, flats: Sequence[Flat]) -> None:
+        #: With each scan, whether it lies under an odd number of negations.
+        self._scans: dict[Relation, list[tuple[int, Scan, bool]]] = {}
+        self._stages: list[tuple[int, AtStage]] = []
+        for number, flat in enumerate(flats):
+            for condition, negations in nested(flat.conditions):
+                if isinstance(condition, AtStage):
+                    self._stages.append((number, condition))
+                elif isinstance(condition, Scan):
+                    entry = number, condition, negations % 2 == 1
+                    self._scans.setdefault(condition.relation, []).append(entry)
+
+    def disturb(self, rule: FlatRule, plan: RulePlan) -> None:
+        """Fill in which of them may gain matches when the rule fires, or lose some."""
+        taken, made = _net(rule)
+        for every in rule.everies:
+            taken += _consumed(every.flat)
+            made += every.made
+        plan.gains.update(n for n, stage in self._stages if stage.name is None or rule.rule.link)
+        for facts, removed in ((taken, True), (made, False)):
+            for fact in facts:
+                for number, scan, negated in self._scans.get(fact[0], ()):
+                    if _may_match(scan, fact):
+                        (plan.gains if removed == negated else plan.losses).add(number)
+        plan.losses -= plan.gains
 
 
 def _may_match(scan: Scan, fact: _Fact) -> bool:
-    if scan.relation is not fact[0]:
-        return False
     pairs = zip(scan.arguments, fact[1], strict=True)
     ground = str | int | Compound
     return not any(isinstance(a, ground) and isinstance(b, ground) and a != b for a, b in pairs)

@@ -1,6 +1,6 @@
 """The passes in order. A planner makes a new plan each time that one of its bounds has widened."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import inf
 
@@ -8,9 +8,9 @@ from playproof.base.budget import check_time
 from playproof.ceptre.kernel.patterns import Pattern, Var
 from playproof.ceptre.kernel.program import Call, Program, within
 from playproof.ceptre.kernel.terms import Compound, Facts
-from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bounds, Passed, Unsupported
+from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bound, Bounds, Passed, Unsupported
 from playproof.ceptre.plan.dense.drawing import DrawOrderer
-from playproof.ceptre.plan.dense.effects import plan_rule, watch
+from playproof.ceptre.plan.dense.effects import Watchers, plan_rule
 from playproof.ceptre.plan.dense.encoding import Encoding, Vocabulary
 from playproof.ceptre.plan.dense.expressions import Scope
 from playproof.ceptre.plan.dense.flattening import Flat, FlatClause, FlatRule
@@ -23,6 +23,7 @@ from playproof.ceptre.plan.dense.stores import Store
 from playproof.ceptre.plan.determinacy import Mode
 from playproof.ceptre.plan.schema import NUMERAL, PERSISTENCE, Relation, Row, Solve, nested
 
+_FAILURES = 3  # of one family of guesses, after which all of them widen
 _MAX_WORDS = 1 << 24  # of all relations
 
 
@@ -38,6 +39,7 @@ class Planner:
         #: How often a bound has widened. A plan holds until this changes.
         self.widenings = 0
         self._plan: DensePlan | None = None
+        self._failures: Counter[str] = Counter()
         self._drawn_from = inf
         self._room = 4 if generous else 1
         fitting = [sample for sample in samples if _fits(sample)]
@@ -49,6 +51,7 @@ class Planner:
         self._vocabulary = Vocabulary((*outline.flattener.terms, *terms))
         encoding = self._encoding()
         start = [(relation, row) for relation, each in rows.items() for row in each[0]]
+        users = _users(outline.rules)
         with locating(self._schema.setting):
             for _, row in start:
                 for term in row:
@@ -56,7 +59,13 @@ class Planner:
             proved = prove_ranges(outline.rules, start, self._numeric())
             self._shapes = {
                 relation: Shape(
-                    relation, each, outline.rules, proved, encoding, self.bounds, generous=generous
+                    relation,
+                    each,
+                    users[relation],
+                    proved,
+                    encoding,
+                    self.bounds,
+                    generous=generous,
                 )
                 for relation, each in rows.items()
             }
@@ -100,16 +109,33 @@ class Planner:
 
     def widen(self, passed: Passed) -> bool:
         """Make room for a value that passed its bound. False if there can be none."""
-        bound, narrower = passed.bound, self._plan
+        bound = passed.bound
         if not bound.can_widen(passed.value):
             return False
-        before, self._plan = (bound.low, bound.high), None
-        bound.widen(passed.value)
+        self._failures[bound.family] += 1
+        if bound.family and self._failures[bound.family] >= _FAILURES:
+            # Each compilation takes time, and a large program may have hundreds of wrong guesses.
+            self._failures[bound.family] = 0
+            family = (each for each in self.bounds.all() if each.family == bound.family)
+            wanted = {each: each.high + 1 for each in family if each.high < each.ceiling}
+            if self._try_wider(wanted | {bound: passed.value}):
+                return True
+        if self._try_wider({bound: passed.value}):
+            return True
+        bound.floor, bound.ceiling = bound.low, bound.high
+        return False
+
+    def _try_wider(self, values: dict[Bound, int]) -> bool:
+        """If the plan would become too large, everything stays as it was."""
+        narrower, before = self._plan, [(bound, bound.low, bound.high) for bound in values]
+        for bound, value in values.items():
+            bound.widen(value)
+        self._plan = None
         try:
             self.plan()
         except Unsupported:
-            # With all that has widened before, it is too much. This bound stays as it was.
-            bound.low, bound.high = bound.floor, bound.ceiling = before
+            for bound, low, high in before:
+                bound.low, bound.high = low, high
             self._plan = narrower
             return False
         self.widenings += 1
@@ -145,10 +171,10 @@ class _Drafting:
         outline, lowerer = self._outline, self._lowerer
         program, questions = outline.schema.program, outline.questions
         rules = [self._rule(rule) for rule in outline.rules]
-        watchers = [rule.flat for rule in outline.rules[: len(program.rules)]]
-        watchers += outline.queries[: len(questions.invariants)]
+        watched = [rule.flat for rule in outline.rules[: len(program.rules)]]
+        watchers = Watchers([*watched, *outline.queries[: len(questions.invariants)]])
         for flat, planned in zip(outline.rules[: len(program.rules)], rules, strict=False):
-            watch(flat, planned, watchers)
+            watchers.disturb(flat, planned)
             if planned.join.cost >= drawn_from and isinstance(weight := flat.rule.weight, int):
                 planned.draw = lowerer.draw(self._scope(flat.flat), flat.flat.conditions, weight)
         restrictions, first = [], len(program.rules)
@@ -212,6 +238,17 @@ class _Drafting:
             scope.known[-1 - number] = self._lowerer.type_range(scope, kind)
         join = self._lowerer.join(scope, clause.flat.conditions, 1, frozenset(scope.known))
         return ClausePlan(join, tuple(map(scope.value, clause.outputs)))
+
+
+def _users(rules: Sequence[FlatRule]) -> defaultdict[Relation, list[FlatRule]]:
+    """The rules that take or make facts of each relation."""
+    users = defaultdict(list)
+    for rule in rules:
+        parts = ((rule.flat, rule.made), *((every.flat, every.made) for every in rule.everies))
+        taken = {scan.relation for flat, _ in parts for scan in flat.scans}
+        for relation in taken.union(fact.relation for _, made in parts for fact in made):
+            users[relation].append(rule)
+    return users
 
 
 def _fits(facts: Facts) -> bool:

@@ -148,8 +148,11 @@ class Shape:
         self.most_copies = max(max(rows.values(), default=0) for rows in self._samples)
         piled = self.most_copies > 1
         copies = MAX_COPIES if piled or wary or (not self._fixed and self._may_pile_up()) else 1
+        family = "" if self._fixed else "copies"
         subject = f"the number of copies of one {name} fact"
-        self.copies = guess((self, "copies"), subject, (0, copies), (0, MAX_COPIES), MAX_COPIES)
+        self.copies = guess(
+            (self, "copies"), subject, (0, copies), (0, MAX_COPIES), MAX_COPIES, family
+        )
         rows = max(1, self._most_rows(self.keys)) if self.values else 1
         if self.values and not self._fixed and (rows > 1 or wary):
             rows = max(4 * rows, 32) if self._generous else 2 * rows

@@ -36,7 +36,9 @@ class Column(NamedTuple):
         if self.bound is None or high - low <= 2 * guess:
             return Column(low, high, None)
         now = max(low, -guess - 1), min(high, guess)
-        bound = bounds.guess((self.bound, "packed"), self.bound.subject, now, (low, high), 64)
+        bound = bounds.guess(
+            (self.bound, "packed"), self.bound.subject, now, (low, high), 64, "packed"
+        )
         return Column(bound.low, bound.high, bound)
 
 
