@@ -34,7 +34,7 @@ def with_code(connection: Connection, code: str) -> Record | None:
 
 def listed(connection: Connection) -> list[dict[str, Json]]:
     plays = select(func.count()).where(playtest_plays.c.playtest_id == playtests.c.id)
-    columns = playtests.c["id", "code", "name", "open", "show_state", "created"]
+    columns = playtests.c["id", "code", "name", "open", "show_state", "computer", "created"]
     query = select(*columns, plays.label("plays")).order_by(playtests.c.id.desc())
     return [row._asdict() for row in connection.execute(query)]
 

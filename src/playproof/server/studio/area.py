@@ -1,12 +1,14 @@
 """What the studio adds to the server."""
 
 from playproof.server.services import Area, Page
-from playproof.server.studio import designing, playtests, questions, welcome
+from playproof.server.studio import designing, editing, playtests, questions, solving, welcome
 
 STUDIO = Area(
     routers=(
         welcome.router,
         designing.router,
+        editing.router,
+        solving.router,
         questions.router,
         playtests.designer,
         playtests.playtester,

@@ -1,20 +1,21 @@
-"""The designer's routes: check, play, explain, balance and prove. They store nothing."""
+"""The designer's routes: check, play, explain, export, balance and prove. They store nothing."""
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
 from playproof.server.access import Site
-from playproof.server.http.bodies import Body, Count, Text
+from playproof.server.http.bodies import Count, Text
 from playproof.server.http.streams import lines_ending_in, streamed
 from playproof.server.studio import replies
 from playproof.server.studio.access import DESIGNER
-from playproof.server.studio.bodies import Phrase, Position, Program
+from playproof.server.studio.bodies import ComputerPlayers, Phrase, Position, Program, Side
 from playproof.server.studio.running import QUICK_SECONDS, quickly, slowly
-from playproof.server.studio.work import analyses, graphs, playing, programs
+from playproof.server.studio.work import analyses, exporting, graphs, playing, programs
 
 router = APIRouter(prefix="/api/studio", tags=["studio"], dependencies=[DESIGNER])
 
 BALANCE_SECONDS = 600.0
+EXPORT_SECONDS = 60.0
 
 
 class DesignerTurn(Position):
@@ -26,6 +27,8 @@ class DesignerTurn(Position):
     known: Count = Field(0, description="So many steps need no description.")
     move_words: Phrase = ""
     fact_words: Phrase = ""
+    computer: ComputerPlayers = Field({})
+    viewer: Phrase | None = Field(None, description="The player whose view `table` is to be.")
 
 
 class Why(Position):
@@ -36,13 +39,6 @@ class Why(Position):
 
 class WhyNot(Position):
     rule: Phrase
-
-
-class Side(Body):
-    side: Phrase = Field(description="A stage, or a pattern.")
-    strategy: Phrase | None = Field(None, description="The name of a `strategy` block.")
-    goal: Phrase | None = Field(None, description="A pattern for tree search to seek.")
-    playouts: int = Field(50, ge=1, le=10_000)
 
 
 class Experiment(Program):
@@ -67,7 +63,8 @@ async def check(site: Site, body: Program) -> Response:
 @router.post("/play", response_model=replies.DesignerPlay)
 async def play(site: Site, body: DesignerTurn) -> Response:
     """Replay `moves` as far as they are legal, make any further ones, and describe the result."""
-    request = playing.Request(**body.model_dump(include=set(playing.Request._fields)))
+    fields = body.model_dump(include=set(playing.Request._fields))
+    request = playing.Request(**fields | {"computer": tuple(body.computer.items())})
     return await quickly(site, playing.play, body.draft(), body.moves, request)
 
 
@@ -90,10 +87,16 @@ async def certificate(site: Site, body: Position) -> Response:
     return await quickly(site, playing.certificate, body.draft(), body.moves)
 
 
+@router.post("/export", response_model=replies.ExportedGame)
+async def export(site: Site, body: Program) -> Response:
+    """The game as one page that needs no server, or what stands in the way of that."""
+    return await quickly(site, exporting.page, body.draft(), warm=False, seconds=EXPORT_SECONDS)
+
+
 @router.post("/balance", **lines_ending_in(replies.Balance))
 async def balance(site: Site, body: Experiment) -> Response:
     """Play many times. Answers in lines of JSON; hang up to cancel."""
-    sides = [analyses.Side(**side.model_dump()) for side in body.sides]
+    sides = [side.plain() for side in body.sides]
     experiment = analyses.Experiment(
         body.runs, body.steps, body.seed, body.outcomes, body.tracked, sides
     )

@@ -10,11 +10,12 @@ from playproof.server.access import Id, Player, Site, found, rate
 from playproof.server.http.bodies import Body, Count, Text
 from playproof.server.http.replies import Reply, json_reply
 from playproof.server.studio.access import DESIGNER
-from playproof.server.studio.bodies import Phrase, Program
+from playproof.server.studio.bodies import ComputerPlayers, Phrase, Program
 from playproof.server.studio.replies import Ending, PlaytesterPlay, Recording
 from playproof.server.studio.running import quickly
-from playproof.server.studio.session import TABLE, PlaytestSession, Turn
-from playproof.server.studio.work import playing
+from playproof.server.studio.session import TABLE, TURN_SECONDS, PlaytestSession, Turn
+from playproof.server.studio.work import playtesting
+from playproof.server.studio.work.computer import Skill
 from playproof.server.studio.work.programs import Draft
 from playproof.store import playtests
 from playproof.store.database import Record
@@ -32,6 +33,7 @@ Code = Annotated[str, Path(max_length=80)]
 
 class NewPlaytest(Program):
     show_state: bool = Field(True, description="Whether playtesters see the facts.")
+    computer: ComputerPlayers = Field({})
 
 
 class Opening(Body):
@@ -63,6 +65,7 @@ class Playtest(PlaytestLink):
     name: str
     open: bool
     show_state: bool
+    computer: dict[str, Skill] | None
     created: float
     plays: int
 
@@ -88,7 +91,8 @@ class PlaytestPlays(Reply):
 async def create(site: Site, body: NewPlaytest) -> Response:
     """Keep a copy of the program, to be played at `/playtest#CODE`."""
     draft = Draft(body.source, body.name, body.trace)
-    await quickly(site, playing.play, draft, [], playing.Request())  # fails if it cannot start
+    terms = playtesting.Terms(body.show_state, tuple(body.computer.items()))
+    await quickly(site, playtesting.rehearse, draft, terms, seconds=TURN_SECONDS)
     values = body.model_dump(exclude={"never"})
     return json_reply(await site.database.write(playtests.create, **values))
 

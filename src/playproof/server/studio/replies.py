@@ -29,6 +29,10 @@ class Outline(Reply):
     strategies: list[str]
     traces: list[str]
     invariants: list[Invariant]
+    players: list[str] = Field(description="Empty if every move is chance's.")
+    has_payoffs: bool
+    sweeps: list[str] = Field(description="A sweep of each number among the starting facts.")
+    digest: str = Field(description="Of the text, as a question for the crowd has it.")
     outcomes: list[str] = Field(description="Patterns that are likely to be worth counting.")
 
 
@@ -38,9 +42,60 @@ class Checked(Reply):
     outline: Outline | None = Field(description="Null while there are errors.")
 
 
+class BoardCell(Reply):
+    column: int
+    row: int
+    glyph: str
+    colour: str | None
+    fill: str | None
+
+
+class RulesBoard(Reply):
+    width: int
+    height: int
+    cells: list[BoardCell]
+
+
+class CaptionedMove(Reply):
+    label: str
+    caption: str
+    column: int | None = None
+    row: int | None = None
+    from_column: int | None = None
+    from_row: int | None = None
+    direction: str | None = None
+
+
+class SeenStep(CaptionedMove):
+    narration: list[str]
+    by: str | None
+
+
+class ViewerMove(CaptionedMove):
+    weight: int = 1
+
+
+class Table(Reply):
+    """One view of a play, for the pages' player component."""
+
+    viewer: str | None
+    players: list[str]
+    tiled: list[str] = Field(description="The predicates that the board shows.")
+    steps: int
+    state: list[str]
+    board: RulesBoard | None
+    moves: list[ViewerMove]
+    player: bool = Field(description="Whether the viewer must choose.")
+    may_quiesce: bool
+    turn: str | None
+    violated: str | None
+    payoffs: dict[str, int] | None
+
+
 class RulesStep(Reply):
     label: str
     player: bool
+    seen: SeenStep | None = Field(None, description="The step as the viewer saw it.")
     narration: list[str] = Field([])
     actions: list[str] = Field([])
     removed: list[str] = Field([])
@@ -62,6 +117,7 @@ class FactGroup(Reply):
 
 class OfferedMove(Reply):
     label: str
+    caption: str
     odds: float
     line: int
 
@@ -74,6 +130,8 @@ class DesignerView(Reply):
     fault: str | None
     sensor: str | None
     player: bool
+    turn: str | None = Field(description="The player who must choose.")
+    may_quiesce: bool
     moves: list[OfferedMove]
     choices: int
     unlisted: int
@@ -85,7 +143,9 @@ class DesignerPlay(Reply):
     first: int = Field(description="The number of the first of `steps`, from 0.")
     steps: list[RulesStep]
     stopped: str | None = Field(description="Why one of the moves no longer replays.")
+    ignored: list[str] = Field(description="The `never` patterns that no longer fit the rules.")
     view: DesignerView
+    table: Table | None = Field(description="Given for a `viewer`, and if there is a board.")
 
 
 class PlaytesterView(Reply):
@@ -104,6 +164,9 @@ class PlaytesterPlay(Reply):
     first: int
     steps: list[RulesStep]
     view: PlaytesterView
+    table: Table
+    people: list[str] = Field(description="The players whom the computer does not play.")
+    private: bool = Field(description="Whether they have secrets from each other.")
 
 
 class Recording(Reply):
@@ -129,6 +192,11 @@ class Obstacles(Reply):
 
 class PlayCertificate(Reply):
     certificate: str
+
+
+class ExportedGame(Reply):
+    html: str | None
+    obstacles: list[Remark]
 
 
 class LengthSummary(Reply):
@@ -165,6 +233,7 @@ class Balance(Reply):
     sensors: list[str]
     series: dict[str, list[tuple[int, float]]] = Field({})
     unrestricted: int = 0
+    warnings: list[str] = Field([])
     violated: str = ""
     moves: list[str] = Field([])
 

@@ -1,6 +1,6 @@
 """Running a designer's program in the pool. Each program counts as a party of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from starlette.responses import Response
 
@@ -14,7 +14,12 @@ QUICK_SECONDS = 10.0
 
 
 async def quickly(
-    site: Services, function: Callable[..., object], draft: Draft, *args: object, warm: bool = True
+    site: Services,
+    function: Callable[..., object],
+    draft: Draft,
+    *args: object,
+    warm: bool = True,
+    seconds: float | None = None,
 ) -> Response:
     """What `function(draft, *args)` returns. If `warm`, it runs where the program's play is."""
     answer = await site.pool.run(
@@ -23,16 +28,21 @@ async def quickly(
         draft,
         *args,
         party=draft.source,
-        seconds=QUICK_SECONDS,
+        seconds=seconds or QUICK_SECONDS,
         warm=hash(draft.source) if warm else None,
     )
     return text_reply(answer, "application/json")
 
 
 def slowly(
-    site: Services, function: Callable[..., object], draft: Draft, *args: object, seconds: float
+    site: Services,
+    function: Callable[..., object],
+    draft: Draft,
+    *args: object,
+    seconds: float,
+    warm: Hashable = None,
 ) -> Work:
-    """The same as work to be streamed."""
+    """The same as work to be streamed. Calls with the same `warm` go to the same worker."""
     return lambda on_progress: site.pool.run(
         as_json,
         function,
@@ -41,5 +51,6 @@ def slowly(
         party=draft.source,
         seconds=seconds,
         pace="slow",
+        warm=None if warm is None else hash(warm),
         on_progress=on_progress,
     )

@@ -20,7 +20,7 @@ _MOST_CHARACTERS = 2**20  # of one play's moves
 
 
 class Turn(NamedTuple):
-    """What a playtester does. Chance then plays until it is their turn again."""
+    """What a playtester does. Chance and the computer then play until it is their turn again."""
 
     move: str | None = None
     reading: str | None = None
@@ -79,7 +79,7 @@ class PlaytestSession(Session[Turn]):
             self.id,
             row.moves,
             request._replace(seed=row.seed),
-            playtest.show_state,
+            playtesting.Terms(playtest.show_state, tuple((playtest.computer or {}).items())),
             party=self.player,
             seconds=TURN_SECONDS,
             warm=self.key,

@@ -4,26 +4,28 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playproof.base.errors import InputError, PlayproofError
+from playproof.base.errors import PlayproofError
 from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.playouts import simulate
 from playproof.ceptre.analysis.proving import prove
-from playproof.ceptre.analysis.strategies import Strategy, TreeSearch
+from playproof.ceptre.analysis.strategies import BestPlay, Strategy, TreeSearch
 from playproof.ceptre.world import World
-from playproof.server.studio.work.programs import Draft, about_pattern, checked_world
+from playproof.server.studio.work.programs import Draft, checked_world, naming_patterns
 from playproof.server.workers.inside import report_progress
 
 _BARS = 40
 
 
 class Side(NamedTuple):
-    """Who plays a stage or a pattern: a `strategy` block, a search for `goal`, or else chance."""
+    """How a player, a stage or a pattern is played: by a `strategy` block, by `best` play or tree
+    search for a `goal`, or else at random. A blank goal stands for the payoffs."""
 
     side: str
     strategy: str | None = None
     goal: str | None = None
     playouts: int = 50
+    best: bool = False
 
 
 class Experiment(NamedTuple):
@@ -37,10 +39,7 @@ class Experiment(NamedTuple):
 
 def balance(draft: Draft, experiment: Experiment) -> dict[str, Json]:
     world = draft.world()
-    sides = [side.side for side in experiment.sides]
-    if twice := [side for side, count in Counter(sides).items() if count > 1]:
-        raise PlayproofError(f"the side `{twice[0]}` has two strategies")
-    try:
+    with naming_patterns(draft):
         result = simulate(
             world,
             runs=experiment.runs,
@@ -48,11 +47,9 @@ def balance(draft: Draft, experiment: Experiment) -> dict[str, Json]:
             seed=experiment.seed,
             count=experiment.outcomes,
             track=experiment.tracked,
-            strategies={side.side: _strategy(world, side) for side in experiment.sides},
+            strategies=strategies(world, experiment.sides),
             progress=report_progress,
         )
-    except InputError as error:
-        raise about_pattern(error, draft) from None
     return {
         **result.to_json(),
         "lengths": _histogram(result.lengths),
@@ -60,10 +57,21 @@ def balance(draft: Draft, experiment: Experiment) -> dict[str, Json]:
     }
 
 
+def strategies(world: World, sides: Sequence[Side]) -> dict[str, Strategy]:
+    """The `sides` as the library takes them."""
+    names = Counter(side.side for side in sides)
+    if twice := [name for name, count in names.items() if count > 1]:
+        raise PlayproofError(f"the side `{twice[0]}` has two strategies")
+    return {side.side: _strategy(world, side) for side in sides}
+
+
 def _strategy(world: World, side: Side) -> Strategy:
     """The library also takes a file or a Python function by name, so names are checked here."""
-    if side.goal is not None:
-        return TreeSearch(side.goal, side.playouts)
+    if side.best or side.goal is not None:
+        goal = (side.goal or "").strip() or None
+        if goal is None and not world.setting.program.payoffs:
+            raise PlayproofError(f"the side `{side.side}` needs a goal, as there is no `#payoff`")
+        return BestPlay(goal) if side.best else TreeSearch(goal, side.playouts)
     if side.strategy is None:
         return "random"
     if side.strategy not in (known := world.setting.program.strategies):

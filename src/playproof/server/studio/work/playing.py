@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 from playproof.base.errors import InputError, LimitReached, PlayproofError
 from playproof.base.stored import Json
+from playproof.ceptre.boards import present
+from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import owner
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.session import describe
 from playproof.ceptre.states import is_turn_move
+from playproof.server.studio.work import seeing
+from playproof.server.studio.work.computer import Computer
 from playproof.server.studio.work.programs import Draft
 from playproof.server.studio.work.replay import Replay, replay_of
 
@@ -18,7 +22,8 @@ _FACTS_LISTED = 100  # of one predicate
 _CHANGES_LISTED = 40  # of one step
 _LONGEST_FACT = 2000
 _NO_OFFER: dict[str, Json] = {
-    **dict.fromkeys(("ended", "violated", "sensor")),
+    **dict.fromkeys(("ended", "violated", "sensor", "turn")),
+    "may_quiesce": False,
     "player": False,
     "moves": [],
     "choices": 0,
@@ -42,6 +47,9 @@ class Request(NamedTuple):
     #: Only moves and facts with all these words are listed.
     move_words: str = ""
     fact_words: str = ""
+    computer: Computer = ()
+    #: The player whose view is wanted beside the designer's.
+    viewer: str | None = None
 
 
 def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json]:
@@ -49,11 +57,13 @@ def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json
     replay = replay_of(draft)
     stopped = replay.follow(moves)
     before = len(replay.moves)
-    fault = None
+    fault, table = None, None
     try:
         if stopped is None:
             act(replay, request)
-        offer = describe_offer(replay, request.move_words)
+        offer = _offer(replay, request.move_words)
+        if request.viewer is not None or replay.world.appearance["tiles"]:
+            table = seeing.table(replay, request.viewer)
     except (InputError, LimitReached) as error:
         # The state in which the rules fail is what the designer needs to see.
         fault, offer = _brief(error), _NO_OFFER
@@ -61,8 +71,10 @@ def play(draft: Draft, moves: Sequence[str], request: Request) -> dict[str, Json
     first = min(request.known, before)
     return {
         "first": first,
-        "steps": [describe_step(replay, number) for number in range(first, len(replay.moves))],
+        "steps": [_step(replay, n, request.viewer) for n in range(first, len(replay.moves))],
         "stopped": None if stopped is None else _brief(stopped),
+        "ignored": replay.ignored,
+        "table": table,
         "view": {
             "stage": state.stage,
             "steps": state.steps,
@@ -80,20 +92,22 @@ def _brief(error: PlayproofError) -> str:
 
 
 def act(replay: Replay, request: Request) -> None:
+    """Make the moves that a request asks for."""
     if request.move is not None:
         replay.choose(request.move)
     elif request.reading is not None:
         replay.answer(request.reading)
-    replay.draw(request.seed, request.random)
+    replay.draw(request.seed, request.random, request.computer)
     if request.settle:
-        replay.settle(request.seed)
+        replay.settle(request.seed, request.computer)
 
 
-def describe_step(replay: Replay, number: int) -> dict[str, Json]:
+def _step(replay: Replay, number: int, viewer: str | None) -> dict[str, Json]:
     label, firing = replay.moves[number], replay.state(number + 1).firing
     told: dict[str, Json] = {"label": label, "player": not is_turn_move(label)}
     if firing is not None:
         told["player"] = owner(replay.setting, firing) is not None
+        told["seen"] = seeing.entry(replay.world, firing, [] if viewer is None else [viewer])
         step, link = describe(firing, replay.setting.program.signature), firing.rule.link
         parts = {
             "narration": step.narration,
@@ -110,23 +124,36 @@ def _clipped(text: str) -> str:
     return text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "…"
 
 
-def _has_words(text: str, words: str) -> bool:
+def has_words(text: str, words: str) -> bool:
+    """Whether a text passes a filter of `words`, in any case and order."""
     return all(word in text.casefold() for word in words.casefold().split())
 
 
-def describe_offer(replay: Replay, words: str) -> dict[str, Json]:
+def _offer(replay: Replay, words: str) -> dict[str, Json]:
     state, options = replay.state(), replay.options()
     total = sum(option.weight for option in options)
-    listed = [option for option in options if _has_words(option.label, words)]
+    turn = replay.turn()
+
+    def caption(move: Firing) -> str:
+        return str(present(replay.world.appearance, move)["caption"])
+
+    listed = [m for m in options if not words or has_words(f"{m.label} {caption(m)}", words)]
     firing = {option.rule.name for option in options}
     rules = (rule.name for tier in replay.setting.tiers[state.stage] for rule in tier)
     return {
         "ended": replay.ended,
         "violated": replay.session.violated,
         "sensor": None if replay.ended else state.sensor(),
-        "player": replay.players_turn,
+        "player": turn is not None,
+        "turn": turn,
+        "may_quiesce": turn is not None and state.stage in replay.world.interactive,
         "moves": [
-            {"label": move.label, "odds": move.weight / total, "line": move.rule.place.line}
+            {
+                "label": move.label,
+                "caption": caption(move),
+                "odds": move.weight / total,
+                "line": move.rule.place.line,
+            }
             for move in listed[:_MOVES_LISTED]
         ],
         "choices": len(options),
@@ -151,7 +178,7 @@ def describe_facts(
     groups: dict[str, list[tuple[str, int, int]]] = {name: [] for name in signature.predicates}
     for fact, count in copies.items():
         text = signature.show_fact(fact)
-        if _has_words(text, words) and (shown is None or shown(fact)):
+        if has_words(text, words) and (shown is None or shown(fact)):
             groups.setdefault(fact.predicate, []).append((_clipped(text), count, changes[fact]))
     for predicate, facts in groups.items():
         listed = sorted(facts, key=lambda fact: (not fact[2], fact[0]))[:_FACTS_LISTED]

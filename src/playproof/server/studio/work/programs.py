@@ -1,16 +1,20 @@
 """A program's faults and its outline, for the editor."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import product
+from hashlib import sha256
+from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
 from playproof.base.errors import InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Json
+from playproof.ceptre.frontend.appearance import describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
 from playproof.ceptre.kernel.signature import Signature
@@ -30,7 +34,12 @@ class Draft(NamedTuple):
     never: tuple[str, ...] = ()
 
     def world(self) -> World:
-        return World(Setting(_checked(self.source, self.name), self.trace, None, self.never))
+        return _world(self)
+
+
+@lru_cache(maxsize=8)  # what is remembered about a world, such as its solution, goes by identity
+def _world(draft: Draft) -> World:
+    return World(Setting(_checked(draft.source, draft.name), draft.trace, None, draft.never))
 
 
 @lru_cache(maxsize=8)
@@ -38,24 +47,34 @@ def _checked(source: str, name: str) -> Program:
     return check_program(Source(source, name))
 
 
-def about_pattern(error: InputError, draft: Draft) -> PlayproofError:
-    """The library names a pattern by its command-line flag, which means nothing on a page."""
-    first = error.diagnostics[0]
-    if first.file == draft.name:
-        return error
-    hint = f"; {first.hint}" if first.hint else ""
-    return PlayproofError(f"in `{first.text.strip()}`: {first.message}{hint}")
+@contextmanager
+def naming_patterns(draft: Draft) -> Iterator[None]:
+    """The library names a faulty pattern by its command-line flag, which means nothing on a page."""
+    try:
+        yield
+    except InputError as error:
+        first = error.diagnostics[0]
+        if first.file == draft.name:
+            raise
+        hint = f"; {first.hint}" if first.hint else ""
+        raise PlayproofError(f"in `{first.text.strip()}`: {first.message}{hint}") from None
 
 
 def checked_world(draft: Draft) -> World:
     """The world, or a plain word on which of the draft's patterns is at fault."""
-    program = draft._replace(never=()).world().setting.program
-    try:
-        for pattern in draft.never:
+    with naming_patterns(draft):
+        return draft.world()
+
+
+def misfits(draft: Draft) -> list[str]:
+    """The draft's `never` patterns that its rules do not allow, as after a name has changed."""
+    program, found = _checked(draft.source, draft.name), []
+    for pattern in draft.never:
+        try:
             check_pattern(program, pattern)
-    except InputError as error:
-        raise about_pattern(error, draft) from None
-    return draft.world()
+        except InputError:
+            found.append(pattern)
+    return found
 
 
 def check(draft: Draft) -> dict[str, Json]:
@@ -90,8 +109,30 @@ def _outline(program: Program) -> dict[str, Json]:
         "strategies": list(program.strategies),
         "traces": [trace.stage for trace in program.traces],
         "invariants": [*invariants, *({"name": g.name, "pattern": None} for g in program.grammars)],
+        "players": player_names(program) if program.has_by or program.interactive else [],
+        "has_payoffs": bool(program.payoffs),
+        "sweeps": list(islice(_likely_sweeps(program), _SUGGESTED)),
+        "digest": digest(program.source.text),
         "outcomes": _likely_outcomes(program),
     }
+
+
+def digest(text: str) -> str:
+    """A short stand-in for a program's text, to tell whether it has changed."""
+    return sha256(text.encode()).hexdigest()
+
+
+def _likely_sweeps(program: Program) -> Iterator[str]:
+    """A few values around each starting fact that ends in a number and is not on the board."""
+    drawn = {tile["predicate"] for tile in describe(program)["tiles"]}
+    for fact in dict.fromkeys(program.traces[0].facts if program.traces else ()):
+        if fact.predicate in drawn or not fact.arguments:
+            continue
+        *others, last = fact.arguments
+        if isinstance(last, int) and last >= 0:
+            kinds = program.signature.predicates[fact.predicate].arguments
+            start = program.signature.show_all(fact.predicate, others, kinds)
+            yield f"N in {max(last - 3, 0)}..{last + 3}: {start} N"
 
 
 def _likely_outcomes(program: Program) -> list[str]:

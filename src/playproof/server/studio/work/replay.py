@@ -14,7 +14,8 @@ from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.readings import reading_move
 from playproof.ceptre.session import Session
 from playproof.ceptre.world import State
-from playproof.server.studio.work.programs import Draft
+from playproof.server.studio.work.computer import Computer, opponents
+from playproof.server.studio.work.programs import Draft, misfits
 
 MAX_MOVES = 10_000
 
@@ -24,9 +25,14 @@ _BURST_SECONDS, _BURST_PATIENCE = 0.5, 3.0
 
 
 class Replay:
+    """`ignored` are the draft's `never` patterns that an edit has made meaningless."""
+
     def __init__(self, draft: Draft) -> None:
-        self.session = Session(draft.world())
-        self.setting = self.session.world.setting
+        self.ignored = misfits(draft)
+        never = tuple(pattern for pattern in draft.never if pattern not in self.ignored)
+        self.world = draft._replace(never=never).world()
+        self.session = Session(self.world)
+        self.setting = self.world.setting
         self.moves: list[str] = []
         self._options: tuple[State, list[Firing]] | None = None
 
@@ -71,15 +77,9 @@ class Replay:
     def ended(self) -> str | None:
         return "limit" if len(self.moves) >= MAX_MOVES else self.session.ended
 
-    def player(self) -> int | None:
-        """The number of the player who must choose now, if one must."""
-        world = self.session.world
-        name = None if self.ended else world.current_player(self.state())
-        return None if name is None else world.player_number(name)
-
-    @property
-    def players_turn(self) -> bool:
-        return self.player() is not None
+    def turn(self) -> str | None:
+        """The player who must choose now, if one must."""
+        return None if self.ended else self.world.current_player(self.state())
 
     def choose(self, move: str) -> None:
         if self.ended:
@@ -92,22 +92,37 @@ class Replay:
             raise IllegalMove("no sensor is waiting for a reading")
         self.choose(reading_move(sensor, [text] if text.strip() else []))
 
-    def draw(self, seed: int, count: int, *, for_player: bool = True) -> None:
-        """Let chance make up to `count` moves. It makes fewer if they are slow to come."""
+    def draw(
+        self, seed: int, count: int, computer: Computer = (), *, for_people: bool = True
+    ) -> None:
+        """Let chance and the computer make up to `count` moves, or fewer if they are slow to come.
+
+        With `for_people`, chance also moves for the players whom the computer does not play.
+        """
         self.session.seed = seed
+        chooser = opponents(self.world, computer) if computer else None
         spent, patience = thread_time() + _BURST_SECONDS, Budget(_BURST_PATIENCE)
+        has_thought = False
         for _ in range(count):
-            move = self.session.chance_move(auto=for_player) if self.options() else None
+            if not self.options():
+                return
+            began = thread_time()
+            move = chooser.choose(self.session) if chooser and self.turn() else None
+            if move is None:
+                move = self.session.chance_move(auto=for_people)
+            elif not has_thought:
+                # One slow reply must not keep chance from the steps that follow it.
+                spent, has_thought = spent + thread_time() - began, True
             if move is None:
                 return
             self._make(move)
             if thread_time() > spent or patience.left() <= 0:
                 return
 
-    def settle(self, seed: int) -> None:
-        """Play on until it is a player's turn, if the program has a player at all."""
+    def settle(self, seed: int, computer: Computer = ()) -> None:
+        """Play on until it is a person's turn, if the program has a player at all."""
         if self.setting.interactive or self.setting.program.has_by:
-            self.draw(seed, _SETTLED, for_player=False)
+            self.draw(seed, _SETTLED, computer, for_people=False)
 
 
 @lru_cache(maxsize=32)
