@@ -1,79 +1,54 @@
-/** A designer's game, for a playtester: its story and its moves, and no rules. */
-import { useEffect, useRef, useState } from "preact/hooks";
+/** A designer's game, for a playtester: their own view of it, and no rules. */
+import { useRef, useState } from "preact/hooks";
+import { Player } from "../player/player";
 import { type ApiError, player } from "../shared/api";
 import { submitting } from "../shared/forms";
-import { useAction, useLoad, useRoute } from "../shared/hooks";
+import { useAction, useLoad, useRoute, useWindowEvent } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
 import { mount, Shell } from "../shared/shell";
 import { Await, Failure } from "../shared/widgets";
-import { QUIESCE, type Step } from "../studio/api";
-import { Facts } from "../studio/facts";
 import { Reading } from "../studio/reading";
 import "./playtest.css";
 
 type Play = Schemas["PlaytesterPlay"];
 
-const STEPS_SHOWN = 300;
+const start = (code: string, resume: boolean) =>
+  player.post("/api/playtests/{code}/plays", { path: { code }, body: { resume } });
 
-function Story({ steps }: { steps: Step[] }) {
-  const box = useRef<HTMLElement>(null);
-  useEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [steps]);
-  const told = steps.flatMap(({ label, player, narration = [], actions = [] }, index) => {
-    const lines = [...narration, ...actions];
-    const named = player || !lines.length ? label : "";
-    return named || lines.length ? [{ index, named, player, lines }] : [];
-  });
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys scroll it once it has focus
-    <section class="story" ref={box} role="log" aria-label="The story" tabIndex={0}>
-      {!told.length && <p class="muted">The game begins, and its story will be told here.</p>}
-      {told.slice(-STEPS_SHOWN).map(({ index, named, player, lines }) => (
-        <div key={index}>
-          {named && <p class={player ? "choice" : "muted"}>{spoken(named)}</p>}
-          {lines.map((line, n) => (
-            <p key={n}>{line}</p>
-          ))}
-        </div>
-      ))}
-    </section>
-  );
+/** The note on a play. `send` does nothing if the designer has it already. */
+function useNote(code: string, play: Play) {
+  const [edited, setEdited] = useState<{ id: number; text: string; sent: string }>();
+  const { id } = play;
+  const { text, sent } = edited?.id === id ? edited : { text: play.note, sent: play.note };
+  useWindowEvent("beforeunload", (event) => text === sent || event.preventDefault());
+  async function send() {
+    if (text === sent) return;
+    const request = { path: { code, id }, body: { note: text } };
+    await player.patch("/api/playtests/{code}/plays/{id}", request);
+    setEdited((latest) => latest && { ...latest, sent: text });
+  }
+  return { text, isSent: text === sent, send, write: (text: string) => setEdited({ id, text, sent }) };
 }
 
-function spoken(label: string): string {
-  if (label === QUIESCE) return "pass";
-  const reading = label.match(/^\? \S+ (.*)$/s)?.[1];
-  return reading ? JSON.parse(reading).join(" ") || "nothing" : label.replaceAll("_", " ");
-}
-
-function Note({ code, id, initial }: { code: string; id: number; initial: string }) {
-  const [note, setNote] = useState(initial);
-  const [sent, setSent] = useState(initial);
+function Note({ note }: { note: ReturnType<typeof useNote> }) {
   const { run, busy, error } = useAction();
   return (
-    <form
-      class="stack card"
-      onSubmit={submitting(() => {
-        const request = { path: { code, id }, body: { note } };
-        run(() =>
-          player.patch("/api/playtests/{code}/plays/{id}", request).then(() => setSent(note)),
-        );
-      })}
-    >
+    <form class="stack card note" onSubmit={submitting(() => run(note.send))}>
       <label class="field">
         A note for the designer
         <textarea
           rows={2}
           maxLength={2000}
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          value={note.text}
+          onInput={(event) => note.write(event.currentTarget.value)}
         />
       </label>
       <p class="row">
-        <button type="submit" disabled={busy || note === sent}>
+        <button type="submit" disabled={busy || note.isSent}>
           Send
         </button>
         <span class="muted" role="status">
-          {note && note === sent ? "Sent." : "The designer also sees your moves."}
+          {note.text && note.isSent ? "Sent." : "The designer also sees your moves."}
         </span>
       </p>
       <Failure error={error} />
@@ -81,31 +56,60 @@ function Note({ code, id, initial }: { code: string; id: number; initial: string
   );
 }
 
-const start = (code: string, resume: boolean) =>
-  player.post("/api/playtests/{code}/plays", { path: { code }, body: { resume } });
+function logOf({ steps }: Play) {
+  return steps.flatMap(({ seen, actions = [] }) =>
+    seen ? { ...seen, narration: [...seen.narration, ...actions] } : [],
+  );
+}
 
 function Game({ code, opening }: { code: string; opening: Play }) {
   const [play, setPlay] = useState(opening);
   const [words, setWords] = useState("");
+  // Whose secrets may be on the screen.
+  const [seated, setSeated] = useState<string | null>(null);
+  const note = useNote(code, play);
   const { run, busy, error } = useAction();
-  const { id, name, steps, view } = play;
+  const isUnderWay = useRef(false); // `busy` comes a rendering later, after a quick second key
+  const { id, name, steps, view, table, people } = play;
 
-  /** Without an action, this only looks again. */
-  async function send(action: object, move_words = "") {
-    const body = { ...action, move_words, version: steps.length };
-    const next = await player
-      .post("/api/playtests/{code}/plays/{id}/moves", { path: { code, id }, body })
-      .catch((error: ApiError) => {
-        // Another tab has played on.
-        if (error.status === 409) return start(code, true);
-        throw error;
-      });
-    setPlay({ ...next, steps: [...steps.slice(0, next.first), ...next.steps] });
-    setWords(move_words);
+  function alone(work: () => Promise<void>) {
+    if (isUnderWay.current) return;
+    isUnderWay.current = true;
+    run(() =>
+      work().finally(() => {
+        isUnderWay.current = false;
+      }),
+    );
   }
 
-  const act = (action: object) => busy || run(() => send(action));
-  const again = () => run(async () => setPlay(await start(code, false)));
+  /** Without an action, this only looks again. */
+  const act = (action: object, move_words = "") =>
+    alone(async () => {
+      const body = { ...action, move_words, version: steps.length };
+      const next = await player
+        .post("/api/playtests/{code}/plays/{id}/moves", { path: { code, id }, body })
+        .catch((error: ApiError) => {
+          // Another tab has played on.
+          if (error.status === 409 && error.body?.play) return error.body.play as unknown as Play;
+          throw error;
+        });
+      setPlay({ ...next, steps: [...steps.slice(0, next.first), ...next.steps] });
+      setWords(move_words);
+    });
+
+  const again = () =>
+    alone(async () => {
+      await note.send();
+      setPlay(await start(code, false));
+      setSeated(null);
+    });
+
+  const { viewer } = table;
+  const isWaiting = !view.ended && !view.player && !view.sensor;
+  const handOver =
+    play.private && viewer && viewer !== seated
+      ? { player: viewer, onReady: () => setSeated(viewer) }
+      : null;
   return (
     <>
       <div class="row spread">
@@ -117,52 +121,44 @@ function Game({ code, opening }: { code: string; opening: Play }) {
           {view.ended ? "Play again" : "Start over"}
         </button>
       </div>
-      <div class="table">
-        <div class="stack card">
-          <Story steps={steps} />
-          <Failure error={error} />
-          {(view.ended || view.player) && <h2>{view.ended ? "The end" : "Your move"}</h2>}
-          {view.sensor && <Reading sensor={view.sensor} onRead={(reading) => act({ reading })} />}
-          {(view.unlisted > 0 || words) && (
-            <input
-              type="search"
-              aria-label="Find a move"
-              placeholder="Find a move, and press Enter"
-              maxLength={200}
-              value={words}
-              onChange={({ currentTarget: { value } }) => run(() => send({}, value))}
-            />
-          )}
-          {!view.ended && !view.sensor && (
-            <fieldset class="row" aria-label="Your moves" aria-busy={busy}>
-              {[...view.moves, ...(view.player ? [QUIESCE] : [])].map((move, index) => (
-                <button
-                  type="button"
-                  key={index}
-                  class={move === QUIESCE ? "" : "offer"}
-                  onClick={() => act({ move })}
-                >
-                  {spoken(move)}
-                </button>
-              ))}
-              {!view.player && (
-                <button type="button" class="primary" onClick={() => act({ go_on: true })}>
-                  Go on
-                </button>
-              )}
-            </fieldset>
-          )}
-        </div>
-        <div class="stack">
-          {view.state && (
-            <section class="stack card" aria-label="State">
-              <h2>How things stand</h2>
-              <Facts groups={view.state} />
-            </section>
-          )}
-          <Note key={id} code={code} id={id} initial={play.note} />
-        </div>
-      </div>
+      <Player
+        key={id}
+        view={table}
+        log={logOf(play)}
+        players={table.players}
+        you={people.length === 1 ? people[0] : null}
+        tiled={table.tiled}
+        over={view.ended !== null}
+        mayQuiesce={table.may_quiesce}
+        status={isWaiting ? "The game goes on" : undefined}
+        busy={busy}
+        handOver={handOver}
+        wholePage
+        onMove={(move) => act({ move })}
+      >
+        <Failure error={error} />
+        {view.ended === "violated" && (
+          <p class="notice">That is a fault in the game, and not yours. The designer will see it.</p>
+        )}
+        {view.ended === "limit" && <p class="notice">The play has reached its limit of steps.</p>}
+        {view.sensor && <Reading sensor={view.sensor} onRead={(reading) => act({ reading })} />}
+        {(view.unlisted > 0 || words) && (
+          <input
+            type="search"
+            aria-label="Search all the moves"
+            placeholder="There are more moves. Type some words, and press Enter"
+            maxLength={200}
+            value={words}
+            onChange={(event) => act({}, event.currentTarget.value)}
+          />
+        )}
+        {isWaiting && (
+          <button type="button" class="primary" onClick={() => act({ go_on: true })}>
+            Go on
+          </button>
+        )}
+      </Player>
+      <Note note={note} />
     </>
   );
 }

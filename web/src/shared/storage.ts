@@ -25,3 +25,25 @@ export function remember(key: string, value: unknown): boolean {
   }
   return !memory.has(key);
 }
+
+/** The keys that start with `start`, in no order. */
+export function keysFrom(start: string): string[] {
+  const keys = new Set(memory.keys());
+  try {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(PREFIX)) keys.add(key.slice(PREFIX.length));
+    }
+  } catch {
+    // The browser allows no storage, so all is in memory.
+  }
+  return [...keys].filter((key) => key.startsWith(start));
+}
+
+export function forget(key: string): void {
+  memory.delete(key);
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {
+    // As above.
+  }
+}

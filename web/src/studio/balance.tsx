@@ -1,14 +1,13 @@
 /** Runs a balance report, and the same experiment on the rules as they were before the last edit. */
 import { useState } from "preact/hooks";
 import { submitting } from "../shared/forms";
-import { useStored } from "../shared/hooks";
 import type { Outline, Program } from "./api";
 import { keyOf } from "./drafts";
-import { Amount, Choices, type Experiment, FIRST_EXPERIMENT, outcomesOf } from "./experiment";
-import type { Line } from "./history";
-import { useJob } from "./hooks";
+import { Amount, Choices, describe, type Experiment, FIRST_EXPERIMENT, outcomesOf } from "./experiment";
+import type { Line } from "./plays";
+import { useJob, useShared } from "./hooks";
 import { Report, type Result } from "./report";
-import { Trouble } from "./words";
+import { Cautions, Trouble } from "./words";
 
 interface Run {
   program: Program;
@@ -27,14 +26,17 @@ interface Props {
   draft: string;
   program: Program;
   outline: Outline;
-  onReplay: (line: Line) => void;
+  onReplay: (line: Line, program: Program) => void;
 }
 
 const alike = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
+const areComparable = (a: Run, b: Run) =>
+  a.program.trace === b.program.trace && alike(a.experiment, b.experiment);
+
 export function Balance({ draft, program, outline, onReplay }: Props) {
   const first: Kept = { experiment: FIRST_EXPERIMENT, now: null, before: null };
-  const [kept, keep] = useStored(keyOf(draft, "balance"), first);
+  const [kept, keep] = useShared(keyOf(draft, "balance"), first);
   const [earlier, setEarlier] = useState(false);
   const job = useJob();
   const { experiment, now, before } = kept;
@@ -52,14 +54,15 @@ export function Balance({ draft, program, outline, onReplay }: Props) {
     if (!latest) return;
     const old = now && now.program.source !== program.source ? now : before;
     keep({ experiment, now: latest, before: old });
-    // Only the rules may differ between the two, so a changed experiment is run on both.
-    if (!old || alike(old.experiment, settled)) return;
+    // Only the rules may differ between the two, so another experiment or trace is run on both.
+    if (!old || areComparable(old, latest)) return;
     setEarlier(true);
-    const again = await measure(old.program);
+    const again = await measure({ ...old.program, trace: program.trace });
     if (again) keep({ experiment, now: latest, before: again });
   }
 
-  const comparable = now && before && alike(now.experiment, before.experiment);
+  const comparable = now && before && areComparable(now, before);
+  const earlierWarnings = (comparable && before.result.warnings) || [];
   return (
     <div class="sheet">
       <form class="stack card" onSubmit={submitting(() => run())}>
@@ -108,8 +111,23 @@ export function Balance({ draft, program, outline, onReplay }: Props) {
       {now && now.program.source !== program.source && !job.busy && (
         <p class="notice">The rules have changed since this report. Run again to compare.</p>
       )}
+      {now && now.program.trace !== program.trace && !job.busy && (
+        <p class="notice">This report is of another trace than the one that is chosen now.</p>
+      )}
       {now && (
-        <Report now={now.result} before={comparable ? before.result : null} onReplay={onReplay} />
+        <>
+          <p class="muted run-with">
+            {now.program.name}, from trace {now.program.trace}: {describe(now.experiment)}.
+            {comparable && " The earlier rules were run in the same way."}
+          </p>
+          <Cautions of={now.result.warnings ?? []} />
+          <Cautions of={earlierWarnings.map((warning) => `before the edit, ${warning}`)} />
+          <Report
+            now={now.result}
+            before={comparable ? before.result : null}
+            onReplay={(line) => onReplay(line, now.program)}
+          />
+        </>
       )}
     </div>
   );

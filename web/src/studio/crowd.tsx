@@ -7,7 +7,7 @@ import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { plural } from "../shared/widgets";
 import type { Program } from "./api";
-import type { Line } from "./history";
+import type { Line } from "./plays";
 import { useJob } from "./hooks";
 import { Trouble, Words } from "./words";
 
@@ -36,7 +36,7 @@ export function useCrowd(shown: boolean): Loaded<Question[]> {
 export function AskCrowd(props: { program: Program; pattern: string; onAsked: () => void }) {
   const { program, pattern, onAsked } = props;
   const [depth, setDepth] = useState(6);
-  const [asked, setAsked] = useState<{ id: number | null; claim: string }>();
+  const [asked, setAsked] = useState<Schemas["Asked"]>();
   const job = useJob();
   return (
     <>
@@ -76,7 +76,7 @@ export function AskCrowd(props: { program: Program; pattern: string; onAsked: ()
               text={`No crowd is needed: the rules alone show that ${asked.claim}. Try more steps.`}
             />
           ) : (
-            "Asked. It is listed at the foot of this panel."
+            `${asked.repeated ? "That has been asked already" : "Asked"}. It is listed at the foot of this panel.`
           )}
         </p>
       )}
@@ -86,10 +86,13 @@ export function AskCrowd(props: { program: Program; pattern: string; onAsked: ()
 
 interface Props {
   crowd: Loaded<Question[]>;
+  /** Of the rules and the start that the other panels now use. */
+  digest: string;
+  trace: number;
   onReplay: (line: Line, program: Program) => void;
 }
 
-export function CrowdQuestions({ crowd, onReplay }: Props) {
+export function CrowdQuestions({ crowd, digest, trace, onReplay }: Props) {
   const { run, error } = useAction();
 
   async function replay({ id, pattern }: Question) {
@@ -104,7 +107,7 @@ export function CrowdQuestions({ crowd, onReplay }: Props) {
     <section class="card claims" aria-label="Questions for the crowd">
       <h2>Asked of the crowd</h2>
       {crowd.data.map((question) => {
-        const { id, status, claim, levels, solved } = question;
+        const { id, status, claim, levels, solved, subject } = question;
         const [look, word] = BADGES[status];
         return (
           <article key={id} class="stack" aria-label={claim}>
@@ -116,6 +119,11 @@ export function CrowdQuestions({ crowd, onReplay }: Props) {
                 <Words text={claim} />
               </p>
             </div>
+            {subject.digest !== digest ? (
+              <p class="notice">This is about earlier rules, or another program. It says nothing of the rules as they are now.</p>
+            ) : (
+              subject.trace !== trace && <p class="notice">This is about plays from trace {subject.trace}.</p>
+            )}
             {status === "open" && (
               <p>
                 {solved} of {plural(levels, "level")} solved. <a href="/catabot">Play some</a>, or

@@ -1,5 +1,5 @@
-/** The programs kept in this browser. Each has its own key, so tabs do not overwrite each other. */
-import { recall, remember } from "../shared/storage";
+/** The programs kept in this browser. Each has its own key, and there is no list to overwrite. */
+import { forget, keysFrom, recall, remember } from "../shared/storage";
 
 export interface Draft {
   id: string;
@@ -8,10 +8,15 @@ export interface Draft {
   changed: number;
 }
 
-const ids = () => recall<string[]>("studio.drafts", []);
+const PARTS = ["draft", "line", "bookmark", "seating", "play", "balance", "questions"] as const;
+
+export const freshId = () => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
+
+/** A name can be empty while the designer types another. */
+export const nameOf = (draft: Draft) => draft.name.trim() || "untitled.cep";
 
 /** The key of something that belongs to one draft, and is deleted with it. */
-export function keyOf(id: string, part: "draft" | "play" | "balance" | "questions"): string {
+export function keyOf(id: string, part: (typeof PARTS)[number]): string {
   return `studio.${part}.${id}`;
 }
 
@@ -22,15 +27,15 @@ export function readDraft(id: string): Draft | null {
 
 /** The last changed comes first. */
 export function allDrafts(): Draft[] {
-  return ids()
-    .flatMap((id) => readDraft(id) ?? [])
+  const prefix = keyOf("", "draft");
+  return keysFrom(prefix)
+    .flatMap((key) => readDraft(key.slice(prefix.length)) ?? [])
     .sort((a, b) => b.changed - a.changed);
 }
 
 /** False if the browser refused it, and so it will not outlive this page. */
 export function keepDraft({ id, ...stored }: Draft): boolean {
-  const listed = ids().includes(id) || remember("studio.drafts", [...ids(), id]);
-  return remember(keyOf(id, "draft"), stored) && listed;
+  return remember(keyOf(id, "draft"), stored);
 }
 
 /** A draft of this text: one that already has it, or else a new one. No draft is overwritten. */
@@ -41,18 +46,14 @@ export function draftOf(name: string, text: string): Draft {
   const stem = name.replace(/\.cep$/i, "").slice(0, 80);
   let free = `${stem}.cep`;
   for (let n = 2; others.some((draft) => draft.name === free); n++) free = `${stem}-${n}.cep`;
-  const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-  const draft = { id, name: free, text, changed: Date.now() };
+  const draft = { id: freshId(), name: free, text, changed: Date.now() };
   keepDraft(draft);
   return draft;
 }
 
 export function deleteDraft(id: string): void {
-  const others = ids().filter((other) => other !== id);
-  remember("studio.drafts", others);
-  for (const part of ["draft", "play", "balance", "questions"] as const) {
-    remember(keyOf(id, part), null);
-  }
+  for (const part of PARTS) forget(keyOf(id, part));
+  for (const key of keysFrom(`${keyOf(id, "line")}.`)) forget(key);
 }
 
 export function lastOpened(): Draft | undefined {

@@ -8,7 +8,6 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import type { Text } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -16,21 +15,16 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { styleNonce } from "../shared/shell";
-import type { Checked, Name } from "./api";
+import { submitting } from "../shared/forms";
+import { useAction } from "../shared/hooks";
+import { Dialog } from "../shared/widgets";
+import type { Checked } from "./api";
+import { type Chosen, goTo, names, rename } from "./names";
+import { type Place, rangeOf } from "./places";
+import { Trouble } from "./words";
 import { language } from "./language";
-
-export interface Place {
-  line: number;
-  column: number;
-}
-
-/** The server counts code points, and CodeMirror UTF-16 units. */
-function offsetOf(doc: Text, line: number, column: number): number {
-  const found = doc.line(Math.min(line, doc.lines));
-  return found.from + [...found.text].slice(0, column - 1).join("").length;
-}
 
 /** Left to replace a coloured selection, Chromium writes an inline style that the page forbids. */
 const typingOver = EditorView.domEventHandlers({
@@ -51,7 +45,8 @@ const typingOver = EditorView.domEventHandlers({
 interface Props {
   text: string;
   onChange: (text: string) => void;
-  names: Name[];
+  /** Whether the server will answer questions about names. */
+  served: boolean;
   /** The last check, and the text that it was of. */
   checked: Checked | undefined;
   checkedText: string | undefined;
@@ -60,7 +55,8 @@ interface Props {
 }
 
 export function Editor(props: Props) {
-  const { text, checked, checkedText, place } = props;
+  const { text, checked, checkedText, place, served } = props;
+  const [renaming, setRenaming] = useState<Chosen>();
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const latest = useRef(props);
@@ -87,7 +83,8 @@ export function Editor(props: Props) {
         autocompletion({ icons: false }),
         highlightActiveLine(),
         highlightSelectionMatches(),
-        language(() => latest.current.names),
+        language,
+served ? names(setRenaming) : [],
         keymap.of([
           { key: "Tab", run: acceptCompletion },
           ...closeBracketsKeymap,
@@ -103,7 +100,7 @@ export function Editor(props: Props) {
     });
     editor.current = view;
     return () => view.destroy();
-  }, []);
+  }, [served]);
 
   // Only another tab changes the text from outside.
   useLayoutEffect(() => {
@@ -117,26 +114,50 @@ export function Editor(props: Props) {
     const view = editor.current;
     if (!view || !checked || checkedText !== text) return;
     const { doc } = view.state;
-    const marks = checked.diagnostics.map(({ severity, message, hint, line, column, length }) => ({
+    const marks = checked.diagnostics.map(({ severity, message, hint, ...span }) => ({
       severity,
       message: hint ? `${message}\n${hint}` : message,
-      from: offsetOf(doc, line, column),
-      to: offsetOf(doc, line, column + length),
+...rangeOf(doc, span),
     }));
     view.dispatch(setDiagnostics(view.state, marks));
   }, [checked, checkedText === text]);
 
   // At once, or keys pressed just after the click would go to the button.
   useLayoutEffect(() => {
-    const view = editor.current;
-    if (!view || !place) return;
-    const anchor = offsetOf(view.state.doc, place.line, place.column);
-    view.dispatch({
-      selection: { anchor },
-      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
-    });
-    view.focus();
+    if (editor.current && place) goTo(editor.current, place);
   }, [place]);
 
-  return <div class="editor" ref={parent} />;
+  return (
+    <>
+      <div class="editor" ref={parent} />
+      {renaming && editor.current && (
+        <Rename view={editor.current} chosen={renaming} onClose={() => setRenaming(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Rename(props: { view: EditorView; chosen: Chosen; onClose: () => void }) {
+  const { view, chosen, onClose } = props;
+  const box = useRef<HTMLInputElement>(null);
+  const { run, busy, error } = useAction();
+  useLayoutEffect(() => {
+box.current?.focus();
+box.current?.select();
+}, []);
+  const submit = () => rename(view, chosen.offset, box.current?.value.trim() ?? "").then(onClose);
+  return (
+    <Dialog title={`Rename ${chosen.name}`} onClose={onClose}>
+      <form class="row last" onSubmit={submitting(() => run(submit))}>
+        <label class="field">
+          New name
+          <input ref={box} class="pattern" required maxLength={200} defaultValue={chosen.name} />
+        </label>
+        <button type="submit" class="primary" disabled={busy}>
+          Rename
+        </button>
+      </form>
+      <Trouble error={error} />
+    </Dialog>
+  );
 }

@@ -1,14 +1,18 @@
 /** The form of a balance report: what to count, who plays how, and how often. */
 import { useId, useState } from "preact/hooks";
 import { Icon } from "../shared/icons";
+import { plural } from "../shared/widgets";
 import type { Outline } from "./api";
 
 export interface Side {
   side: string;
   /** With neither a strategy nor a goal, the side plays at random. */
   strategy: string | null;
+  /** If blank, the side plays for the payoffs. */
   goal: string | null;
   playouts: number;
+  /** Best play, in place of tree search. */
+  best?: boolean;
 }
 
 export interface Experiment {
@@ -32,6 +36,20 @@ export const FIRST_EXPERIMENT: Experiment = {
 
 export function outcomesOf(experiment: Experiment, outline: Outline): string[] {
   return experiment.outcomes ?? outline.outcomes.slice(0, 4);
+}
+
+function howOf({ strategy, goal, playouts, best }: Side): string {
+  if (goal === null) return strategy ?? "at random";
+  const aim = goal.trim() || "the payoffs";
+  return best ? `its best for ${aim}` : `tree search for ${aim}, with ${playouts} playouts`;
+}
+
+/** All that a report was run with, in words. */
+export function describe({ runs, steps, seed, sides }: Experiment): string {
+  const limit = steps === null ? "" : ` of at most ${plural(steps, "step")}`;
+  const players = sides.map((side) => `${side.side} plays ${howOf(side)}`);
+  const rest = `all ${sides.length ? "other " : ""}moves at random`;
+  return [`${plural(runs, "play")}${limit}, seed ${seed}`, ...players, rest].join("; ");
 }
 
 interface PatternsProps {
@@ -89,14 +107,21 @@ interface SideProps {
   onChange: (side: Side | null) => void;
 }
 
+/** The likeliest names of sides. The one player of a program without `by` is known by stages. */
+function sidesOf({ interactive, players, stages }: Outline): string[] {
+  return [interactive, players].find((names) => names.length) ?? stages;
+}
+
 function SideRow({ side, outline, goal, onChange }: SideProps) {
   const list = useId();
   const named = new Set([...outline.strategies, ...(side.strategy ? [side.strategy] : [])]);
   const change = (part: Partial<Side>) => onChange({ ...side, ...part });
+  const seeking = side.best ? "(best)" : "(search)";
+  const firstGoal = outline.has_payoffs ? "" : goal;
   return (
     <div class="row side">
       <label class="field">
-        Stage, or a pattern for a side's turn
+        Player, stage, or a pattern for a side's turn
         <input
           class="pattern"
           required
@@ -105,19 +130,20 @@ function SideRow({ side, outline, goal, onChange }: SideProps) {
           onInput={(event) => change({ side: event.currentTarget.value })}
         />
         <datalist id={list}>
-          {outline.stages.map((stage) => (
-            <option key={stage} value={stage} />
+          {[...new Set([...sidesOf(outline), ...outline.stages])].map((name) => (
+            <option key={name} value={name} />
           ))}
         </datalist>
       </label>
       <label class="field">
         Strategy
         <select
-          value={side.goal === null ? (side.strategy ?? "(random)") : "(search)"}
+          value={side.goal === null ? (side.strategy ?? "(random)") : seeking}
           onChange={({ currentTarget: { value } }) =>
             change({
               strategy: named.has(value) ? value : null,
-              goal: value === "(search)" ? goal : null,
+              goal: ["(search)", "(best)"].includes(value) ? (side.goal ?? firstGoal) : null,
+best: value === "(best)",
             })
           }
         >
@@ -126,6 +152,7 @@ function SideRow({ side, outline, goal, onChange }: SideProps) {
             <option key={name}>{name}</option>
           ))}
           <option value="(search)">Tree search</option>
+<option value="(best)">Best play</option>
         </select>
       </label>
       {side.goal !== null && (
@@ -134,17 +161,18 @@ function SideRow({ side, outline, goal, onChange }: SideProps) {
             Goal
             <input
               class="pattern"
-              required
-              value={side.goal}
+required={!outline.has_payoffs}
+placeholder={outline.has_payoffs ? "the payoffs" : undefined}
+ value={side.goal}
               onInput={(event) => change({ goal: event.currentTarget.value })}
             />
           </label>
-          <Amount
+{!side.best && <Amount
             label="Playouts"
             range={[1, 10_000]}
             value={side.playouts}
             onChange={(playouts) => change({ playouts: playouts ?? 1 })}
-          />
+          />}
         </>
       )}
       <button type="button" class="quiet" aria-label="Remove it" onClick={() => onChange(null)}>
@@ -188,10 +216,7 @@ interface Props {
 
 export function Choices({ experiment, outline, onChange }: Props) {
   const change = (part: Partial<Experiment>) => onChange({ ...experiment, ...part });
-  const { sides } = experiment;
   const outcomes = outcomesOf(experiment, outline);
-  const stage = outline.interactive[0] ?? outline.stages[0] ?? "";
-  const fresh = { side: stage, strategy: outline.strategies[0] ?? null, goal: null, playouts: 20 };
   return (
     <>
       <Patterns
@@ -210,21 +235,48 @@ export function Choices({ experiment, outline, onChange }: Props) {
         offered={[]}
         onChange={(tracked) => change({ tracked })}
       />
+      <Sides
+        sides={experiment.sides}
+        outline={outline}
+        goal={outcomes[0] ?? ""}
+otherwise="made at random"
+        onChange={(sides) => change({ sides })}
+      />
+    </>
+  );
+}
+
+interface SidesProps {
+  sides: Side[];
+  outline: Outline;
+  /** What a new search is to seek, if there are no payoffs. */
+  goal: string;
+  /** How the moves of the other sides are made. */
+  otherwise: string;
+  onChange: (sides: Side[]) => void;
+}
+
+export function Sides({ sides, outline, goal, otherwise, onChange }: SidesProps) {
+  const names = sidesOf(outline);
+  const side = names.find((name) => !sides.some((each) => each.side === name)) ?? names[0] ?? "";
+  const fresh = { side, strategy: outline.strategies[0] ?? null, goal: null, playouts: 20 };
+  return (
+    <>
       {sides.map((side, index) => (
         <SideRow
           key={`${index} of ${sides.length}`}
           side={side}
           outline={outline}
-          goal={outcomes[0] ?? ""}
-          onChange={(next) => change({ sides: sides.toSpliced(index, 1, ...(next ? [next] : [])) })}
+          goal={goal}
+          onChange={(next) => onChange(sides.toSpliced(index, 1, ...(next ? [next] : [])))}
         />
       ))}
       <p class="row">
-        <button type="button" onClick={() => change({ sides: [...sides, fresh] })}>
+        <button type="button" onClick={() => onChange([...sides, fresh])}>
           <Icon name="plus" />
           Add a strategy
         </button>
-        <span class="muted">All {sides.length > 0 && "other "}moves are made at random.</span>
+        <span class="muted">All {sides.length > 0 && "other "}moves are {otherwise}.</span>
       </p>
     </>
   );

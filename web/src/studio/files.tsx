@@ -1,12 +1,13 @@
 /** Opening and saving: files, examples, and the drafts in this browser. */
 
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { decodeFile, saveFile } from "../shared/api";
 import { useAction, useWindowEvent } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { Dialog } from "../shared/widgets";
-import { allDrafts, type Draft, deleteDraft, draftOf, STARTER } from "./drafts";
+import { allDrafts, type Draft, deleteDraft, draftOf, nameOf, STARTER } from "./drafts";
 import { Trouble, when } from "./words";
 
 export type Example = Schemas["Example"];
@@ -18,10 +19,10 @@ interface Props {
   onOpen: (draft: Draft) => void;
 }
 
-export function FileBar(props: Props) {
+export function FileBar(props: Props & { children: ComponentChildren }) {
   const { draft, onRename } = props;
   const [opening, setOpening] = useState(false);
-  const save = () => saveFile(`${draft.name.replace(/\.cep$/i, "") || "program"}.cep`, draft.text);
+  const save = () => saveFile(`${nameOf(draft).replace(/\.cep$/i, "")}.cep`, draft.text);
   useWindowEvent("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
     if (event.key === "s") save();
@@ -37,6 +38,7 @@ export function FileBar(props: Props) {
         maxLength={100}
         value={draft.name}
         onInput={(event) => onRename(event.currentTarget.value)}
+ onBlur={() => onRename(nameOf(draft))}
       />
       <button type="button" onClick={() => setOpening(true)}>
         Open
@@ -45,6 +47,7 @@ export function FileBar(props: Props) {
         <Icon name="download" />
         Save
       </button>
+      {props.children}
       {opening && <Opener {...props} onClose={() => setOpening(false)} />}
     </div>
   );
@@ -64,9 +67,9 @@ function Opener({ draft, examples, onOpen, onClose }: Props & { onClose: () => v
     onOpen(chosen);
   }
 
-  function remove({ id, name }: Draft) {
-    if (!confirm(`Delete ${name} from this browser? This cannot be undone.`)) return;
-    deleteDraft(id);
+  function remove(doomed: Draft) {
+    if (!confirm(`Delete ${nameOf(doomed)} and its plays? This cannot be undone.`)) return;
+    deleteDraft(doomed.id);
     setDrafts(allDrafts());
   }
 
@@ -99,7 +102,7 @@ function Opener({ draft, examples, onOpen, onClose }: Props & { onClose: () => v
             {drafts.map((each) => (
               <li key={each.id}>
                 <button type="button" class="bare" onClick={() => open(each)}>
-                  <b>{each.name}</b>
+                  <b>{nameOf(each)}</b>
                   <span class="muted">
                     {each.id === draft.id ? "Open now" : when(each.changed / 1000)}
                   </span>
@@ -108,7 +111,7 @@ function Opener({ draft, examples, onOpen, onClose }: Props & { onClose: () => v
                   <button
                     type="button"
                     class="quiet"
-                    aria-label={`Delete ${each.name}`}
+                    aria-label={`Delete ${nameOf(each)}`}
                     onClick={() => remove(each)}
                   >
                     <Icon name="close" />

@@ -7,23 +7,18 @@
 import { owner } from "../shared/api";
 import type { Schemas } from "../shared/schema";
 import { recall, remember } from "../shared/storage";
-import type { Program, Step, View } from "./api";
-
-export interface Line {
-  name: string;
-  /** Patterns that this line breaks, beside the program's own invariants. */
-  never: string[];
-  moves: string[];
-}
-
-interface Kept {
-  seed: number;
-  /** How many lines there have been, to name the next. */
-  made: number;
-  lines: Line[];
-  current: number;
-  at: number;
-}
+import type { Computer, Outline, Program, Step, Table, View } from "./api";
+import { keyOf } from "./drafts";
+import {
+  type Bookmark,
+  deleteLine,
+  type KeptLine,
+  keepLine,
+  type Line,
+  newLine,
+  readLines,
+  unbundle,
+} from "./plays";
 
 interface Action {
   move?: string;
@@ -32,102 +27,185 @@ interface Action {
   settle?: boolean;
 }
 
-type Reply = Schemas["DesignerPlay"];
+/** Whose view is shown, or null for the designer's, and whom the computer plays. */
+export interface Seating {
+  viewer: string | null;
+  computer: Computer;
+}
+
+type Rules = Omit<Program, "trace"> & { outline: Outline };
 
 /** What the view is of. */
 export type Position = Program & Pick<Line, "never" | "moves">;
 
-const MOST_LINES = 12;
-
-export const freshSeed = () => Math.floor(Math.random() * 1e9);
+const freshSeed = () => Math.floor(Math.random() * 1e9);
 
 function startsWith(moves: string[], start: string[]): boolean {
   return start.every((move, index) => moves[index] === move);
 }
 
 export class History {
-  kept: Kept;
+  /** The line that is shown. It is not stored until it has a move. */
+  line: KeptLine;
   steps: Step[] = [];
   view?: View;
+  table: Table | null = null;
   position?: Position;
   /** Why the line's next move cannot be made in the program as it now is. */
   stopped: string | null = null;
+  /** The line's patterns that the program, as it now is, has no words for. */
+  ignored: string[] = [];
   error?: Error;
-  /** Whether chance plays its own stages unasked. */
+  /** Whether chance and the computer make their moves unasked. */
   settles = true;
   words = { move_words: "", fact_words: "" };
   busy = false;
-  onChange = () => {};
+  /** False once the browser has refused to keep a line. */
+  safe = true;
+  readonly watchers = new Set<() => void>();
 
-  private program?: Program;
+  private stored: KeptLine[];
+  private seed: number;
+  private wanted: number;
+  private seats: Seating;
+  private rules?: Rules;
   private known = 0;
   private version = 0;
   private action?: Action;
 
-  constructor(private readonly key: string) {
-    const line = { name: "Play 1", never: [], moves: [] };
-    this.kept = recall(key, { seed: freshSeed(), made: 1, lines: [line], current: 0, at: 0 });
+  constructor(private readonly draft: string) {
+    unbundle(draft);
+    this.stored = readLines(draft);
+    const mark = recall<Bookmark | null>(keyOf(draft, "bookmark"), null);
+    const marked = this.stored.find(({ id }) => id === mark?.line);
+    const isUnplayed = mark && !mark.at && !marked;
+    const line = marked ?? (isUnplayed ? undefined : this.stored.at(-1));
+    this.line = line ?? this.blank(mark?.trace ?? 1);
+    this.wanted = marked && mark ? mark.at : this.line.moves.length;
+    this.seed = mark?.seed ?? freshSeed();
+    this.seats = recall(keyOf(draft, "seating"), { viewer: null, computer: {} });
   }
 
-  get line(): Line {
-    return this.kept.lines[this.kept.current] as Line;
+  get lines(): KeptLine[] {
+    const isStored = this.stored.some(({ id }) => id === this.line.id);
+    return isStored ? this.stored : [...this.stored, this.line];
+  }
+
+  get trace(): number {
+    return Math.min(this.line.trace ?? 1, this.rules?.outline.traces.length ?? Infinity);
   }
 
   /** The moves that have been made: fewer than wanted, if an edit has made one illegal. */
   get at(): number {
-    return this.stopped ? (this.position?.moves.length ?? 0) : this.kept.at;
+    return this.stopped ? (this.position?.moves.length ?? 0) : this.wanted;
+  }
+
+  /** Without the players that an edit has taken away. */
+  get seating(): Seating {
+    const { viewer, computer } = this.seats;
+    const exists = (name: string | null) => this.rules?.outline.players.some((p) => p === name);
+    return {
+      viewer: exists(viewer) ? viewer : null,
+      computer: Object.fromEntries(Object.entries(computer).filter(([name]) => exists(name))),
+    };
+  }
+
+  changed(): void {
+    for (const watcher of this.watchers) watcher();
+  }
+
+  /** Takes in what other tabs have played. */
+  reread(): void {
+    this.stored = readLines(this.draft);
+    this.changed();
   }
 
   /** The same moves are tried on the new rules. */
-  use(program: Program): void {
-    this.program = program;
+  use(rules: Rules): void {
+    this.rules = rules;
     this.known = 0;
-    this.update(this.line.moves.length ? undefined : { settle: this.settles });
+    const isNew = !this.line.moves.length && this.line.name.startsWith("Play ");
+    this.update(isNew ? { settle: this.settles } : undefined);
+  }
+
+  seat(part: Partial<Seating>): void {
+    this.seats = { ...this.seats, ...part };
+    remember(keyOf(this.draft, "seating"), this.seats);
+    this.known = 0;
+    const isAtEnd = this.at === this.line.moves.length;
+    this.update(this.action ?? (part.computer && isAtEnd ? { settle: this.settles } : undefined));
   }
 
   /** Ignored while the last one is under way, since it was chosen from an old view. */
   act(action: Action): void {
     if (this.action) return;
-    this.kept.at = this.at;
+    this.wanted = this.at;
     this.update({ settle: this.settles, ...action });
   }
 
   seek(at: number): void {
-    this.kept.at = Math.max(0, Math.min(at, this.line.moves.length));
+    this.wanted = Math.max(0, Math.min(at, this.line.moves.length));
     this.stopped = null;
     this.update();
   }
 
-  /** Back to the player's last choice, over what chance did after it. */
+  private choices(): number[] {
+    const { computer } = this.seating;
+    const isPersons = (step: Step) => step.player && !Object.hasOwn(computer, step.seen?.by ?? "");
+    return this.settles ? this.steps.flatMap((step, index) => (isPersons(step) ? index : [])) : [];
+  }
+
+  /** Back to a person's last choice, over what chance and the computer did after it. */
   undo(): void {
-    const choice = this.steps.findLastIndex((step, index) => index < this.at && step.player);
-    this.seek(this.settles && choice >= 0 ? choice : this.at - 1);
+    this.seek(this.choices().findLast((index) => index < this.at) ?? this.at - 1);
   }
 
   redo(): void {
-    const skips = this.settles && this.steps.some((step) => step.player);
-    const choice = this.steps.findIndex((step, index) => index > this.at && step.player);
-    this.seek(!skips ? this.at + 1 : choice < 0 ? this.line.moves.length : choice);
+    const choices = this.choices();
+    const next = choices.find((index) => index > this.at) ?? this.line.moves.length;
+    this.seek(choices.length ? next : this.at + 1);
   }
 
-  restart(): void {
-    this.kept.seed = freshSeed();
-    const name = this.line.moves.length ? `Play ${++this.kept.made}` : this.line.name;
-    this.load({ name, never: [], moves: [] });
+  restart(trace = this.trace): void {
+    this.seed = freshSeed();
+    this.show(this.blank(trace), { settle: this.settles });
   }
 
-  /** Show a line at its end. The others stay, to come back to. */
+  /** Goes to the latest line that starts from a `#trace`, or begins one. */
+  startFrom(trace: number): void {
+    // A line that does not say its trace, and does not replay, may well be of this one.
+    if (this.line.trace === undefined && this.stopped) this.show({ ...this.line, trace });
+    else {
+      const latest = this.stored.findLast((line) => (line.trace ?? 1) === trace);
+      if (latest) this.show(latest);
+      else this.restart(trace);
+    }
+  }
+
+  /** Adds a line, and shows its end. The others stay, to come back to. */
   load(line: Line): void {
-    this.add(line);
-    this.choose(this.kept.current);
+    const whole = { trace: this.trace, ...line };
+    const earlier = this.stored.find(
+      ({ name, trace, moves }) =>
+        name === line.name && trace === whole.trace && startsWith(line.moves, moves),
+    );
+    this.show(this.keep(whole, earlier));
   }
 
-  choose(index: number): void {
-    this.kept.current = index;
-    this.kept.at = this.line.moves.length;
+  show(line: KeptLine, action?: Action): void {
+    this.line = line;
+    this.wanted = line.moves.length;
     [this.steps, this.known, this.stopped] = [[], 0, null];
-    const fresh = !this.line.moves.length && this.line.name.startsWith("Play ");
-    this.update(fresh ? { settle: this.settles } : undefined);
+    this.update(action);
+  }
+
+  /** Deletes the line that is shown. Nothing else ever takes moves away. */
+  remove(): void {
+    deleteLine(this.draft, this.line);
+    this.stored = readLines(this.draft);
+    const other = this.stored.at(-1);
+    if (other) this.show(other);
+    else this.restart();
   }
 
   filter(words: Partial<History["words"]>): void {
@@ -135,26 +213,42 @@ export class History {
     this.update(this.action);
   }
 
-  private add(line: Line): void {
-    const others = this.kept.lines.filter(
-      ({ name, moves }) => moves.length && !(name === line.name && startsWith(line.moves, moves)),
-    );
-    this.kept.lines = [...others, line].slice(-MOST_LINES);
-    this.kept.current = this.kept.lines.length - 1;
+  private numbered(word: string): string {
+    const numbers = this.stored.map(({ name }) => name.match(/^(?:Play|Branch) (\d+)$/)?.[1] ?? 0);
+    return `${word} ${Math.max(0, ...numbers.map(Number)) + 1}`;
+  }
+
+  private blank(trace: number): KeptLine {
+    return newLine({ name: this.numbered("Play"), never: [], moves: [], trace });
+  }
+
+  /** Stores a line, in place of a `shorter` one that it goes on from. */
+  private keep(line: Line, shorter?: KeptLine): KeptLine {
+    const kept = newLine(line, shorter?.made);
+    if (!line.moves.length) return kept;
+    const isKept = keepLine(this.draft, kept);
+    this.safe &&= isKept;
+    if (shorter && isKept) deleteLine(this.draft, shorter);
+    const others = this.stored.filter(({ id }) => id !== shorter?.id);
+    this.stored = [...others, kept].sort((a, b) => a.made - b.made);
+    return kept;
   }
 
   async update(action?: Action): Promise<void> {
     this.action = action;
     this.version++;
-    if (this.busy || !this.program) return this.onChange();
+    if (this.busy || !this.rules) return this.changed();
     this.busy = true;
     for (let asked = -1; asked !== this.version; ) {
       asked = this.version;
+      const { source, name } = this.rules;
       const { never, moves } = this.line;
-      const position = { ...this.program, never, moves: moves.slice(0, this.kept.at) };
-      const more = { seed: this.kept.seed, known: this.known, ...this.words, ...this.action };
-      const pending = owner.post("/api/studio/play", { body: { ...position, ...more } });
-      this.onChange();
+      const position = { source, name, trace: this.trace, never, moves: moves.slice(0, this.wanted) };
+      const more = { seed: this.seed, known: this.known, ...this.seating, ...this.words };
+      const pending = owner.post("/api/studio/play", {
+        body: { ...position, ...more, ...this.action },
+      });
+      this.changed();
       try {
         const reply = await pending;
         if (asked === this.version) this.accept(position, reply);
@@ -163,21 +257,25 @@ export class History {
       }
     }
     [this.busy, this.action] = [false, undefined];
-    remember(this.key, this.kept);
-    this.onChange();
+    const { seed, line, wanted: at, trace } = this;
+    remember(keyOf(this.draft, "bookmark"), { seed, line: line.id, at, trace } satisfies Bookmark);
+    this.changed();
   }
 
-  private accept(asked: Position, { first, steps, stopped, view }: Reply): void {
+  private accept(asked: Position, reply: Schemas["DesignerPlay"]): void {
+    const { first, steps, stopped } = reply;
     const moves = [...asked.moves.slice(0, first), ...steps.map((step) => step.label)];
-    const { line } = this;
+    const { name, never } = this.line;
+    const longer = { name, never, moves, trace: asked.trace };
     let ahead: Step[] = [];
-    if (startsWith(line.moves, moves)) ahead = this.steps.slice(moves.length);
-    else if (startsWith(moves, line.moves)) line.moves = moves;
-    else this.add({ name: `Branch ${++this.kept.made}`, never: line.never, moves });
+    if (startsWith(this.line.moves, moves)) ahead = this.steps.slice(moves.length);
+    else if (startsWith(moves, this.line.moves)) this.line = this.keep(longer, this.line);
+    else this.line = this.keep({ ...longer, name: this.numbered("Branch") });
     this.steps = [...this.steps.slice(0, first), ...steps, ...ahead];
     this.known = ahead.length ? Math.max(this.known, moves.length) : moves.length;
-    if (!stopped) this.kept.at = moves.length;
+    if (!stopped) this.wanted = moves.length;
     this.position = { ...asked, moves };
-    [this.view, this.stopped, this.error] = [view, stopped, undefined];
+    [this.view, this.table, this.ignored] = [reply.view, reply.table, reply.ignored];
+    [this.stopped, this.error] = [stopped, undefined];
   }
 }

@@ -1,5 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { owner } from "../shared/api";
+import { useWindowEvent } from "../shared/hooks";
+import { recall, remember } from "../shared/storage";
 import type { Parts, Result, StreamedRoute } from "../shared/schema";
 
 /**
@@ -31,6 +33,31 @@ export function useLatest<Q, A>(question: Q | null, load: (q: Q) => Promise<A>, 
   }, [behind, busy, last]);
   return { ...last, behind, retry: () => setLast(undefined) };
 }
+
+/** A value that `read` takes from a changing `source`. A change of it draws the component again. */
+export function useWatched<T>(source: { watchers: Set<() => void> }, read: () => T): T {
+  const [, setSeen] = useState(read);
+  useLayoutEffect(() => {
+    const watcher = () => setSeen(read);
+    source.watchers.add(watcher);
+    watcher();
+    return () => void source.watchers.delete(watcher);
+  }, [source]);
+  return read();
+}
+
+/** State that survives a reload, and follows what other tabs make of it. */
+export function useShared<T>(key: string, initial: T): [T, (value: T) => void] {
+  const [value, setValue] = useState(() => recall(key, initial));
+  useWindowEvent("storage", (event) => event.key?.endsWith(key) && setValue(recall(key, initial)));
+  function keep(next: T) {
+    remember(key, next);
+    setValue(next);
+  }
+  return [value, keep];
+}
+
+export type Job = ReturnType<typeof useJob>;
 
 /** Slow work on the server. Cancelling it, or leaving, stops it there too. */
 export function useJob() {

@@ -2,15 +2,15 @@
 import { useEffect, useState } from "preact/hooks";
 import { saveFile } from "../shared/api";
 import { submitting } from "../shared/forms";
-import { useStored } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { plural, Scroll } from "../shared/widgets";
 import type { Outline, Program } from "./api";
 import { AskCrowd, CrowdQuestions, useCrowd } from "./crowd";
 import { keyOf } from "./drafts";
-import type { Line } from "./history";
-import { useJob } from "./hooks";
+import type { Line } from "./plays";
+import { Progress } from "./fields";
+import { useJob, useShared } from "./hooks";
 import { Trouble, Words } from "./words";
 
 type Finding = Schemas["Finding"];
@@ -27,7 +27,7 @@ const BUDGETS = [15, 60, 300];
 const LOOKS = { proved: "good", violated: "bad", unknown: "warn" };
 
 export function Invariants({ draft, program, outline, shown, onReplay }: Props) {
-  const [questions, setQuestions] = useStored<string[]>(keyOf(draft, "questions"), []);
+  const [questions, setQuestions] = useShared<string[]>(keyOf(draft, "questions"), []);
   const [typed, setTyped] = useState("");
   const [seconds, setSeconds] = useState(BUDGETS[0] as number);
   const crowd = useCrowd(shown);
@@ -37,7 +37,7 @@ export function Invariants({ draft, program, outline, shown, onReplay }: Props) 
       <form
         class="row last card"
         onSubmit={submitting(() => {
-          if (typed.trim()) setQuestions([...new Set([typed.trim(), ...questions])].slice(0, 12));
+          if (typed.trim()) setQuestions([...new Set([typed.trim(), ...questions])]);
           setTyped("");
         })}
       >
@@ -81,7 +81,7 @@ export function Invariants({ draft, program, outline, shown, onReplay }: Props) 
           The program has no invariants. Add one as <code>#never NAME : PATTERN.</code>
         </p>
       )}
-      <CrowdQuestions crowd={crowd} onReplay={onReplay} />
+      <CrowdQuestions crowd={crowd} digest={outline.digest} trace={program.trace} onReplay={onReplay} />
     </div>
   );
 }
@@ -144,22 +144,13 @@ function Claims(props: ClaimsProps) {
         );
       })}
       <Trouble error={job.error} />
-      {job.done !== null ? (
-        <div class="row running">
-          <progress aria-label="Checking" />
-          {job.done > 0 && <span>{plural(job.done, "state")}</span>}
-          <button type="button" onClick={job.cancel}>
-            Cancel
-          </button>
-        </div>
-      ) : (
-        !current && (
+      <Progress job={job} noun="state" />
+      {!job.busy && !current && (
           <p>
             <button type="button" onClick={check}>
               Check
             </button>
           </p>
-        )
       )}
     </div>
   );

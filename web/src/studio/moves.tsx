@@ -4,8 +4,10 @@ import { useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { plural } from "../shared/widgets";
-import { QUIESCE, type View } from "./api";
-import type { Place } from "./editor";
+import { QUIESCE } from "../player/view";
+import type { View } from "./api";
+import { type Advice, noteOn } from "./best";
+import type { Place } from "./places";
 import type { History, Position } from "./history";
 import { Reading } from "./reading";
 import { percent, Trouble, Words } from "./words";
@@ -15,6 +17,8 @@ const FILTERED_FROM = 12;
 interface Props {
   history: History;
   view: View;
+  players: string[];
+  advice?: Advice;
   onShow: (place: Place) => void;
 }
 
@@ -31,13 +35,24 @@ function Ended({ view }: { view: View }) {
   return <p class="notice">The play is over: {reason}.</p>;
 }
 
-export function Moves({ history, view, onShow }: Props) {
+function heading({ ended, fault, sensor, turn }: View, players: string[]): string {
+  if (ended || fault) return "The end";
+  if (!turn && !sensor) return "Chance's move";
+  return turn && players.length > 1 ? `${turn} to move` : "Your move";
+}
+
+export function Moves({ history, view, players, advice, onShow }: Props) {
+  const best = new Map(advice?.moves.filter((move) => move.best).map((move) => [move.label, move]));
+  const mark = (label: string) => {
+    const move = best.get(label);
+    return move && <b class="badge good">{noteOn(move)}</b>;
+  };
   const words = history.words.move_words;
   const over = Boolean(view.ended || view.fault);
   return (
     <section class="pane moves" aria-label="Moves">
       <header>
-        <h2>{over ? "The end" : view.player || view.sensor ? "Your move" : "Chance's move"}</h2>
+        <h2>{heading(view, players)}</h2>
         {view.choices > 0 && <span class="muted">odds</span>}
       </header>
       {(view.choices >= FILTERED_FROM || words) && (
@@ -56,7 +71,7 @@ export function Moves({ history, view, onShow }: Props) {
           <Reading sensor={view.sensor} onRead={(reading) => history.act({ reading })} />
         )}
         <ul>
-          {view.moves.map(({ label, odds, line }, index) => (
+          {view.moves.map(({ label, caption, odds, line }, index) => (
             <li key={index}>
               <button
                 type="button"
@@ -64,7 +79,9 @@ export function Moves({ history, view, onShow }: Props) {
                 style={{ "--odds": `${100 * odds}%` }}
                 onClick={() => history.act({ move: label })}
               >
-                <code>{label}</code> <span>{percent(odds)}</span>
+                <span class="words">
+{caption !== label && <span>{caption} </span>}
+<code>{label}</code></span> {mark(label)} <span>{percent(odds)}</span>
               </button>
               <button
                 type="button"
@@ -79,9 +96,9 @@ export function Moves({ history, view, onShow }: Props) {
           ))}
         </ul>
         {view.unlisted > 0 && <p class="muted">Filter to see {view.unlisted} more.</p>}
-        {view.player && (
+        {view.may_quiesce && (
           <button type="button" class="move pass" onClick={() => history.act({ move: QUIESCE })}>
-            End the stage <code>{QUIESCE}</code>
+            End the stage <code>{QUIESCE}</code> {mark(QUIESCE)}
           </button>
         )}
         {view.idle.length > 0 && history.position && (

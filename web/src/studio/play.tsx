@@ -2,8 +2,12 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { owner, saveFile } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import { Icon, type IconName } from "../shared/icons";
+import type { Outline } from "./api";
+import type { Advice } from "./best";
+import { Game } from "./game";
+import { Seats } from "./seats";
 import { Causes, useCauses } from "./causes";
-import type { Place } from "./editor";
+import type { Place } from "./places";
 import type { History, Position } from "./history";
 import { Moves } from "./moves";
 import { State } from "./state";
@@ -16,24 +20,29 @@ type Pace = keyof typeof PACES;
 
 interface Props {
   history: History;
-  interactive: boolean;
+  outline: Outline;
+  /** What best play says of the position that is shown. */
+  advice?: Advice;
   onShow: (place: Place) => void;
 }
 
-export function Play({ history, interactive, onShow }: Props) {
+export function Play({ history, outline, advice, onShow }: Props) {
   const [, redraw] = useState({});
   useLayoutEffect(() => {
-    history.onChange = () => redraw({});
+    const watcher = () => redraw({});
+    history.watchers.add(watcher);
+    return () => void history.watchers.delete(watcher);
   }, [history]);
-  const { view, position, words } = history;
+  const { view, table, position, words } = history;
+  const isDesigners = !table?.viewer;
   // A question is about one moment, and ends with it.
   const [asked, setAsked] = useState<{ of?: Position; fact: string | null }>();
   const fact = asked && asked.of === position ? asked.fact : null;
-  const causes = useCauses(position, fact);
+  const causes = useCauses(isDesigners ? position : undefined, fact);
   // A request under way changes none of these, and drawing them again would delay its answer.
   const moves = useMemo(
-    () => view && <Moves history={history} view={view} onShow={onShow} />,
-    [view, words],
+    () => view && <Moves history={history} view={view} players={outline.players} advice={advice} onShow={onShow} />,
+    [view, words, advice],
   );
   const state = useMemo(() => {
     const onChoose = (fact: string | null) => setAsked({ of: position, fact });
@@ -41,11 +50,13 @@ export function Play({ history, interactive, onShow }: Props) {
   }, [view, words, fact]);
   const timeline = useMemo(
     () => <Timeline history={history} because={causes.because} />,
-    [history.steps, causes.because],
+    [history.steps, history.line, history.lines.length, causes.because],
   );
+  const layout = isDesigners ? (table ? "with-board" : "") : "one-view";
   return (
     <div class="play">
-      <Controls history={history} interactive={interactive} />
+      <Controls history={history} interactive={outline.players.length > 0} />
+{outline.players.length > 0 && <Seating history={history} outline={outline} />}
       {history.error && (
         <div class="row alert">
           <Trouble error={history.error} />
@@ -59,14 +70,50 @@ export function Play({ history, interactive, onShow }: Props) {
           With the rules as they now are, this play stops here: <Words text={history.stopped} />.
         </p>
       )}
+      {history.ignored.map((pattern) => (
+        <p class="notice alert" role="status" key={pattern}>
+          This play was found to reach <code>{pattern}</code>, which no longer fits the rules.
+        </p>
+      ))}
       {view && (
-        <div class="panes" aria-busy={history.busy}>
+        <div class={`panes ${layout}`} aria-busy={history.busy}>
+          {table && <Game history={history} view={view} table={table} advice={advice} />}
+          {isDesigners && (
+          <>
           {moves}
           {state}
           {timeline}
           <Causes causes={causes} onClear={() => setAsked(undefined)} />
+          </>
+          )}
         </div>
       )}
+    </div>
+  );
+}
+
+function Seating({ history, outline }: Pick<Props, "history" | "outline">) {
+  const { viewer, computer } = history.seating;
+  return (
+    <div class="bar seating">
+      <select
+        aria-label="Whose view to show"
+        value={viewer ?? ""}
+        onChange={(event) => history.seat({ viewer: event.currentTarget.value || null })}
+      >
+        <option value="">Designer's view</option>
+        {outline.players.map((player) => (
+          <option key={player} value={player}>
+            {player}'s view
+          </option>
+        ))}
+      </select>
+      <Seats
+        outline={outline}
+        computer={computer}
+        person="You"
+        onChange={(computer) => history.seat({ computer })}
+      />
     </div>
   );
 }
@@ -81,7 +128,7 @@ function Working() {
   return slow ? <span class="working">Working…</span> : null;
 }
 
-function Controls({ history, interactive }: Omit<Props, "onShow">) {
+function Controls({ history, interactive }: { history: History; interactive: boolean }) {
   const [running, setRunning] = useState(false);
   const [pace, setPace] = useState<Pace>("Slow");
   const download = useAction();
@@ -153,7 +200,7 @@ function Controls({ history, interactive }: Omit<Props, "onShow">) {
             checked={!history.settles}
             onChange={(event) => {
               history.settles = !event.currentTarget.checked;
-              history.onChange();
+              history.changed();
             }}
           />
           Choose for chance

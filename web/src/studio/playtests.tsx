@@ -5,19 +5,20 @@ import { owner } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
 import { CopyButton, plural, Scroll } from "../shared/widgets";
-import type { Program } from "./api";
-import type { Line } from "./history";
+import { Seats } from "./seats";
+import type { Computer, Outline, Program } from "./api";
+import type { Line } from "./plays";
 import { Trouble, when } from "./words";
 
 type Playtest = Schemas["Playtest"];
 
 type Played = Schemas["PlaytestPlay"];
 
-/** A play, with the rules that it was played under. */
-
 interface Props {
-  program: Program;
-  shown: boolean;
+  /** Absent unless the text in the editor has been checked, and can be played. */
+  program?: Program;
+  outline?: Outline;
+  faulty: boolean;
   onReplay: (line: Line, program: Program) => void;
 }
 
@@ -25,25 +26,38 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const POLL = 4000;
 const ENDINGS = { quiescent: "finished", limit: "hit the limit", violated: "broke an invariant" };
 
-export function Playtests({ program, shown, onReplay }: Props) {
+export function Playtests({ program, outline, faulty, onReplay }: Props) {
   const [showState, setShowState] = useState(true);
   const { run, busy, error } = useAction();
+  const [seats, setSeats] = useState<Computer>({});
   const all = useLoad(
-    async () => (shown ? (await owner.get("/api/studio/playtests")).playtests : []),
-    [shown],
-    () => shown && POLL,
+    async () => (await owner.get("/api/studio/playtests")).playtests,
+    [],
+    () => POLL,
   );
-  const share = () =>
-    owner
-      .post("/api/studio/playtests", { body: { ...program, show_state: showState } })
-      .then(all.reload);
+  const computer = Object.fromEntries(
+    Object.entries(seats).filter(([player]) => outline?.players.includes(player)),
+  );
+
+  async function share() {
+    if (!program) return;
+    const body = { ...program, show_state: showState, computer };
+    await owner.post("/api/studio/playtests", { body });
+    all.reload();
+  }
+
   return (
     <div class="sheet">
       <div class="stack card">
         <p>
-          A link lets anyone who can reach this server play <b>{program.name}</b> as it is now. They
-          never see the rules, and later edits do not change their game.
+          A link lets anyone who can reach this server play the game as it is now. They never see
+          the rules, and later edits do not change their game.
         </p>
+        {outline && outline.players.length > 1 && (
+          <div class="row">
+            <Seats outline={outline} computer={computer} person="Playtester" onChange={setSeats} />
+          </div>
+        )}
         <div class="row spread">
           <label class="tick">
             <input
@@ -51,12 +65,17 @@ export function Playtests({ program, shown, onReplay }: Props) {
               checked={showState}
               onChange={(event) => setShowState(event.currentTarget.checked)}
             />
-            Show them the facts, and not only the narration
+            Show them the facts, and not only the board and the narration
           </label>
-          <button type="button" class="primary" disabled={busy} onClick={() => run(share)}>
+          <button type="button" class="primary" disabled={busy || !program} onClick={() => run(share)}>
             Make a link
           </button>
         </div>
+        {faulty && (
+          <p class="notice" role="status">
+            To make a link, first mend the errors in the rules, and give them a <code>#trace</code>.
+          </p>
+        )}
         {LOOPBACK.test(location.hostname) && (
           <p class="muted">
             A link to {location.hostname} works only on this machine. For others, start the server
@@ -86,6 +105,7 @@ interface SharedProps extends Pick<Props, "onReplay"> {
 
 function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
   const { id, code, name, open, created, plays } = playtest;
+  const computer = Object.keys(playtest.computer ?? {});
   const [listed, setListed] = useState(newest);
   const { run, error } = useAction();
   const link = `${location.origin}/playtest#${code}`;
@@ -106,6 +126,7 @@ function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
         <h2>{name}</h2>
         <span class={open ? "badge good" : "badge"}>{open ? "open" : "closed"}</span>
         <span class="muted">{when(created)}</span>
+{computer.length > 0 && <span class="muted">The computer plays {computer.join(", ")}.</span>}
       </div>
       <a class="address" href={link} target="_blank" rel="noreferrer">
         {link}

@@ -1,7 +1,7 @@
 import { Icon } from "../shared/icons";
 import { plural } from "../shared/widgets";
 import type { Diagnostic } from "./api";
-import type { Place } from "./editor";
+import type { Place } from "./places";
 import { Words } from "./words";
 
 export function Problems(props: { diagnostics: Diagnostic[]; onShow: (place: Place) => void }) {

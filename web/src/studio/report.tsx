@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { Chart, SERIES } from "../shared/chart";
 import type { Schemas } from "../shared/schema";
 import { Figures, plural, Scroll } from "../shared/widgets";
-import type { Line } from "./history";
+import type { Line } from "./plays";
 import { percent } from "./words";
 
 export type Result = Schemas["Balance"];
@@ -26,15 +26,18 @@ function shareOf(result: Result, pattern: string) {
 type Share = ReturnType<typeof shareOf>;
 
 /** Newcombe's 95% interval for the difference of two shares, from their Wilson intervals. */
-function Change({ now, before }: { now: Share; before: Share }) {
+function Change({ now, before, doubtful }: { now: Share; before: Share; doubtful: boolean }) {
   const change = now.share - before.share;
   const low = change - Math.hypot(now.share - now.low, before.high - before.share);
   const high = change + Math.hypot(now.high - now.share, before.share - before.low);
   const points = (value: number) => `${value < 0 ? "−" : "+"}${Math.abs(100 * value).toFixed(1)}`;
-  const verdict = low > 0 ? "up" : high < 0 ? "down" : "within noise";
+  let verdict = "within noise";
+  if (doubtful) verdict = "see the warning";
+  else if (low > 0) verdict = "up";
+  else if (high < 0) verdict = "down";
   return (
     <>
-      {points(change)} <span class={`badge${low > 0 || high < 0 ? " warn" : ""}`}>{verdict}</span>
+      {points(change)} <span class={`badge${verdict === "within noise" ? "" : " warn"}`}>{verdict}</span>
       <small>
         {points(low)} to {points(high)}
       </small>
@@ -111,7 +114,7 @@ function Outcomes({ pair }: { pair: Pair }) {
                       <Estimate {...shareOf(before, pattern)} />
                     </td>
                     <td>
-                      <Change now={shareOf(now, pattern)} before={shareOf(before, pattern)} />
+                      <Change now={shareOf(now, pattern)} before={shareOf(before, pattern)} doubtful={Boolean(now.warnings?.length || before.warnings?.length)} />
                     </td>
                   </>
                 )}

@@ -1,6 +1,8 @@
 /** The steps of a play with their narration. Only those near the present are drawn. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { QUIESCE, type Step } from "./api";
+import { QUIESCE } from "../player/view";
+import { Icon } from "../shared/icons";
+import type { Step } from "./api";
 import type { History } from "./history";
 
 const PAGE = 40;
@@ -25,7 +27,7 @@ function Told({ step }: { step: Step }) {
 
 /** `because` are the moves that a chosen fact rests on. */
 export function Timeline({ history, because }: { history: History; because: number[] | null }) {
-  const { at, line, steps, kept } = history;
+  const { at, line, steps, lines } = history;
   const [reach, setReach] = useState(PAGE);
   const [onlyCauses, setOnlyCauses] = useState(false);
   const body = useRef<HTMLDivElement>(null);
@@ -35,9 +37,9 @@ export function Timeline({ history, because }: { history: History; because: numb
   const middle = all.findLastIndex((index) => index < focus) + 1;
   const [from, to] = [Math.max(0, middle - reach), middle + reach];
 
-  // Readings and `(quiesce)` are no steps. They go unnumbered, as in the graph and in `why`.
+  // Readings, `(quiesce)` and `(turn P)` are no steps, so they go unnumbered, as in `why`.
   let counted = 0;
-  const isStep = (move: string) => move !== QUIESCE && !move.startsWith("? ");
+  const isStep = (move: string) => move !== QUIESCE && !/^(\? |\(turn )/.test(move);
   const numbers = [0, ...line.moves.map((move) => isStep(move) && ++counted)];
 
   useLayoutEffect(() => {
@@ -47,6 +49,15 @@ export function Timeline({ history, because }: { history: History; because: numb
     const lowest = row.offsetTop + row.offsetHeight - pane.clientHeight + 8;
     pane.scrollTop = Math.max(lowest, Math.min(pane.scrollTop, row.offsetTop));
   }, [focus, steps, onlyCauses]);
+
+  function choose(id: string) {
+    const chosen = lines.find((each) => each.id === id);
+    if (chosen) history.show(chosen);
+  }
+
+  function remove() {
+    if (confirm(`Delete ${line.name}? This cannot be undone.`)) history.remove();
+  }
 
   const more = (count: number, which: string) => (
     <button type="button" class="bare more" onClick={() => setReach(2 * reach)}>
@@ -80,17 +91,22 @@ export function Timeline({ history, because }: { history: History; because: numb
             Only causes
           </label>
         ) : (
+<>
           <select
             aria-label="Line of play"
-            value={kept.current}
-            onChange={(event) => history.choose(Number(event.currentTarget.value))}
+            value={line.id}
+            onChange={(event) => choose(event.currentTarget.value)}
           >
-            {kept.lines.map(({ name, moves }, index) => (
-              <option key={index} value={index}>
-                {name} ({moves.length})
+            {lines.map(({ id, name, moves, trace = 1 }) => (
+              <option key={id} value={id}>
+                {name} ({moves.length}){trace !== history.trace && `, trace ${trace}`}
               </option>
             ))}
           </select>
+          <button type="button" class="quiet" title="Delete this play" aria-label="Delete this play" disabled={!line.moves.length} onClick={remove}>
+            <Icon name="close" />
+          </button>
+</>
         )}
       </header>
       <div class="body" ref={body}>

@@ -24,3 +24,21 @@ export function percent(share: number): string {
 export function when(seconds: number): string {
   return new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** A value, to as many places as a designer needs. */
+export function figure(value: number): string {
+  return String(Number(value.toFixed(3))).replace("-", "−");
+}
+
+/** What may make the figures beside it mislead. */
+export function Cautions({ of: warnings }: { of: string[] }) {
+  return (
+    <>
+      {warnings.map((warning) => (
+        <p class="notice caution" role="alert" key={warning}>
+          <b>Warning:</b> <Words text={warning} />.
+        </p>
+      ))}
+    </>
+  );
+}

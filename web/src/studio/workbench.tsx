@@ -5,34 +5,26 @@ import { owner } from "../shared/api";
 import { useWindowEvent } from "../shared/hooks";
 import { Tabs } from "../shared/widgets";
 import type { Outline, Program } from "./api";
-import { Balance } from "./balance";
-import { type Draft, draftOf, keepDraft, keyOf, readDraft } from "./drafts";
-import { Editor, type Place } from "./editor";
+import { type Draft, draftOf, keepDraft, nameOf, readDraft } from "./drafts";
+import { Editor } from "./editor";
+import { Export } from "./export";
 import { type Example, FileBar } from "./files";
-import { History, type Line } from "./history";
-import { useLatest } from "./hooks";
-import { Invariants } from "./invariants";
-import { Play } from "./play";
+import { History } from "./history";
+import { useLatest, useWatched } from "./hooks";
+import { PANELS, type Panel, Panels } from "./panels";
+import type { Place } from "./places";
+import type { Line } from "./plays";
 import { Playtests } from "./playtests";
 import { Problems } from "./problems";
 import { SignIn } from "./signin";
 import { Trouble } from "./words";
 
-const PANELS = [
-  ["rules", "Rules"],
-  ["play", "Play"],
-  ["balance", "Balance"],
-  ["invariants", "Invariants"],
-  ["playtest", "Playtest"],
-] as const;
-type Panel = (typeof PANELS)[number][0];
-
 const REPLAY_DELAY = 200;
 
-/** A play to show as soon as a draft opens. */
+/** A play to show as soon as a draft opens, and the draft that was open before. */
 export interface Arrival {
   line: Line;
-  trace: number;
+  from: Draft;
 }
 
 interface Props {
@@ -44,33 +36,46 @@ interface Props {
   onOpen: (draft: Draft, arrival?: Arrival) => void;
 }
 
+/** Follows what other tabs type. `rescued` is a text of theirs that this tab had not seen. */
 function useDraft(opened: Draft) {
-  const [draft, setDraft] = useState(opened);
-  const [safe, setSafe] = useState(() => keepDraft(opened));
+  const [draft, setDraft] = useState(() => readDraft(opened.id) ?? opened);
+  const [safe, setSafe] = useState(() => keepDraft(draft));
+  const [rescued, setRescued] = useState<Draft>();
+  // Several keys can be typed between two renderings.
+  const latest = useRef(draft);
+  function take(next: Draft) {
+    latest.current = next;
+    setDraft(next);
+  }
   useWindowEvent("storage", () => {
     const stored = readDraft(draft.id);
-    if (stored && stored.changed > draft.changed) setDraft(stored);
+    if (stored && stored.changed !== latest.current.changed) take(stored);
   });
-  useWindowEvent("beforeunload", (event) => safe || event.preventDefault());
   function change(part: Partial<Draft>) {
-    const next = { ...draft, ...part, changed: Date.now() };
-    if (next.text === draft.text && next.name === draft.name) return;
-    setDraft(next);
+    const before = latest.current;
+    const next = { ...before, ...part, changed: Date.now() };
+    if (next.text === before.text && next.name === before.name) return;
+    const stored = readDraft(draft.id);
+    take(next);
     setSafe(keepDraft(next));
+    // A tab that was asleep has missed the news of the other's typing.
+    if (stored && stored.text !== before.text) setRescued(draftOf(nameOf(stored), stored.text));
   }
-  return { draft, change, safe };
+  return { draft, change, safe, rescued };
 }
 
 export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen }: Props) {
-  const { draft, change, safe } = useDraft(opened);
+  const { draft, change, safe, rescued } = useDraft(opened);
   const [panel, setPanel] = useState<Panel>("play");
   const [place, setPlace] = useState<Place>();
-  const [wantedTrace, setTrace] = useState(arrival?.trace ?? 1);
   const [history] = useState(() => {
-    const history = new History(keyOf(opened.id, "play"));
+    const history = new History(opened.id);
     if (arrival) history.load(arrival.line);
     return history;
   });
+  const allSafe = useWatched(history, () => history.safe) && safe;
+  useWindowEvent("storage", () => history.reread());
+  useWindowEvent("beforeunload", (event) => allSafe || event.preventDefault());
 
   const check = useLatest(
     allowed ? draft.text : null,
@@ -82,15 +87,20 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
     correct.current = { source: check.question, outline: check.answer.outline };
   }
   const { source, outline } = correct.current ?? {};
+  const wantedTrace = useWatched(history, () => history.trace);
   const trace = Math.min(wantedTrace, outline?.traces.length ?? 1);
-  const name = draft.name.trim() || "program.cep";
-  const program = useMemo(() => source && { source, name, trace }, [source, name, trace]);
+  const name = nameOf(draft);
+  const program = useMemo(
+    () => (source ? { source, name, trace } : undefined),
+    [source, name, trace],
+  );
   useEffect(() => {
-    if (!program) return;
+    if (!source || !outline) return;
     // Replaying after every key would take the processor from checking the next one.
-    const timer = setTimeout(() => history.use(program), history.view ? REPLAY_DELAY : 0);
+    const delay = history.view ? REPLAY_DELAY : 0;
+    const timer = setTimeout(() => history.use({ source, name, outline }), delay);
     return () => clearTimeout(timer);
-  }, [program]);
+  }, [source, name]);
 
   function show(place: Place) {
     // On a narrow screen the editor is a panel of its own.
@@ -98,11 +108,13 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
     setPlace(place);
   }
 
-  function replay(line: Line, rules?: Program) {
-    if (rules && (rules.source !== source || rules.trace !== trace)) {
-      return onOpen(draftOf(rules.name, rules.source), { line, trace: rules.trace });
+  /** A play that was made under other `rules` opens in a draft of those. */
+  function replay(line: Line, rules = program) {
+    const whole = { ...line, trace: rules?.trace };
+    if (rules && rules.source !== source) {
+      return onOpen(draftOf(rules.name, rules.source), { line: whole, from: draft });
     }
-    history.load(line);
+    history.load(whole);
     setPanel("play");
   }
 
@@ -110,31 +122,12 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
   // Typing must not wait for the panels to be drawn again.
   const panels = useMemo(() => {
     if (!program || !outline) return null;
-    const common = { draft: draft.id, program, outline, onReplay: replay };
-    return (
-      <>
-        <div class="panel" hidden={beside !== "play"}>
-          <Play history={history} interactive={outline.interactive.length > 0} onShow={show} />
-        </div>
-        <div class="panel" hidden={beside !== "balance"}>
-          <Balance {...common} />
-        </div>
-        <div class="panel" hidden={beside !== "invariants"}>
-          <Invariants {...common} shown={beside === "invariants"} />
-        </div>
-        <div class="panel" hidden={beside !== "playtest"}>
-          <Playtests {...common} shown={beside === "playtest"} />
-        </div>
-      </>
-    );
+    const given = { draft: draft.id, program, outline, history, shown: beside };
+    return <Panels {...given} onPanel={setPanel} onShow={show} onReplay={replay} />;
   }, [program, beside]);
 
-  const names = [
-    ...(check.answer?.names ?? []),
-    ...(outline?.stages ?? []).map((name) => ({ name, kind: "stage" })),
-    ...(outline?.contexts ?? []).map((name) => ({ name, kind: "context" })),
-  ];
   const faulty = check.answer !== undefined && check.question !== source;
+  const isCurrent = source === draft.text;
   return (
     <div class={`studio showing-${panel}`}>
       <h1 class="unseen">Studio</h1>
@@ -144,7 +137,7 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
           <select
             aria-label="The trace to start from"
             value={trace}
-            onChange={(event) => setTrace(Number(event.currentTarget.value))}
+            onChange={(event) => history.startFrom(Number(event.currentTarget.value))}
           >
             {outline.traces.map((stage, index) => (
               <option key={index} value={index + 1}>
@@ -154,6 +147,28 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
           </select>
         )}
         {faulty && program && <span class="badge warn">Using the last rules that could run</span>}
+        {arrival && arrival.from.id !== draft.id && (
+          <p class="notice row spread" role="status">
+            <span>
+              That play was made under other rules, so they are open here as <b>{name}</b>. Your
+              draft is unchanged.
+            </span>
+            <button type="button" onClick={() => onOpen(arrival.from)}>
+              Back to {nameOf(arrival.from)}
+            </button>
+          </p>
+        )}
+        {rescued && (
+          <p class="notice" role="status">
+            Another tab had changed this draft. Its text is kept as <b>{rescued.name}</b>.
+          </p>
+        )}
+        {!allSafe && (
+          <p class="failure" role="alert">
+            This browser cannot keep the draft or its plays. Save it, or delete old drafts under
+            Open.
+          </p>
+        )}
       </div>
       <section class="rules" aria-label="Editor">
         <FileBar
@@ -161,16 +176,13 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
           examples={examples}
           onRename={(name) => change({ name })}
           onOpen={onOpen}
-        />
-        {!safe && (
-          <p class="failure" role="alert">
-            This browser cannot keep the draft. Save it, or delete old drafts under Open.
-          </p>
-        )}
+        >
+          {allowed && <Export program={{ source: draft.text, name, trace }} onShow={show} />}
+        </FileBar>
         <Editor
           text={draft.text}
           onChange={(text) => change({ text })}
-          names={names}
+          served={allowed}
           checked={check.answer}
           checkedText={check.question}
           place={place}
@@ -188,7 +200,17 @@ export function Workbench({ opened, arrival, examples, allowed, onSignIn, onOpen
       <div class="beside">
         {!allowed && <SignIn onDone={onSignIn} />}
         {allowed && panels}
-        {!program && (faulty || check.error) && (
+        {allowed && beside === "playtest" && (
+          <div class="panel">
+            <Playtests
+              program={isCurrent ? program : undefined}
+              outline={outline}
+              faulty={faulty}
+              onReplay={replay}
+            />
+          </div>
+        )}
+        {!program && beside !== "playtest" && (faulty || check.error) && (
           <p class="empty">
             Play begins once the rules have no errors, and a <code>#trace</code> to start from.
           </p>

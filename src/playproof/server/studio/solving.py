@@ -1,4 +1,4 @@
-"""The routes that search a game: best play, soft-locks and tuning. Each answers in lines of JSON."""
+"""The routes that search a game: best play, soft-locks and tuning. They answer in JSON lines."""
 
 from typing import Annotated
 

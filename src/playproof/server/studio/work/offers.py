@@ -58,7 +58,7 @@ def _presented(
     named = _telling_apart(rows)
     if show_state and rows[0]:
         # The first value is mostly who acts, or on what. A lone move has room for all its values.
-        firsts = {rows[0].index(value) for value in rows[0]} if len(rows) == 1 else {0}
+        firsts = {rows[0].index(value) for value in rows[0]} if len(set(rows)) == 1 else {0}
         named = sorted({*named, *firsts})
     for move, row in zip(moves, rows, strict=True):
         words = [word for slot in named if (word := row[slot]) is not None]

@@ -134,7 +134,7 @@ class _Screen:
         return not any(is_hidden(self._program, fact, number) for number in numbers)
 
     def step(self, number: int) -> dict[str, Json]:
-        """The move with this `number`, from 0. Its label is blank if it is none of their business."""
+        """The move with this `number`, from 0. Its label is blank if they may not know it."""
         move, firing = self._replay.moves[number], self._replay.state(number + 1).firing
         if firing is None:
             is_own = not is_turn_move(move) and not self.changes_hands

@@ -49,7 +49,7 @@ def _checked(source: str, name: str) -> Program:
 
 @contextmanager
 def naming_patterns(draft: Draft) -> Iterator[None]:
-    """The library names a faulty pattern by its command-line flag, which means nothing on a page."""
+    """The library names a faulty pattern by its flag, which means nothing on a page."""
     try:
         yield
     except InputError as error:

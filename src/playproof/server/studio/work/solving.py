@@ -1,4 +1,4 @@
-"""The slow questions about a game: who should win, can a player get stuck, and which start is fair?"""
+"""Slow questions about a game: who should win, can a player get stuck, which start is fair?"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -36,7 +36,7 @@ def _solved(draft: Draft, aim: Aim) -> Solution:
 
 
 def best_play(draft: Draft, aim: Aim, moves: Sequence[str], at: int) -> dict[str, Json]:
-    """The game's value, the prospects after `at` of the `moves`, and the mistakes among them all."""
+    """The game's value, the prospects after `at` of the `moves`, and the mistakes in them all."""
     solution, replay = _solved(draft, aim), replay_of(draft)
     replay.follow(moves)
     # The solver knows nothing of the moves by which chance gives a player the turn.
