@@ -9,45 +9,10 @@ from playwright.sync_api import expect
 
 from playproof.proof.certificate import Certificate
 from playproof.verify import verify
+from tests.studio.hands import button, downloaded, editor, move, open_file, panel, region, write
 from tests.studio.programs import COUNTER, ECHO, GUESS, MARKET
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "studio-storage-v1.json"
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=isinstance(name, str))
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def editor(page):
-    return page.get_by_role("textbox", name="The rules")
-
-
-def write(page, text):
-    editor(page).click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
-
-
-def open_file(page, text, name="game.cep", encoding="utf-8"):
-    button(page, "Open").click()
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
-    page.get_by_label("Choose a file").set_input_files(file)
-    expect(page.get_by_label("File name")).to_have_value(name)
-
-
-def move(page, label, steps):
-    button(region(page, "Moves"), re.compile(rf"^{label} \d")).click()
-    expect(region(page, "State")).to_contain_text(f", {steps} step")
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
 
 
 def test_write_mend_play_and_ask_why(open_page, audit):
@@ -126,6 +91,76 @@ def test_undo_branches_and_a_play_that_outlives_edits_and_reloads(open_page):
     expect(editor(page)).to_contain_text("% unsaved")
 
 
+def test_no_tab_loses_what_another_has_played_or_typed(open_page):
+    first = open_page("/studio")
+    open_file(first, MARKET)
+    move(first, "toss", 1)
+    second = first.context.new_page()
+    second.goto("/studio")
+    expect(region(second, "State")).to_contain_text("1 step")
+    move(first, "buy", 2)
+    move(second, "toss", 2)
+    write(first, MARKET.replace("a bun.", "a roll."))
+    expect(editor(second)).to_contain_text("a roll.")
+    expect(region(first, "Timeline")).to_contain_text("a roll.")
+    second.close()
+
+    for _ in range(12):
+        button(first, "New play").click()
+        expect(region(first, "State")).to_contain_text("0 steps")
+        move(first, "buy", 1)
+    # A write that this tab hears nothing of, as if it had been asleep.
+    first.evaluate("""() => {
+        const id = JSON.parse(localStorage["playproof.v1.studio.open"])
+        const key = `playproof.v1.studio.draft.${id}`
+        localStorage[key] = JSON.stringify({ name: "game.cep", text: "% other", changed: 1 })
+    }""")
+    write(first, MARKET)
+    expect(first.get_by_text("Another tab had changed")).to_contain_text("game-2.cep")
+    first.reload()
+    lines = first.get_by_label("Line of play").locator("option")
+    expect(lines).to_have_text(["Play 1 (2)"] * 2 + [f"Play {n} (1)" for n in range(2, 14)])
+    first.once("dialog", lambda dialog: dialog.accept())
+    button(first, "Delete this play").click()
+    expect(lines).to_have_count(13)
+
+
+def test_a_play_and_a_report_keep_to_their_trace(open_page):
+    page = open_page("/studio")
+    two = MARKET + "#trace _ market { bun, luck }.\n"
+    open_file(page, two)
+    move(page, "buy", 1)
+    panel(page, "Balance")
+    button(page, "Run").click()
+    expect(page.locator(".run-with")).to_contain_text("from trace 1: 1,000 plays, seed 1")
+
+    page.get_by_label("The trace to start from").select_option("2")
+    expect(page.get_by_text("This report is of another trace")).to_be_visible()
+    write(page, two.replace("a bun.", "a roll."))
+    expect(page.get_by_text("The rules have changed since this report")).to_be_visible()
+    button(page, "Run").click()
+    # From the first trace some plays break an invariant, and from the second none does.
+    cells = page.get_by_role("row", name="sold_out").get_by_role("cell")
+    expect(cells).to_contain_text(["100%", "100%", "within noise"])
+    expect(page.locator(".run-with")).to_contain_text("from trace 2")
+
+    # The server stops in the middle of its answer.
+    page.evaluate("""() => {
+        const [real, start] = [fetch, (stream) => stream.error(new TypeError("network error"))]
+        window.fetch = async (address, options) => address.endsWith("/balance")
+            ? new Response(new ReadableStream({ start })) : real(address, options)
+    }""")
+    button(page, "Run").click()
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+
+    panel(page, "Play")
+    move(page, "eat", 2)
+    page.reload()
+    expect(page.locator(".timeline li code")).to_have_text(["eat", "shut"])
+    page.get_by_label("The trace to start from").select_option("1")
+    expect(page.locator(".timeline li code")).to_have_text(["buy"])
+
+
 def test_autoplay_makes_a_long_play_that_stays_small_on_the_page(open_page):
     page = open_page("/studio")
     open_file(page, COUNTER.replace("#trace _", "#trace 1000"))
@@ -202,6 +237,13 @@ def test_a_counterexample_loads_into_the_timeline(open_page, audit):
     replay.click()
     expect(region(page, "Moves")).to_contain_text("This state violates bun * sold_out")
 
+    page.set_viewport_size({"width": 1280, "height": 800})
+    write(page, MARKET.replace("sold_out", "shut_down"))
+    expect(page.get_by_text("no longer fits the rules")).to_contain_text("bun * sold_out")
+    expect(region(page, "State")).to_contain_text("shut_down")
+    panel(page, "Invariants")
+    expect(region(page, "Questions for the crowd")).to_contain_text("about earlier rules")
+
 
 def test_a_playtester_plays_by_a_link_and_the_designer_sees_it(open_page, audit):
     page = open_page("/studio")
@@ -212,18 +254,25 @@ def test_a_playtester_plays_by_a_link_and_the_designer_sees_it(open_page, audit)
 
     tester = open_page(link, phone=True)
     expect(tester.get_by_role("heading", level=1)).to_have_text("<i>market")
-    button(tester, "buy").tap()
+    button(tester, "Buy").tap()
     expect(tester.get_by_role("log")).to_contain_text("You buy a bun.")
     tester.reload()
     expect(tester.get_by_role("log")).to_contain_text("You buy a bun.")
     audit(tester, "playtest")
-    button(tester, "pass").tap()
-    expect(tester.get_by_role("heading", name="The end")).to_be_visible()
+    button(tester, "Pass").click()
+    expect(tester.locator(".pp-headline")).to_have_text("The end")
     tester.get_by_label("A note for the designer").fill("<b>Too short</b>")
     button(tester, "Send").tap()
     expect(tester.get_by_text("Sent.")).to_be_visible()
     tester.set_viewport_size({"width": 1280, "height": 800})
     audit(tester, "playtest")
+
+    # Rules with an error are not shared, and do not hide the links that there are.
+    write(page, MARKET + "oops")
+    page.reload()
+    panel(page, "Playtest")
+    expect(page.get_by_text("first mend the errors")).to_be_visible()
+    expect(button(page, "Make a link")).to_be_disabled()
 
     # The play opens under the rules that it was made in, and the edit is kept too.
     with page.expect_response(lambda reply: reply.url.endswith("/check")) as checked:
@@ -236,8 +285,12 @@ def test_a_playtester_plays_by_a_link_and_the_designer_sees_it(open_page, audit)
         audit(page, "studio-playtests")
     button(row, "Replay").click()
     expect(page.locator(".timeline li code")).to_have_text(["buy", "(quiesce)", "shut"])
+    expect(page.get_by_text("made under other rules")).to_contain_text("<i>market-2.cep")
+    button(page, "Back to <i>market.cep").click()
+    expect(editor(page)).to_contain_text("heads")
+    page.get_by_label("File name").fill("")
     button(page, "Open").click()
-    expect(page.get_by_role("dialog")).to_contain_text("<i>market-2.cep")
+    expect(page.get_by_role("dialog")).to_contain_text("untitled.cep")
     audit(page, "studio-open")
 
 
@@ -251,7 +304,7 @@ def test_on_a_phone_and_behind_a_proxy_the_studio_asks_for_the_token(open_page, 
         if token != owner_token:
             expect(page.get_by_role("alert")).to_have_text("That is not the owner's token.")
             audit(page, "studio-token")
-    button(page, re.compile("^bring_up cooking")).tap()
+    button(page, re.compile("bring_up cooking")).tap()
     expect(page.locator(".node.step").first).to_have_text("1. bring_up cooking")
     audit(page, "studio-start")
     button(page, re.compile("^Show the rule")).first.tap()

@@ -66,3 +66,36 @@ stage split = { halve : share 1 -o share 0.  guess : share 0 * any M -o share M.
 #interactive split.
 #trace _ split { share 1 }.
 """
+
+# Whoever takes the last stone wins. Ann does by leaving three, and cannot if she leaves four.
+STONES = """\
+nat : type.  #builtin NAT nat.
+player : type = ann | bob.
+rival player player : bwd.  rival ann bob.  rival bob ann.
+turn player : pred.  stone nat : pred.  winner player : pred.
+% How many stones lie in the row.
+left nat : pred.
+stage play = {
+  take [by P, column N - K, caption "Take {K}"] :
+    turn P * rival P Q * left N * K in 1..(min N 2)
+    -o left (N - K) * turn Q * every { stone X * X >= N - K -o () }.
+  win [priority 1] : left 0 * turn Q * rival Q P -o winner P * "{^P} has the last stone.".
+}
+#payoff P = 1 : winner P.
+#board 5 1.
+#tile stone X [column X, row 0, glyph "●", colour grey].
+#legend "o" : stone X.
+#trace _ play { "ooooo", left 5, turn ann }.
+"""
+
+# Ann draws from a hidden deck, and then guesses the card that is left. No rule has a caption.
+BLIND = """\
+player : type = ann.  card : type = jack | queen.
+deck card : pred.  holds card : pred.  drawing : pred.  guessing : pred.  guessed card : pred.
+#secret deck _.
+stage play = {
+  draw [by ann] : drawing * deck C -o holds C * guessing.
+  guess [by ann] : guessing * $deck C * G : card -o guessed G.
+}
+#trace _ play { drawing, deck jack, deck queen }.
+"""

@@ -10,7 +10,7 @@ from playproof.proof.certificate import Certificate
 from playproof.server.studio import running, session
 from playproof.server.studio.access import is_local
 from playproof.verify import verify
-from tests.studio.programs import ABYSS, COUNTER, ECHO, GUESS, MARKET
+from tests.studio.programs import ABYSS, COUNTER, ECHO, GUESS, MARKET, STONES
 
 PROXIED = {"X-Forwarded-For": "192.0.2.7"}
 
@@ -157,6 +157,8 @@ def test_balance_counts_outcomes_under_each_strategy(work):
         ("balance", {"outcomes": ["bnu"]}, "in `bnu`: "),
         ("balance", {"tracked": [" "]}, "in ``: "),
         ("balance", {"sides": [{"side": "market"}] * 2}, "has two strategies"),
+        ("soft-locks", {"goal": "bnu"}, "in `bnu`: "),
+        ("tune", {"sweep": "coin", "goal": "bun"}, "a sweep is written like"),
         ("prove", {"never": ["bun bun"]}, "in `bun bun`: "),
         ("prove", {"source": COUNTER}, "nothing to prove"),
         ("questions", {"source": ECHO, "pattern": "heard _", "depth": 2}, "sensor"),
@@ -164,6 +166,21 @@ def test_balance_counts_outcomes_under_each_strategy(work):
 )
 def test_slow_work_says_why_it_failed(work, route, body, words):
     assert words in work(route, **{"source": MARKET, **body})["detail"]
+
+
+def test_the_replies_about_a_game_are_as_declared(studio, work):
+    assert work("solve", source=STONES, moves=["take ann bob 5 1"])["result"]["mistakes"]
+    assert work("soft-locks", source=STONES, goal="winner ann")["result"]["traps"]
+    swept = work("tune", source=STONES, sweep="N in 1,2: left N", goal="winner ann", runs=20)
+    assert swept["result"]["nearest"] == "2"
+    cursor = {"source": STONES, "line": 6, "column": 2, "to": "heap"}
+    for route, key in (("completions", "options"), ("name", "name"), ("rename", "places")):
+        assert studio.owner.post(f"/api/studio/editor/{route}", cursor)[key]
+    seats = {"source": STONES, "computer": {"ann": "best"}}
+    seen = studio.owner.post("/api/studio/play", {**seats, "viewer": "bob", "settle": True})
+    code = studio.owner.post("/api/studio/playtests", seats)["code"]
+    tested = studio.player().post(f"/api/playtests/{code}/plays", {})
+    assert len(seen["table"]["board"]["cells"]) == len(tested["table"]["board"]["cells"]) == 3
 
 
 def test_progress_shows_and_hanging_up_frees_the_worker(begin, work):
@@ -190,6 +207,7 @@ def test_the_crowd_gets_a_problem_and_a_model_comes_back_as_a_play(studio, work)
 
     assert ask("bun", 0) is None
     reached, unreached = ask("bun * luck", 2), ask("bun * luck * coin", 3)
+    assert ask("bun  * luck", 2) == reached
     assert studio.settled(reached)["status"] == "satisfiable"
     found = studio.owner.get(f"/api/studio/questions/{reached}/counterexample")
     assert (found["source"], sorted(found["moves"])) == (MARKET, ["buy", "toss"])
@@ -203,3 +221,5 @@ def test_the_crowd_gets_a_problem_and_a_model_comes_back_as_a_play(studio, work)
     assert (listed["id"], listed["status"]) == (unreached, "proved")
     assert listed["claim"] == "no play of up to 3 steps of program.cep reaches `bun * luck * coin`"
     assert listed["solved"] == listed["levels"] > 0
+    digest = studio.owner.post("/api/studio/check", {"source": MARKET})["outline"]["digest"]
+    assert listed["subject"] == {"digest": digest, "trace": 1, "depth": 3}

@@ -27,7 +27,12 @@ function useNote(code: string, play: Play) {
     await player.patch("/api/playtests/{code}/plays/{id}", request);
     setEdited((latest) => latest && { ...latest, sent: text });
   }
-  return { text, isSent: text === sent, send, write: (text: string) => setEdited({ id, text, sent }) };
+  return {
+    text,
+    isSent: text === sent,
+    send,
+    write: (text: string) => setEdited({ id, text, sent }),
+  };
 }
 
 function Note({ note }: { note: ReturnType<typeof useNote> }) {
@@ -138,7 +143,9 @@ function Game({ code, opening }: { code: string; opening: Play }) {
       >
         <Failure error={error} />
         {view.ended === "violated" && (
-          <p class="notice">That is a fault in the game, and not yours. The designer will see it.</p>
+          <p class="notice">
+            That is a fault in the game, and not yours. The designer will see it.
+          </p>
         )}
         {view.ended === "limit" && <p class="notice">The play has reached its limit of steps.</p>}
         {view.sensor && <Reading sensor={view.sensor} onRead={(reading) => act({ reading })} />}

@@ -3,9 +3,16 @@ import { useState } from "preact/hooks";
 import { submitting } from "../shared/forms";
 import type { Outline, Program } from "./api";
 import { keyOf } from "./drafts";
-import { Amount, Choices, describe, type Experiment, FIRST_EXPERIMENT, outcomesOf } from "./experiment";
-import type { Line } from "./plays";
+import {
+  Amount,
+  Choices,
+  describe,
+  type Experiment,
+  FIRST_EXPERIMENT,
+  outcomesOf,
+} from "./experiment";
 import { useJob, useShared } from "./hooks";
+import type { Line } from "./plays";
 import { Report, type Result } from "./report";
 import { Cautions, Trouble } from "./words";
 

@@ -81,9 +81,9 @@ export function BestPlay({ program, outline, best, onVisit }: Props) {
             </label>
           )}
           <Goal
-            label="Play for"
+            label={outline.has_payoffs ? "A goal, in place of the payoffs" : "The goal to play for"}
             outline={outline}
-            otherwise={outline.has_payoffs ? "the payoffs" : undefined}
+            otherwise={outline.has_payoffs ? "a pattern" : undefined}
             value={goal}
             onChange={setGoal}
           />

@@ -7,8 +7,8 @@ import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { plural } from "../shared/widgets";
 import type { Program } from "./api";
-import type { Line } from "./plays";
 import { useJob } from "./hooks";
+import type { Line } from "./plays";
 import { Trouble, Words } from "./words";
 
 type Question = Schemas["Question"];
@@ -120,9 +120,14 @@ export function CrowdQuestions({ crowd, digest, trace, onReplay }: Props) {
               </p>
             </div>
             {subject.digest !== digest ? (
-              <p class="notice">This is about earlier rules, or another program. It says nothing of the rules as they are now.</p>
+              <p class="notice">
+                This is about earlier rules, or another program. It says nothing of the rules as
+                they are now.
+              </p>
             ) : (
-              subject.trace !== trace && <p class="notice">This is about plays from trace {subject.trace}.</p>
+              subject.trace !== trace && (
+                <p class="notice">This is about plays from trace {subject.trace}.</p>
+              )
             )}
             {status === "open" && (
               <p>

@@ -16,15 +16,15 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { styleNonce } from "../shared/shell";
 import { submitting } from "../shared/forms";
 import { useAction } from "../shared/hooks";
+import { styleNonce } from "../shared/shell";
 import { Dialog } from "../shared/widgets";
 import type { Checked } from "./api";
+import { language } from "./language";
 import { type Chosen, goTo, names, rename } from "./names";
 import { type Place, rangeOf } from "./places";
 import { Trouble } from "./words";
-import { language } from "./language";
 
 /** Left to replace a coloured selection, Chromium writes an inline style that the page forbids. */
 const typingOver = EditorView.domEventHandlers({
@@ -84,7 +84,7 @@ export function Editor(props: Props) {
         highlightActiveLine(),
         highlightSelectionMatches(),
         language,
-served ? names(setRenaming) : [],
+        served ? names(setRenaming) : [],
         keymap.of([
           { key: "Tab", run: acceptCompletion },
           ...closeBracketsKeymap,
@@ -117,7 +117,7 @@ served ? names(setRenaming) : [],
     const marks = checked.diagnostics.map(({ severity, message, hint, ...span }) => ({
       severity,
       message: hint ? `${message}\n${hint}` : message,
-...rangeOf(doc, span),
+      ...rangeOf(doc, span),
     }));
     view.dispatch(setDiagnostics(view.state, marks));
   }, [checked, checkedText === text]);
@@ -142,9 +142,9 @@ function Rename(props: { view: EditorView; chosen: Chosen; onClose: () => void }
   const box = useRef<HTMLInputElement>(null);
   const { run, busy, error } = useAction();
   useLayoutEffect(() => {
-box.current?.focus();
-box.current?.select();
-}, []);
+    box.current?.focus();
+    box.current?.select();
+  }, []);
   const submit = () => rename(view, chosen.offset, box.current?.value.trim() ?? "").then(onClose);
   return (
     <Dialog title={`Rename ${chosen.name}`} onClose={onClose}>

@@ -143,7 +143,7 @@ function SideRow({ side, outline, goal, onChange }: SideProps) {
             change({
               strategy: named.has(value) ? value : null,
               goal: ["(search)", "(best)"].includes(value) ? (side.goal ?? firstGoal) : null,
-best: value === "(best)",
+              best: value === "(best)",
             })
           }
         >
@@ -152,7 +152,7 @@ best: value === "(best)",
             <option key={name}>{name}</option>
           ))}
           <option value="(search)">Tree search</option>
-<option value="(best)">Best play</option>
+          <option value="(best)">Best play</option>
         </select>
       </label>
       {side.goal !== null && (
@@ -161,18 +161,20 @@ best: value === "(best)",
             Goal
             <input
               class="pattern"
-required={!outline.has_payoffs}
-placeholder={outline.has_payoffs ? "the payoffs" : undefined}
- value={side.goal}
+              required={!outline.has_payoffs}
+              placeholder={outline.has_payoffs ? "the payoffs" : undefined}
+              value={side.goal}
               onInput={(event) => change({ goal: event.currentTarget.value })}
             />
           </label>
-{!side.best && <Amount
-            label="Playouts"
-            range={[1, 10_000]}
-            value={side.playouts}
-            onChange={(playouts) => change({ playouts: playouts ?? 1 })}
-          />}
+          {!side.best && (
+            <Amount
+              label="Playouts"
+              range={[1, 10_000]}
+              value={side.playouts}
+              onChange={(playouts) => change({ playouts: playouts ?? 1 })}
+            />
+          )}
         </>
       )}
       <button type="button" class="quiet" aria-label="Remove it" onClick={() => onChange(null)}>
@@ -239,7 +241,7 @@ export function Choices({ experiment, outline, onChange }: Props) {
         sides={experiment.sides}
         outline={outline}
         goal={outcomes[0] ?? ""}
-otherwise="made at random"
+        otherwise="made at random"
         onChange={(sides) => change({ sides })}
       />
     </>
@@ -276,7 +278,9 @@ export function Sides({ sides, outline, goal, otherwise, onChange }: SidesProps)
           <Icon name="plus" />
           Add a strategy
         </button>
-        <span class="muted">All {sides.length > 0 && "other "}moves are {otherwise}.</span>
+        <span class="muted">
+          All {sides.length > 0 && "other "}moves are {otherwise}.
+        </span>
       </p>
     </>
   );

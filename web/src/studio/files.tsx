@@ -38,7 +38,7 @@ export function FileBar(props: Props & { children: ComponentChildren }) {
         maxLength={100}
         value={draft.name}
         onInput={(event) => onRename(event.currentTarget.value)}
- onBlur={() => onRename(nameOf(draft))}
+        onBlur={() => onRename(nameOf(draft))}
       />
       <button type="button" onClick={() => setOpening(true)}>
         Open

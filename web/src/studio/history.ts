@@ -174,8 +174,9 @@ export class History {
   /** Goes to the latest line that starts from a `#trace`, or begins one. */
   startFrom(trace: number): void {
     // A line that does not say its trace, and does not replay, may well be of this one.
-    if (this.line.trace === undefined && this.stopped) this.show({ ...this.line, trace });
-    else {
+    if (this.line.trace === undefined && this.stopped) {
+      this.show(this.keep({ ...this.line, trace }, this.line));
+    } else {
       const latest = this.stored.findLast((line) => (line.trace ?? 1) === trace);
       if (latest) this.show(latest);
       else this.restart(trace);
@@ -243,7 +244,13 @@ export class History {
       asked = this.version;
       const { source, name } = this.rules;
       const { never, moves } = this.line;
-      const position = { source, name, trace: this.trace, never, moves: moves.slice(0, this.wanted) };
+      const position = {
+        source,
+        name,
+        trace: this.trace,
+        never,
+        moves: moves.slice(0, this.wanted),
+      };
       const more = { seed: this.seed, known: this.known, ...this.seating, ...this.words };
       const pending = owner.post("/api/studio/play", {
         body: { ...position, ...more, ...this.action },

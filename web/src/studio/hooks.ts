@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { useWindowEvent } from "../shared/hooks";
-import { recall, remember } from "../shared/storage";
 import type { Parts, Result, StreamedRoute } from "../shared/schema";
+import { recall, remember } from "../shared/storage";
 
 /**
  * Follows a changing question with one request at a time, `delay` after it changes.

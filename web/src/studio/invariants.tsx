@@ -8,9 +8,9 @@ import { plural, Scroll } from "../shared/widgets";
 import type { Outline, Program } from "./api";
 import { AskCrowd, CrowdQuestions, useCrowd } from "./crowd";
 import { keyOf } from "./drafts";
-import type { Line } from "./plays";
 import { Progress } from "./fields";
 import { useJob, useShared } from "./hooks";
+import type { Line } from "./plays";
 import { Trouble, Words } from "./words";
 
 type Finding = Schemas["Finding"];
@@ -81,7 +81,12 @@ export function Invariants({ draft, program, outline, shown, onReplay }: Props) 
           The program has no invariants. Add one as <code>#never NAME : PATTERN.</code>
         </p>
       )}
-      <CrowdQuestions crowd={crowd} digest={outline.digest} trace={program.trace} onReplay={onReplay} />
+      <CrowdQuestions
+        crowd={crowd}
+        digest={outline.digest}
+        trace={program.trace}
+        onReplay={onReplay}
+      />
     </div>
   );
 }
@@ -146,11 +151,11 @@ function Claims(props: ClaimsProps) {
       <Trouble error={job.error} />
       <Progress job={job} noun="state" />
       {!job.busy && !current && (
-          <p>
-            <button type="button" onClick={check}>
-              Check
-            </button>
-          </p>
+        <p>
+          <button type="button" onClick={check}>
+            Check
+          </button>
+        </p>
       )}
     </div>
   );

@@ -57,7 +57,8 @@ const ceptre = StreamLanguage.define<State>({
       if (mark === "{") state.depth++;
       if (mark === "}" && state.depth) state.depth--;
       if (mark === "[" || mark === "]") state.options = mark === "[";
-      if (".{}".includes(mark)) Object.assign(state, { within: false, options: false, directive: "" });
+      if (".{}".includes(mark))
+        Object.assign(state, { within: false, options: false, directive: "" });
       if (mark === "_") return "variableName";
       return "*$!~⊗¬".includes(mark) ? "operator" : null;
     }

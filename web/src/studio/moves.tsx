@@ -1,14 +1,14 @@
 /** The moves on offer, and the rules that have none. */
 
 import { useState } from "preact/hooks";
+import { QUIESCE } from "../player/view";
 import { owner } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { plural } from "../shared/widgets";
-import { QUIESCE } from "../player/view";
 import type { View } from "./api";
 import { type Advice, noteOn } from "./best";
-import type { Place } from "./places";
 import type { History, Position } from "./history";
+import type { Place } from "./places";
 import { Reading } from "./reading";
 import { percent, Trouble, Words } from "./words";
 
@@ -80,8 +80,10 @@ export function Moves({ history, view, players, advice, onShow }: Props) {
                 onClick={() => history.act({ move: label })}
               >
                 <span class="words">
-{caption !== label && <span>{caption} </span>}
-<code>{label}</code></span> {mark(label)} <span>{percent(odds)}</span>
+                  {caption !== label && <span>{caption} </span>}
+                  <code>{label}</code>
+                </span>{" "}
+                {mark(label)} <span>{percent(odds)}</span>
               </button>
               <button
                 type="button"

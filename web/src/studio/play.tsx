@@ -4,12 +4,12 @@ import { useAction } from "../shared/hooks";
 import { Icon, type IconName } from "../shared/icons";
 import type { Outline } from "./api";
 import type { Advice } from "./best";
-import { Game } from "./game";
-import { Seats } from "./seats";
 import { Causes, useCauses } from "./causes";
-import type { Place } from "./places";
+import { Game } from "./game";
 import type { History, Position } from "./history";
 import { Moves } from "./moves";
+import type { Place } from "./places";
+import { Seats } from "./seats";
 import { State } from "./state";
 import { Timeline } from "./timeline";
 import { Trouble, Words } from "./words";
@@ -41,7 +41,16 @@ export function Play({ history, outline, advice, onShow }: Props) {
   const causes = useCauses(isDesigners ? position : undefined, fact);
   // A request under way changes none of these, and drawing them again would delay its answer.
   const moves = useMemo(
-    () => view && <Moves history={history} view={view} players={outline.players} advice={advice} onShow={onShow} />,
+    () =>
+      view && (
+        <Moves
+          history={history}
+          view={view}
+          players={outline.players}
+          advice={advice}
+          onShow={onShow}
+        />
+      ),
     [view, words, advice],
   );
   const state = useMemo(() => {
@@ -56,7 +65,7 @@ export function Play({ history, outline, advice, onShow }: Props) {
   return (
     <div class="play">
       <Controls history={history} interactive={outline.players.length > 0} />
-{outline.players.length > 0 && <Seating history={history} outline={outline} />}
+      {outline.players.length > 0 && <Seating history={history} outline={outline} />}
       {history.error && (
         <div class="row alert">
           <Trouble error={history.error} />
@@ -79,12 +88,12 @@ export function Play({ history, outline, advice, onShow }: Props) {
         <div class={`panes ${layout}`} aria-busy={history.busy}>
           {table && <Game history={history} view={view} table={table} advice={advice} />}
           {isDesigners && (
-          <>
-          {moves}
-          {state}
-          {timeline}
-          <Causes causes={causes} onClear={() => setAsked(undefined)} />
-          </>
+            <>
+              {moves}
+              {state}
+              {timeline}
+              <Causes causes={causes} onClear={() => setAsked(undefined)} />
+            </>
           )}
         </div>
       )}

@@ -5,9 +5,9 @@ import { owner } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
 import { CopyButton, plural, Scroll } from "../shared/widgets";
-import { Seats } from "./seats";
 import type { Computer, Outline, Program } from "./api";
 import type { Line } from "./plays";
+import { Seats } from "./seats";
 import { Trouble, when } from "./words";
 
 type Playtest = Schemas["Playtest"];
@@ -67,7 +67,12 @@ export function Playtests({ program, outline, faulty, onReplay }: Props) {
             />
             Show them the facts, and not only the board and the narration
           </label>
-          <button type="button" class="primary" disabled={busy || !program} onClick={() => run(share)}>
+          <button
+            type="button"
+            class="primary"
+            disabled={busy || !program}
+            onClick={() => run(share)}
+          >
             Make a link
           </button>
         </div>
@@ -126,7 +131,9 @@ function Shared({ playtest, newest, onChange, onReplay }: SharedProps) {
         <h2>{name}</h2>
         <span class={open ? "badge good" : "badge"}>{open ? "open" : "closed"}</span>
         <span class="muted">{when(created)}</span>
-{computer.length > 0 && <span class="muted">The computer plays {computer.join(", ")}.</span>}
+        {computer.length > 0 && (
+          <span class="muted">The computer plays {computer.join(", ")}.</span>
+        )}
       </div>
       <a class="address" href={link} target="_blank" rel="noreferrer">
         {link}

@@ -37,7 +37,8 @@ function Change({ now, before, doubtful }: { now: Share; before: Share; doubtful
   else if (high < 0) verdict = "down";
   return (
     <>
-      {points(change)} <span class={`badge${verdict === "within noise" ? "" : " warn"}`}>{verdict}</span>
+      {points(change)}{" "}
+      <span class={`badge${verdict === "within noise" ? "" : " warn"}`}>{verdict}</span>
       <small>
         {points(low)} to {points(high)}
       </small>
@@ -114,7 +115,11 @@ function Outcomes({ pair }: { pair: Pair }) {
                       <Estimate {...shareOf(before, pattern)} />
                     </td>
                     <td>
-                      <Change now={shareOf(now, pattern)} before={shareOf(before, pattern)} doubtful={Boolean(now.warnings?.length || before.warnings?.length)} />
+                      <Change
+                        now={shareOf(now, pattern)}
+                        before={shareOf(before, pattern)}
+                        doubtful={Boolean(now.warnings?.length || before.warnings?.length)}
+                      />
                     </td>
                   </>
                 )}

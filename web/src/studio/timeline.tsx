@@ -12,11 +12,13 @@ function Told({ step }: { step: Step }) {
     ...(step.removed ?? []).map((fact) => `− ${fact}`),
     ...(step.added ?? []).map((fact) => `+ ${fact}`),
   ];
+  const caption = step.seen && step.seen.caption !== step.label ? [step.seen.caption] : [];
+  const told = step.narration ?? caption;
   return (
     <span title={changes.join("\n")}>
       <code>{step.label}</code>
       {step.enters && <small> → {step.enters}</small>}
-      {[...(step.narration ?? []), ...(step.actions ?? []).map((a) => `> ${a}`)].map((line, n) => (
+      {[...told, ...(step.actions ?? []).map((action) => `> ${action}`)].map((line, n) => (
         <span key={n} class="narration">
           {line}
         </span>
@@ -91,22 +93,29 @@ export function Timeline({ history, because }: { history: History; because: numb
             Only causes
           </label>
         ) : (
-<>
-          <select
-            aria-label="Line of play"
-            value={line.id}
-            onChange={(event) => choose(event.currentTarget.value)}
-          >
-            {lines.map(({ id, name, moves, trace = 1 }) => (
-              <option key={id} value={id}>
-                {name} ({moves.length}){trace !== history.trace && `, trace ${trace}`}
-              </option>
-            ))}
-          </select>
-          <button type="button" class="quiet" title="Delete this play" aria-label="Delete this play" disabled={!line.moves.length} onClick={remove}>
-            <Icon name="close" />
-          </button>
-</>
+          <>
+            <select
+              aria-label="Line of play"
+              value={line.id}
+              onChange={(event) => choose(event.currentTarget.value)}
+            >
+              {lines.map(({ id, name, moves, trace = 1 }) => (
+                <option key={id} value={id}>
+                  {name} ({moves.length}){trace !== history.trace && `, trace ${trace}`}
+                </option>
+              ))}
+            </select>
+            <button
+              type="button"
+              class="quiet"
+              title="Delete this play"
+              aria-label="Delete this play"
+              disabled={!line.moves.length}
+              onClick={remove}
+            >
+              <Icon name="close" />
+            </button>
+          </>
         )}
       </header>
       <div class="body" ref={body}>

@@ -98,7 +98,13 @@ export function Tuning({ program, outline }: { program: Program; outline: Outlin
             value={method}
             onChange={(method) => change({ method })}
           />
-          <Sides sides={sides} outline={outline} goal={goal} otherwise={best ? "the best ones" : "made at random"} onChange={(sides) => change({ sides })} />
+          <Sides
+            sides={sides}
+            outline={outline}
+            goal={goal}
+            otherwise={best ? "the best ones" : "made at random"}
+            onChange={(sides) => change({ sides })}
+          />
           <div class="row last">
             {isChance && (
               <Amount

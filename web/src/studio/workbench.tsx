@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { owner } from "../shared/api";
 import { useWindowEvent } from "../shared/hooks";
 import { Tabs } from "../shared/widgets";
-import type { Outline, Program } from "./api";
+import type { Outline } from "./api";
 import { type Draft, draftOf, keepDraft, nameOf, readDraft } from "./drafts";
 import { Editor } from "./editor";
 import { Export } from "./export";
