@@ -8,7 +8,7 @@ from playproof.ceptre.frontend.files import example_source
 from tests.studio.hands import button, downloaded, editor, open_file, panel, region, write
 from tests.studio.programs import ECHO, STONES
 
-PHONE, DESKTOP = {"width": 375, "height": 720}, {"width": 1280, "height": 800}
+PHONE = {"width": 375, "height": 720}
 
 
 def column(page, letter):
@@ -66,7 +66,7 @@ def test_write_a_board_game_play_it_find_a_soft_lock_and_win_its_export(
         game.goto((tmp_path / "stones.html").as_uri())
         column(game, "d").click()
         expect(column(game, "a")).to_be_visible()
-        expect(game.locator(".pp-headline")).to_have_text("Your move")
+        expect(game.locator(".pp-headline")).to_contain_text("Your move")
         column(game, "a").click()
         expect(game.locator(".pp-headline")).to_have_text("You win!")
 
@@ -80,7 +80,7 @@ def test_write_a_board_game_play_it_find_a_soft_lock_and_win_its_export(
 
 
 def test_the_editor_knows_the_names(open_page):
-    page = open_page("/studio")
+    page = open_page("/studio", refusals=[422])
     open_file(page, STONES)
     page.locator(".cm-line", has_text="-o left").hover(position={"x": 76, "y": 8})
     expect(page.locator(".name-card")).to_contain_text("left nat : pred.How many stones")

@@ -14,9 +14,14 @@ def checked(route, line):
 
 
 @pytest.fixture(scope="module")
-def studio(tmp_path_factory):
+def database(tmp_path_factory):
+    return str(tmp_path_factory.mktemp("studio") / "test.db")
+
+
+@pytest.fixture(scope="module")
+def studio(database):
     """One server for a module, since its workers take long to start."""
-    with serving(str(tmp_path_factory.mktemp("studio") / "test.db")) as running:
+    with serving(database) as running:
         yield running
 
 

@@ -2,6 +2,8 @@
 
 import base64
 import socket
+import sqlite3
+from contextlib import closing
 
 import pytest
 from starlette.requests import Request
@@ -201,7 +203,7 @@ def test_each_invariant_has_its_verdict_and_its_evidence(studio, work):
     assert [(f["verdict"], f["certificate"]) for f in far["findings"]] == [("unknown", None)]
 
 
-def test_the_crowd_gets_a_problem_and_a_model_comes_back_as_a_play(studio, work):
+def test_the_crowd_gets_a_problem_and_a_model_comes_back_as_a_play(studio, work, database):
     def ask(pattern, depth):
         return work("questions", source=MARKET, pattern=pattern, depth=depth)["result"]["id"]
 
@@ -221,5 +223,8 @@ def test_the_crowd_gets_a_problem_and_a_model_comes_back_as_a_play(studio, work)
     assert (listed["id"], listed["status"]) == (unreached, "proved")
     assert listed["claim"] == "no play of up to 3 steps of program.cep reaches `bun * luck * coin`"
     assert listed["solved"] == listed["levels"] > 0
+    with closing(sqlite3.connect(database)) as link, link:
+        link.execute("UPDATE questions SET subject = NULL")  # as an older version left it
+    assert studio.owner.get("/api/studio/questions")["questions"] == [listed]
     digest = studio.owner.post("/api/studio/check", {"source": MARKET})["outline"]["digest"]
     assert listed["subject"] == {"digest": digest, "trace": 1, "depth": 3}
