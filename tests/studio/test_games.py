@@ -7,6 +7,7 @@ import re
 import pytest
 
 from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.ceptre import explore, parse
 from playproof.ceptre.frontend.files import example_source
 from playproof.server.studio.work import (
     analyses,
@@ -144,6 +145,16 @@ def test_a_victory_rests_on_the_kills_that_made_its_negation_true():
     found = graphs.explain(Draft(SKIRMISH), moves, graphs.Question(winner))
     assert sum(moves[number].startswith("finish") for number in found["because"]) >= 2
     assert any(edge["label"] == "absence" for edge in found["graph"]["edges"])
+
+
+def test_a_walkout_rests_on_every_guests_leaving():
+    dinner = example_source("dinner").text
+    found = explore(parse(dinner), goal="ending walkout").moves
+    because = graphs.explain(Draft(dinner), found, graphs.Question("ending walkout"))["because"]
+    steps = play(dinner, found)["steps"]
+    left = {fact for number in because for fact in steps[number].get("removed", ())}
+    assert {fact for step in steps for fact in step.get("removed", ()) if "seated" in fact} <= left
+    assert "seated mother" in left
 
 
 def test_balance_warns_of_a_strategy_that_matches_nothing_and_of_an_idle_side():

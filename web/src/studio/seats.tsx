@@ -26,7 +26,7 @@ export function Seats({ outline, computer, person, onChange }: Props) {
   return (
     <>
       {outline.players.map((player) => (
-        <label class="tick" key={player}>
+        <label class="tick seat" key={player}>
           <b>{player}</b>
           <select
             aria-label={`Who plays ${player}`}

@@ -64,7 +64,7 @@ async def check(site: Site, body: Program) -> Response:
 async def play(site: Site, body: DesignerTurn) -> Response:
     """Replay `moves` as far as they are legal, make any further ones, and describe the result."""
     fields = body.model_dump(include=set(playing.Request._fields))
-    request = playing.Request(**fields | {"computer": tuple(body.computer.items())})
+    request = playing.Request(**fields)._replace(computer=tuple(body.computer.items()))
     return await quickly(site, playing.play, body.draft(), body.moves, request)
 
 

@@ -43,7 +43,8 @@ def entry(world: World, firing: Firing, watching: Sequence[str]) -> dict[str, Js
     program, numbers = world.setting.program, list(map(world.player_number, watching))
     mover = owner(world.setting, firing)
     others = [number for number in numbers if number != mover]
-    seen = seen_step(world.setting, world.appearance, firing, (others or numbers or [None])[0])
+    least_informed = next(iter(others or numbers), None)
+    seen = seen_step(world.setting, world.appearance, firing, least_informed)
     by = None if mover is None else world.players[mover]
     if by is not None and others and program.secrets and len(world.players) > 2:
         by = "someone"  # among three or more, whose move it was may itself be a secret
