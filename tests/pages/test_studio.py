@@ -12,7 +12,7 @@ from playproof.verify import verify
 from tests.studio.hands import button, downloaded, editor, move, open_file, panel, region, write
 from tests.studio.programs import COUNTER, ECHO, GUESS, MARKET
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "studio-storage-v1.json"
+SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("studio-storage-*.json"))
 
 
 def test_write_mend_play_and_ask_why(open_page, audit):
@@ -318,7 +318,8 @@ def test_on_a_phone_and_behind_a_proxy_the_studio_asks_for_the_token(open_page, 
 @pytest.mark.parametrize("full", [False, True], ids=["stored-sample", "full-storage"])
 def test_what_the_browser_keeps(open_page, full):
     page = open_page("/healthz", refusals=[404])
-    page.evaluate("(kept) => Object.assign(localStorage, kept)", json.loads(SAMPLE.read_text()))
+    for sample in SAMPLES:
+        page.evaluate("(kept) => Object.assign(localStorage, kept)", json.loads(sample.read_text()))
     page.goto("/studio")
     expect(page.locator(".timeline li code")).to_have_text(["buy", "toss"])
     if full:
@@ -330,3 +331,9 @@ def test_what_the_browser_keeps(open_page, full):
         expect(page.get_by_role("row", name="sold_out")).to_be_visible()
         button(page, "Invariants").click()
         expect(page.get_by_role("article", name="bun * luck", exact=True)).to_be_visible()
+        page.reload()
+        expect(page.get_by_label("Line of play").locator("option")).to_have_text(["Play 1 (2)"])
+        button(page, "Open").click()
+        button(page, re.compile("^pawns.cep")).first.click()
+        expect(region(page, "State")).to_contain_text("4 steps")
+        expect(page.get_by_label("Who plays black")).to_have_value("best")

@@ -130,3 +130,14 @@ def test_a_game_with_secrets_in_each_view_and_by_a_link(open_page, audit):
     button(tester, "Start over").click()
     expect(tester.get_by_label("A note for the designer")).to_have_value("")
     expect(made).to_contain_text("Never sent by hand")
+
+    # Two people at one screen.
+    page.locator(".sheet").get_by_label("Who plays bob").select_option("")
+    button(page, "Make a link").click()
+    expect(made).to_contain_text("Nobody has played yet")
+    tester.goto(made.get_by_role("link").inner_text())
+    button(tester, "I am Ann").click()
+    button(tester, re.compile("^Lay the")).first.press("Enter")
+    button(tester, "I am Bob").press("Enter")
+    expect(tester.get_by_role("log")).to_contain_text("Ann lays a card")
+    expect(tester.get_by_role("log")).not_to_contain_text("Lay the")

@@ -7,8 +7,7 @@ import re
 import pytest
 
 from playproof.base.errors import IllegalMove, PlayproofError
-from playproof.ceptre import explore, parse
-from playproof.ceptre.frontend.files import example_source
+from playproof.ceptre.frontend.files import example_names, example_source
 from playproof.server.studio.work import (
     analyses,
     editing,
@@ -127,6 +126,18 @@ def test_a_rule_without_a_caption_is_offered_by_the_words_that_matter(show_state
     assert bool(re.search(r"[a-z] \d", json.dumps(told))) == show_state
 
 
+@pytest.mark.parametrize("name", example_names())
+def test_every_button_of_an_example_makes_a_move(name):
+    source, terms = example_source(name).text, Terms(show_state=len(name) % 2 == 0)
+    moves, told = turn(source, terms=terms)
+    for seed in range(4):
+        if offered := told["view"]["moves"]:
+            assert len(set(offered)) == len(offered)
+            made = len(moves)
+            moves, told = turn(source, moves, terms, move=offered[-1], seed=seed)
+            assert len(moves) == len(told["steps"]) > made
+
+
 def test_a_playtester_is_told_of_a_broken_invariant():
     _, told = turn(MARKET, ["toss"], move="toss")
     assert (told["view"]["ended"], told["table"]["violated"]) == ("violated", "spendthrift")
@@ -149,7 +160,8 @@ def test_a_victory_rests_on_the_kills_that_made_its_negation_true():
 
 def test_a_walkout_rests_on_every_guests_leaving():
     dinner = example_source("dinner").text
-    found = explore(parse(dinner), goal="ending walkout").moves
+    plays = (play(dinner, random=200, seed=seed) for seed in range(50))
+    found = next(labels(each) for each in plays if "ending walkout" in json.dumps(each["view"]))
     because = graphs.explain(Draft(dinner), found, graphs.Question("ending walkout"))["because"]
     steps = play(dinner, found)["steps"]
     left = {fact for number in because for fact in steps[number].get("removed", ())}

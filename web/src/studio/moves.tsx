@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { QUIESCE } from "../player/view";
+import { route } from "../player/words";
 import { owner } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { plural } from "../shared/widgets";
@@ -43,6 +44,7 @@ function heading({ ended, fault, sensor, turn }: View, players: string[]): strin
 
 export function Moves({ history, view, players, advice, onShow }: Props) {
   const best = new Map(advice?.moves.filter((move) => move.best).map((move) => [move.label, move]));
+  const cells = new Map(history.table?.moves.map((move) => [move.label, route(move)]));
   const mark = (label: string) => {
     const move = best.get(label);
     return move && <b class="badge good">{noteOn(move)}</b>;
@@ -76,11 +78,16 @@ export function Moves({ history, view, players, advice, onShow }: Props) {
               <button
                 type="button"
                 class="move"
+                title={label}
                 style={{ "--odds": `${100 * odds}%` }}
                 onClick={() => history.act({ move: label })}
               >
                 <span class="words">
-                  {caption !== label && <span>{caption} </span>}
+                  {caption !== label && (
+                    <span>
+                      {caption} <small>{cells.get(label)}</small>{" "}
+                    </span>
+                  )}
                   <code>{label}</code>
                 </span>{" "}
                 {mark(label)} <span>{percent(odds)}</span>

@@ -9,7 +9,7 @@ from playproof.server.http.streams import lines_ending_in, streamed
 from playproof.server.studio import replies
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import ComputerPlayers, Phrase, Position, Program, Side
-from playproof.server.studio.running import QUICK_SECONDS, quickly, slowly
+from playproof.server.studio.running import QUICK_SECONDS, THINKING_SECONDS, quickly, slowly
 from playproof.server.studio.work import analyses, exporting, graphs, playing, programs
 
 router = APIRouter(prefix="/api/studio", tags=["studio"], dependencies=[DESIGNER])
@@ -65,7 +65,8 @@ async def play(site: Site, body: DesignerTurn) -> Response:
     """Replay `moves` as far as they are legal, make any further ones, and describe the result."""
     fields = body.model_dump(include=set(playing.Request._fields))
     request = playing.Request(**fields)._replace(computer=tuple(body.computer.items()))
-    return await quickly(site, playing.play, body.draft(), body.moves, request)
+    seconds = THINKING_SECONDS if body.computer else None
+    return await quickly(site, playing.play, body.draft(), body.moves, request, seconds=seconds)
 
 
 @router.post("/why", response_model=replies.Explained)

@@ -12,8 +12,8 @@ from playproof.server.http.replies import Reply, json_reply
 from playproof.server.studio.access import DESIGNER
 from playproof.server.studio.bodies import ComputerPlayers, Phrase, Program
 from playproof.server.studio.replies import Ending, PlaytesterPlay, Recording
-from playproof.server.studio.running import quickly
-from playproof.server.studio.session import TABLE, TURN_SECONDS, PlaytestSession, Turn
+from playproof.server.studio.running import THINKING_SECONDS, quickly
+from playproof.server.studio.session import TABLE, PlaytestSession, Turn
 from playproof.server.studio.work import playtesting
 from playproof.server.studio.work.computer import Skill
 from playproof.server.studio.work.programs import Draft
@@ -92,7 +92,8 @@ async def create(site: Site, body: NewPlaytest) -> Response:
     """Keep a copy of the program, to be played at `/playtest#CODE`."""
     draft = Draft(body.source, body.name, body.trace)
     terms = playtesting.Terms(body.show_state, tuple(body.computer.items()))
-    await quickly(site, playtesting.rehearse, draft, terms, seconds=TURN_SECONDS)
+    seconds = THINKING_SECONDS if body.computer else None
+    await quickly(site, playtesting.rehearse, draft, terms, seconds=seconds)
     values = body.model_dump(exclude={"never"})
     return json_reply(await site.database.write(playtests.create, **values))
 

@@ -11,6 +11,7 @@ from playproof.server.studio.work.answers import as_json
 from playproof.server.studio.work.programs import Draft
 
 QUICK_SECONDS = 10.0
+THINKING_SECONDS = 30.0  # for a move that the computer answers: it may first have to solve the game
 
 
 async def quickly(

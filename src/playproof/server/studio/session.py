@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 
 from playproof.server.plays.session import Description, Session
 from playproof.server.services import Services
+from playproof.server.studio.running import THINKING_SECONDS
 from playproof.server.studio.work import playing, playtesting
 from playproof.server.studio.work.answers import as_json
 from playproof.server.studio.work.programs import Draft
@@ -81,7 +82,7 @@ class PlaytestSession(Session[Turn]):
             request._replace(seed=row.seed),
             playtesting.Terms(playtest.show_state, tuple((playtest.computer or {}).items())),
             party=self.player,
-            seconds=TURN_SECONDS,
+            seconds=THINKING_SECONDS if playtest.computer else TURN_SECONDS,
             warm=self.key,
         )
         told = json.loads(answer)

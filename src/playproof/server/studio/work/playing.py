@@ -175,7 +175,9 @@ def describe_facts(
     copies = {fact: 0 for fact, change in changes.items() if change}
     copies.update(replay.state().position().facts)
     signature = replay.setting.program.signature
-    groups: dict[str, list[tuple[str, int, int]]] = {name: [] for name in signature.predicates}
+    tiled = seeing.tiled(replay.world)  # these come last, as the board shows them anyway
+    names = sorted(signature.predicates, key=lambda name: name in tiled)
+    groups: dict[str, list[tuple[str, int, int]]] = {name: [] for name in names}
     for fact, count in copies.items():
         text = signature.show_fact(fact)
         if has_words(text, words) and (shown is None or shown(fact)):

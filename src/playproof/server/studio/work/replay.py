@@ -106,13 +106,13 @@ class Replay:
         for _ in range(count):
             if not self.options():
                 return
-            began = thread_time()
             move = chooser.choose(self.session) if chooser and self.turn() else None
             if move is None:
                 move = self.session.chance_move(auto=for_people)
             elif not has_thought:
                 # One slow reply must not keep chance from the steps that follow it.
-                spent, has_thought = spent + thread_time() - began, True
+                spent, patience = thread_time() + _BURST_SECONDS, Budget(_BURST_PATIENCE)
+                has_thought = True
             if move is None:
                 return
             self._make(move)

@@ -14,6 +14,11 @@ _FACTS_LISTED = 5000
 _CELLS = ("column", "row", "from_column", "from_row")
 
 
+def tiled(world: World) -> list[str]:
+    """The predicates whose facts are drawn on the board."""
+    return [tile["predicate"] for tile in world.appearance["tiles"]]
+
+
 def table(replay: Replay, viewer: str | None) -> dict[str, Json]:
     """What a player sees now. With no `viewer` it is the designer's view, of everything."""
     world = replay.world
@@ -26,7 +31,7 @@ def table(replay: Replay, viewer: str | None) -> dict[str, Json]:
         "player": is_choosing,
         "may_quiesce": is_choosing and view["stage"] in world.interactive,
         "players": world.players,
-        "tiled": [tile["predicate"] for tile in world.appearance["tiles"]],
+        "tiled": tiled(world),
         "viewer": viewer,
     }
 
