@@ -105,24 +105,28 @@ def test_no_tab_loses_what_another_has_played_or_typed(open_page):
     expect(region(first, "Timeline")).to_contain_text("a roll.")
     second.close()
 
-    for _ in range(12):
-        button(first, "New play").click()
-        expect(region(first, "State")).to_contain_text("0 steps")
-        move(first, "buy", 1)
-    # A write that this tab hears nothing of, as if it had been asleep.
+    # Writes that this tab hears nothing of, as if it had been asleep: many plays, and a text.
     first.evaluate("""() => {
         const id = JSON.parse(localStorage["playproof.v1.studio.open"])
         const key = `playproof.v1.studio.draft.${id}`
         localStorage[key] = JSON.stringify({ name: "game.cep", text: "% other", changed: 1 })
+        for (let n = 2; n < 14; n++) {
+            const line = { name: `Play ${n}`, never: [], moves: ["buy"], made: Date.now() + n }
+            localStorage[`playproof.v1.studio.line.${id}.${n}`] = JSON.stringify(line)
+        }
     }""")
     write(first, MARKET)
     expect(first.get_by_text("Another tab had changed")).to_contain_text("game-2.cep")
     first.reload()
+    expect(region(first, "State")).to_contain_text("2 steps")
+    button(first, "New play").click()
+    expect(region(first, "State")).to_contain_text("0 steps")
+    move(first, "buy", 1)
     lines = first.get_by_label("Line of play").locator("option")
-    expect(lines).to_have_text(["Play 1 (2)"] * 2 + [f"Play {n} (1)" for n in range(2, 14)])
+    expect(lines).to_have_text(["Play 1 (2)"] * 2 + [f"Play {n} (1)" for n in range(2, 15)])
     first.once("dialog", lambda dialog: dialog.accept())
     button(first, "Delete this play").click()
-    expect(lines).to_have_count(13)
+    expect(lines).to_have_count(14)
 
 
 def test_a_play_and_a_report_keep_to_their_trace(open_page):

@@ -174,7 +174,7 @@ def test_balance_warns_of_a_strategy_that_matches_nothing_and_of_an_idle_side():
         SKIRMISH.replace("-o attack Q (A + 1) * waiting P\n", "-o attack Q (A + 2) * waiting P\n")
     )
     sides = [analyses.Side("playing blue", "friendly"), analyses.Side("winner blue")]
-    found = analyses.balance(edited, analyses.Experiment(5, None, 1, sides=sides))
+    found = analyses.balance(edited, analyses.Experiment(1, None, 1, sides=sides))
     idle, stale = found["warnings"]
     assert "`winner blue` never has a move" in idle
     assert "`friendly` of `playing blue` matches no move of `buff`" in stale

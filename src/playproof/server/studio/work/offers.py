@@ -56,7 +56,8 @@ def _presented(
     """The `moves` are all of one rule."""
     rows = [_known_values(world.setting.program, move, player) for move in moves]
     named = _telling_apart(rows)
-    if show_state and rows[0]:
+    # Beside a secret, even a value that looks harmless may have been calculated from it.
+    if show_state and rows[0] and all(None not in row for row in rows):
         # The first value is mostly who acts, or on what. A lone move has room for all its values.
         firsts = {rows[0].index(value) for value in rows[0]} if len(set(rows)) == 1 else {0}
         named = sorted({*named, *firsts})
