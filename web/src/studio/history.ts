@@ -60,11 +60,11 @@ export class History {
   settles = true;
   words = { move_words: "", fact_words: "" };
   busy = false;
-  /** False once the browser has refused to keep a line. */
-  safe = true;
   readonly watchers = new Set<() => void>();
 
   private stored: KeptLine[];
+  /** The lines that the browser would not keep. */
+  private readonly refused = new Set<string>();
   private seed: number;
   private wanted: number;
   private seats: Seating;
@@ -89,6 +89,10 @@ export class History {
   get lines(): KeptLine[] {
     const isStored = this.stored.some(({ id }) => id === this.line.id);
     return isStored ? this.stored : [...this.stored, this.line];
+  }
+
+  get safe(): boolean {
+    return this.refused.size === 0;
   }
 
   get trace(): number {
@@ -228,8 +232,10 @@ export class History {
     const kept = newLine(line, shorter?.made);
     if (!line.moves.length) return kept;
     const isKept = keepLine(this.draft, kept);
-    this.safe &&= isKept;
-    if (shorter && isKept) deleteLine(this.draft, shorter);
+    if (!isKept) this.refused.add(kept.id);
+    // The shorter one stays if it is all that would outlive this page.
+    if (shorter && (isKept || this.refused.has(shorter.id))) deleteLine(this.draft, shorter);
+    if (shorter) this.refused.delete(shorter.id);
     const others = this.stored.filter(({ id }) => id !== shorter?.id);
     this.stored = [...others, kept].sort((a, b) => a.made - b.made);
     return kept;
