@@ -47,8 +47,10 @@ function screenAt([first, second, third]: string[]) {
 
 function App() {
   const route = useRoute();
+  // The key closes the profile's dialog on the way to a level, where a phone hides the top bar.
+  const profile = route[0] !== "carry" && <Profile key={route.join("/")} />;
   return (
-    <Shell wide corner={route[0] !== "carry" && <Profile />}>
+    <Shell wide corner={profile}>
       <Patterns />
       {screenAt(route)}
     </Shell>

@@ -65,10 +65,16 @@ async function refusal(response: Response): Promise<ApiError> {
   return new ApiError(message, response.status, body);
 }
 
+/** For a request that got no answer, or only part of one. */
+function unreachable(error: Error): never {
+  throw error.name === "AbortError" ? error : new ApiError("The server cannot be reached.", 0);
+}
+
 async function* linesOf(response: Response): AsyncGenerator<string> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+  const read = () => reader?.read().catch(unreachable);
+  for (let part = await read(); part && !part.done; part = await read()) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop() ?? "";
     yield* lines;
@@ -130,7 +136,7 @@ export class Client {
       if (error.status === 401 && this.onRefused) return send();
       throw error;
     });
-    return response.status === 204 ? (null as T) : response.json();
+    return response.status === 204 ? (null as T) : response.json().catch(unreachable);
   }
 
   private async send(method: string, route: string, request: Request = {}): Promise<Response> {
@@ -140,10 +146,11 @@ export class Client {
     if (token) headers.set("Authorization", `Bearer ${token}`);
     if (body !== undefined) headers.set("Content-Type", "application/json");
     const options = { method, headers, body: JSON.stringify(body), signal };
-    const response = await fetch(addressOf(route, request), options).catch((error) => {
-      throw signal?.aborted ? error : new ApiError("The server cannot be reached.", 0);
-    });
-    if (response.status === 401) this.onRefused?.(token);
+    const response = await fetch(addressOf(route, request), options).catch(unreachable);
+    if (response.status === 401) {
+      this.onRefused?.(token);
+      throw new ApiError("The server does not know this key, or no longer does.", 401);
+    }
     if (!response.ok) throw await refusal(response);
     return response;
   }

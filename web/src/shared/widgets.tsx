@@ -151,3 +151,9 @@ export function Figures({ items }: { items: [string, ComponentChildren][] }) {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A message of the server's as a sentence: with a capital, and a full stop. */
+export function sentence(message: string): string {
+  const stop = /[.!?…]$/.test(message) ? "" : ".";
+  return message.charAt(0).toUpperCase() + message.slice(1) + stop;
+}

@@ -74,6 +74,8 @@ class Offers:
             for kind, verb in verbs.items():
                 if isinstance(other.formula, kind):
                     yield f"{verb} {number} for {goal}"
+            if other.formula == FALSE:
+                yield f"grow {number} @{goal}"
             yield from (f"{verb} {number} for {goal}{copy}" for verb, copy in _swaps(other, line))
 
     def _use(self, number: int, line: Line) -> Iterator[str]:

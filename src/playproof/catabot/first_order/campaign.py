@@ -1,4 +1,4 @@
-"""The twenty first-order levels. The first eight are manual, and teach one idea each."""
+"""The first-order levels. The first eight are manual, and each lesson teaches one idea."""
 
 import tomllib
 from importlib.resources import files
@@ -14,13 +14,13 @@ from playproof.logic.infix import parse_formula
 
 def levels() -> list[Level]:
     entries = tomllib.loads(files(__package__).joinpath("campaign.toml").read_text("utf-8"))
-    return [_level(number, entry) for number, entry in enumerate(entries["level"], 1)]
+    return [_level(entry) for entry in entries["level"]]
 
 
-def _level(number: int, entry: Json) -> Level:
+def _level(entry: Json) -> Level:
     form = ClauseForm.of_clauses(relabelled(map(_clause, entry["catabots"])))
     game = FirstOrderGame(form, assisted=not entry.get("manual"))
-    name, win = f"first-order-{number:02}", tuple(entry["win"])
+    name, win = f"first-order-{entry['id']:02}", tuple(entry["win"])
     return Level(name, game.kind, game.setup(), entry["par"], win, entry.get("lesson", ""))
 
 

@@ -101,7 +101,7 @@ export function blockDrawing(block: Block, spot?: string, spotAt?: SpotAt): Fuel
   const art = (
     <>
       {at(0, top, body)}
-      {at(left, 0, fuel.art)}
+      <g data-for={spot}>{at(left, 0, fuel.art)}</g>
     </>
   );
   return { width, height: top + BLOCK_HEIGHT, art, tanks: moved(fuel, left, 0) };

@@ -1,8 +1,9 @@
 /** The bodies of the building game. Each part encloses its own parts, so nesting can be seen. */
 import { type Block, blockDrawing, headDrawing, nameOf } from "./block";
 import { at, type Drawing, gapDrawing, gapName } from "./drawing";
-import { beads, type Stack, waterOf } from "./fuel";
+import { beads, type SpotAt, type Stack, waterOf } from "./fuel";
 import { INK } from "./looks";
+import { Spot } from "./spot";
 
 export type Shape =
   | { kind: "couple" | "fork" | "mouth"; parts: [Shape, Shape] }
@@ -13,6 +14,7 @@ export type Shape =
   | { kind: "gap"; next: boolean; parts: [] };
 
 const PAD = 8;
+const FRAMES = { open: "funnel", sealed: "lock" };
 
 function blockOf(shape: Extract<Shape, { kind: "block" | "same" }>): Block {
   const balance = shape.kind === "same";
@@ -30,7 +32,7 @@ export function shapeName(shape: Shape): string {
       return nameOf(blockOf(shape));
     case "open":
     case "sealed":
-      return `${shape.kind} frame for tank ${shape.network + 1}, around ${shapeName(shape.parts[0])}`;
+      return `${FRAMES[shape.kind]} for tank ${shape.network + 1}, around ${shapeName(shape.parts[0])}`;
     case "mouth":
       return `mouth that eats ${shapeName(shape.parts[0])}, whose egg holds ${shapeName(shape.parts[1])}`;
     default:
@@ -152,7 +154,18 @@ function frame(inside: Drawing, network: number, sealed: boolean): Drawing {
   return { width, height: top + height + 2, art };
 }
 
-export function shapeDrawing(shape: Shape): Drawing {
+/** `spotAt` says which parts can be picked, by their paths from the whole shape. */
+export function shapeDrawing(shape: Shape, spotAt?: SpotAt): Drawing {
+  function part(inner: Shape, place: number): Drawing {
+    const { art, ...size } = shapeDrawing(inner, (path) => spotAt?.([place, ...path]));
+    const spot = spotAt?.([place]);
+    const picked = (
+      <Spot spot={spot} name={spot ? shapeName(inner) : ""} {...size}>
+        {art}
+      </Spot>
+    );
+    return { ...size, art: picked };
+  }
   switch (shape.kind) {
     case "head":
       return headDrawing("calm");
@@ -160,13 +173,13 @@ export function shapeDrawing(shape: Shape): Drawing {
       return gapDrawing(44, shape.next);
     case "block":
     case "same":
-      return blockDrawing(blockOf(shape));
+      return blockDrawing(blockOf(shape), undefined, spotAt);
     case "open":
     case "sealed":
-      return frame(shapeDrawing(shape.parts[0]), shape.network, shape.kind === "sealed");
+      return frame(part(shape.parts[0], 0), shape.network, shape.kind === "sealed");
     default: {
       const draw = { couple, fork, mouth }[shape.kind];
-      return draw(shapeDrawing(shape.parts[0]), shapeDrawing(shape.parts[1]));
+      return draw(part(shape.parts[0], 0), part(shape.parts[1], 1));
     }
   }
 }

@@ -15,6 +15,9 @@ export function pieceOf(spot: string): number {
   return Number.parseInt(spot, 10);
 }
 
+/** Whether a spot is a whole piece, or the head that stands for it, and not one of its parts. */
+export const isWhole = (spot: string) => /^\d+$/.test(spot);
+
 /** What makes an element a spot, or null in a picture that is only for show. */
 export function useSpot(spot: string | undefined, name: string) {
   const marks = useContext(MarksContext);

@@ -20,8 +20,8 @@ const NAMES: Record<string, string> = {
   couple: "couple",
   fork: "fork",
   mouth: "mouth",
-  open: "open frame",
-  sealed: "sealed frame",
+  open: "funnel",
+  sealed: "lock",
   same: "balance",
 };
 

@@ -1,13 +1,16 @@
 /** The workshop: bodies and blueprints, in rooms within rooms. */
+import { useContext } from "preact/hooks";
 import { Icon } from "../../shared/icons";
 import { Picture } from "../art/drawing";
-import { pieceOf, useSpot } from "../art/spot";
+import { MarksContext, pieceOf, useSpot } from "../art/spot";
 import { type Board, numbersIn, type Setting } from "../play/board";
 import { centreOf } from "../play/places";
 import type { BuildingView } from "../types";
-import { choicesFor } from "./choices";
+import { adviceFor, objection } from "./advice";
+import { type Choice, choicesFor } from "./choices";
+import { partsFor } from "./gestures";
 import { unlistedChoices } from "./inventions";
-import { alike, depict, isDoor, roomNumber } from "./parts";
+import { depict, isDoor, isPlanned, roomNumber } from "./parts";
 import { Choices, choiceSpot } from "./tray";
 import "./building.css";
 
@@ -41,28 +44,44 @@ function inSight(view: BuildingView, { hidden, hinted, needed }: Setting): Set<n
   return shown;
 }
 
-function PieceCard({ view, number }: { view: BuildingView; number: number }) {
+interface Scene {
+  view: BuildingView;
+  shown: Set<number>;
+  formulas: Setting["formulas"];
+}
+
+/** The whole piece is a button. Those of its parts that fit what is in hand lie over that. */
+function PieceCard({ view, formulas, number }: Scene & { number: number }) {
   const piece = view.pieces[number] as BuildingView["pieces"][number];
-  const { drawing, name } = depict(view, piece.shape);
-  const planned = view.plans.some(([blueprint]) => blueprint === number);
+  const lit = useContext(MarksContext)?.lit;
+  let hasLitParts = false;
+  const { drawing, name } = depict(view, piece.shape, (path) => {
+    const spot = [number, ...path].join(".");
+    if (!lit?.has(spot)) return undefined;
+    hasLitParts = true;
+    return spot;
+  });
+  const planned = isPlanned(view, number);
   const built = number === view.goal && view.won;
   const tag = built ? "Built" : planned ? "Planned" : TAGS[piece.role];
   const spot = useSpot(`${number}`, `${tag || "Body"}: ${name}`);
-  const classes = `${spot?.class} piece ${piece.role}${planned ? " planned" : ""}`;
   return (
-    <button type="button" {...spot} class={classes} data-piece={number}>
+    <div class={`piece ${piece.role}${planned ? " planned" : ""}`} data-piece={number}>
+      <button type="button" {...spot} />
       {tag && (
-        <span class="tag">
+        <span class="tag" aria-hidden="true">
           {number === view.goal && <Icon name="flag" />}
           {tag}
         </span>
       )}
-      <Picture of={drawing} />
-    </button>
+      <Picture of={drawing} label={hasLitParts ? "Its parts" : undefined} />
+      {formulas && <span class="formula">{formulas[number]}</span>}
+    </div>
   );
 }
 
-function Room({ view, shown, door }: { view: BuildingView; shown: Set<number>; door?: number }) {
+function Room({ door, ...scene }: Scene & { door?: number }) {
+  const { view, shown } = scene;
   const numbered = [...view.pieces.entries()].filter(([number]) => shown.has(number));
   const here = numbered.filter(([, piece]) => piece.rooms.at(-1) === door);
   const doors = numbered.filter(([, piece]) => isDoor(piece) && piece.rooms.at(-2) === door);
@@ -70,7 +89,7 @@ function Room({ view, shown, door }: { view: BuildingView; shown: Set<number>; d
     here
       .filter(([number, { role }]) => (role === "blueprint" || number === view.goal) === blueprints)
       .map(([number, { role }]) => (
-        <PieceCard key={`${number}${role}`} view={view} number={number} />
+        <PieceCard key={`${number}${role}`} {...scene} number={number} />
       ));
   const name = door === undefined ? "Workshop" : `Room ${roomNumber(view, door)}`;
   const depth = view.pieces[door ?? -1]?.rooms.length ?? 0;
@@ -84,7 +103,7 @@ function Room({ view, shown, door }: { view: BuildingView; shown: Set<number>; d
       {doors.length > 0 && (
         <div class="rooms">
           {doors.map(([number]) => (
-            <Room key={number} view={view} shown={shown} door={number} />
+            <Room key={number} {...scene} door={number} />
           ))}
         </div>
       )}
@@ -93,53 +112,61 @@ function Room({ view, shown, door }: { view: BuildingView; shown: Set<number>; d
 }
 
 export function buildingBoard(view: BuildingView, setting: Setting): Board {
-  const { hinted, level } = setting;
+  const { hinted, formulas } = setting;
   const shown = inSight(view, setting);
   const moves = [...new Set([...view.moves, ...(hinted ? [hinted] : [])])].filter((move) =>
     numbersIn(move).every((number) => shown.has(number)),
   );
-  function choices(spot: string) {
-    const listed = choicesFor(view, moves, pieceOf(spot), level);
-    const unlisted = unlistedChoices(view, pieceOf(spot)).filter(({ move }) => move !== hinted);
-    return [...unlisted, ...listed].map((choice) =>
-      choice.move === hinted ? { ...choice, rare: false } : choice,
-    );
+
+  /** A piece's choices, each with the spots on the floor that make it and no other. */
+  function choices(held: number): Choice[] {
+    const unlisted = unlistedChoices(view, held).filter(({ move }) => move !== hinted);
+    const all = [...unlisted, ...choicesFor(view, moves, held)].map((choice) => {
+      const { move, partner } = choice;
+      if (choice.rare && move !== hinted) return choice;
+      const leads = numbersIn(move)[0] === held;
+      const parts = leads ? partsFor(view, move, shown) : [];
+      return { ...choice, rare: false, spots: partner === undefined ? parts : [`${partner}`] };
+    });
+    const claims = all.flatMap(({ spots }) => spots ?? []);
+    const isSure = (spot: string) =>
+      spot !== `${held}` && claims.indexOf(spot) === claims.lastIndexOf(spot);
+    return all.map((choice) => ({ ...choice, spots: choice.spots?.filter(isSure) }));
   }
-  const isBlueprint = (spot: string) => view.pieces[pieceOf(spot)]?.role === "blueprint";
+
   const newest = view.pieces.at(-1);
+  const toBuild = view.pieces.findLastIndex(
+    ({ role }, number) => role === "blueprint" && shown.has(number) && !isPlanned(view, number),
+  );
 
   return {
-    reach(spot) {
-      const all = choices(spot);
-      const direct = all.filter((choice) => !choice.rare && choice.partner !== undefined);
-      const sure = direct.filter((one) =>
-        direct.every((other) => other === one || other.partner !== one.partner),
-      );
-      return new Map([
-        ...all.map(({ move }) => [choiceSpot(move), move] as const),
-        ...sure.map(({ move, partner }) => [`${partner}`, move] as const),
-      ]);
+    reach: (held) =>
+      new Map(
+        choices(pieceOf(held)).flatMap(({ move, spots = [] }) =>
+          [choiceSpot(move), ...spots].map((spot) => [spot, move] as const),
+        ),
+      ),
+    pointing(move) {
+      const [first = -1] = numbersIn(move);
+      const onFloor = choices(first).find((choice) => choice.move === move)?.spots?.[0];
+      return {
+        spots: [`${first}`, onFloor ?? choiceSpot(move)],
+        words: "Pick the piece that the hand points at.",
+      };
     },
-    pointing: (move) => ({
-      spots: [`${numbersIn(move)[0]}`, choiceSpot(move)],
-      words: "Pick this piece, then what to do with it.",
-    }),
     advice(held) {
       if (held === null) return "Pick a body to use it, or a blueprint to plan it.";
-      if (choices(held).some((choice) => !choice.rare)) return "Choose what to do with it.";
-      return isBlueprint(held) ? "This must come from a body." : "This has no ready use yet.";
+      const usual = choices(pieceOf(held)).filter(({ rare }) => !rare);
+      const fits = usual.some(({ move, spots }) => spots?.length || !move.startsWith("flip"));
+      const canFlip = usual.some(({ move }) => move.startsWith("flip"));
+      return adviceFor(view, pieceOf(held), fits) + (canFlip ? " Or flip it." : "");
     },
-    objection(held, other) {
-      const [mouth, food] = [view.pieces[pieceOf(held)], view.pieces[pieceOf(other)]];
-      const eats = mouth?.shape.kind === "mouth" && alike(mouth.shape.parts[0], food?.shape);
-      if (!eats || isBlueprint(held)) return undefined;
-      return isBlueprint(other)
-        ? "That is only a blueprint. Build it first."
-        : "They are in different rooms, and nothing leaves its room.";
-    },
+    objection: (held, other) => objection(view, pieceOf(held), pieceOf(other)),
+    isDrawn: (piece) => shown.has(piece),
+    watched: [view.pieces.length - 1, toBuild],
     canHide: (piece) => piece !== view.goal && !view.pieces[piece]?.rooms.includes(piece),
     winner: view.goal,
-    floor: <Room view={view} shown={shown} />,
+    floor: <Room view={view} shown={shown} formulas={formulas} />,
     tray: (held, move) => (
       <div class="tray choices">
         {held !== null && (
@@ -148,7 +175,7 @@ export function buildingBoard(view: BuildingView, setting: Setting): Board {
             view={view}
             held={pieceOf(held)}
             shown={shown}
-            choices={choices(held)}
+            choices={choices(pieceOf(held))}
             move={move}
           />
         )}

@@ -1,7 +1,7 @@
 /** What can be done with a piece, in words and pictures. */
 import { numbersIn, verbOf } from "../play/board";
 import type { BuildingView, Part } from "../types";
-import { alike, holds, roomNumber, swapped } from "./parts";
+import { alike, isPlanned, partsOf, roomNumber, swapped } from "./parts";
 import { spelled } from "./spelling";
 
 export interface Choice {
@@ -10,7 +10,9 @@ export interface Choice {
   picture?: Part;
   /** The other piece of the move. */
   partner?: number;
-  /** Where that is, if another choice looks the same. */
+  /** The spots on the floor that make the move. */
+  spots?: string[];
+  /** Where the other piece is, if another choice looks the same. */
   place?: string;
   /** Seldom wanted, so shown only on request. */
   rare?: boolean;
@@ -19,7 +21,6 @@ export interface Choice {
 type Wording = Omit<Choice, "move">;
 
 const HEAD: Part = { kind: "head", parts: [] };
-const FLIP_LESSON = 12;
 
 const BUILD: Record<string, string> = {
   couple: "Plan both halves",
@@ -39,41 +40,55 @@ const CLOSE: Record<string, string> = {
 const FOR: Record<string, [string, string]> = {
   feed: ["Plan to feed it, for", "Plan to feed"],
   part: ["Open a room for each prong, to build", "Build it for each prong of"],
-  unseal: ["Unseal it, to build", "Build it by unsealing"],
+  unseal: ["Open the lock, to build", "Build it by opening"],
 };
 
-function alone(view: BuildingView, move: string, shape: Part, level: number | null): Wording {
+function alone(view: BuildingView, move: string, shape: Part): Wording {
   const [verb = "", , ...rest] = move.match(/[^\s(),]+/g) ?? [];
   const half = shape.parts[rest[0] === "left" ? 0 : 1];
   const stack = () => spelled(view, rest, "stack").part;
   switch (verb) {
     case "build":
       if (shape.kind === "fork") return { words: "Plan this prong", picture: half };
-      if (shape.kind === "sealed") return { words: "Seal in", picture: stack() };
+      if (shape.kind === "sealed") return { words: "Hide in the lock", picture: stack() };
       return { words: BUILD[shape.kind] ?? "Build it" };
     case "break":
       return { words: "Break off", picture: half };
     case "drop":
       return { words: "Drop in", picture: stack() };
-    case "grow": {
-      const rare = !view.pieces.some((piece) => holds(piece.shape, "head"));
-      return { words: "Grow it from", picture: HEAD, rare };
-    }
-    case "flip": {
-      const picture = { kind: "mouth", parts: [shape, HEAD] };
-      return {
-        words: "Flip it, with the guest",
-        picture,
-        rare: (level ?? FLIP_LESSON) < FLIP_LESSON,
-      };
-    }
+    case "grow":
+      return { words: "Grow it from", picture: HEAD, rare: true };
+    case "flip":
+      return { words: "Flip it", picture: { kind: "mouth", parts: [shape, HEAD] } };
     case "part":
       return { words: "Open a room for each prong", rare: true };
     case "unseal":
-      return { words: "Unseal it", rare: true };
+      return { words: "Open the lock", rare: true };
     default:
       return { words: "Follow the hint" };
   }
+}
+
+/** Whether an egg may help to build a blueprint. Any other plan to feed its mouth is a detour. */
+function leadsTo(egg: Part, blueprint: Part): boolean {
+  const opensAnything = ["head", "fork", "sealed"].includes(egg.kind);
+  return opensAnything || partsOf(egg).some((part) => alike(part, blueprint));
+}
+
+/** A move that names a second piece as `@N`: a blueprint to grow into, or a room's new brick. */
+function citing(view: BuildingView, move: string, held: number): Wording | undefined {
+  const [, verb, ...numbers] = move.match(/^(grow|drop|build) (\d+) @(\d+)$/) ?? [];
+  const [one = -1, two = -1] = numbers.map(Number);
+  const towards = (words: string, partner: number) => ({
+    words,
+    partner,
+    picture: view.pieces[partner]?.shape,
+  });
+  if (verb === "grow" && held === one) return towards("Grow it into", two);
+  if (held !== two) return undefined;
+  if (verb === "grow") return towards("Grow it from", one);
+  if (view.pieces[held]?.role !== "brick") return undefined;
+  return towards(verb === "drop" ? "Drop it into" : "Hide it in", one);
 }
 
 function paired(
@@ -87,30 +102,30 @@ function paired(
   const leads = held === one;
   const common = { partner: leads ? two : one, picture: leads ? second : first };
   const backward = move.includes(" for ");
-  const planned = backward && view.plans.some(([blueprint]) => blueprint === two);
+  const planned = backward && isPlanned(view, two);
   if (verb === "swap" || verb === "unswap") {
     const [old = HEAD, fresh = HEAD] = verb === "swap" ? first.parts : first.parts.toReversed();
     const copies = (move.match(/#\d+/g) ?? []).map((copy) => Number(copy.slice(1)));
     const words = backward ? "Swap, and plan instead" : "Swap, to make";
     const picture = swapped(second, old, fresh, copies);
-    return { ...common, words, picture, rare: planned || one === two || !(leads || backward) };
+    return { words, picture, rare: planned || one === two || !leads || copies.length !== 1 };
   }
   if (backward) {
-    // Where a mouth can be fed at once, or its egg is not the blueprint, a plan is a detour.
-    const fed = view.moves.some((other) => new RegExp(`^feed ${one} \\d`).test(other));
-    const detour = verb === "feed" && (leads ? fed : !alike(first.parts[1], second));
+    const detour = verb === "feed" && !leadsTo(first.parts[1] ?? HEAD, second);
     return { ...common, words: FOR[verb]?.[leads ? 0 : 1] ?? "", rare: planned || detour };
   }
   if (verb === "feed") return { ...common, words: leads ? "Feed it" : "Feed it to" };
   return { ...common, words: CLOSE[verb] ?? "Couple it with", picture: second, rare: true };
 }
 
-function choicesAmong(view: BuildingView, moves: string[], held: number, level: number | null) {
+function choicesAmong(view: BuildingView, moves: string[], held: number) {
   return moves.flatMap((move): Choice | [] => {
     const [one, two, third] = numbersIn(move);
     const shape = view.pieces[held]?.shape;
     if (one === undefined || !shape) return [];
-    if (two === undefined) return one === held ? { move, ...alone(view, move, shape, level) } : [];
+    const cited = citing(view, move, held);
+    if (cited) return { move, ...cited };
+    if (two === undefined) return one === held ? { move, ...alone(view, move, shape) } : [];
     if (third !== undefined) {
       const words = "Join its rooms, and carry out";
       return one === held ? { move, words, picture: view.pieces[third]?.shape, rare: true } : [];
@@ -121,14 +136,13 @@ function choicesAmong(view: BuildingView, moves: string[], held: number, level: 
   });
 }
 
-/** The choices for a held piece, among these moves. `level` is its number in the campaign. */
+/** The choices for a held piece, among these moves. */
 export function choicesFor(
   view: BuildingView,
   moves: string[],
   held: number,
-  level: number | null,
 ): Choice[] {
-  const all = choicesAmong(view, moves, held, level);
+  const all = choicesAmong(view, moves, held);
   const faces = all.map(({ words, picture }) => JSON.stringify([words, picture]));
   return all.map((choice, index) => {
     const face = faces[index] ?? "";

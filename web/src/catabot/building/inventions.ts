@@ -45,7 +45,7 @@ function sealings(shape: Part, held: number): Choice[] {
       const inside = swapped(framed(shape, 1), stack, TANK, copies);
       return {
         move: [`seal ${held}`, ...wordsOf(stack), ...copies.map((copy) => `#${copy}`)].join(" "),
-        words: "Seal it, to make",
+        words: "Lock it, to make",
         picture: { kind: "sealed", network: 0, parts: [inside] },
       };
     });

@@ -1,5 +1,5 @@
 /** The shapes and stacks of a building view, as the art takes them. */
-import { type Stack, stackDrawing, stackName } from "../art/fuel";
+import { type SpotAt, type Stack, stackDrawing, stackName } from "../art/fuel";
 import { type Shape, shapeDrawing, shapeName } from "../art/shape";
 import type { BuildingView, Part, Piece } from "../types";
 
@@ -26,6 +26,10 @@ export function hasStacks(view: BuildingView): boolean {
 
 export function isDoor(piece: Piece): boolean {
   return piece.role === "guest" || piece.role === "brick";
+}
+
+export function isPlanned(view: BuildingView, number: number): boolean {
+  return view.plans.some(([blueprint]) => blueprint === number);
 }
 
 /** Rooms count from 1, in the order in which they were opened. */
@@ -55,13 +59,13 @@ function shapeOf(view: BuildingView, part: Part): Shape {
   return { ...part, parts: part.parts.map((inner) => convert(view, inner)) } as Shape;
 }
 
-export function depict(view: BuildingView, part: Part) {
+export function depict(view: BuildingView, part: Part, spotAt?: SpotAt) {
   if (["brick", "new", "tank"].includes(part.kind)) {
     const stack = stackOf(view, part);
     return { drawing: stackDrawing(stack), name: stackName(stack) };
   }
   const shape = shapeOf(view, part);
-  return { drawing: shapeDrawing(shape), name: shapeName(shape) };
+  return { drawing: shapeDrawing(shape, spotAt), name: shapeName(shape) };
 }
 
 /** A preview of a swap: these copies of a stack, or all if none is named, become another. */

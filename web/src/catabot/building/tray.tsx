@@ -1,4 +1,4 @@
-/** The choices for the piece in hand. */
+/** The choices for the piece in hand that cannot be made on the floor, and on request all. */
 import { useState } from "preact/hooks";
 import { Picture } from "../art/drawing";
 import { useSpot } from "../art/spot";
@@ -34,7 +34,8 @@ export function Choices({ view, held, shown, choices, move }: Props) {
   const [all, setAll] = useState(false);
   const [invention, setInvention] = useState<Invention>();
   const offered = (rare: boolean) => {
-    const wanted = (each: { rare?: boolean }) => Boolean(each.rare) === rare;
+    const wanted = (each: Pick<Choice, "rare" | "spots">) =>
+      Boolean(each.rare || each.spots?.length) === rare;
     const listed = choices
       .filter(wanted)
       .map((choice) => <ChoiceButton key={choice.move} view={view} choice={choice} />);

@@ -82,6 +82,12 @@ function Ways({ progress, kind }: { progress: Progress; kind: Kind }) {
         to={() => setDialog("contests")}
       />
       <Way icon="cup" name="Leaderboards" note="Who is ahead" to={() => setDialog("boards")} />
+      {crowd.proofs > 0 && (
+        <p class="notice credit">
+          Your work in the crowd’s rooms is part of {plural(crowd.proofs, "great escape")}
+          {crowd.steps > 0 && `, with ${plural(crowd.steps, "step")} of yours`}.
+        </p>
+      )}
       {dialog === "boards" && (
         <Dialog title="Leaderboards" onClose={close}>
           <Tabs label="Leaderboard" options={BOARDS} value={board} onChange={setBoard} />

@@ -2,26 +2,31 @@
 import type { Block } from "../art/block";
 import { blockSpot, catabotDrawing, catabotName } from "../art/catabot";
 import { Picture } from "../art/drawing";
-import { looseBrick } from "../art/fuel";
-import { pieceOf } from "../art/spot";
-import { type Board, type Setting, verbOf } from "../play/board";
-import { type Herd, traySpot } from "./herd";
+import { looseBrick, type Stack } from "../art/fuel";
+import { isWhole, pieceOf, useSpot } from "../art/spot";
+import type { Board, Setting } from "../play/board";
+import { type Act, type Herd, TURN, traySpot } from "./herd";
+import { lookUp, objection } from "./objections";
 import { birth } from "./scenes";
 
-const HOW: Record<string, string> = {
+const HOW: Record<Act, string> = {
   mate: "Pick this block, then the block that fits it.",
   factor: "Pick this block, then its fellow, to squeeze them into one.",
-  swap: "Pick this stack on the balance, then the stack to swap.",
+  swap: "Pick this pan of the balance, then the stack to swap.",
   drop: "Pick this brick, then the tank to drop it in.",
   pipe: "Pick one tank, then the other, to pipe them together.",
+  cancel: "Pick one pan of this balance, then the other.",
+  turn: "Pick this balance, then turn it round.",
 };
 
-const NEXT: Record<string, string> = {
+const NEXT: Record<Act, string> = {
   mate: "a glowing block to mate with",
   factor: "a glowing block of its own to squeeze it with",
-  swap: "a glowing stack to swap for the other pan",
+  swap: "a glowing stack, to make the swap",
   drop: "a glowing brick to drop in",
   pipe: "a glowing tank to pipe it to",
+  cancel: "the other pan, and the balance vanishes",
+  turn: "“Turn it round”",
 };
 
 /** One with both a plug and a socket for the very same block can never help. */
@@ -31,15 +36,35 @@ function useless(blocks: Block[]): boolean {
   return blocks.some((block) => block.tip === "socket" && plugs.has(key(block)));
 }
 
-export function matingBoard(herd: Herd, { hidden }: Setting): Board {
-  const shown = (spot: string) => !hidden.includes(pieceOf(spot));
-  const blockAt = (spot: string) => {
-    const [piece = -1, index = -1, deeper] = spot.split(".").map(Number);
-    return deeper === undefined ? herd.catabots[piece]?.[index] : undefined;
-  };
+function countOf(stacks: Stack[]): number {
+  return stacks.reduce((sum, stack) => sum + 1 + ("on" in stack ? countOf(stack.on) : 0), 0);
+}
+
+/** How the newest catabot measures up to the level's aim. */
+function verdictOn({ aim, catabots }: Herd): string {
+  if (aim?.last === "known") return "The new catabot tells nothing that is not known already.";
+  if (aim?.last !== "too large") return "";
+  const size = (catabots.at(-1) ?? []).reduce((sum, { fuel }) => sum + 1 + countOf(fuel), 0);
+  return `The new catabot has ${size} parts, and the aim is ${aim.size} at most.`;
+}
+
+function TurnButton() {
+  return (
+    <button type="button" {...useSpot(TURN, "Turn it round")}>
+      Turn it round
+    </button>
+  );
+}
+
+export function matingBoard(herd: Herd, { hidden, hinted, formulas }: Setting): Board {
+  // Turning helps only where a balance with plugs may come to mate one with sockets.
+  const turns =
+    (herd.hasBalance("plug") && herd.hasBalance("socket")) ||
+    (hinted !== null && herd.gestureOf(hinted).act === "turn");
+  const shown = (spot: string) => (spot === TURN ? turns : !hidden.includes(pieceOf(spot)));
 
   function gestures(spot: string) {
-    if (spot.includes(".")) return herd.from(spot).filter(({ to }) => shown(to));
+    if (!isWhole(spot)) return herd.from(spot).filter(({ to }) => shown(to));
     // A head stands for all its blocks, wherever that leaves no doubt.
     const all = (herd.catabots[pieceOf(spot)] ?? [])
       .flatMap((_, index) => herd.from(blockSpot(pieceOf(spot), index)))
@@ -49,42 +74,36 @@ export function matingBoard(herd: Herd, { hidden }: Setting): Board {
     );
   }
 
-  const spots = herd.catabots.flatMap((blocks, piece) =>
-    (blocks ?? []).flatMap((block, index) =>
-      block.balance ? [0, 1].map((pan) => `${blockSpot(piece, index)}.${pan}`) : [],
-    ),
-  );
-  const swappable = new Set(spots.flatMap((spot) => herd.from(spot).map(({ to }) => to)));
-  const canPick = (spot: string) => swappable.has(spot) || herd.from(spot).length > 0;
+  const canPick = (spot: string) => lookUp(herd, spot).isPan || herd.from(spot).length > 0;
+
+  function advice(held: string | null): string {
+    if (held === null) {
+      if (herd.tray.length) return "Pick a block, a tank or a brick.";
+      const balances = herd.hasBalance("plug") || herd.hasBalance("socket");
+      return `${verdictOn(herd)} Pick a block${balances ? ", or a pan of a balance" : ""}.`.trim();
+    }
+    if (held === TURN) return "Now pick the foot of a glowing balance.";
+    const found = gestures(held);
+    if (held.startsWith("tray")) return found.length ? "Now pick a tank." : "There is no tank for it.";
+    const ways = [...new Set(found.map(({ act }) => NEXT[act]))];
+    if (ways.length) return `Now pick ${ways.join(", or ")}.`;
+    const { block, stack } = lookUp(herd, held);
+    if (stack) return "Nothing in the room can be swapped with this yet.";
+    if (block?.balance) return "Nothing mates with this balance yet. Try one of its pans.";
+    return block ? "Nothing fits this block yet." : "Pick one of its blocks, or hide it.";
+  }
 
   return {
     reach: (spot) => new Map(gestures(spot).map(({ to, move }) => [to, move])),
     pointing(move) {
-      const { from, to } = herd.gestureOf(move);
-      return { spots: [from, to], words: HOW[verbOf(move)] ?? "" };
+      const { from, to, act } = herd.gestureOf(move);
+      return { spots: [from, to], words: HOW[act] };
     },
-    advice(held) {
-      if (held === null)
-        return herd.tray.length ? "Pick a block, a tank or a brick." : "Pick a block.";
-      const verbs = new Set(gestures(held).map(({ move }) => verbOf(move)));
-      if (held.startsWith("tray"))
-        return verbs.size ? "Now pick a tank." : "There is no tank for it.";
-      const count = new Set(gestures(held).map(({ to }) => to)).size;
-      const ways = [...verbs].map((verb) => NEXT[verb]).join(", or ");
-      if (count) return `Now pick ${ways}.${count > 1 ? ` There are ${count}.` : ""}`;
-      if (swappable.has(held)) return "To swap this, first pick a stack on a balance.";
-      return blockAt(held) ? "Nothing fits this block yet." : "Pick one of its blocks, or hide it.";
-    },
-    objection(held, other) {
-      const [one, two] = [blockAt(held), blockAt(other)];
-      if (!one || !two || held === other || one.kind !== two.kind) return undefined;
-      if (one.tip === two.tip) return `Those both have ${one.tip}s. A plug needs a socket.`;
-      if (!one.fuel.length) return "A catabot cannot mate with itself.";
-      return herd.tray.length
-        ? "Their fuel differs. Bricks must match, and a tank must face a tank."
-        : "Their fuel can never be made the same.";
-    },
+    advice,
+    objection: (held, other) => objection(herd, held, other),
     canHide: (piece) => piece in herd.catabots,
+    isDrawn: (piece) => Boolean(herd.catabots[piece]),
+    watched: [herd.catabots.length - 1],
     winner: herd.catabots.findIndex((blocks) => blocks?.length === 0),
     floor: (
       <div class="herd">
@@ -98,17 +117,19 @@ export function matingBoard(herd: Herd, { hidden }: Setting): Board {
                 of={catabotDrawing(blocks, { piece, canPick, mood })}
                 label={`Catabot ${piece + 1}${mood ? ", asleep" : ""}`}
               />
+              {formulas && <span class="formula">{formulas[piece]}</span>}
             </div>
           );
         })}
       </div>
     ),
     tray: () =>
-      herd.tray.length > 0 && (
+      (herd.tray.length > 0 || turns) && (
         <div class="tray bricks-tray">
           {herd.tray.map((studs, brick) => (
             <Picture key={brick} of={looseBrick(brick, studs, traySpot(brick))} label="Tray" />
           ))}
+          {turns && <TurnButton />}
         </div>
       ),
     enact: (stage) => birth(stage, herd),

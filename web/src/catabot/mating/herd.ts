@@ -3,9 +3,13 @@ import type { Block } from "../art/block";
 import { blockSpot, stackSpot } from "../art/catabot";
 import type { Stack } from "../art/fuel";
 import { numbersIn, verbOf } from "../play/board";
-import type { FuelBlock, FuelView, PlainView } from "../types";
+import type { FuelBlock, FuelView, PlainView, View } from "../types";
+
+/** What a gesture does. To `cancel` or `turn` a balance is to mate it with one of the laws. */
+export type Act = "mate" | "factor" | "swap" | "drop" | "pipe" | "cancel" | "turn";
 
 export interface Gesture {
+  act: Act;
   from: string;
   to: string;
   move: string;
@@ -22,14 +26,32 @@ export interface Herd {
   lastMove: string | null;
   /** How the last move's parents changed on their way to fitting. */
   frames: { side: number; blocks: Block[] }[];
+  aim: FuelView["aim"];
+  hasBalance(tip: Block["tip"]): boolean;
+}
+
+/** The spot that turns a balance round. */
+export const TURN = "turn";
+
+/**
+ * The catabots for reflexivity and symmetry, which come just before the reserve. They are not
+ * drawn: a player works on the balance itself.
+ */
+export function lawsOf(view: View): number[] {
+  if (view.game !== "first-order") return [];
+  const reserve = view.catabots.findIndex((catabot) => catabot.reserve);
+  return reserve < 0 ? [] : [reserve - 2, reserve - 1];
+}
+
+/** A level's atoms by the rank of their looks, so that few kinds of block get the simplest. */
+export function atomsOf(view: PlainView): number[] {
+  return [...new Set(view.catabots.flat().map(Math.abs))].sort((a, b) => a - b);
 }
 
 export const traySpot = (brick: number) => `tray.${brick}`;
 
 function plainHerd(view: PlainView): Herd {
-  // Looks go by rank, so that a level with few kinds of block gets the simplest.
-  const atoms = [...new Set(view.catabots.flat().map(Math.abs))].sort((a, b) => a - b);
-  const kinds = new Map(atoms.map((atom, rank) => [atom, rank]));
+  const kinds = new Map(atomsOf(view).map((atom, rank) => [atom, rank]));
   const spotOf = (piece: number, block: number) =>
     blockSpot(piece, view.catabots[piece]?.indexOf(block) ?? -1);
   const last = view.parents.at(-1);
@@ -48,18 +70,20 @@ function plainHerd(view: PlainView): Herd {
       return view.catabots.flatMap((blocks, other) => {
         if (other === piece || !blocks.includes(-block)) return [];
         const move = `mate ${piece} ${other} ${Math.abs(block)}`;
-        return { from: spot, to: spotOf(other, -block), move };
+        return { act: "mate" as const, from: spot, to: spotOf(other, -block), move };
       });
     },
     gestureOf(move) {
       const [one = 0, other = 0, atom = 0] = numbersIn(move);
       const plug = view.catabots[one]?.includes(atom) && view.catabots[other]?.includes(-atom);
       const block = plug ? atom : -atom;
-      return { from: spotOf(one, block), to: spotOf(other, -block), move };
+      return { act: "mate", from: spotOf(one, block), to: spotOf(other, -block), move };
     },
     tray: [],
     lastMove: last ? `mate ${last.join(" ")}` : null,
     frames: [],
+    aim: null,
+    hasBalance: () => false,
   };
 }
 
@@ -80,6 +104,7 @@ function plumbing(catabots: Herd["catabots"], bricks: number): Gesture[] {
     const tanks = tanksOf(blocks ?? [], piece);
     return tanks.flatMap(({ spot, network }) => [
       ...Array.from({ length: bricks }, (_, brick) => ({
+        act: "drop" as const,
         from: traySpot(brick),
         to: spot,
         move: `drop ${piece} ${network} ${brick}`,
@@ -87,6 +112,7 @@ function plumbing(catabots: Herd["catabots"], bricks: number): Gesture[] {
       ...tanks
         .filter((other) => other.network > network)
         .map((other) => ({
+          act: "pipe" as const,
           from: spot,
           to: other.spot,
           move: `pipe ${piece} ${network} ${other.network}`,
@@ -103,10 +129,23 @@ function fuelHerd(view: FuelView): Herd {
       fuel,
       balance: view.looks[look]?.balance,
     }));
-  const catabots = view.catabots.map(({ blocks, reserve }) => (reserve ? null : drawn(blocks)));
+  const laws = lawsOf(view);
+  const [reflexivity, symmetry] = laws;
+  const catabots = view.catabots.map(({ blocks, reserve }, piece) =>
+    reserve || laws.includes(piece) ? null : drawn(blocks),
+  );
+
+  function withLaw(move: string, law: number, piece: number, block: number): Gesture {
+    if (law === symmetry) return { act: "turn", from: blockSpot(piece, block), to: TURN, move };
+    const [from, to] = [stackSpot(piece, block, [0]), stackSpot(piece, block, [1])];
+    return { act: "cancel", from, to, move };
+  }
 
   function gestureOf(move: string): Gesture {
     const [one = 0, second = 0, third = 0, fourth = 0, block = 0, ...path] = numbersIn(move);
+    const act = verbOf(move) as Act;
+    if (act === "mate" && laws.includes(one)) return withLaw(move, one, second, fourth);
+    if (act === "mate" && laws.includes(second)) return withLaw(move, second, one, third);
     const tank = (network: number) =>
       tanksOf(catabots[one] ?? [], one).find((each) => each.network === network)?.spot ?? `${one}`;
     const pairs: Record<string, () => [string, string]> = {
@@ -116,28 +155,35 @@ function fuelHerd(view: FuelView): Herd {
       drop: () => [traySpot(third), tank(second)],
       pipe: () => [tank(second), tank(third)],
     };
-    const [from, to] = pairs[verbOf(move)]?.() ?? ["", ""];
-    return { from, to, move };
+    const [from, to] = pairs[act]?.() ?? ["", ""];
+    return { act, from, to, move };
   }
 
   const starts = new Map<string, Gesture[]>();
   const add = (gesture: Gesture) =>
     starts.get(gesture.from)?.push(gesture) ?? starts.set(gesture.from, [gesture]);
   const manual = view.assisted ? [] : plumbing(catabots, view.tray.length);
-  for (const gesture of [...view.moves.map(gestureOf), ...manual]) {
-    add(gesture);
-    const [one, other, block, second] = numbersIn(gesture.move);
-    const verb = verbOf(gesture.move);
+  const listed = [...view.moves.map(gestureOf), ...manual];
+  for (const gesture of listed) add(gesture);
+  const pans = new Set(listed.filter(({ act }) => act === "swap").map(({ from }) => from));
+  // Either end may be picked first, but a pan that is in hand always does the swapping.
+  for (const gesture of listed) {
+    const { act, from, to, move } = gesture;
+    const [one, other, block, second] = numbersIn(move);
     // The parent picked first gives its blocks first, as a hinted move expects.
-    if (verb === "mate") add(gestureOf(`mate ${other} ${one} ${second} ${block}`));
-    else if (verb !== "swap") add({ ...gesture, from: gesture.to, to: gesture.from });
+    if (act === "mate") add(gestureOf(`mate ${other} ${one} ${second} ${block}`));
+    else if (act !== "swap" || !pans.has(to)) add({ ...gesture, from: to, to: from });
   }
 
   /** Where the view lists only some moves, any plug and socket may be tried. */
   function attempts(spot: string): Gesture[] {
     const [piece = -1, index = -1, deeper] = spot.split(".").map(Number);
     const block = catabots[piece]?.[index];
-    if (!view.more_moves || !block || deeper !== undefined) return [];
+    if (!view.more_moves || !block) return [];
+    if (deeper !== undefined) {
+      const cancel = gestureOf(`mate ${piece} ${reflexivity} ${index} 0`);
+      return block.balance && block.tip === "socket" && cancel.from === spot ? [cancel] : [];
+    }
     return catabots.flatMap((blocks, other) =>
       (blocks ?? []).flatMap(({ kind, tip }, place) =>
         kind === block.kind && tip !== block.tip
@@ -154,6 +200,9 @@ function fuelHerd(view: FuelView): Herd {
     tray: view.assisted ? [] : view.tray.map((brick) => brick.studs),
     lastMove: view.catabots.at(-1)?.move ?? null,
     frames: view.frames.map(({ side, blocks }) => ({ side, blocks: drawn(blocks) })),
+    aim: view.aim,
+    hasBalance: (tip) =>
+      catabots.some((blocks) => blocks?.some((block) => block.balance && block.tip === tip)),
   };
 }
 

@@ -2,7 +2,7 @@
 import { catabotDrawing } from "../art/catabot";
 import { looseBrick } from "../art/fuel";
 import { pieceOf } from "../art/spot";
-import { numbersIn, verbOf } from "../play/board";
+import { numbersIn } from "../play/board";
 import { centreOf, type Point, spotElement } from "../play/places";
 import { feetOf, pieceElement, place, type Stage } from "../play/stage";
 import type { Gesture, Herd } from "./herd";
@@ -49,10 +49,12 @@ async function meet(stage: Stage, herd: Herd, { from, to }: Gesture): Promise<Po
 }
 
 /** A brick falls into its tank, or something else happens at one spot, which fizzes. */
-async function touch(stage: Stage, herd: Herd, { from, to, move }: Gesture): Promise<Point | null> {
+async function touch(stage: Stage, herd: Herd, gesture: Gesture): Promise<Point | null> {
+  const { act, from, move } = gesture;
+  const to = act === "turn" ? from : gesture.to;
   const [source, target, parent] = [spotElement(from), spotElement(to), pieceElement(pieceOf(to))];
   if (!source || !target || !parent) return null;
-  if (verbOf(move) === "drop") {
+  if (act === "drop") {
     const brick = numbersIn(move)[2] ?? 0;
     const end = feetOf(target);
     const actor = stage.dress(stage.prop("actor", end), looseBrick(brick, herd.tray[brick] ?? 0));
@@ -74,8 +76,8 @@ export async function birth(stage: Stage, herd: Herd): Promise<void> {
   const child = pieceElement(number);
   if (!child || !herd.lastMove) return;
   stage.animate(child, [{ opacity: 0 }, { opacity: 0 }], 1);
-  const scene = verbOf(herd.lastMove) === "mate" ? meet : touch;
-  const start = await scene(stage, herd, herd.gestureOf(herd.lastMove));
+  const gesture = herd.gestureOf(herd.lastMove);
+  const start = await (gesture.act === "mate" ? meet : touch)(stage, herd, gesture);
   fadeOthers(stage, 1);
   if (start) {
     const actor = stage.prop("actor", start);

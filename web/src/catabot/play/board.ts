@@ -9,9 +9,12 @@ export interface Board {
   pointing(move: string): { spots: string[]; words: string };
   /** What to do next, with this spot in hand. */
   advice(held: string | null): string;
-  /** Why two spots that seem to fit do not. */
-  objection?(held: string, other: string): string | undefined;
+  /** Why two spots make no move. */
+  objection(held: string, other: string): string | undefined;
   canHide(piece: number): boolean;
+  isDrawn(piece: number): boolean;
+  /** The pieces to bring into sight after a move: the newest, then any that matters more. */
+  watched: number[];
   /** The piece that wins, once one does. */
   winner: number;
   floor: ComponentChildren;
@@ -28,8 +31,8 @@ export interface Setting {
   hinted: string | null;
   /** Pieces that must be in sight, since a hint rings them. */
   needed: number[];
-  /** The number of a campaign level. */
-  level: number | null;
+  /** What each piece says in logic, where a teacher has that shown. */
+  formulas: string[] | null;
 }
 
 export function numbersIn(move: string): number[] {

@@ -1,7 +1,7 @@
 /** Pixels to a unit of drawing. Below the last, blocks get too small for a finger. */
 const UNITS = [1.6, 1.35, 1.15, 1, 0.88, 0.78, 0.7];
-/** A workshop's pieces are picked whole, so they can be smaller. */
-const WORKSHOP_UNITS = [1.25, 1.05, 0.9, 0.78, 0.68, 0.58];
+/** A workshop's pieces are picked whole at first, so they can be smaller. */
+const WORKSHOP_UNITS = [1.25, 1.05, 0.9, 0.78, 0.68, 0.58, 0.5];
 /** No room is drawn as if it were narrower than this. */
 const NARROWEST = 330;
 

@@ -1,6 +1,6 @@
 /** Picking spots up and putting them to others: by tapping, by dragging, or with keys. */
-import { useRef, useState } from "preact/hooks";
-import { pieceOf } from "../art/spot";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isWhole, pieceOf } from "../art/spot";
 import type { Board } from "./board";
 import { centreOf, type Point } from "./places";
 import { sound } from "./sound";
@@ -13,8 +13,12 @@ const ARROWS: Record<string, Point> = {
 };
 const DRAG_SLACK = { mouse: 8, touch: 20 };
 
+const AMBIGUOUS = "It fits there in more than one way. Pick the glowing part that you mean.";
+
+/** Fuel that cannot be picked itself stands for its block. */
 function spotOf(target: EventTarget | null): string | undefined {
-  return (target as Element | null)?.closest?.<HTMLElement>("[data-spot]")?.dataset.spot;
+  const found = (target as Element | null)?.closest?.<HTMLElement>("[data-spot], [data-for]");
+  return found?.dataset.spot ?? found?.dataset.for;
 }
 
 /** Moves the focus to the nearest spot that way. With something in hand, it visits what fits. */
@@ -42,14 +46,14 @@ export function steer(key: string): boolean {
 
 /**
  * `version` is the play's: whatever is held is let go when that changes. With `collect`, nothing is
- * held, and each piece that is picked goes there.
+ * held, and each spot that is picked goes there.
  */
 export function useHand(
   board: Board,
   version: number,
   frozen: boolean,
   move: (move: string) => void,
-  collect?: (piece: number) => void,
+  collect?: (spot: string) => void,
 ) {
   const [grip, setGrip] = useState<{ spot: string; version: number; objection?: string }>();
   const [tether, setTether] = useState<[Point, Point]>();
@@ -58,6 +62,7 @@ export function useHand(
   const held = current?.spot ?? null;
   const lit = held === null ? new Map<string, string>() : board.reach(held);
   const release = () => setGrip(undefined);
+  useLayoutEffect(release, [Boolean(collect)]);
 
   function take(spot: string, objection?: string) {
     sound(objection ? "refuse" : "pick");
@@ -71,20 +76,26 @@ export function useHand(
     return true;
   }
 
-  /** The move that this piece takes part in, if there is just one. */
-  function onlyMoveWith(piece: number): string | undefined {
-    const moves = new Set(
-      [...lit].flatMap(([spot, made]) => (pieceOf(spot) === piece ? made : [])),
-    );
-    return moves.size === 1 && piece !== pieceOf(held ?? "") ? [...moves][0] : undefined;
+  /** The moves that what is held can make with another piece. */
+  function movesWith(piece: number): string[] {
+    if (piece === pieceOf(held ?? "")) return [];
+    return [...new Set([...lit].flatMap(([spot, made]) => (pieceOf(spot) === piece ? made : [])))];
+  }
+
+  /** Puts what is held to a whole piece. False if it fits nowhere there. */
+  function putTo(piece: number): boolean {
+    const moves = movesWith(piece);
+    if (held === null || moves.length < 2) return put(moves[0]);
+    take(held, AMBIGUOUS);
+    return true;
   }
 
   function pick(spot: string) {
-    if (collect) return collect(pieceOf(spot));
+    if (collect) return collect(spot);
     if (frozen || put(lit.get(spot))) return;
     if (spot === held) return release();
-    if (/^\d+$/.test(spot) && put(onlyMoveWith(Number(spot)))) return;
-    take(spot, held === null ? undefined : board.objection?.(held, spot));
+    if (isWhole(spot) && putTo(pieceOf(spot))) return;
+    take(spot, held === null ? undefined : board.objection(held, spot));
   }
 
   const handlers = {
@@ -122,10 +133,11 @@ export function useHand(
       setTether(undefined);
       if (!drag.current?.moved || held === null) return;
       const under = document.elementFromPoint(event.clientX, event.clientY);
-      const spot = spotOf(under) ?? "";
       const piece = under?.closest<HTMLElement>("[data-piece]")?.dataset.piece;
-      if (put(lit.get(spot) ?? onlyMoveWith(Number(piece)))) return;
-      const objection = spot && board.objection?.(held, spot);
+      const spot = spotOf(under) ?? piece;
+      if (spot === undefined || spot === held) return;
+      if (put(lit.get(spot)) || putTo(pieceOf(spot))) return;
+      const objection = board.objection(held, spot);
       if (objection) take(held, objection);
     },
     onPointerCancel: () => setTether(undefined),

@@ -20,7 +20,7 @@ const framed = (kind: "open" | "sealed"): Shape => ({
   parts: [body(0, { tank: 0, marked: true })],
 });
 const HEAD: Shape = { kind: "head", parts: [] };
-const shapes = (...all: Shape[]) => row(...all.map(shapeDrawing));
+const shapes = (...all: Shape[]) => row(...all.map((shape) => shapeDrawing(shape)));
 
 const RULES: Record<Kind, () => [string, Drawing][]> = {
   propositional: () => [
@@ -52,13 +52,17 @@ const RULES: Record<Kind, () => [string, Drawing][]> = {
       row(bot(plug(0, tank(0)), plug(0, tank(1))), ARROW, bot(plug(0, tank(0)))),
     ],
     [
-      "A balance with plugs swaps what is on one pan for what is on the other, on any catabot.",
+      "A balance with plugs swaps stacks. Pick one pan, then a stack like it on any block, and the child gets what is on the other pan.",
       row(
         bot({ ...plug(0, brick(0), brick(1)), balance: true }),
         bot(plug(2, brick(0))),
         ARROW,
         bot(plug(2, brick(1))),
       ),
+    ],
+    [
+      "A balance with sockets vanishes if its pans are the same: pick one pan, then the other. Balances also mate like other blocks, and can be turned round.",
+      row(bot({ ...socket(0, brick(0), brick(0)), balance: true }), ARROW, bot()),
     ],
   ],
   deduction: () => [
@@ -67,27 +71,31 @@ const RULES: Record<Kind, () => [string, Drawing][]> = {
       shapes(A),
     ],
     [
-      "A couple is made of two halves, and either can be broken off.",
+      "Pick a couple, then the half to break off. To build one, pick its blueprint, then a half.",
       shapes(joined("couple", A, B)),
     ],
     [
-      "Feed a mouth, and its egg hatches. To build one, make the egg in a room where its food is your guest.",
+      "Pick a mouth, then its food, and its egg hatches. If the food is missing, pick the blueprint that needs the egg. To build a mouth, pick its food: a room opens with that as your guest.",
       shapes(joined("mouth", A, B)),
     ],
     [
-      "One prong is enough to build a fork. To use one, build the same thing in a room for each prong.",
+      "To build a fork, pick one prong. To use a fork, pick it, then a blueprint, and build that in a room for each prong.",
       shapes(joined("fork", A, B)),
     ],
     [
-      "A bare head grows into anything. Flip a blueprint, and a bare head is all that you need.",
+      "A bare head grows into any blueprint. Flip a blueprint, and a room opens whose guest eats it: a bare head there builds it.",
       shapes(HEAD),
     ],
     [
-      "Drop any stack into a funnel, and it fills the tanks with the same beads. A lock hides one stack: you choose it when you build, but not when you unseal.",
-      shapes(framed("open"), framed("sealed")),
+      "Pick a funnel, then a brick, which fills the tanks with the same beads. To build a funnel, build its inside for a new, black brick.",
+      shapes(framed("open")),
     ],
     [
-      "The stacks on a balance can be swapped for each other.",
+      "A lock hides one brick. To build a lock, pick the brick to hide. To use one, pick it, then a blueprint: in the room that opens, its brick is a new, black one.",
+      shapes(framed("sealed")),
+    ],
+    [
+      "Pick a balance, then a brick like the one on either pan, to swap it for the other.",
       shapes({ kind: "same", parts: [brick(0), brick(1)] }),
     ],
   ],

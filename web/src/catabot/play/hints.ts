@@ -6,7 +6,7 @@ import type { Hint, Play } from "../types";
 const GRADES = [1, 2, 3] as const;
 
 /** Each asking tells more, until the position changes. */
-export function useHints(play: Play, onFailure: (error: Error) => void) {
+export function useHints(play: Play, report: (failure: Error | undefined) => void) {
   const position = JSON.stringify(play.view);
   const [given, setGiven] = useState<{ position: string; hint: Hint }>();
   const [thinking, setThinking] = useState(false);
@@ -16,13 +16,14 @@ export function useHints(play: Play, onFailure: (error: Error) => void) {
   async function ask() {
     if (thinking || !canAsk) return;
     setThinking(true);
+    report(undefined);
     try {
       const request = { path: { id: play.id }, body: { grade: GRADES[hint?.grade ?? 0] } };
       setGiven({ position, hint: await player.post("/api/plays/{id}/hint", request) });
     } catch (error) {
       // The search's own words for giving up are not a player's.
       const stumped = (error as ApiError).status === 422;
-      onFailure(
+      report(
         stumped ? new Error("No hint was found from here. You are on your own.") : (error as Error),
       );
     } finally {
@@ -33,9 +34,11 @@ export function useHints(play: Play, onFailure: (error: Error) => void) {
   return { hint, ask, canAsk, thinking };
 }
 
-/** The words for a hint that does not yet name the move. */
-export function nudge(hint: Hint, free: boolean): string {
+/** The words for a hint that does not yet name the move. It rings nothing if it names a law. */
+export function nudge(hint: Hint, play: Play, rings: boolean): string {
   const rest = `You can win in ${plural(hint.steps, "more step")}.`;
   if (hint.grade > 1) return `The next move needs only what is ringed. ${rest}`;
-  return `Start with what is ringed. ${rest}${free ? "" : " Another hint costs a star."}`;
+  const start = `Start with ${rings ? "what is ringed" : "a balance"}. ${rest}`;
+  if (play.hinted || play.lesson) return start;
+  return `${start} Another hint costs a star${play.hint_lasts ? ", even if you play again" : ""}.`;
 }

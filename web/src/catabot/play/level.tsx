@@ -1,7 +1,9 @@
 /** Opens a level, and knows what comes before and after it. */
 
-import { anyone, player } from "../../shared/api";
-import { type Loaded, useLoad } from "../../shared/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type ApiError, anyone, player } from "../../shared/api";
+import { type Loaded, useLoad, useWindowEvent } from "../../shared/hooks";
+import { sentence } from "../../shared/widgets";
 import { Notice } from "../lobby/notice";
 import type { Kind, Play } from "../types";
 import { asCatabotPlay } from "../types";
@@ -15,10 +17,12 @@ export type Wanted =
   | { source: "contest"; contest: number; level: number }
   | { source: "daily" | "crowd" };
 
+const CROWD = "#/crowd";
+
 const link = (words: string, address: string) => ({ words, go: () => location.assign(address) });
 
-async function surroundings(play: Play, reload: () => void): Promise<Surroundings> {
-  const [kind, number] = [play.view.game, play.number ?? 0];
+async function surroundings(play: Play, number: number): Promise<Surroundings> {
+  const kind = play.view.game;
   switch (play.source) {
     case "campaign": {
       const levels = (await anyone.get("/api/campaigns"))[kind] ?? [];
@@ -48,8 +52,10 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
       };
     }
     case "crowd": {
-      const go = () => (location.hash === "#/crowd" ? reload() : location.assign("#/crowd"));
-      const skip = () => player.post("/api/plays/{id}/abandon", { path: { id: play.id } }).then(go);
+      const go = () => location.assign(CROWD);
+      // A room that cannot be handed back, as when it has been deleted, must not hold its player.
+      const skip = () =>
+        player.post("/api/plays/{id}/abandon", { path: { id: play.id } }).then(go, go);
       return {
         title: "Crowd rescue",
         back: "#/",
@@ -78,17 +84,49 @@ async function surroundings(play: Play, reload: () => void): Promise<Surrounding
   }
 }
 
+/** The server says in a programmer's words what is wrong with an address. */
+function inPlayersWords(error: Error): string {
+  const missing = [404, 422].includes((error as ApiError).status);
+  return missing ? "There is no such room, or it is not yours." : sentence(error.message);
+}
+
 export function LevelPage({ wanted }: { wanted: Wanted }) {
+  const isCrowd = "source" in wanted && wanted.source === "crowd";
+  const again = useRef(false);
+
+  async function open(): Promise<Play | null> {
+    if ("id" in wanted) {
+      return asCatabotPlay(await player.get("/api/plays/{id}", { path: { id: Number(wanted.id) } }));
+    }
+    // A level that has been won opens on that win, until the player asks to play again.
+    const reopen = !isCrowd && !again.current;
+    again.current = false;
+    return player.post("/api/plays", { body: { game: "catabot", resume: true, reopen, ...wanted } });
+  }
+
+  function afresh() {
+    again.current = true;
+    loaded.reload();
+  }
+
   const loaded: Loaded<{ play: Play; around: Surroundings } | null> = useLoad(async () => {
-    const play = await ("id" in wanted
-      ? player.get("/api/plays/{id}", { path: { id: Number(wanted.id) } }).then(asCatabotPlay)
-      : player.post("/api/plays", { body: { game: "catabot", resume: true, ...wanted } }));
+    const play = await open();
     if (!play) return null;
-    const afresh = "source" in wanted && wanted.source !== "crowd" ? loaded.reload : undefined;
-    return { play, around: { ...(await surroundings(play, loaded.reload)), afresh } };
+    // A play keeps the number that its level had when it began, and lessons have been added since.
+    const around = await surroundings(play, "level" in wanted ? wanted.level : (play.number ?? 0));
+    return { play, around: "id" in wanted || isCrowd ? around : { ...around, afresh } };
   }, [wanted]);
-  if (loaded.error) return <Notice title="This room will not open">{loaded.error.message}</Notice>;
+
+  // A crowd play takes its own address, so that a reload keeps it even once it is won.
   const found = loaded.data;
+  useLayoutEffect(() => {
+    if (isCrowd && found) history.replaceState(null, "", `#/play/${found.play.id}`);
+  }, [found]);
+  useWindowEvent("hashchange", () => isCrowd && location.hash === CROWD && loaded.reload());
+
+  if (loaded.error) {
+    return <Notice title="This room will not open">{inPlayersWords(loaded.error)}</Notice>;
+  }
   if (found === null)
     return (
       <Notice title="Everyone is out">

@@ -1,26 +1,30 @@
 /** One level, of any of the three games. */
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { reducedMotion, useStored, useWindowEvent } from "../../shared/hooks";
-import { Icon, type IconName } from "../../shared/icons";
-
+import { ApiError } from "../../shared/api";
+import { reducedMotion, useWindowEvent } from "../../shared/hooks";
+import { sentence } from "../../shared/widgets";
 import { MarksContext, pieceOf } from "../art/spot";
 import { buildingBoard } from "../building/board";
+import { Notice } from "../lobby/notice";
 import { matingBoard } from "../mating/board";
 import { herdOf } from "../mating/herd";
-import type { Play, Trick, View } from "../types";
+import type { Play, View } from "../types";
 import type { Board, Setting } from "./board";
+import { useCasting } from "./casting";
+import { Bar, type Tool, Tools, useShortcuts } from "./controls";
 import { Finger } from "./finger";
 import { fit } from "./fit";
-import { steer, useHand } from "./hand";
+import { useHand } from "./hand";
 import { Help } from "./help";
 import { nudge, useHints } from "./hints";
 import { spotElement } from "./places";
+import { useProposals } from "./proposals";
 import { isMove, useSession } from "./session";
 import { sound } from "./sound";
 import { pieceElement, Stage } from "./stage";
-import { type Casting, castingAdvice, Example, Tricks } from "./tricks";
+import { Tricks } from "./tricks";
 import { Wall } from "./wall";
-import { type Surroundings, Won } from "./won";
+import { cheerFor, type Surroundings, Won } from "./won";
 import "./dialogs.css";
 import "./play.css";
 import "./spots.css";
@@ -31,79 +35,71 @@ function boardOf(view: View, setting: Setting): Board {
   return matingBoard(herdOf(view), setting);
 }
 
-interface ToolProps {
-  icon: IconName;
-  name: string;
-  keys?: string;
-  disabled?: boolean;
-  onClick: () => void;
+interface Props {
+  first: Play;
+  around: Surroundings;
 }
 
-function Tool({ icon, name, keys, ...rest }: ToolProps) {
+export function PlayScreen({ first, around }: Props) {
+  const session = useSession(first);
+  const { remark } = session;
+  if (!(remark instanceof ApiError && remark.status === 404)) {
+    return <Room session={session} around={around} />;
+  }
   return (
-    <button type="button" title={keys && `${name} (${keys})`} aria-keyshortcuts={keys} {...rest}>
-      <Icon name={icon} />
-      <span>{name}</span>
-    </button>
+    <Notice title="This room is gone" onward={first.source === "crowd" ? around.onward : undefined}>
+      It has been taken away while you were in it.
+    </Notice>
   );
 }
 
-export function PlayScreen({ first, around }: { first: Play; around: Surroundings }) {
-  const { play, after, act, error, setError } = useSession(first);
+interface RoomProps {
+  session: ReturnType<typeof useSession>;
+  around: Surroundings;
+}
+
+function Room({ session: { play, after, act, remark, setRemark }, around }: RoomProps) {
   const { view } = play;
-  const { hint, ask, canAsk, thinking } = useHints(play, setError);
+  const { hint, ask, canAsk, thinking } = useHints(play, setRemark);
   const [dialog, setDialog] = useState<"help" | "tricks" | "won">();
-  const [casting, setCasting] = useState<Casting>();
-  const [audible, setAudible] = useStored("sound", true);
   const layer = useRef<HTMLDivElement>(null);
   const acting = useRef<Stage>(null);
   const floor = useRef<HTMLElement>(null);
 
+  const casting = useCasting(play, (trick, pieces) => act("use", { rule: trick.id, pieces }));
+  const proposals = useProposals(play, setRemark);
+  const errand = casting.errand ?? proposals.errand;
+
   const opening = play.can_undo || view.won ? null : play.opening;
   const shownMove = hint ? hint.move : opening;
-  const level = play.source === "campaign" ? play.number : null;
   const board = useMemo(() => {
-    const hidden = play.hidden.filter((piece) => !hint?.pieces.includes(piece));
-    return boardOf(view, { hidden, hinted: shownMove, needed: hint?.pieces ?? [], level });
+    const needed = hint?.pieces ?? [];
+    const hidden = play.hidden.filter((piece) => !needed.includes(piece));
+    return boardOf(view, { hidden, hinted: shownMove, needed, formulas: play.formulas });
   }, [play, hint]);
   const move = (made: string) => act("moves", { move: made });
-  const hand = useHand(board, play.version, view.won, move, casting && collect);
-  const guide = shownMove && !casting ? board.pointing(shownMove) : undefined;
+  const hand = useHand(board, play.version, view.won, move, errand?.pick);
+  const guide = shownMove && !errand ? board.pointing(shownMove) : undefined;
   const pointed = guide?.spots[hand.held === guide.spots[0] ? 1 : 0];
-  const ringed = casting?.picked ?? (guide ? undefined : hint?.pieces);
-  const marks = { ...hand, hinted: ringed?.map(String) ?? [] };
-
-  function cast(trick: Trick, picked: number[] = []) {
-    const ready = picked.length === trick.pieces.length;
-    hand.release();
-    setDialog(undefined);
-    setError(undefined);
-    setCasting(ready ? undefined : { trick, picked });
-    if (ready) act("use", { rule: trick.id, pieces: picked });
-  }
-
-  function collect(piece: number) {
-    if (!casting || Number.isNaN(piece)) return;
-    sound("pick");
-    cast(casting.trick, [...casting.picked, piece]);
-  }
+  const ringed = guide ? [] : (hint?.pieces ?? []).filter(board.isDrawn);
+  const marks = { ...hand, hinted: errand?.picked ?? ringed.map(String) };
 
   const refit = () => fit(floor.current as HTMLElement);
-  useLayoutEffect(refit, [board, casting?.trick]);
+  useLayoutEffect(refit, [board, errand?.advice]);
   useWindowEvent("resize", refit);
 
   useLayoutEffect(() => {
     const stage = new Stage(layer.current as HTMLElement);
     acting.current = stage;
     const moved = isMove(after) || after === "redo";
-    const newest = (view.game === "deduction" ? view.pieces : view.catabots).length - 1;
-    if (moved) pieceElement(newest)?.scrollIntoView({ block: "nearest" });
+    if (moved || view.game === "deduction") {
+      for (const piece of board.watched) pieceElement(piece)?.scrollIntoView({ block: "nearest" });
+    }
     // Keep the keyboard's place, if what it was on has gone.
     if (after && document.activeElement === document.body) {
-      (spotElement(newest) ?? floor.current)?.focus({ preventScroll: true });
+      (spotElement(board.watched[0] ?? -1) ?? floor.current)?.focus({ preventScroll: true });
     }
     setDialog(undefined);
-    setCasting(undefined);
     (async () => {
       const acted = moved && !reducedMotion();
       if (moved && !view.won) sound("move");
@@ -116,148 +112,91 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
     return () => stage.clear();
   }, [play]);
 
-  // Whoever picks up the next piece has seen enough of the last move.
+  // Whoever picks up the next piece has seen enough of the last move, and of what was said of it.
   useLayoutEffect(() => {
-    if (hand.held !== null) acting.current?.clear();
+    if (hand.held === null) return;
+    acting.current?.clear();
+    setRemark(undefined);
   }, [hand.held]);
 
   useLayoutEffect(() => {
-    pieceElement(hint?.pieces[0] ?? -1)?.scrollIntoView({ block: "nearest" });
+    pieceElement(ringed[0] ?? -1)?.scrollIntoView({ block: "nearest" });
   }, [hint]);
 
   const heldPiece = pieceOf(hand.held ?? "");
   const canHide = !Number.isNaN(heldPiece) && board.canHide(heldPiece);
   const hide = () => canHide && act("hide", { piece: heldPiece });
-  const shortcuts: Record<string, () => void> = {
+  const show = () => play.hidden.length && act("show");
+  const tools: Tool[] = [
+    { icon: "undo", name: "Undo", key: "Z", disabled: !play.can_undo, use: () => act("undo") },
+    { icon: "redo", name: "Redo", key: "Y", disabled: !play.can_redo, use: () => act("redo") },
+    { icon: "reset", name: "Reset", key: "R", disabled: !play.can_undo, use: () => act("reset") },
+    play.hidden.length > 0 && !canHide
+      ? { icon: "show", name: `Show ${play.hidden.length}`, key: "S", use: show }
+      : { icon: "hide", name: "Hide", key: "X", disabled: !canHide, use: hide },
+    { icon: "spark", name: "Tricks", key: "T", use: () => setDialog("tricks") },
+  ];
+  if (play.hints) tools.push({ icon: "hint", name: "Hint", key: "H", disabled: !canAsk, use: ask });
+  if (around.skip && !view.won) tools.push({ icon: "next", name: "Skip", use: around.skip });
+  useShortcuts({
     z: () => act("undo"),
     y: () => act("redo"),
     r: () => act("reset"),
     h: ask,
     x: hide,
-    s: () => play.hidden.length && act("show"),
+    s: show,
     t: () => setDialog("tricks"),
-    escape: () => (casting ? setCasting(undefined) : hand.release()),
+    escape: errand?.cancel ?? hand.release,
     "?": () => setDialog("help"),
-  };
-  useWindowEvent("keydown", (event) => {
-    if (document.querySelector("dialog[open]") || event.altKey) return;
-    const typed = event.key.toLowerCase();
-    const key = typed === "z" && event.shiftKey ? "y" : typed;
-    if ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key)) return;
-    shortcuts[key]?.();
-    if (key in shortcuts || steer(event.key)) event.preventDefault();
   });
 
   function advice(): string {
-    if (view.won) return view.game === "deduction" ? "It is built!" : "A bare head!";
-    if (casting) return castingAdvice(casting);
+    if (errand) return errand.advice;
+    if (view.won) return cheerFor(view).advice;
     if (thinking) return "Thinking…";
-    if (hand.objection) return hand.objection;
-    if (hand.held === null && guide) return guide.words;
-    return hand.held === null && hint
-      ? nudge(hint, play.hinted || play.lesson !== "")
-      : board.advice(hand.held);
+    if (hand.objection) return "";
+    // The warning about a star stays in sight even with a piece in hand.
+    if (hint && !guide) return nudge(hint, play, ringed.length > 0);
+    return hand.held === null && guide ? guide.words : board.advice(hand.held);
   }
 
+  const close = () => setDialog(undefined);
+  const fault = hand.objection ?? (remark instanceof Error && sentence(remark.message));
   const { tether } = hand;
   return (
     <MarksContext.Provider value={marks}>
       <div class={`play ${view.game}`} data-play={`${play.id}.${play.version}`} {...hand.handlers}>
-        <div class="bar">
-          <a class="button quiet" href={around.back} aria-label="Back">
-            <Icon name="back" />
-          </a>
-          <h1>{around.title}</h1>
-          <p class={play.par !== null && view.steps > play.par ? "count over" : "count"}>
-            Steps <b>{view.steps}</b>
-            {play.par !== null && <span> · par {play.par}</span>}
-          </p>
-          <button
-            type="button"
-            class="quiet"
-            aria-label="Sound"
-            aria-pressed={audible}
-            onClick={() => setAudible(!audible)}
-          >
-            <Icon name={audible ? "sound" : "mute"} />
-          </button>
-          <button type="button" class="quiet" aria-label="How to play" onClick={shortcuts["?"]}>
-            <Icon name="help" />
-          </button>
-        </div>
+        <Bar play={play} around={around} onHelp={() => setDialog("help")} />
         <Wall play={play} />
         <section class="floor" ref={floor} aria-label="The room" tabIndex={-1}>
           {board.floor}
         </section>
         <div class="dock">
-          <div class={`advice${error || hand.objection ? " objection" : ""}`}>
+          <div class="advice">
             <p role="status">
               <span class="unseen">{isMove(after) && hand.held === null ? board.news : ""}</span>{" "}
-              {error?.message ?? advice()}
+              {fault && <span class="objection">{fault} </span>}
+              {typeof remark === "string" ? remark : advice()}
             </p>
-            {casting && (
-              <button type="button" onClick={() => setCasting(undefined)}>
+            {errand && (
+              <button type="button" onClick={errand.cancel}>
                 Cancel
               </button>
             )}
-            {hint?.move && !casting && (
+            {hint?.move && !errand && (
               <button type="button" onClick={() => move(hint.move as string)}>
                 Do it for me
               </button>
             )}
-            {view.won && (
+            {view.won && !errand && (
               <button type="button" onClick={() => setDialog("won")}>
                 Result
               </button>
             )}
           </div>
-          {casting ? (
-            <div class="casting">
-              <Example trick={casting.trick} picked={casting.picked.length} />
-            </div>
-          ) : (
-            board.tray(hand.held, move)
-          )}
-          <div class="tools">
-            <Tool
-              icon="undo"
-              name="Undo"
-              keys="Z"
-              disabled={!play.can_undo}
-              onClick={() => act("undo")}
-            />
-            <Tool
-              icon="redo"
-              name="Redo"
-              keys="Y"
-              disabled={!play.can_redo}
-              onClick={() => act("redo")}
-            />
-            <Tool
-              icon="reset"
-              name="Reset"
-              keys="R"
-              disabled={!play.can_undo}
-              onClick={() => act("reset")}
-            />
-            {play.hidden.length > 0 && !canHide ? (
-              <Tool
-                icon="show"
-                name={`Show ${play.hidden.length}`}
-                keys="S"
-                onClick={() => act("show")}
-              />
-            ) : (
-              <Tool icon="hide" name="Hide" keys="X" disabled={!canHide} onClick={hide} />
-            )}
-            <Tool icon="spark" name="Tricks" keys="T" onClick={() => setDialog("tricks")} />
-            {play.hints && (
-              <Tool icon="hint" name="Hint" keys="H" disabled={!canAsk} onClick={ask} />
-            )}
-            {around.skip && !view.won && (
-              <Tool icon="next" name="Skip" onClick={() => around.skip?.().catch(setError)} />
-            )}
-          </div>
+          {errand?.panel ?? board.tray(hand.held, move)}
+          {!errand && proposals.starters}
+          <Tools tools={tools} />
         </div>
         <div class="stage" ref={layer} aria-hidden="true" />
         {tether && (
@@ -268,9 +207,17 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
         )}
         {pointed && !dialog && <Finger at={pointed} />}
       </div>
-      {dialog === "help" && <Help kind={view.game} onClose={() => setDialog(undefined)} />}
+      {dialog === "help" && <Help kind={view.game} onClose={close} />}
       {dialog === "tricks" && (
-        <Tricks play={play} onUse={cast} onClose={() => setDialog(undefined)} />
+        <Tricks
+          play={play}
+          onUse={(trick) => {
+            close();
+            setRemark(undefined);
+            casting.cast(trick);
+          }}
+          onClose={close}
+        />
       )}
       {dialog === "won" && play.result && (
         <Won
@@ -278,7 +225,7 @@ export function PlayScreen({ first, around }: { first: Play; around: Surrounding
           result={play.result}
           around={around}
           onAgain={around.afresh ?? (() => act("reset"))}
-          onClose={() => setDialog(undefined)}
+          onClose={close}
         />
       )}
     </MarksContext.Provider>

@@ -33,7 +33,9 @@ export const isMove = (verb?: Verb) => verb === "moves" || verb === "use";
 
 /** Why a trick does not fit is told in the words of moves, which are not a player's. */
 function inPlayersWords(failure: ApiError, verb: Verb): Error {
-  const misfit = verb === "use" && failure.status === 422;
+  if (verb !== "use") return failure;
+  if (failure.status === 404) return new Error("That trick is no longer there.");
+  const misfit = failure.status === 422;
   return misfit ? new Error("That trick does not fit those pieces, in that order.") : failure;
 }
 
@@ -44,7 +46,8 @@ function possible(play: Play, verb: Verb): boolean {
 
 export function useSession(first: Play) {
   const [state, setState] = useState<{ play: Play; after?: Verb }>({ play: first });
-  const [error, setError] = useState<Error>();
+  // What is said of the last thing done: why it failed, or a word of thanks.
+  const [remark, setRemark] = useState<Error | string>();
   const latest = useRef(first);
   const queue = useRef(Promise.resolve());
 
@@ -59,11 +62,11 @@ export function useSession(first: Play) {
       if (!possible(latest.current, verb)) return;
       try {
         adopt(await persist(latest.current, verb, details ?? {}), verb);
-        setError(undefined);
+        setRemark(undefined);
       } catch (failure) {
         const current = (failure as ApiError).body?.play;
         if (current) adopt(asCatabotPlay(current));
-        setError(
+        setRemark(
           current
             ? new Error("This level went on in another window. Here it is as it stands.")
             : inPlayersWords(failure as ApiError, verb),
@@ -72,5 +75,5 @@ export function useSession(first: Play) {
     });
   }
 
-  return { ...state, act, error, setError };
+  return { ...state, act, remark, setRemark };
 }

@@ -8,15 +8,14 @@ import { Await, Dialog, Failure, plural } from "../../shared/widgets";
 import { catabotDrawing, catabotName } from "../art/catabot";
 import { Picture } from "../art/drawing";
 import { depict } from "../building/parts";
-import { herdOf } from "../mating/herd";
+import { herdOf, lawsOf } from "../mating/herd";
 import type { Part, Play, Trick, View } from "../types";
 
 const MOST_MOVES = 200;
 
-/** A trick that is waiting for its pieces. */
-export interface Casting {
-  trick: Trick;
-  picked: number[];
+/** The pieces that a trick took, but for the laws of balances, which a player never sees. */
+export function piecesToPick({ pieces, before }: Trick): number[] {
+  return pieces.filter((piece) => !lawsOf(before).includes(piece));
 }
 
 function PieceOf({ view, number, mark }: { view: View; number: number; mark?: string }) {
@@ -44,7 +43,7 @@ export function Example({ trick, picked }: { trick: Trick; picked?: number }) {
     picked === undefined || place > picked ? undefined : place < picked ? "done" : "next";
   return (
     <div class="example">
-      {trick.pieces.map((number, place) => (
+      {piecesToPick(trick).map((number, place) => (
         <PieceOf key={number} view={trick.before} number={number} mark={mark(place)} />
       ))}
       <span role="img" aria-label="makes">
@@ -53,11 +52,6 @@ export function Example({ trick, picked }: { trick: Trick; picked?: number }) {
       <PieceOf view={trick.after} number={-1} />
     </div>
   );
-}
-
-export function castingAdvice({ trick, picked }: Casting): string {
-  const place = `${picked.length + 1} of ${trick.pieces.length}`;
-  return `${trick.name}: pick piece ${place}, to play the part of the glowing one.`;
 }
 
 function Saving({ play, nth, onSaved }: { play: Play; nth: number; onSaved: () => void }) {
@@ -113,13 +107,17 @@ interface Props {
 
 export function Tricks({ play, onUse, onClose }: Props) {
   const tricks = useLoad(async () => {
-    const { rules } = await player.get("/api/rules");
-    return rules.filter((rule) => rule.kind === play.view.game);
+    const { rules, shared } = await player.get("/api/rules");
+    const fits = (trick: Trick) => trick.kind === play.view.game;
+    return { own: rules.filter(fits), shared: shared.filter(fits) };
   }, []);
   const { run, error } = useAction();
-  const forget = ({ id }: Trick) =>
-    player.delete("/api/rules/{id}", { path: { id } }).then(tricks.reload);
-  const card = (trick: Trick) => (
+  async function forget({ id, name }: Trick) {
+    if (!confirm(`Forget the trick “${name}”? This cannot be undone.`)) return;
+    await player.delete("/api/rules/{id}", { path: { id } });
+    tricks.reload();
+  }
+  const card = (trick: Trick, own: boolean) => (
     <article key={trick.id} aria-label={trick.name}>
       <div class="row">
         <h3>
@@ -128,9 +126,9 @@ export function Tricks({ play, onUse, onClose }: Props) {
         <button type="button" disabled={play.view.won} onClick={() => onUse(trick)}>
           Use
         </button>
-        <button type="button" class="quiet" onClick={() => run(() => forget(trick))}>
+        {own && (<button type="button" class="quiet" onClick={() => run(() => forget(trick))}>
           Forget
-        </button>
+        </button>)}
       </div>
       <Example trick={trick} />
     </article>
@@ -143,10 +141,14 @@ export function Tricks({ play, onUse, onClose }: Props) {
         {play.moves_made ? "" : " Make some moves, and you can save them here."}
       </p>
       {play.moves_made > 0 && (
-        <Saving play={play} nth={(tricks.data?.length ?? 0) + 1} onSaved={tricks.reload} />
+        <Saving play={play} nth={(tricks.data?.own.length ?? 0) + 1} onSaved={tricks.reload} />
       )}
       <Failure error={error} />
-      <Await of={tricks}>{(all) => all.map(card)}</Await>
+      <Await of={tricks}>{({ own, shared }) => (<>
+{own.map((trick) => card(trick, true))}
+{shared.length > 0 && <p>These tricks of other players have proved useful, so everyone may use them.</p>}
+{shared.map((trick) => card(trick, false))}
+</>)}</Await>
     </Dialog>
   );
 }

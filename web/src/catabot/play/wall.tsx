@@ -16,8 +16,20 @@ const GISTS: Record<Kind, string> = {
   deduction: "Build the blueprint with the flag. The ? above has the rules.",
 };
 
+/** What the sign says in a room that has no lesson of its own. */
+function gist({ view, open, source, confirmed }: Play): string {
+  const helps = open ? " Every new catabot may help the crowd, even if you do not win." : "";
+  if (view.game === "first-order" && view.aim) {
+    const parts = `${view.aim.size} parts at most, counting blocks, bricks and tanks`;
+    return `Breed a catabot that nobody has yet, with ${parts}.${helps}`;
+  }
+  if (source === "campaign" || !confirmed) return "";
+  const plain = view.game === "first-order" && !view.catabots.some(({ tanks }) => tanks);
+  return GISTS[plain ? "propositional" : view.game] + helps;
+}
+
 function taunt({ view, number, id, confirmed }: Play): string {
-  if (view.won) return "No! Come back here!";
+  if (view.won) return "No! How did you do that?";
   if (!confirmed) return "Nobody knows if this room has a way out. Not even I.";
   if (view.game === "deduction") return "Build that, and I shall open the door. As if you could.";
   return TAUNTS[(number ?? id) % TAUNTS.length] ?? "";
@@ -25,8 +37,8 @@ function taunt({ view, number, id, confirmed }: Play): string {
 
 /** The back of the room: the blob, the door, and the level's lesson if it has one. */
 export function Wall({ play }: { play: Play }) {
-  const { view, source, confirmed } = play;
-  const lesson = play.lesson || (source !== "campaign" && confirmed && GISTS[view.game]);
+  const { view } = play;
+  const lesson = play.lesson || gist(play);
   return (
     <div class="wall bricks">
       <Slime beaten={view.won} />

@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
-import { player, saveFile } from "../../shared/api";
-import { ProofViewer } from "../../shared/graph";
+import { player } from "../../shared/api";
 import { useLoad } from "../../shared/hooks";
 import { Icon } from "../../shared/icons";
-import { Await, Dialog, Figures, plural } from "../../shared/widgets";
+import { Dialog, Figures, plural } from "../../shared/widgets";
 import { headDrawing } from "../art/block";
 import { Picture } from "../art/drawing";
 import { Stars } from "../art/scenery";
 import { Leaderboard, type Ranking } from "../lobby/leaderboard";
-import type { Play, Result } from "../types";
+import type { Play, Result, View } from "../types";
+import { Proof } from "./proof";
 
 /** Where a level stands among others. */
 export interface Surroundings {
@@ -17,44 +17,46 @@ export interface Surroundings {
   onward: { words: string; go: () => void };
   /** The leaderboard that it counts for. */
   ranking?: Ranking;
-  skip?: () => Promise<void>;
+  skip?: () => void;
   /** Starts a new play of this level, which has had no hints. */
   afresh?: () => void;
 }
 
-function verdict(play: Play, { steps, stars }: Result): string {
-  if (play.par === null) return "You found a way out.";
-  if (steps > play.par)
-    return `There is a way that is ${plural(steps - play.par, "step")} shorter.`;
-  if (stars < 3) return "That is par. Do it without hints for the third star.";
-  return steps < play.par ? "Under par. You beat the machine!" : "Right on par.";
+/** How a win is announced: as a title, and under the floor. */
+export function cheerFor(view: View): { title: string; advice: string } {
+  if (view.game === "deduction") return { title: "Built!", advice: "It is built!" };
+  const winner = view.game === "first-order" && view.catabots[view.aim?.winner ?? -1];
+  return winner && winner.blocks.length > 0
+    ? { title: "Bred!", advice: "That catabot is new, and small enough!" }
+    : { title: "Escaped!", advice: "A bare head!" };
 }
 
-/** The one place where a player sees logic, and only by asking. */
-function Proof({ play }: { play: Play }) {
-  const proof = useLoad(
-    () => player.get("/api/plays/{id}/proof", { path: { id: play.id } }),
-    [play.id],
+function verdict({ par, hint_lasts }: Play, { steps, stars }: Result): string {
+  if (par === null) return "You found a way out.";
+  if (steps > par) return `There is a way that is ${plural(steps - par, "step")} shorter.`;
+  if (stars === 3) return steps < par ? "Under par: shorter than the way we knew!" : "Right on par.";
+  return hint_lasts
+    ? "That is par, but a hint has cost this room’s third star."
+    : "That is par. Play again without hints for the third star.";
+}
+
+const FATE_MILLISECONDS = 4000;
+
+/** What has become of a crowd play. It claims only what a finished proof really uses. */
+function Fate({ play: { id, version } }: { play: Play }) {
+  const { data } = useLoad(
+    () => player.get("/api/plays/{id}/fate", { path: { id } }),
+    [id, version],
+    ({ state }) => state === "waiting" && FATE_MILLISECONDS,
   );
-  return (
-    <Await of={proof}>
-      {({ graph, text, certificate }) => (
-        <>
-          <p>
-            Every piece was a statement of logic, and each of your moves drew a conclusion. These
-            are the ones that your win rests on.
-          </p>
-          <ProofViewer graph={graph} text={text} />
-          <p>
-            <button type="button" onClick={() => saveFile("proof.json", certificate)}>
-              <Icon name="download" />
-              Certificate
-            </button>
-          </p>
-        </>
-      )}
-    </Await>
-  );
+  if (!data) return null;
+  const share = data.steps ? `${data.steps} of your steps` : "what you proposed";
+  const words = {
+    used: `The great escape is complete, and it uses ${share}.`,
+    waiting: "Your play is kept. The map will tell you if the great escape comes to use it.",
+    unused: "The great escape takes another way, so it does not use this play.",
+  };
+  return <p class="aside">{words[data.state]}</p>;
 }
 
 interface Props {
@@ -77,7 +79,7 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
   return (
     <>
       <Dialog
-        title={play.view.game === "deduction" ? "Built!" : "Escaped!"}
+        title={cheerFor(play.view).title}
         class="won"
         onClose={onClose}
       >
@@ -85,11 +87,15 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
           <Picture of={headDrawing("happy")} />
           <Stars count={result.stars} />
         </div>
-        <p class="verdict">
-          {verdict(play, result)}
-          {play.source === "crowd" && " Your way out is now a piece of something much larger."}
-        </p>
+        <p class="verdict">{verdict(play, result)}</p>
+        {play.source === "crowd" && <Fate play={play} />}
         <Figures items={figures} />
+        {result.score !== null && (
+          <p class="aside muted">
+            The score is the level’s number plus 100 divided by your steps, so a longer level scores
+            less even at par.
+          </p>
+        )}
         <button type="button" class="primary" autofocus onClick={around.onward.go}>
           {around.onward.words}
           <Icon name="next" />
@@ -103,7 +109,7 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
               Leaderboard
             </button>
           )}
-          {["campaign", "daily"].includes(play.source) && (
+          {play.shows_proof && (
             <button type="button" onClick={() => setExtra("proof")}>
               See your proof
             </button>
