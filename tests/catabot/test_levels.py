@@ -10,7 +10,7 @@ from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
 from playproof.verify import verify
 from tests.catabot import naive
 
-SIZES = {"propositional": 50, "first-order": 20, "deduction": 20}
+SIZES = {"propositional": 50, "first-order": 24, "deduction": 27}
 
 
 def test_every_public_name_loads():

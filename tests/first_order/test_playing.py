@@ -22,12 +22,12 @@ fof(goal, conjecture, purrs(queen)).
 """
 
 
-def test_the_campaign_has_twenty_levels_that_teach_every_move():
+def test_the_campaign_teaches_every_move():
     campaign = levels()
-    assert len({each.name for each in campaign}) == 20
+    assert len({each.name for each in campaign}) == 24
     verbs = {move.split()[0] for each in campaign for move in each.solution}
     assert verbs == {"drop", "pipe", "factor", "mate", "swap"}
-    quarters = [sum(each.par for each in campaign[start : start + 5]) for start in (0, 5, 10, 15)]
+    quarters = [sum(each.par for each in campaign[start : start + 6]) for start in (0, 6, 12, 18)]
     assert quarters == sorted(quarters)
 
 

@@ -46,7 +46,13 @@ def spots_of(view, move):
         block = atom if atom in view["catabots"][one] else -atom
         ends = [(one, block), (other, -block)]
         return [f"{piece}.{view['catabots'][piece].index(end)}" for piece, end in ends]
+    reserve = [number for number, each in enumerate(view["catabots"]) if each["reserve"]]
+    reflexivity, symmetry = (reserve[0] - 2, reserve[0] - 1) if reserve else (None, None)
     match verb, *numbers:
+        case "mate", one, law, block, _ if law == reflexivity:
+            return f"{one}.{block}.0", f"{one}.{block}.1"
+        case "mate", one, law, block, _ if law == symmetry:
+            return f"{one}.{block}", "turn"
         case "mate", one, other, block, second:
             return f"{one}.{block}", f"{other}.{second}"
         case "factor", one, block, second:
@@ -99,7 +105,10 @@ class Hands:
         self.operate(self.spot(key), "ArrowRight" if self.page.locator(".lit").count() else "Tab")
 
     def move(self, move):
-        first, second = spots_of(self.play["view"], move)
+        return self.put(*spots_of(self.play["view"], move))
+
+    def put(self, first, second):
+        """Make a move by putting one spot to another."""
         if self.how == "drag":
             return self.through(lambda: self.spot(first).drag_to(self.spot(second), steps=3))
         self.pick(first)
@@ -112,7 +121,7 @@ class Hands:
             moves = catabot.hint(game, []).line
         for move in moves:
             self.move(move)
-        dialog = self.page.get_by_role("dialog", name=re.compile("Escaped|Built"))
+        dialog = self.page.get_by_role("dialog", name=re.compile("Escaped|Built|Bred"))
         expect(dialog).to_be_visible()
         return dialog
 

@@ -41,6 +41,7 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
 
     button(page, "See your proof").click()
     expect(page.locator(".graph .node")).to_have_count(3)
+    expect(page.get_by_role("list", name="What the names stand for")).to_contain_text("p1")
     button(page, "Text").click()
     expect(page.get_by_label("The proof as text")).to_contain_text("false")
     page.keyboard.press("Escape")
@@ -55,8 +56,8 @@ def test_a_newcomer_follows_the_hand_from_the_home_page_to_a_proof(open_page, au
     [
         ("drag", "rescue", [4]),
         ("drag", "fuel", [4]),
-        ("click", "fuel", [6, 10, 11, 17]),
-        ("click", "workshop", [5, 10, 11, 12]),
+        ("click", "fuel", [6, 10, 21]),
+        ("click", "workshop", [5]),
     ],
 )
 def test_each_game_is_won_by_pointer(open_page, how, world, numbers):
@@ -159,13 +160,16 @@ def test_hints_tell_more_each_time_and_cost_a_star(open_page, audit):
     won = hands.win(solution("rescue", 8)[1:])
     expect(won.get_by_role("img", name=stars(2))).to_be_visible()
     audit(page, "won")
+    play = hands.play["id"]
+    assert hands.through(page.reload).play["id"] == play
+    expect(won.get_by_role("img", name=stars(2))).to_be_visible()
     hands.through(button(page, "Play again").click).win(solution("rescue", 8))
     expect(won.get_by_role("img", name=stars(3))).to_be_visible()
 
 
 def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
     page = open_page(BLANK)
-    hands = Hands(page).open("workshop/15")
+    hands = Hands(page).open("workshop/22")
     hands.pick("1")
     button(page, "Another stack…").click()
     for name in ("sun brick", "sun brick", "peak brick"):
@@ -182,7 +186,7 @@ def test_a_stack_that_is_nowhere_in_sight_can_be_made(open_page, audit):
 
 def test_a_shape_is_invented_by_touch_and_keys(open_page, audit):
     page = open_page(BLANK, phone=True)
-    hands = Hands(page, "tap").open("workshop/7")
+    hands = Hands(page, "tap").open("workshop/9")
     hands.pick("1")
     hands.press("More…", "Invite any guest…", "fork", "Take one off", "couple")
     audit(page, "bench-shape")
@@ -198,13 +202,13 @@ def test_a_shape_is_invented_by_touch_and_keys(open_page, audit):
 
 def test_a_level_is_won_by_working_forward(open_page):
     page = open_page(BLANK)
-    hands = Hands(page).open("workshop/8")
+    hands = Hands(page).open("workshop/12")
     hands.pick("2")
-    hands.press("More…", "Add a blueprint…", "open frame", "mouth", "bare head")
+    hands.press("More…", "Add a blueprint…", "funnel", "mouth", "bare head")
     hands.operate(page.get_by_role("dialog").get_by_role("button", name="carrying a gap").first)
     hands.press("tank 1")
     hands.through(lambda: hands.press("Use it"))
-    wished = re.compile("^To build: open frame .* eats bare head, .* carrying tank 1$")
+    wished = re.compile("^To build: funnel .* eats bare head, .* carrying tank 1$")
     expect(page.get_by_role("button", name=wished)).to_be_visible()
     for move in ("drop 0 brick0", "break 1 left", "feed 4 5"):
         hands.move(move)
@@ -229,6 +233,8 @@ def test_a_trick_is_saved_and_used_by_touch_pointer_and_keys(open_page, audit):
     for piece in "012":
         hands.pick(piece)
     expect(page.get_by_role("status")).to_contain_text("That trick does not fit")
+    hands.press("Hint")  # an old failure hides no warning
+    expect(page.get_by_role("status")).to_have_text(re.compile(r"^\s*Start with what is ringed"))
     hands.how = "keys"
     page.keyboard.press("t")
     hands.press("Use")
@@ -239,6 +245,15 @@ def test_a_trick_is_saved_and_used_by_touch_pointer_and_keys(open_page, audit):
     assert_no_logic(page)
     won = hands.through(lambda: hands.pick("3")).win([])
     expect(won.get_by_role("img", name=stars(3))).to_be_visible()
+
+    hands.how = "click"
+    hands.press("Close", "Tricks")
+    with page.expect_request("**/api/rules/*"):
+        page.once("dialog", lambda question: question.accept())
+        with page.expect_event("dialog") as question:
+            hands.press("Forget")
+    assert "Forget the trick" in question.value.message
+    expect(page.get_by_role("article")).to_have_count(0)
 
 
 def test_a_move_whose_reply_is_lost_is_made_once(open_page):

@@ -36,6 +36,16 @@ def test_a_name_and_progress_go_along_to_a_phone(open_page, audit):
     expect(phone.locator("tr.you")).to_contain_text(NAME)
     audit(phone, "leaderboard")
 
+    # Going back to a level with the profile open leaves no dialog in the way.
+    hands = Hands(phone, "tap").open("rescue/2")
+    phone.get_by_role("link", name="Back").tap()
+    phone.set_viewport_size({"width": 320, "height": 568})
+    expect(phone.get_by_role("link", name="Play level 2")).to_be_visible()
+    audit(phone, "map")
+    phone.get_by_role("button", name="You:").tap()
+    expect(phone.get_by_role("dialog")).to_be_visible()
+    hands.through(phone.go_back).win()
+
 
 @pytest.mark.usefixtures("one_day")
 def test_the_daily_level_is_the_same_for_all_and_has_its_board(open_page):
@@ -51,6 +61,7 @@ def test_the_daily_level_is_the_same_for_all_and_has_its_board(open_page):
 def test_a_level_that_does_not_exist_leads_back_to_the_map(open_page):
     page = open_page("/catabot#/rescue/51", refusals=[404, 422])
     expect(page.get_by_role("heading", name="This room will not open")).to_be_visible()
+    assert_no_logic(page, "campaign")
     page.get_by_role("link", name="Back to the map").click()
     expect(page.get_by_role("heading", name="Catabots")).to_be_visible()
 

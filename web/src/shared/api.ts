@@ -147,9 +147,9 @@ export class Client {
     if (body !== undefined) headers.set("Content-Type", "application/json");
     const options = { method, headers, body: JSON.stringify(body), signal };
     const response = await fetch(addressOf(route, request), options).catch(unreachable);
-    if (response.status === 401) {
-      this.onRefused?.(token);
-      throw new ApiError("The server does not know this key, or no longer does.", 401);
+    if (response.status === 401 && this.onRefused) {
+      this.onRefused(token);
+      throw new ApiError("The server no longer knows this player. Please reload the page.", 401);
     }
     if (!response.ok) throw await refusal(response);
     return response;

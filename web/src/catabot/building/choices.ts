@@ -70,9 +70,10 @@ function alone(view: BuildingView, move: string, shape: Part): Wording {
 }
 
 /** Whether an egg may help to build a blueprint. Any other plan to feed its mouth is a detour. */
-function leadsTo(egg: Part, blueprint: Part): boolean {
-  const opensAnything = ["head", "fork", "sealed"].includes(egg.kind);
-  return opensAnything || partsOf(egg).some((part) => alike(part, blueprint));
+function leadsTo(view: BuildingView, egg: Part, blueprint: Part): boolean {
+  // Where a blueprint can be flipped, that is the better way to ask for a bare head.
+  const forAnything = view.classical ? ["fork", "sealed"] : ["fork", "sealed", "head"];
+  return forAnything.includes(egg.kind) || partsOf(egg).some((part) => alike(part, blueprint));
 }
 
 /** A move that names a second piece as `@N`: a blueprint to grow into, or a room's new brick. */
@@ -111,7 +112,7 @@ function paired(
     return { words, picture, rare: planned || one === two || !leads || copies.length !== 1 };
   }
   if (backward) {
-    const detour = verb === "feed" && !leadsTo(first.parts[1] ?? HEAD, second);
+    const detour = verb === "feed" && !leadsTo(view, first.parts[1] ?? HEAD, second);
     return { ...common, words: FOR[verb]?.[leads ? 0 : 1] ?? "", rare: planned || detour };
   }
   if (verb === "feed") return { ...common, words: leads ? "Feed it" : "Feed it to" };
@@ -137,11 +138,7 @@ function choicesAmong(view: BuildingView, moves: string[], held: number) {
 }
 
 /** The choices for a held piece, among these moves. */
-export function choicesFor(
-  view: BuildingView,
-  moves: string[],
-  held: number,
-): Choice[] {
+export function choicesFor(view: BuildingView, moves: string[], held: number): Choice[] {
   const all = choicesAmong(view, moves, held);
   const faces = all.map(({ words, picture }) => JSON.stringify([words, picture]));
   return all.map((choice, index) => {

@@ -84,7 +84,8 @@ export function matingBoard(herd: Herd, { hidden, hinted, formulas }: Setting): 
     }
     if (held === TURN) return "Now pick the foot of a glowing balance.";
     const found = gestures(held);
-    if (held.startsWith("tray")) return found.length ? "Now pick a tank." : "There is no tank for it.";
+    if (held.startsWith("tray"))
+      return found.length ? "Now pick a tank." : "There is no tank for it.";
     const ways = [...new Set(found.map(({ act }) => NEXT[act]))];
     if (ways.length) return `Now pick ${ways.join(", or ")}.`;
     const { block, stack } = lookUp(herd, held);

@@ -20,6 +20,8 @@ export function Finger({ at }: { at: string }) {
   }
   useLayoutEffect(() => {
     spotElement(at)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // A part of a piece becomes a spot only after this has run.
+    requestAnimationFrame(follow);
     const timer = setInterval(follow, 250);
     addEventListener("scroll", follow, true);
     return () => {

@@ -96,12 +96,16 @@ export function LevelPage({ wanted }: { wanted: Wanted }) {
 
   async function open(): Promise<Play | null> {
     if ("id" in wanted) {
-      return asCatabotPlay(await player.get("/api/plays/{id}", { path: { id: Number(wanted.id) } }));
+      return asCatabotPlay(
+        await player.get("/api/plays/{id}", { path: { id: Number(wanted.id) } }),
+      );
     }
     // A level that has been won opens on that win, until the player asks to play again.
     const reopen = !isCrowd && !again.current;
     again.current = false;
-    return player.post("/api/plays", { body: { game: "catabot", resume: true, reopen, ...wanted } });
+    return player.post("/api/plays", {
+      body: { game: "catabot", resume: true, reopen, ...wanted },
+    });
   }
 
   function afresh() {

@@ -154,9 +154,9 @@ function Room({ session: { play, after, act, remark, setRemark }, around }: Room
     if (errand) return errand.advice;
     if (view.won) return cheerFor(view).advice;
     if (thinking) return "Thinking…";
-    if (hand.objection) return "";
-    // The warning about a star stays in sight even with a piece in hand.
+    // The warning about a star stays in sight whatever else is said.
     if (hint && !guide) return nudge(hint, play, ringed.length > 0);
+    if (hand.objection) return "";
     return hand.held === null && guide ? guide.words : board.advice(hand.held);
   }
 

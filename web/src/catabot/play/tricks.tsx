@@ -126,9 +126,11 @@ export function Tricks({ play, onUse, onClose }: Props) {
         <button type="button" disabled={play.view.won} onClick={() => onUse(trick)}>
           Use
         </button>
-        {own && (<button type="button" class="quiet" onClick={() => run(() => forget(trick))}>
-          Forget
-        </button>)}
+        {own && (
+          <button type="button" class="quiet" onClick={() => run(() => forget(trick))}>
+            Forget
+          </button>
+        )}
       </div>
       <Example trick={trick} />
     </article>
@@ -144,11 +146,17 @@ export function Tricks({ play, onUse, onClose }: Props) {
         <Saving play={play} nth={(tricks.data?.own.length ?? 0) + 1} onSaved={tricks.reload} />
       )}
       <Failure error={error} />
-      <Await of={tricks}>{({ own, shared }) => (<>
-{own.map((trick) => card(trick, true))}
-{shared.length > 0 && <p>These tricks of other players have proved useful, so everyone may use them.</p>}
-{shared.map((trick) => card(trick, false))}
-</>)}</Await>
+      <Await of={tricks}>
+        {({ own, shared }) => (
+          <>
+            {own.map((trick) => card(trick, true))}
+            {shared.length > 0 && (
+              <p>These tricks of other players have proved useful, so everyone may use them.</p>
+            )}
+            {shared.map((trick) => card(trick, false))}
+          </>
+        )}
+      </Await>
     </Dialog>
   );
 }

@@ -34,7 +34,8 @@ export function cheerFor(view: View): { title: string; advice: string } {
 function verdict({ par, hint_lasts }: Play, { steps, stars }: Result): string {
   if (par === null) return "You found a way out.";
   if (steps > par) return `There is a way that is ${plural(steps - par, "step")} shorter.`;
-  if (stars === 3) return steps < par ? "Under par: shorter than the way we knew!" : "Right on par.";
+  if (stars === 3)
+    return steps < par ? "Under par: shorter than the way we knew!" : "Right on par.";
   return hint_lasts
     ? "That is par, but a hint has cost this room’s third star."
     : "That is par. Play again without hints for the third star.";
@@ -78,11 +79,7 @@ export function Won({ play, result, around, onAgain, onClose }: Props) {
   const back = () => setExtra(undefined);
   return (
     <>
-      <Dialog
-        title={cheerFor(play.view).title}
-        class="won"
-        onClose={onClose}
-      >
+      <Dialog title={cheerFor(play.view).title} class="won" onClose={onClose}>
         <div class="prize bricks">
           <Picture of={headDrawing("happy")} />
           <Stars count={result.stars} />
