@@ -5,8 +5,10 @@ import json
 import pytest
 from sqlalchemy import update
 
+from playproof import catabot
 from playproof.proof.certificate import Certificate
 from playproof.server.catabot.work import problems as work
+from playproof.server.catabot.work.levels import crowd_row
 from playproof.store.schema.plays import levels
 from playproof.verify import verify
 from tests.server.playing import (
@@ -163,10 +165,13 @@ def test_problems_that_need_no_player(api):
     api.player().post("/api/plays", CROWD, 204)
 
 
-def test_a_problem_that_the_machine_cannot_prove_stays_open(sqlite_api):
-    problem = upload(sqlite_api, pigeons(12), seconds=3)
-    assert (problem["status"], problem["method"]) == ("open", "open")
-    assert sqlite_api.player().post("/api/plays", CROWD)["view"]["moves"]
+def test_a_first_order_level_that_offers_many_moves_waits_for_skilled_players():
+    def difficulty(cats):
+        facts = "; ".join(f"Cat(c{number})" for number in range(cats))
+        game = catabot.game_of(catabot.parse_problem(f"{facts}; forall x. ~Cat(x)"))
+        return crowd_row(catabot.Level("cats", game.kind, game.setup(), par=1), 1)["difficulty"]
+
+    assert (difficulty(3), difficulty(30)) == (1, 19)
 
 
 def test_an_include_reads_only_what_came_with_the_upload(sqlite_api, tmp_path):

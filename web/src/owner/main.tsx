@@ -80,6 +80,7 @@ function Desk({ role }: { role: Role }) {
             {name}
           </a>
         ))}
+        <a href="/sweeper#/recipes">Daily sweeper recipes</a>
       </nav>
       {problem || contest || (
         <>

@@ -21,7 +21,7 @@ const COLUMNS: Column<Schemas["Helper"]>[] = [
   ["Proposal used", ({ proposed }) => (proposed ? "Yes" : null)],
 ];
 
-const machineTime = ({ seconds }: Standing) => `${Math.round(seconds).toLocaleString("en")} s`;
+const machineTime = ({ seconds }: Standing) => `${Math.ceil(seconds).toLocaleString("en")} s`;
 
 export function OpenFigures({ problem, standing }: Props) {
   const { share_closed, pool, pool_limit, proposals, searches } = standing;
