@@ -148,6 +148,15 @@ def test_a_play_and_a_report_keep_to_their_trace(open_page):
     expect(cells).to_contain_text(["100%", "100%", "within noise"])
     expect(page.locator(".run-with")).to_contain_text("from trace 2")
 
+    # The server stops in the middle of its answer.
+    page.evaluate("""() => {
+        const [real, start] = [fetch, (stream) => stream.error(new TypeError("network error"))]
+        window.fetch = async (address, options) => address.endsWith("/balance")
+            ? new Response(new ReadableStream({ start })) : real(address, options)
+    }""")
+    button(page, "Run").click()
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+
     panel(page, "Play")
     move(page, "eat", 2)
     page.reload()
