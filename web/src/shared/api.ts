@@ -147,10 +147,7 @@ export class Client {
     if (body !== undefined) headers.set("Content-Type", "application/json");
     const options = { method, headers, body: JSON.stringify(body), signal };
     const response = await fetch(addressOf(route, request), options).catch(unreachable);
-    if (response.status === 401 && this.onRefused) {
-      this.onRefused(token);
-      throw new ApiError("The server no longer knows this player. Please reload the page.", 401);
-    }
+    if (response.status === 401) this.onRefused?.(token);
     if (!response.ok) throw await refusal(response);
     return response;
   }

@@ -8,6 +8,7 @@ import { Await } from "../../shared/widgets";
 import { type Block, blockDrawing, nameOf } from "../art/block";
 import { Picture } from "../art/drawing";
 import { looseBrick, stackName } from "../art/fuel";
+import { hasStacks } from "../building/parts";
 import { atomsOf } from "../mating/herd";
 import type { Play, View } from "../types";
 
@@ -38,6 +39,8 @@ function Meaning({ view, entry }: { view: View; entry: Schemas["LegendEntry"] })
 
 export function Proof({ play: { id, view } }: { play: Play }) {
   const proof = useLoad(() => player.get("/api/plays/{id}/proof", { path: { id } }), [id]);
+  // A workshop always has a spare brick, even where no block can carry one.
+  const hasBricks = view.game !== "deduction" || hasStacks(view);
   const download = (words: string, file: string, content: string) =>
     content && (
       <button type="button" onClick={() => saveFile(file, content)}>
@@ -55,9 +58,11 @@ export function Proof({ play: { id, view } }: { play: Play }) {
             {READINGS[view.game === "deduction" ? "building" : "mating"]} A bare head is “false”.
           </p>
           <ul class="legend" aria-label="What the names stand for">
-            {legend.map((entry) => (
-              <Meaning key={`${entry.piece}${entry.look}`} view={view} entry={entry} />
-            ))}
+            {legend
+              .filter(({ piece }) => hasBricks || piece === "block")
+              .map((entry) => (
+                <Meaning key={`${entry.piece}${entry.look}`} view={view} entry={entry} />
+              ))}
           </ul>
           <ProofViewer graph={graph} text={text} />
           <p class="row">

@@ -28,6 +28,12 @@ const WORDS: Record<Form, { start: string; advice: string; send: string; sent: s
 
 const placeOf = (spot: string) => spot.split(".").map(Number) as [number, number];
 
+function hasTank(view: FuelView, piece: number, index: number): boolean {
+  const among = (stacks: FuelBlock["fuel"]): boolean =>
+    stacks.some((stack) => "tank" in stack || among(stack.on));
+  return among(view.catabots[piece]?.blocks[index]?.fuel ?? []);
+}
+
 /** The picked blocks as one catabot. Tanks stay piped only if they came from the same one. */
 function fuelBlocks(view: FuelView, picked: string[]): FuelBlock[] {
   const networks: string[] = [];
@@ -116,6 +122,9 @@ export function useProposals(play: Play, report: (outcome: string | Error | unde
         return report(new Error("Pick a block, and not a head."));
       }
       const block = blockSpot(piece, index);
+      if (form === "cases" && view.game === "first-order" && hasTank(view, piece, index)) {
+        return report(new Error("A split needs a block that carries no tank."));
+      }
       const others = form === "lemma" ? picked.filter((each) => each !== block) : [];
       sound("pick");
       report(undefined);

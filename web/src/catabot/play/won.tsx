@@ -54,7 +54,8 @@ function Fate({ play: { id, version } }: { play: Play }) {
   const share = data.steps ? `${data.steps} of your steps` : "what you proposed";
   const words = {
     used: `The great escape is complete, and it uses ${share}.`,
-    waiting: "Your play is kept. The map will tell you if the great escape comes to use it.",
+    waiting:
+      "This room is part of a great escape that many are working on. Your play is kept, and the map will tell you if it is used.",
     unused: "The great escape takes another way, so it does not use this play.",
   };
   return <p class="aside">{words[data.state]}</p>;
