@@ -18,7 +18,7 @@ class Cursor(Program):
     column: int = Field(ge=1, le=10**7, description="In code points.")
 
 
-class Renaming(Cursor):
+class NameChange(Cursor):
     to: Phrase = Field(min_length=1)
 
 
@@ -69,7 +69,7 @@ async def name(site: Site, body: Cursor) -> Response:
 
 
 @router.post("/rename", response_model=Renamed)
-async def rename(site: Site, body: Renaming) -> Response:
+async def rename(site: Site, body: NameChange) -> Response:
     """Where to write a new name. Refused if that would change what the program means."""
     arguments = (body.line, body.column, body.to)
     return await quickly(site, editing.rename, body.draft(), *arguments, warm=False)
