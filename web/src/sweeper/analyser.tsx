@@ -1,21 +1,23 @@
 /** Paste, draw or open a position, and see what follows from it. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { anyone, base64Of, saveFile } from "../shared/api";
-import { useAction, useLoad } from "../shared/hooks";
+import { anyone } from "../shared/api";
+import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
-import type { Schemas } from "../shared/schema";
 import { Failure, Tabs, Warnings } from "../shared/widgets";
-import { type Report, reportNotes, useAnalysis } from "./analysis";
-import { Board, supposing } from "./board";
+import { type Analysis, type Report, reportNotes, useAnalysis } from "./analysis";
+import { useAttempt } from "./attempt";
+import { Board } from "./board";
+import { Dock } from "./dock";
 import { Editor, typedTile } from "./editor";
 import { NumberField } from "./fields";
 import { CellCard, hardest, type Shown, Summary, type Why } from "./findings";
-import { type Drawing, drawnStep } from "./overlay";
+import { useShortcuts } from "./keys";
+import { type Picture, stepPicture, supposing } from "./pictures";
 import { COVERED, toggled, withTile } from "./position";
-import { openCode, show } from "./settings";
-import type { Note } from "./tile";
-import { type Catalogue, type Cell, capital, keyOf, type Tile } from "./types";
+import type { Press } from "./presses";
+import { Source } from "./source";
+import { type Catalogue, type Cell, capital, keyOf, layoutClass, type Tile } from "./types";
 
 const PRESETS = {
   "Essay board 1": "2 A C\nx B 2\n",
@@ -31,37 +33,60 @@ row 1: count yellow 2
 `,
 };
 
-/** The server tells a file's format and encoding from its bytes. */
-async function readFile(file: File) {
-  const body = { name: file.name, content: await base64Of(file.name, file) };
-  return anyone.post("/api/sweeper/files", { body });
-}
-
-interface Picture {
-  notes?: Map<string, Note>;
-  drawing?: Drawing;
-}
-
 function pictureOf(report: Report, cell: Cell, why: Why, shown: Shown): Picture | undefined {
   const solution = why.solutions[shown.solution ?? -1];
   if (solution) return { notes: supposing(report.view, solution, cell) };
   const number = shown.step ?? hardest(why.steps);
   const step = why.steps[number];
-  if (!step) return undefined;
-  const notes = drawnStep(step, report.view, why.steps.slice(0, number));
-  return { notes, drawing: { clues: step.clues, links: true } };
+  return step && stepPicture(report.view, step, shown.line, why.steps.slice(0, number));
 }
 
-export function Analyser({ catalogue }: { catalogue: Catalogue }) {
-  const { text, setText, view, draw, report, fault, busy } = useAnalysis();
+/** What someone must know about the text before they trust the board. */
+function Notices({ analysis, game }: { analysis: Analysis; game?: string }) {
+  const { report, layout, setText } = analysis;
+  return (
+    <>
+      {game && (
+        <p class="notice">
+          This is your game's position. <a href={`#/play/${game}`}>Back to the game</a>, or to{" "}
+          <a href="#/analyse">your own position</a>, which is kept.
+        </p>
+      )}
+      {report?.needs_first_click && (
+        <p class="notice">
+          This is a layout of mines with no first click, so nothing shows yet. Click the tile to
+          start from.
+        </p>
+      )}
+      {layout && (
+        <p class="notice row spread">
+          You have changed what shows. The whole board, with its hidden tiles, is kept.
+          <button type="button" onClick={() => setText(layout)}>
+            Bring the board back
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+/** `game` is the play whose Analyse button led here, if one did. */
+export function Analyser({ catalogue, game }: { catalogue: Catalogue; game?: string }) {
+  const analysis = useAnalysis(game !== undefined);
+  const { text, setText, view, draw, undo, redo, report, fault, busy } = analysis;
   const [mode, setMode] = useState<"inspect" | "draw">("inspect");
   const [held, setBrush] = useState<Tile>(COVERED);
   const [chosen, setChosen] = useState<string>();
   const [shown, setShown] = useState<Shown>({});
   const [tier, setTier] = useState<string | null>(null);
   const [oddsOf, setOddsOf] = useState("");
-  const [opened, setOpened] = useState<Schemas["BoardFileText"]>();
-  const action = useAction();
+  const starting = useAttempt(text);
+
+  useShortcuts((key, event) => {
+    const wanted = key === "z" && (event.ctrlKey || event.metaKey);
+    if (wanted) (event.shiftKey ? redo : undo)?.();
+    return wanted;
+  });
 
   useLayoutEffect(() => {
     setChosen(undefined);
@@ -80,7 +105,7 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
   const colour = oddsOf === "none" ? null : odds.includes(oddsOf) ? oddsOf : (odds[0] ?? null);
 
   function picture(): Picture {
-    if (!report) return {};
+    if (!report || report.needs_first_click) return {};
     if (report.contradictory) return mode === "draw" ? {} : { drawing: { clues: report.clash } };
     const reasons = verdict && why.data && pictureOf(report, verdict.at, why.data, shown);
     if (reasons) return reasons;
@@ -89,14 +114,18 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
     return { notes };
   }
 
-  function onPress(cell: Cell, other: boolean) {
-    if (mode === "inspect") {
+  function onPress(cell: Cell, press: Press) {
+    if (press === "chord") return;
+    if (mode === "inspect" && report?.needs_first_click) {
+      const body = { text, cell };
+      starting.run(async () => setText((await anyone.post("/api/sweeper/first-clicks", { body })).text));
+    } else if (mode === "inspect") {
       setChosen(keyOf(cell) === chosen ? undefined : keyOf(cell));
       setShown({});
     } else if (view) {
       const marked = (tile: Tile) =>
         brush.colour && !view.classic ? toggled(view, tile, brush.colour) : COVERED;
-      draw(withTile(view, cell, other ? marked : () => brush));
+      draw(withTile(view, cell, press === "other" ? marked : () => brush));
     }
   }
 
@@ -107,23 +136,19 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
     return Boolean(typed);
   }
 
-  function open({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    const file = input.files?.[0];
-    if (file) {
-      action.run(async () => {
-        const read = await readFile(file);
-        setOpened(read);
-        setText(read.text);
-      });
-    }
-    input.value = "";
-  }
-
   return (
-    <div class="layout analyser" aria-busy={busy}>
+    <div class={`${layoutClass(view)} analyser`} aria-busy={busy}>
       <section class="stack table" aria-label="Position">
         <div class="row spread heading">
           <h1>Analyser</h1>
+          <div class="row controls">
+            <button type="button" aria-label="Undo" disabled={!undo} onClick={undo}>
+              <Icon name="undo" />
+            </button>
+            <button type="button" aria-label="Redo" disabled={!redo} onClick={redo}>
+              <Icon name="redo" />
+            </button>
+          </div>
           <Tabs
             label="A click will"
             options={[
@@ -144,6 +169,8 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
             </button>
           ))}
         </div>
+        <Notices analysis={analysis} game={game} />
+        <Failure error={starting.error} />
         {view && (
           <Board
             view={view}
@@ -185,53 +212,33 @@ export function Analyser({ catalogue }: { catalogue: Catalogue }) {
         {mode === "draw" && view && (
           <Editor {...{ view, catalogue, brush }} onBrush={setBrush} onChange={draw} />
         )}
+        <Dock showing={[chosen, shown, !why.data]}>
+          <div class="stack news" aria-live="polite">
+            {fault && <pre class="failure">{fault}</pre>}
+            {report && verdict && (
+              <CellCard
+                {...{ text, report, verdict, why, shown }}
+                onShow={setShown}
+                onClose={() => setChosen(undefined)}
+              />
+            )}
+          </div>
+        </Dock>
         <div class="stack news" aria-live="polite">
           {busy && <div class="spinner" role="status" aria-label="Working" />}
-          {opened?.text === text && <Warnings of={opened.warnings} />}
-          {report && <Warnings of={report.warnings} />}
-          {fault && <pre class="failure">{fault}</pre>}
-          {report && verdict && (
-            <CellCard
-              {...{ text, report, verdict, why, shown }}
-              onShow={setShown}
-              onClose={() => setChosen(undefined)}
-            />
+          {!analysis.drawn && <Warnings of={report?.warnings} />}
+          {analysis.drawn &&
+            report?.warnings.map(({ message }) => (
+              <p class="notice" key={message}>
+                {capital(message)}
+              </p>
+            ))}
+          {report && !verdict && !report.needs_first_click && (
+            <Summary {...{ text, report, tier }} onTier={setTier} />
           )}
-          {report && !verdict && <Summary {...{ text, report, tier }} onTier={setTier} />}
         </div>
       </aside>
-      <section class="card stack source">
-        <label class="field">
-          Paste a position, share code or Mines ID
-          <textarea
-            rows={Math.min(12, Math.max(4, text.split("\n").length))}
-            wrap="off"
-            spellcheck={false}
-            autocapitalize="off"
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-          />
-        </label>
-        <p class="muted small">
-          A digit is a number, <kbd>x</kbd> a mine, <kbd>.</kbd> a safe tile, and <kbd>?</kbd> or a
-          letter a covered one.
-        </p>
-        <div class="row">
-          <label class="button">
-            Open a file
-            <input type="file" class="unseen" onChange={open} />
-          </label>
-          <button type="button" onClick={() => saveFile("position.txt", text)}>
-            <Icon name="download" /> Save
-          </button>
-          {report?.playable && (
-            <button type="button" onClick={() => action.run(() => openCode(text).then(show))}>
-              <Icon name="play" /> Play this board
-            </button>
-          )}
-        </div>
-        <Failure error={action.error} />
-      </section>
+      <Source analysis={analysis} />
     </div>
   );
 }

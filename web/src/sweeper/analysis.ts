@@ -3,8 +3,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { anyone } from "../shared/api";
 import type { Schemas } from "../shared/schema";
+import { type Draft, useDraft } from "./draft";
 import { positionText } from "./position";
-import { save, saved } from "./saved";
 import type { Note } from "./tile";
 import { keyOf, percent, type View } from "./types";
 
@@ -14,23 +14,30 @@ export type Report = Schemas["Analysis"];
 
 const PAUSE = 200;
 
-export function useAnalysis() {
-  const [text, setText] = useState(saved("position"));
+export type Analysis = ReturnType<typeof useAnalysis>;
+
+interface Answer {
+  text: string;
+  report?: Report;
+  fault?: Schemas["UnreadablePosition"];
+}
+
+export function useAnalysis(ofGame: boolean) {
+  const { text, source, layout, change, undo, redo } = useDraft(ofGame);
   const [view, setView] = useState<View>();
-  const [answer, setAnswer] = useState<{ text: string; report?: Report; fault?: string }>();
+  const [answer, setAnswer] = useState<Answer>();
 
   // One request at a time: a worker would finish an abandoned one all the same.
   const asking = useRef(Promise.resolve());
   useLayoutEffect(() => {
-    save("position", text);
     let wanted = true;
     async function ask() {
       if (!wanted) return;
       const reply = await anyone
         .post("/api/sweeper/analysis", { body: { text } })
-        .catch((error: Error) => ({ fault: error.message }));
+        .catch((error: Error) => ({ fault: error.message, reason: error.message }));
       if (!wanted) return;
-      if ("fault" in reply) return setAnswer({ text, fault: reply.fault });
+      if ("fault" in reply) return setAnswer({ text, fault: reply });
       setAnswer({ text, report: reply });
       setView(reply.view);
     }
@@ -44,17 +51,27 @@ export function useAnalysis() {
   }, [text]);
 
   const fresh = answer?.text === text ? answer : undefined;
+  const board = fresh?.report?.playable ? text : layout;
+  const drawn = source === "drawn";
   return {
     text,
-    setText,
+    setText(text: string, source: Draft["source"] = "given") {
+      change({ text, source, layout: null });
+    },
     /** The last position that was read or drawn. It stays while the text has a fault. */
     view,
     draw(next: View) {
       setView(next);
-      setText(positionText(next));
+      change({ text: positionText(next), source: "drawn", layout: board });
     },
+    /** The text of the whole board, if this is one or was drawn from one. */
+    board,
+    layout,
+    drawn,
+    undo,
+    redo,
     report: fresh?.report,
-    fault: fresh?.fault,
+    fault: drawn ? fresh?.fault?.reason : fresh?.fault?.fault,
     busy: !fresh,
   };
 }

@@ -3,8 +3,9 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useWidth, useWindowEvent } from "../shared/hooks";
 import { LineClue } from "./glyphs";
 import { type Drawing, inkOf, Overlay } from "./overlay";
+import { cellOf, isSunk, type Press, usePresses } from "./presses";
 import { type Note, Square } from "./tile";
-import { type Cell, type Clue, capital, keyOf, type View } from "./types";
+import { type Cell, type Clue, capital, keyOf, type View, within } from "./types";
 
 interface Props {
   view: View;
@@ -15,15 +16,19 @@ interface Props {
   brush?: string;
   /** The pixels of the window's height that other things need. */
   spare?: number;
-  /** `other` is set for a right click, a long press, or Shift. */
-  onPress?: (cell: Cell, other: boolean) => void;
+  onPress?: (cell: Cell, press: Press) => void;
   /** Returns whether the key was used. `clicked` is set if a pointer put the focus there. */
   onKey?: (cell: Cell, event: KeyboardEvent, clicked: boolean) => boolean;
   onLine?: (clue: Clue) => void;
 }
 
-const LONG_PRESS = 380;
-const [SMALLEST, LARGEST, MARGIN, CHIP] = [28, 68, 22, 42];
+const [LARGEST, MARGIN, CHIP] = [68, 22, 42];
+
+/** The smallest tile, in pixels, that can be read, clicked or tapped. Below it a board scrolls. */
+function smallest(live: boolean): number {
+  if (!live) return 10;
+  return matchMedia("(pointer: coarse)").matches ? 28 : 16;
+}
 
 const STEPS: Record<string, Cell> = {
   ArrowUp: [-1, 0],
@@ -36,53 +41,18 @@ const STEPS: Record<string, Cell> = {
   PageDown: [Infinity, 0],
 };
 
-const within = (value: number, least: number, most: number) =>
-  Math.max(least, Math.min(most, value));
-
-function cellOf(event: Event): Cell | undefined {
-  const key = (event.target as Element).closest("[data-cell]")?.getAttribute("data-cell");
-  return key?.split(" ").map(Number) as Cell | undefined;
-}
-
-/** A press is a click, or for `other` a right click or a long touch, and never both. */
-function usePresses(onPress: Props["onPress"]) {
-  const touch = useRef({ timer: 0, held: false, finger: false }).current;
-  const release = () => clearTimeout(touch.timer);
-  const press = (event: Event, other: boolean) => {
-    const cell = cellOf(event);
-    if (cell) onPress?.(cell, other);
-  };
-  return {
-    onPointerDown(event: PointerEvent) {
-      release();
-      Object.assign(touch, { held: false, finger: event.pointerType !== "mouse" });
-      if (!touch.finger) return;
-      touch.timer = setTimeout(() => {
-        touch.held = true;
-        press(event, true);
-      }, LONG_PRESS);
-    },
-    onPointerUp: release,
-    onPointerCancel: release,
-    onPointerLeave: release,
-    onClick(event: MouseEvent) {
-      if (!touch.held) press(event, event.shiftKey);
-      touch.held = false;
-    },
-    onContextMenu(event: MouseEvent) {
-      event.preventDefault();
-      release();
-      if (!touch.held) press(event, true);
-      touch.held = touch.finger;
-    },
-  };
+/** The box of what a board's picture is about, if it has one. */
+export function focusOf(board: Element): DOMRect | undefined {
+  const wanted = [".settled", ".wrong", ".overlay .used", ".overlay .area"];
+  const found = wanted.map((selector) => board.querySelector(selector)).find(Boolean);
+  return found?.getBoundingClientRect();
 }
 
 export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }: Props) {
   const [frame, room] = useWidth<HTMLDivElement>();
   const [tall, setTall] = useState(innerHeight);
   const [[lastRow, lastColumn], setCursor] = useState<Cell>([0, 0]);
-  const presses = usePresses(on.onPress);
+  const { held, handlers } = usePresses(view, on.onPress);
   const clicked = useRef(false);
   useWindowEvent("pointerdown", () => {
     clicked.current = true;
@@ -103,7 +73,7 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
   const depth = (clues: Clue[][]) => MARGIN + CHIP * Math.max(...clues.map((c) => c.length));
   const fitting = Math.min(
     (room - depth(lines.row)) / width,
-    Math.max((tall - spare - depth(lines.column)) / height, 34),
+    Math.max((tall - spare - depth(lines.column)) / height, on.onPress ? 30 : 22),
   );
 
   // A board wider than the window scrolls to what is being shown, or at first to its opening.
@@ -112,10 +82,8 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
   useLayoutEffect(() => {
     const pane = frame.current;
     if (!pane || !room) return;
-    const wanted = [".settled", ".overlay .used", ".overlay .area", ".tile:not(.covered)"];
-    const target = wanted
-      .slice(0, scrolled.current ? -1 : undefined)
-      .flatMap((selector) => pane.querySelector(selector)?.getBoundingClientRect() ?? [])[0];
+    const opening = scrolled.current ? null : pane.querySelector(".tile:not(.covered)");
+    const target = focusOf(pane) ?? opening?.getBoundingClientRect();
     const { left, right } = pane.getBoundingClientRect();
     if (target && (target.left < left || target.right > right)) {
       pane.scrollLeft += (target.left + target.right - left - right) / 2;
@@ -132,13 +100,14 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
       const next = keyOf([row, within(cell[1] + step[1], 0, width - 1)]);
       frame.current?.querySelector<HTMLElement>(`[data-cell="${next}"]`)?.focus();
     } else if (event.key === "Enter" || event.key === " ") {
-      if (!event.repeat) on.onPress?.(cell, event.shiftKey);
+      if (!event.repeat) on.onPress?.(cell, event.shiftKey ? "other" : "main");
     } else if (!on.onKey?.(cell, event, clicked.current)) return;
     event.preventDefault();
   }
 
   function chip(clue: Clue, index: number) {
-    const used = (drawing?.clues ?? []).findIndex((other) => other.text === clue.text);
+    const place = (drawing?.clues ?? []).findIndex((other) => other.text === clue.text);
+    const used = drawing?.only && !drawing.only.includes(place) ? -1 : place;
     // Someone who steers by voice says the digit that the button shows.
     const name = capital(clue.text).replace(" has no ", " has 0 ");
     return (
@@ -163,7 +132,7 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
       <div
         class={classes.filter(Boolean).join(" ")}
         style={{
-          "--tile": `${within(Math.floor(fitting), SMALLEST, LARGEST)}px`,
+          "--tile": `${within(Math.floor(fitting), smallest(Boolean(on.onPress)), LARGEST)}px`,
           opacity: room ? 1 : 0,
         }}
       >
@@ -178,7 +147,7 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
           <div
             role="grid"
             aria-label={label}
-            {...presses}
+            {...handlers}
             onKeyDown={onKeyDown}
             onFocusIn={(event) => setCursor((last) => cellOf(event) ?? last)}
           >
@@ -190,6 +159,7 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
                     cell={[row, column]}
                     {...{ tile, classic }}
                     note={notes?.get(keyOf([row, column]))}
+                    sunk={isSunk(view, held, [row, column])}
                     current={keyOf([row, column]) === cursor}
                   />
                 ))}
@@ -209,17 +179,4 @@ export function Board({ view, label, notes, drawing, brush, spare = 250, ...on }
       </div>
     </div>
   );
-}
-
-/** Notes that colour the covered tiles as one solution does, and frame one of them. */
-export function supposing(view: View, colouring: string[][], cell: Cell): Map<string, Note> {
-  const notes = new Map<string, Note>();
-  for (const [row, colours] of colouring.entries()) {
-    for (const [column, ghost] of colours.entries()) {
-      if (view.tiles[row]?.[column]?.colour) continue;
-      const frame = keyOf(cell) === keyOf([row, column]) ? "settled" : undefined;
-      notes.set(keyOf([row, column]), { ghost, frame, words: `here ${ghost}` });
-    }
-  }
-  return notes;
 }

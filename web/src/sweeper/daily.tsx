@@ -3,9 +3,11 @@
 import { player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
+import { recall } from "../shared/storage";
 import { Await, CopyButton, Failure, plural } from "../shared/widgets";
+import { clock } from "./clock";
 import { Guide } from "./guide";
-import { clock, useSession } from "./session";
+import { useSession } from "./session";
 import { Table } from "./table";
 import type { Catalogue, Play } from "./types";
 
@@ -13,6 +15,10 @@ type Today = Schemas["DailyBoard"];
 
 const SCORING =
   "Three stars for a clean win, two after a hint, one after a mistake. Then the quickest leads.";
+
+const PROMISE =
+  "The server checks every move and keeps the time. It cannot tell whether someone had seen the " +
+  "board before, under another name or from a friend, or used a solver. Take the ranks as friendly.";
 
 const inWords = (date: string) =>
   new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
@@ -138,6 +144,8 @@ function Leaderboard({ board, won }: { board: string; won: boolean }) {
         }}
       </Await>
       {loaded.data?.you && <NameForm name={loaded.data.you.name} onSaved={loaded.reload} />}
+      <p class="muted small">{PROMISE}</p>
+      {recall("owner", null) && <a href="#/recipes">Set the daily recipes</a>}
     </section>
   );
 }

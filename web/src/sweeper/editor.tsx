@@ -73,6 +73,7 @@ export function Editor({ view, catalogue, brush, onBrush, onChange }: Props) {
       <div class="row">
         <NumberField
           label="Width"
+          patient
           value={width}
           least={1}
           most={most}
@@ -80,6 +81,7 @@ export function Editor({ view, catalogue, brush, onBrush, onChange }: Props) {
         />
         <NumberField
           label="Height"
+          patient
           value={height}
           least={1}
           most={most}

@@ -9,16 +9,19 @@ interface NumberProps {
   most: number;
   /** What an empty field means. Without it, the field must be filled. */
   empty?: string;
+  /** Whether to wait for Enter or for leaving the field, where each value does lasting harm. */
+  patient?: boolean;
   /** Called only with values that are allowed. */
   onChange: (value: number | null) => void;
 }
 
-export function NumberField({ label, value, least, most, empty, onChange }: NumberProps) {
+export function NumberField({ label, value, least, most, empty, patient, onChange }: NumberProps) {
   // On its way to 12 a field reads 1, which may be out of range and must not be undone.
   const [typed, setTyped] = useState<{ over: number | null; text: string }>();
-  function onInput({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    setTyped(input.validity.valid ? undefined : { over: value, text: input.value });
-    if (input.validity.valid) onChange(input.value === "" ? null : Number(input.value));
+  function read(input: HTMLInputElement, finished: boolean) {
+    const taken = finished && input.validity.valid;
+    setTyped(taken ? undefined : { over: value, text: input.value });
+    if (taken) onChange(input.value === "" ? null : Number(input.value));
   }
   return (
     <label class="field short">
@@ -31,7 +34,8 @@ export function NumberField({ label, value, least, most, empty, onChange }: Numb
         min={least}
         max={most}
         value={typed?.over === value ? typed.text : (value ?? "")}
-        onInput={onInput}
+        onInput={(event) => read(event.currentTarget, !patient)}
+        onChange={(event) => patient && read(event.currentTarget, true)}
       />
     </label>
   );

@@ -1,22 +1,22 @@
 /** What the analyser found: in all, and of one cell. */
 
 import { anyone, saveFile } from "../shared/api";
-import { type Loaded, useAction } from "../shared/hooks";
+import { type Loaded } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { Await, Failure, plural, Tabs } from "../shared/widgets";
 import { type Report, type Verdict, verdictWords } from "./analysis";
+import { useAttempt } from "./attempt";
 import { Shape } from "./glyphs";
-import { ClueList, Reasoning } from "./hints";
 import { ProveButton } from "./proof";
+import { Chain, ClueList, type Place } from "./steps";
 import { TierMark } from "./tile";
 import { type Cell, nameOf, percent, type Step, TIERS } from "./types";
 
 export type Why = Schemas["CellReasons"];
 
 /** What is drawn of a cell's reasons. */
-export interface Shown {
-  step?: number;
+export interface Shown extends Place {
   solution?: number;
 }
 
@@ -27,7 +27,7 @@ export function hardest(steps: Step[]): number {
 }
 
 function CertificateButton({ text, cell }: { text: string; cell?: Cell }) {
-  const { run, busy, error } = useAction();
+  const { run, busy, error } = useAttempt([text, cell]);
   async function download() {
     const body = { text, cell };
     saveFile("certificate.json", await anyone.file("post", "/api/sweeper/certificates", { body }));
@@ -136,22 +136,11 @@ export function CellCard({ text, report, verdict, why, shown, onShow, onClose }:
       <Await of={why}>
         {(found) => {
           const { steps = [], solutions = [] } = found ?? {};
-          const number = shown.step ?? hardest(steps);
-          const step = shown.solution === undefined ? steps[number] : undefined;
-          const turn = (by: number) => onShow({ step: number + by });
+          const place = { ...shown, step: shown.step ?? hardest(steps) };
           return (
             <>
-              {step && <Reasoning step={step} classic={report.view.classic} />}
-              {step && steps.length > 1 && (
-                <div class="row spread">
-                  <button type="button" disabled={number === 0} onClick={() => turn(-1)}>
-                    Back
-                  </button>
-                  Step {number + 1} of {steps.length}
-                  <button type="button" disabled={!steps[number + 1]} onClick={() => turn(1)}>
-                    Next
-                  </button>
-                </div>
+              {shown.solution === undefined && (
+                <Chain steps={steps} classic={report.view.classic} place={place} onPlace={onShow} />
               )}
               {solutions.length > 0 && (
                 <>

@@ -1,16 +1,20 @@
 /** Free play: a board from the settings or from a code. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ApiError, player } from "../shared/api";
-import { useAction, useLoad } from "../shared/hooks";
+import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Await, CopyButton, Dialog, Failure } from "../shared/widgets";
+import { useAttempt } from "./attempt";
 import { Guide } from "./guide";
+import { useShortcuts } from "./keys";
 import { positionText, withoutMarks } from "./position";
-import { save, saved } from "./saved";
+import { PRESETS } from "./recipe";
+import { save, saved, setCurrent } from "./saved";
 import { useSession } from "./session";
 import { newBoard, openCode, SettingsDialog, show } from "./settings";
 import { Table } from "./table";
-import type { Catalogue, Play } from "./types";
+import type { Catalogue, Play, Settings } from "./types";
+import { giveUp, Unfinished } from "./unfinished";
 
 const fetchPlay = (id: number | string) =>
   player.get("/api/sweeper/plays/{id}", { path: { id: Number(id) } });
@@ -36,7 +40,7 @@ export function FreePlay({ catalogue, id, code }: Props) {
   const loaded = useLoad(async () => {
     const play = await (code ? openCode(code) : id ? fetchPlay(id) : latest());
     if (play.view.scored) location.replace("#/daily");
-    else if (saved("current")?.play !== play.id) save("current", { play: play.id, seconds: 0 });
+    else setCurrent(play.id);
     return play;
   }, [id, code]);
 
@@ -57,6 +61,7 @@ export function FreePlay({ catalogue, id, code }: Props) {
         {(play) => <Game key={play.id} first={play} catalogue={catalogue} choose={choose} />}
       </Await>
       {loaded.error && <p>{choose}</p>}
+      {loaded.error && <Unfinished />}
       {choosing && <SettingsDialog catalogue={catalogue} onClose={() => setChoosing(false)} />}
     </>
   );
@@ -65,40 +70,68 @@ export function FreePlay({ catalogue, id, code }: Props) {
 function Game(props: { first: Play; catalogue: Catalogue; choose: preact.JSX.Element }) {
   const session = useSession(props.first);
   const [sharing, setSharing] = useState(false);
-  const another = useAction();
-  const { view, id } = session.play;
+  const { view, id, version } = session.play;
+  const another = useAttempt(version);
 
-  function analyse() {
-    save("position", positionText(withoutMarks(view)));
-    location.hash = "#/analyse";
+  function start(settings: Settings) {
+    if (another.busy) return;
+    another.run(async () => {
+      const [last, next] = await Promise.all([session.settled(), newBoard(settings)]);
+      // Lost games would otherwise crowd the unfinished ones out of the server's list.
+      if (last.view.outcome === "lost") giveUp(id).catch(() => undefined);
+      show(next);
+    });
   }
 
-  const won = (
-    <>
-      <Failure error={another.error} />
-      <button
-        type="button"
-        class="primary"
-        disabled={another.busy}
-        onClick={() => another.run(() => newBoard(saved("settings")).then(show))}
-      >
-        Another board
-      </button>
-    </>
+  useShortcuts((key, event) => {
+    const wanted = (key === "n" || key === "f2") && !event.ctrlKey && !event.metaKey;
+    if (wanted && !event.repeat) start(saved("settings"));
+    return wanted;
+  });
+
+  async function analyse() {
+    save("gamePosition", positionText(withoutMarks((await session.settled()).view)));
+    location.hash = `#/analyse/game/${id}`;
+  }
+
+  const again = (
+    <button
+      type="button"
+      class="primary"
+      aria-keyshortcuts="N F2"
+      disabled={another.busy}
+      onClick={() => start(saved("settings"))}
+    >
+      New game <kbd aria-hidden="true">N</kbd>
+    </button>
+  );
+  const actions = (
+    <div class="row starters">
+      {PRESETS.map(([name, settings]) => (
+        <button type="button" key={name} disabled={another.busy} onClick={() => start(settings)}>
+          {name}
+        </button>
+      ))}
+      {props.choose}
+    </div>
   );
   return (
-    <Table session={session} title={view.title} actions={props.choose} won={won}>
-      <div class="row">
-        <button type="button" onClick={() => setSharing(true)}>
-          Share
-        </button>
-        <button type="button" disabled={view.outcome === "won"} onClick={analyse}>
-          Analyse
-        </button>
-      </div>
-      <Guide view={view} catalogue={props.catalogue} />
-      {sharing && <ShareDialog id={id} onClose={() => setSharing(false)} />}
-    </Table>
+    <>
+      <Failure error={another.error} />
+      <Table session={session} title={view.title} actions={actions} won={again} again={again}>
+        <div class="row">
+          <button type="button" onClick={() => setSharing(true)}>
+            Share
+          </button>
+          <button type="button" disabled={view.outcome === "won"} onClick={analyse}>
+            Analyse
+          </button>
+        </div>
+        <Unfinished beside={id} />
+        <Guide view={view} catalogue={props.catalogue} />
+        {sharing && <ShareDialog id={id} onClose={() => setSharing(false)} />}
+      </Table>
+    </>
   );
 }
 

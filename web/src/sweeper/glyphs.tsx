@@ -21,6 +21,14 @@ export function Shape({ of, struck }: { of: string; struck?: boolean }) {
   );
 }
 
+export function Cross() {
+  return (
+    <svg class="cross" viewBox="-10 -10 20 20" aria-hidden="true">
+      <path d="M-7-7 7 7M7-7-7 7" />
+    </svg>
+  );
+}
+
 /** In the order of the server's directions. */
 export const ARROWS = [..."→↘↓↙←↖↑↗"];
 export const DIRECTIONS = ["e", "se", "s", "sw", "w", "nw", "n", "ne"];

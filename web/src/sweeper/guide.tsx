@@ -27,6 +27,7 @@ export function Controls({ view: { classic, palette } }: { view: View }) {
     classic ? ["F", "flag"] : [`${initials} or 1–${palette.length}`, "paint; with Shift, exclude"],
     ["X", classic ? "swap open and flag" : "swap paint and exclude"],
     ["H", "hint"],
+    ["N or F2", "new game, in free play"],
     ["U", "undo; with Shift, redo"],
   ];
   return (
@@ -35,7 +36,7 @@ export function Controls({ view: { classic, palette } }: { view: View }) {
         {classic
           ? "Click a tile to open it. A right click or long press flags it."
           : "Choose a colour and click a tile to paint it. A right click or long press excludes the colour."}{" "}
-        Press a clue to chord: to do all that follows from it and your marks.
+        Click a clue, with the left or the middle button, to chord: to do all that follows from it and your marks.
       </p>
       <details>
         <summary>Keys</summary>

@@ -2,73 +2,56 @@
 
 import { useState } from "preact/hooks";
 import { player } from "../shared/api";
-import { useAction } from "../shared/hooks";
 import type { Schemas } from "../shared/schema";
 import { Failure } from "../shared/widgets";
-import { type Drawing, drawnStep, inkOf } from "./overlay";
+import { useAttempt } from "./attempt";
+import { type Picture, premisesPicture, stepPicture } from "./pictures";
 import { ProveButton } from "./proof";
-import { type Clue, capital, type Play, type Step, TIERS } from "./types";
+import type { Session } from "./session";
+import { ClueList, Exclusions, Reasoning } from "./steps";
 
 const STAGES = [1, 2, 3] as const;
 const NEXT = ["Hint", "Which clues?", "Show why", "Play it"];
 
+export type Help = ReturnType<typeof useHint>;
+
 /** A hint lasts until the board changes. */
-export function useHint(play: Play, playMoves: (moves: string[]) => void) {
+export function useHint(session: Session) {
+  const { play, view } = session;
   const [told, setTold] = useState<Schemas["HintAtVersion"]>();
-  const action = useAction();
-  const hint = told?.version === play.version ? told.hint : undefined;
+  const [line, setLine] = useState<number>();
+  const action = useAttempt(play.version);
+  const hint = told?.version === play.version && !session.busy ? told.hint : undefined;
   const stage = hint?.stages.length ?? 0;
+  const close = () => setTold(undefined);
 
   function next() {
-    if (action.busy || play.view.outcome) return;
+    if (action.busy || view.outcome) return;
+    setLine(undefined);
     if (hint && stage === 3) {
-      setTold(undefined);
-      return playMoves(hint.moves);
+      close();
+      for (const move of hint.moves) session.move(() => move);
+      return;
     }
     action.run(async () => {
-      const request = { path: { id: play.id }, body: { stage: STAGES[stage] } };
+      const { id, view } = await session.settled();
+      if (view.outcome) return;
+      const request = { path: { id }, body: { stage: STAGES[stage] } };
       setTold(await player.post("/api/sweeper/plays/{id}/hint", request));
     });
   }
 
-  const step = hint?.step;
-  const drawing: Drawing | undefined = hint
-    ? { area: hint.area, clues: hint.clues, links: Boolean(step) }
-    : undefined;
-  const notes = step ? drawnStep(step, play.view) : undefined;
-  const close = () => setTold(undefined);
-  return { ...action, hint, stage, label: NEXT[stage], next, close, drawing, notes };
+  function picture(): Picture | undefined {
+    if (!hint) return undefined;
+    const { notes, drawing } = hint.step ? stepPicture(view, hint.step, line) : premisesPicture(hint);
+    return { notes, drawing: { ...drawing, area: hint.area } };
+  }
+
+  return { ...action, hint, stage, label: NEXT[stage], next, close, line, setLine, picture };
 }
 
-export function ClueList({ clues }: { clues: Clue[] }) {
-  return (
-    <ul class="clue-list">
-      {clues.map((clue, index) => (
-        <li key={index} style={{ "--ring": inkOf(index) }}>
-          {capital(clue.text)}
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-export function Reasoning({ step, classic }: { step: Step; classic: boolean }) {
-  const key = classic
-    ? "A letter is 1 for a mine and 0 for a safe tile."
-    : "red(A+B)=1 says that exactly one of A and B is red.";
-  return (
-    <>
-      <p class="reasoning">{step.text}</p>
-      {step.text.includes("=") && <p class="muted small">{key}</p>}
-      <p class="muted small">
-        <span class="badge">{step.tier}</span> {TIERS[step.tier]}
-      </p>
-    </>
-  );
-}
-
-export function HintCard({ help, play }: { help: ReturnType<typeof useHint>; play: Play }) {
-  const { hint, stage, error } = help;
+export function HintCard({ help, classic }: { help: Help; classic: boolean }) {
+  const { hint, stage, error, line, setLine } = help;
   if (error) return <Failure error={error} />;
   if (hint === undefined) return null;
   if (hint === null) return <p class="notice">The clues force no tile here: you have to guess.</p>;
@@ -79,7 +62,8 @@ export function HintCard({ help, play }: { help: ReturnType<typeof useHint>; pla
       </h2>
       {stage === 1 && <p>{hint.stages[0]}</p>}
       {stage === 2 && <ClueList clues={hint.clues} />}
-      {hint.step && <Reasoning step={hint.step} classic={play.view.classic} />}
+      {stage === 2 && <Exclusions of={hint.exclusions} />}
+      {hint.step && <Reasoning step={hint.step} {...{ classic, line }} onLine={setLine} />}
       {hint.deduction && <ProveButton {...hint.deduction} />}
     </section>
   );

@@ -1,4 +1,4 @@
-/** A small lesson for each rule. */
+/** A small lesson for each rule and each tier. */
 import { useLayoutEffect } from "preact/hooks";
 import { player } from "../shared/api";
 import { useAction, useLoad } from "../shared/hooks";
@@ -9,31 +9,46 @@ import { save, saved } from "./saved";
 import { useSession } from "./session";
 import { newBoard, show } from "./settings";
 import { Table } from "./table";
-import type { Catalogue, Lesson, Play } from "./types";
+import { TierMark } from "./tile";
+import { type Catalogue, type Lesson, type Play, TIERS } from "./types";
 
 const SIGNS: Record<string, string> = { mines: "mine", colours: "red" };
 
 export function Lessons(props: { catalogue: Catalogue; name?: string; number?: string }) {
   const { catalogue } = props;
-  const lesson = catalogue.lessons.find(({ name }) => name === props.name);
+  const lesson = [...catalogue.lessons, ...catalogue.tier_lessons].find(({ name }) => name === props.name);
   const number = Number(props.number ?? 1);
   if (lesson?.tasks[number - 1]) return <Exercise {...{ catalogue, lesson, number }} />;
   return (
     <>
       <h1>Learn each rule in a minute</h1>
-      <div class="columns">
-        {catalogue.lessons.map(({ name, title, rule }) => (
-          <a class="card stack lesson" key={name} href={`#/learn/${name}`}>
-            <h2 class="row">
-              {SIGNS[name] ? <Shape of={SIGNS[name]} /> : <RuleIcon rule={name} />}
-              {title}
-              {saved("learnt").includes(name) && <span class="badge good">Done</span>}
-            </h2>
-            <p>{rule}</p>
-          </a>
-        ))}
-      </div>
+      <Cards lessons={catalogue.lessons} />
+      <h2>Then each tier: a kind of reasoning, from the easiest</h2>
+      <Cards lessons={catalogue.tier_lessons} />
     </>
+  );
+}
+
+function Sign({ name }: { name: string }) {
+  if (name in TIERS) return <TierMark tier={name} />;
+  return SIGNS[name] ? <Shape of={SIGNS[name]} /> : <RuleIcon rule={name} />;
+}
+
+function Cards({ lessons }: { lessons: Lesson[] }) {
+  return (
+    <div class="columns">
+      {lessons.map(({ name, title, rule }) => (
+        <a class="card stack lesson" key={name} href={`#/learn/${name}`}>
+          <h2 class="row">
+            <Sign name={name} />
+            {title}
+            {name in TIERS && <small>{name}</small>}
+            {saved("learnt").includes(name) && <span class="badge good">Done</span>}
+          </h2>
+          <p>{rule}</p>
+        </a>
+      ))}
+    </div>
   );
 }
 
@@ -65,8 +80,11 @@ function Game({ first, catalogue, lesson, number }: Props & { first: Play }) {
 
   function practise() {
     const rules = catalogue.rules.filter((each) => each === name);
-    const [side, colours] = view.classic ? [9, null] : [6, view.palette.length];
-    const settings = { width: side, height: side, colours, mines: 14, rules, tier: "basic" };
+    const tier = name in TIERS ? name : "basic";
+    const colours = view.classic || name in TIERS ? null : view.palette.length;
+    const size = colours ? 6 : 9;
+    const mines = tier === "basic" ? 14 : 20;
+    const settings = { width: size, height: size, colours, mines, rules, tier };
     run(() => newBoard(settings).then(show));
   }
 

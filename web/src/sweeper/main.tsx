@@ -8,8 +8,10 @@ import { FreePlay } from "./free";
 import { Lessons } from "./lessons";
 import { ProofScreen } from "./proof";
 import type { Catalogue } from "./types";
+import { Week } from "./week";
 import "./board.css";
 import "./page.css";
+import "./steps.css";
 
 const SCREENS = { play: "Play", daily: "Daily", learn: "Lessons", analyse: "Analyser" };
 
@@ -21,7 +23,9 @@ function Screen({ route, catalogue }: { route: string[]; catalogue: Catalogue })
     case "learn":
       return <Lessons catalogue={catalogue} name={first} number={second} />;
     case "analyse":
-      return <Analyser catalogue={catalogue} />;
+      return <Analyser key={second} catalogue={catalogue} game={second} />;
+    case "recipes":
+      return <Week catalogue={catalogue} />;
     case "proof":
       return <ProofScreen id={first ?? ""} />;
     case "code":

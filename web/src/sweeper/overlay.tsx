@@ -1,11 +1,16 @@
 /** Reasoning drawn over the tiles. One unit of the picture is one tile. */
-import type { Note } from "./tile";
-import { type Cell, type Clue, keyOf, type Step, type View } from "./types";
+import type { Cell, Clue, View } from "./types";
 
 export interface Drawing {
   /** Everything outside this rectangle, the clues and their tiles is veiled. */
   area?: [Cell, Cell];
   clues?: Clue[];
+  /** More tiles to keep clear of the veil. */
+  cells?: Cell[];
+  /** Whether to leave the veil out. */
+  unveiled?: boolean;
+  /** The places in `clues` of those to ring, if not all. */
+  only?: number[];
   /** Whether to join each clue to the tiles that it bears on. */
   links?: boolean;
 }
@@ -13,32 +18,6 @@ export interface Drawing {
 const INKS = ["#6d28d9", "#c2410c", "#0f766e", "#be185d", "#1d4ed8", "#4d7c0f"];
 
 export const inkOf = (index: number) => INKS[index % INKS.length] as string;
-
-function stepNotes(step: Step): Map<string, Note> {
-  const notes = new Map<string, Note>();
-  for (const named of step.letters) notes.set(keyOf(named), { letter: named[2], words: named[2] });
-  for (const left of step.left) {
-    const [before, colours] = [notes.get(keyOf(left)), left[2]];
-    notes.set(keyOf(left), {
-      ...before,
-      frame: "settled",
-      ghost: colours.length === 1 ? colours[0] : undefined,
-      words: `${before?.words ?? ""} must be ${colours.join(" or ")}`.trim(),
-    });
-  }
-  return notes;
-}
-
-/** The notes of a step, with the colours that it excludes from tiles that stay open. */
-export function drawnStep(step: Step, view: View, earlier: Step[] = []): Map<string, Note> {
-  const notes = new Map<string, Note>();
-  for (const left of [...earlier, step].flatMap((each) => each.left)) {
-    const not = view.palette.filter((colour) => !left[2].includes(colour));
-    notes.set(keyOf(left), left[2].length === 1 ? { ghost: left[2][0] } : { not });
-  }
-  for (const [key, note] of stepNotes(step)) notes.set(key, { ...notes.get(key), ...note });
-  return notes;
-}
 
 type Box = { x: number; y: number; width: number; height: number };
 
@@ -64,21 +43,25 @@ function link([y1, x1]: Cell, [y2, x2]: Cell): string {
 }
 
 export function Overlay({ view, drawing }: { view: View; drawing: Drawing }) {
-  const { area, clues = [], links } = drawing;
+  const { area, clues = [], cells = [], unveiled, only, links } = drawing;
   const lit = clues
     .filter((clue) => clue.on !== "board")
     .flatMap((clue) => [placeOf(clue, view), ...(clue.scope ?? []).map((cell) => boxOf(cell))]);
+  lit.push(...cells.map((cell) => boxOf(cell)));
   if (area) lit.push(boxOf(...area));
   const inside = (x: number, y: number) =>
     lit.some((b) => x >= b.x && x < b.x + b.width && y >= b.y && y < b.y + b.height);
+  // The mine total speaks of every tile, so nothing is veiled from it.
+  const whole = unveiled || clues.some((clue) => clue.on === "board");
   const veil = view.tiles
     .flatMap((row, y) => row.map((_, x) => (inside(x, y) ? "" : `M${x} ${y}h1v1h-1z`)))
     .join("");
   return (
     <svg class="overlay" viewBox={`0 0 ${view.width} ${view.height}`} aria-hidden="true">
-      {lit.length > 0 && <path class="veil" d={veil} />}
+      {lit.length > 0 && !whole && <path class="veil" d={veil} />}
       {area && !clues.length && <rect class="area" {...boxOf(...area)} rx="0.15" />}
       {clues.map((clue, index) => {
+        if (only && !only.includes(index)) return null;
         const { x, y, width, height } = placeOf(clue, view);
         const ring = { x: x + 0.06, y: y + 0.06, width: width - 0.12, height: height - 0.12 };
         const { at, tiles = [] } = clue;

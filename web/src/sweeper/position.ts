@@ -36,16 +36,14 @@ export function positionText(view: View): string {
     .join("");
 }
 
-export function mapTiles(view: View, change: (tile: Tile, cell: Cell) => Tile): View {
-  const tiles = view.tiles.map((row, r) => row.map((tile, c) => change(tile, [r, c])));
-  return { ...view, tiles };
+/** Marks are a player's notes, and may be wrong. */
+export function withoutMarks(view: View): View {
+  return { ...view, tiles: view.tiles.map((row) => row.map((tile) => ({ ...tile, not: [] }))) };
 }
 
-/** Marks are a player's notes, and may be wrong. */
-export const withoutMarks = (view: View) => mapTiles(view, (tile) => ({ ...tile, not: [] }));
-
-export function withTile(view: View, [row, column]: Cell, change: (tile: Tile) => Tile): View {
-  return mapTiles(view, (tile, [r, c]) => (r === row && c === column ? change(tile) : tile));
+export function withTile<V extends View>(view: V, [row, column]: Cell, change: (tile: Tile) => Tile): V {
+  const changed = (tiles: Tile[]) => tiles.map((tile, c) => (c === column ? change(tile) : tile));
+  return { ...view, tiles: view.tiles.map((tiles, r) => (r === row ? changed(tiles) : tiles)) };
 }
 
 /** Puts an exclusion on a covered tile, or takes it off. The last colour left paints the tile. */

@@ -5,12 +5,14 @@ import { useAction, useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import { Await, Failure, plural } from "../shared/widgets";
 import { Board } from "./board";
+import { save, saved } from "./saved";
 import { type Cell, keyOf } from "./types";
 
-export function ProveButton({ text, cell }: { text: string; cell: Cell }) {
+export function ProveButton(body: { text: string; cell: Cell; last_step?: boolean }) {
   const { run, busy, error } = useAction();
   async function go() {
-    const { id } = await player.post("/api/sweeper/proofs", { body: { text, cell } });
+    const { id } = await player.post("/api/sweeper/proofs", { body });
+    save("proof", { play: id, from: location.hash });
     location.assign(`/catabot#/play/${id}`);
   }
   return (
@@ -26,15 +28,22 @@ export function ProveButton({ text, cell }: { text: string; cell: Cell }) {
 export function ProofScreen({ id }: { id: string }) {
   const path = { id: Number(id) };
   const loaded = useLoad(() => player.get("/api/sweeper/proofs/{id}", { path }), [id]);
+  const origin = saved("proof");
+  const back = origin?.play === path.id ? origin.from : "#/play";
   return (
     <Await of={loaded}>
-      {({ view, cell, colour, claim, clauses, proof }) => (
+      {({ view, position, cell, colour, claim, clauses, proof }) => (
         <>
           <div class="layout">
             <section class="stack table">
-              <h1>
-                {proof ? "Proved" : "To prove"}: {claim}
-              </h1>
+              <div class="row spread heading">
+                <h1>
+                  {proof ? "Proved" : "To prove"}: {claim}
+                </h1>
+                <a class="button" href={back}>
+                  <Icon name="back" /> Back to the board
+                </a>
+              </div>
               <Board
                 view={view}
                 label="Position"
@@ -61,8 +70,12 @@ export function ProofScreen({ id }: { id: string }) {
                     >
                       <Icon name="download" /> Certificate
                     </button>
+                    <button type="button" onClick={() => saveFile("position.txt", position)}>
+                      <Icon name="download" /> Position
+                    </button>
                     <p class="muted small">
-                      Anyone can check it with <code>playproof verify deduction.json</code>.
+                      Anyone can check it with{" "}
+                      <code>playproof verify deduction.json --against position.txt</code>.
                     </p>
                   </>
                 ) : (

@@ -4,33 +4,26 @@ import { useState } from "preact/hooks";
 import { player } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { Icon } from "../shared/icons";
+import type { Schemas } from "../shared/schema";
 import { Await, Dialog, plural } from "../shared/widgets";
-import { Board, supposing } from "./board";
-import type { Play } from "./types";
+import { Board } from "./board";
+import { type Picture, stepPicture, supposing } from "./pictures";
+import type { Session } from "./session";
+import { Chain, ClueList, type Place } from "./steps";
 
-export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => void }) {
+export function ReviewDialog({ session, onClose }: { session: Session; onClose: () => void }) {
   const [back, setBack] = useState(0);
-  const review = useLoad(
-    () => player.get("/api/sweeper/plays/{id}/guesses", { path: { id: play.id }, query: { back } }),
-    [back],
-  );
+  const review = useLoad(async () => {
+    const { id } = await session.settled();
+    return player.get("/api/sweeper/plays/{id}/guesses", { path: { id }, query: { back } });
+  }, [back]);
   return (
     <Dialog title="Was it forced?" class="review" onClose={onClose}>
       <Await of={review}>
         {({ moves, unforced, guess }) =>
           guess ? (
             <>
-              <p class="reasoning">{guess.text}</p>
-              <Board
-                view={guess.view}
-                label="Counter-board"
-                notes={supposing(guess.view, guess.colouring ?? [], guess.cell)}
-                spare={360}
-              />
-              <p class="muted">
-                The tinted tiles fit every clue that showed, yet make the move wrong.{" "}
-                {guess.avoidable ? "No guess was needed there." : "No tile was forced there."}
-              </p>
+              <Unforced key={guess.number} guess={guess} />
               <div class="row spread">
                 <button
                   type="button"
@@ -53,5 +46,36 @@ export function ReviewDialog({ play, onClose }: { play: Play; onClose: () => voi
         }
       </Await>
     </Dialog>
+  );
+}
+
+/** A move that the clues ruled out comes with their reasons, and a guess with a counter-board. */
+function Unforced({ guess }: { guess: Schemas["Guess"] }) {
+  const { view, steps, clues } = guess;
+  const [chosen, setPlace] = useState<Place>({});
+  const place = { ...chosen, step: chosen.step ?? steps.length - 1 };
+  const step = steps[place.step];
+  const picture: Picture = step
+    ? stepPicture(view, step, place.line, steps.slice(0, place.step))
+    : {
+        notes: supposing(view, guess.colouring ?? [], guess.cell),
+        drawing: { clues, unveiled: true },
+      };
+  return (
+    <>
+      <p class="reasoning">{guess.text}</p>
+      <Board view={view} label={step ? "The board then" : "Counter-board"} {...picture} spare={400} />
+      {step ? (
+        <Chain steps={steps} classic={view.classic} place={place} onPlace={setPlace} />
+      ) : (
+        <>
+          <p class="muted">
+            The tinted tiles fit every clue that showed, yet make the move wrong.{" "}
+            {guess.avoidable ? "No guess was needed there." : "No tile was forced there."}
+          </p>
+          <ClueList clues={clues} />
+        </>
+      )}
+    </>
   );
 }

@@ -1,17 +1,21 @@
 /** A game being played: its board, its tools and its hints. Each screen adds what is its own. */
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useWindowEvent } from "../shared/hooks";
+import { useState } from "preact/hooks";
 import { Icon } from "../shared/icons";
-import { Failure, Tabs, Warnings } from "../shared/widgets";
+import { Failure, Warnings } from "../shared/widgets";
 import { Board } from "./board";
-import { Shape } from "./glyphs";
+import { ControlBar, Palette } from "./controls";
+import { Dock } from "./dock";
+import type { Foreseen } from "./foresight";
 import { HintCard, useHint } from "./hints";
+import { useShortcuts } from "./keys";
+import { LossCard, useLoss } from "./loss";
 import { chordLine, colourOfKey, moveByPress, moveWith, type Tool } from "./moves";
+import type { Picture } from "./pictures";
 import { ReviewDialog } from "./review";
-import { canUndo, clock, type Session, useSeconds } from "./session";
+import type { Session } from "./session";
 import type { Note } from "./tile";
-import { type Cell, type Clue, capital, type GameView, keyOf, nameOf, type Play } from "./types";
+import { type Cell, type Clue, capital, layoutClass } from "./types";
 
 interface Props {
   session: Session;
@@ -22,34 +26,21 @@ interface Props {
   task?: ComponentChildren;
   /** In the card that announces a win. */
   won: ComponentChildren;
+  /** In the card that announces a loss. */
+  again?: ComponentChildren;
   /** Below the hints. */
   children?: ComponentChildren;
 }
 
-export function Table({ session, title, actions, task, won, children }: Props) {
-  const { play, move } = session;
-  const { view } = play;
+export function Table({ session, title, actions, task, won, again, children }: Props) {
+  const { play, view, move } = session;
   const [tool, setTool] = useState<Tool>({ colour: view.palette[0] as string, excluding: false });
   const [reviewing, setReviewing] = useState(false);
   const [read, setRead] = useState<{ version: number; clue: Clue }>();
-  const help = useHint(play, (moves) => {
-    for (const each of moves) move(() => each);
-  });
-  const undoable = canUndo(play);
+  const help = useHint(session);
+  const lost = useLoss(session);
   const secret = view.scored && view.outcome !== "won";
-
-  // On a phone, a tall board pushes the end of the game out of sight.
-  const news = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (view.outcome) news.current?.scrollIntoView({ block: "nearest" });
-  }, [view.outcome]);
-
-  function onPress(cell: Cell, other: boolean) {
-    const covered = (now: GameView) => !now.tiles[cell[0]]?.[cell[1]]?.colour;
-    const used = { ...tool, excluding: tool.excluding !== other };
-    // If an earlier move uncovers the tile meanwhile, this press was not meant as a chord.
-    move((now) => (covered(now) === covered(view) ? moveByPress(now, cell, used) : null));
-  }
+  const picture = lost.picture() ?? help.picture() ?? openingPicture(view);
 
   function onKey(cell: Cell, event: KeyboardEvent, clicked: boolean) {
     const flag = event.key.toLowerCase() === "f" ? "safe" : undefined;
@@ -63,24 +54,21 @@ export function Table({ session, title, actions, task, won, children }: Props) {
     return true;
   }
 
-  useWindowEvent("keydown", (event) => {
-    const typing = (event.target as Element).closest?.("dialog, input, textarea, select");
-    if (typing || event.altKey || event.defaultPrevented) return;
-    const key = event.key.toLowerCase();
+  useShortcuts((key, event) => {
     const command = event.ctrlKey || event.metaKey;
-    const colour = view.classic || command ? undefined : colourOfKey(view.palette, event);
+    const colour = view.classic ? undefined : colourOfKey(view.palette, event);
     if (key === (command ? "z" : "u")) (event.shiftKey ? session.redo : session.undo)();
-    else if (command) return;
-    else if (key === "h" && !session.busy) help.next();
+    else if (command) return false;
+    else if (key === "h") help.next();
     else if (key === "x") setTool({ ...tool, excluding: !tool.excluding });
     else if (key === "escape") help.close();
     else if (colour) setTool({ ...tool, colour });
-    else return;
-    event.preventDefault();
+    else return false;
+    return true;
   });
 
   return (
-    <div class="layout">
+    <div class={layoutClass(view)}>
       <section class="stack table" aria-label="Game" aria-busy={session.busy || help.busy}>
         <div class="row spread heading">
           <h1>{title}</h1>
@@ -90,11 +78,10 @@ export function Table({ session, title, actions, task, won, children }: Props) {
         <Board
           view={view}
           label="Board"
-          notes={mistakeNotes(view) ?? help.notes}
-          drawing={help.drawing}
+          {...picture}
           brush={view.classic || tool.excluding || view.outcome ? undefined : tool.colour}
           spare={task ? 380 : 290}
-          onPress={onPress}
+          onPress={(cell, press) => move((now) => moveByPress(now, cell, tool, press))}
           onKey={onKey}
           onLine={(clue) => {
             setRead({ version: play.version, clue });
@@ -106,125 +93,52 @@ export function Table({ session, title, actions, task, won, children }: Props) {
         </div>
       </section>
       <aside class="stack">
-        <div class="row controls">
-          <Status play={play} />
-          <button type="button" aria-label="Undo" disabled={!undoable} onClick={session.undo}>
-            <Icon name="undo" />
-          </button>
-          <button type="button" aria-label="Redo" disabled={!play.can_redo} onClick={session.redo}>
-            <Icon name="redo" />
-          </button>
-          <button
-            type="button"
-            class="primary ask"
-            disabled={Boolean(view.outcome)}
-            onClick={() => session.busy || help.next()}
-          >
-            {help.stage === 0 && <Icon name="hint" />}
-            {help.label}
-          </button>
-        </div>
-        <div class="stack news" aria-live="polite" ref={news}>
-          <Warnings of={session.play.view.warnings} />
-          <Failure error={session.error} />
-          {read?.version === play.version && <p class="notice">{capital(read.clue.text)}.</p>}
-          <HintCard help={help} play={play} />
-          {view.outcome === "won" && (
-            <section class="card stack won">
-              <h2>Solved{play.hinted ? ", with hints" : ""}</h2>
-              {won}
-            </section>
-          )}
-          {view.mistake && (
-            <section class="card stack lost">
-              <h2>
-                {nameOf([view.mistake[0], view.mistake[1]])} is{" "}
-                {view.classic ? "a mine" : `not ${view.mistake[2]}`}
-              </h2>
-              <div class="row">
-                <button type="button" class="primary" onClick={session.undo}>
-                  Take it back
-                </button>
-                {!secret && (
-                  <button type="button" onClick={() => setReviewing(true)}>
-                    Show me why
-                  </button>
-                )}
-              </div>
-            </section>
-          )}
-        </div>
+        <Dock showing={[help.stage, help.line, lost.place, view.outcome, !lost.loaded.data]}>
+          <ControlBar session={session} help={help} />
+          <div class="stack news" aria-live="polite">
+            <Failure error={session.error} />
+            {session.stalled && (
+              <p class="notice">The server does not answer. Your moves will be sent when it does.</p>
+            )}
+            {read?.version === play.version && <p class="notice">{capital(read.clue.text)}.</p>}
+            <HintCard help={help} classic={view.classic} />
+            {view.outcome === "won" && (
+              <section class="card stack won">
+                <h2>Solved{play.hinted ? ", with hints" : ""}</h2>
+                {won}
+              </section>
+            )}
+            <LossCard {...{ session, lost, again }} />
+          </div>
+        </Dock>
+        <Warnings of={view.warnings} />
+        {view.notes.map((note) => (
+          <p class="notice small" key={note}>
+            About this board: {note}.
+          </p>
+        ))}
         {!secret && (
           <div class="row">
-            <button type="button" disabled={!play.can_undo} onClick={() => setReviewing(true)}>
+            <button type="button" disabled={!play.version} onClick={() => setReviewing(true)}>
               Was it forced?
             </button>
-            <button type="button" disabled={!undoable} onClick={session.reset}>
+            <button type="button" disabled={!session.canUndo} onClick={session.restart}>
               <Icon name="reset" /> Restart
             </button>
           </div>
         )}
         {children}
       </aside>
-      {reviewing && <ReviewDialog play={play} onClose={() => setReviewing(false)} />}
+      {reviewing && <ReviewDialog session={session} onClose={() => setReviewing(false)} />}
     </div>
   );
 }
 
-function mistakeNotes({ mistake, classic }: GameView): Map<string, Note> | null {
-  if (!mistake) return null;
-  const learnt = classic ? { ghost: "mine" } : { not: [mistake[2]] };
-  return new Map([[keyOf(mistake), { ...learnt, frame: "wrong", words: "mistake" }]]);
-}
-
-function Status({ play }: { play: Play }) {
-  const { tiles, mines, outcome } = play.view;
-  const seconds = useSeconds(play);
-  const covered = tiles.flat().filter((tile) => !tile.colour);
-  const found = tiles.flat().filter((t) => t.colour === "mine" || t.not.includes("safe")).length;
-  const left = outcome === "won" ? 0 : mines === null ? covered.length : mines - found;
-  return (
-    <p class="status">
-      <b role="timer" aria-label="Time">
-        {clock(seconds)}
-      </b>
-      <span>
-        {left} {mines === null ? "tile" : "mine"}
-        {left === 1 ? "" : "s"} left
-      </span>
-    </p>
-  );
-}
-
-function Palette(props: { view: GameView; tool: Tool; onChange: (tool: Tool) => void }) {
-  const { view, tool, onChange } = props;
-  return (
-    <>
-      {!view.classic && (
-        <fieldset class="swatches" aria-label="Colour">
-          {view.palette.map((colour) => (
-            <button
-              type="button"
-              key={colour}
-              class={`swatch ${colour}`}
-              aria-label={capital(colour)}
-              aria-pressed={colour === tool.colour}
-              onClick={() => onChange({ ...tool, colour })}
-            >
-              <Shape of={colour} struck={tool.excluding} />
-            </button>
-          ))}
-        </fieldset>
-      )}
-      <Tabs
-        label="A click will"
-        options={[
-          ["paint", view.classic ? "Open" : "Paint"],
-          ["exclude", view.classic ? "Flag" : "Exclude"],
-        ]}
-        value={tool.excluding ? "exclude" : "paint"}
-        onChange={(mode) => onChange({ ...tool, excluding: mode === "exclude" })}
-      />
-    </>
-  );
+/** A tile that has been opened or painted looks so at once, though its clue comes later. */
+function openingPicture({ opening, classic }: Foreseen): Picture {
+  const notes = new Map<string, Note>();
+  for (const [key, colour] of opening) {
+    notes.set(key, { frame: "sunk", ghost: classic ? undefined : colour });
+  }
+  return { notes };
 }

@@ -1,5 +1,5 @@
 import { Component } from "preact";
-import { ARROWS, Label, Shape } from "./glyphs";
+import { ARROWS, Cross, Label, Shape } from "./glyphs";
 import { type Cell, keyOf, percent, type Tile } from "./types";
 
 /** What is drawn on a tile beyond what the board shows. */
@@ -8,10 +8,14 @@ export interface Note {
   ghost?: string;
   /** Colours that are deduced to be out. */
   not?: string[];
+  /** Colours that were ruled out earlier, and that the step on show relies on. */
+  cited?: string[];
+  /** Whether the player's mark here was wrong. */
+  crossed?: boolean;
   letter?: string;
   chance?: number;
   tier?: string;
-  frame?: "settled" | "wrong" | "chosen";
+  frame?: "settled" | "wrong" | "chosen" | "sunk";
   /** What all this says, for those who hear the page. */
   words?: string;
 }
@@ -25,9 +29,9 @@ export function describe({ colour, not, label }: Tile, note?: Note): string {
   return parts.filter(Boolean).join(", ");
 }
 
-function tileClass(tile: Tile, note?: Note): string {
+function tileClass({ tile, note, sunk }: Props): string {
   const paint = tile.colour ?? (note?.ghost ? `covered ghost ${note.ghost}` : "covered");
-  return ["tile", paint, note?.frame].filter(Boolean).join(" ");
+  return ["tile", paint, note?.frame, note?.cited && "cited", sunk && "sunk"].filter(Boolean).join(" ");
 }
 
 interface Props {
@@ -35,6 +39,8 @@ interface Props {
   tile: Tile;
   note?: Note;
   classic: boolean;
+  /** Whether a mouse button holds it down. */
+  sunk: boolean;
   /** Whether Tab stops here. */
   current: boolean;
 }
@@ -51,7 +57,7 @@ export class Square extends Component<Props> {
       // biome-ignore lint/a11y/useSemanticElements: a table's cells could not be laid out as tiles
       <div
         role="gridcell"
-        class={tileClass(tile, note)}
+        class={tileClass(this.props)}
         data-cell={keyOf(cell)}
         tabIndex={current ? 0 : -1}
       >
@@ -64,14 +70,15 @@ export class Square extends Component<Props> {
 
 function Face({ tile, note, classic }: Props) {
   const shown = tile.colour ?? note?.ghost;
-  const busy = tile.label !== null || note?.letter !== undefined;
-  const struck = shown ? [] : [...new Set([...tile.not, ...(note?.not ?? [])])];
+  const cornered = tile.label !== null || note?.letter !== undefined;
+  const marks = shown ? [] : [...tile.not, ...(note?.not ?? [])];
+  const struck = [...new Set([...marks, ...(note?.cited ?? [])])];
   const flagged = classic && struck.includes("safe");
   const shape = flagged ? "flag" : tile.colour === "safe" ? null : shown;
   return (
     <span class="face" aria-hidden="true">
       {shape && (
-        <span class={busy ? "corner" : "middle"}>
+        <span class={cornered ? "corner" : "middle"}>
           <Shape of={shape} />
         </span>
       )}
@@ -84,6 +91,7 @@ function Face({ tile, note, classic }: Props) {
           {percent(note.chance)}
         </span>
       )}
+      {note?.crossed && <Cross />}
       {note?.tier && <TierMark tier={note.tier} />}
     </span>
   );

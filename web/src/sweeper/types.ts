@@ -9,6 +9,9 @@ export type View = Schemas["BoardView"];
 export type GameView = Schemas["SweeperView"];
 export type Play = Schemas["SweeperPlay"];
 export type Step = Schemas["SweeperStep"];
+export type Line = Schemas["ArgumentLine"];
+/** A row, a column and some colours, for each of some tiles. */
+export type Colours = Step["left"];
 export type Lesson = Schemas["Lesson"];
 export type Catalogue = Schemas["SweeperCatalogue"];
 
@@ -28,6 +31,8 @@ export interface Settings {
   mines: number;
   rules: string[];
   tier: string;
+  hard_steps?: number | null;
+  difficulty?: number | null;
 }
 
 export const TIERS: Record<string, string> = {
@@ -47,6 +52,12 @@ export const tileAt = (view: View, [row, column]: Cell) => view.tiles[row]?.[col
 
 export const candidates = (view: View, tile: Tile) =>
   tile.colour ? [tile.colour] : view.palette.filter((colour) => !tile.not.includes(colour));
+
+export const within = (value: number, least: number, most: number) =>
+  Math.max(least, Math.min(most, value));
+
+/** A broad board takes the whole of a middling window, and its panels go below it. */
+export const layoutClass = (view?: View) => (view && view.width > 20 ? "layout broad" : "layout");
 
 export const capital = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 

@@ -32,6 +32,12 @@ class ChosenCell(PositionText):
     cell: tuple[Count, Count]
 
 
+class CellToProve(ChosenCell):
+    last_step: bool = Field(
+        default=False, description="Whether the level is only the step that settles the cell."
+    )
+
+
 class AnyCell(PositionText):
     cell: tuple[Count, Count] | None = None
 
@@ -57,6 +63,7 @@ class Analysis(Reply):
     view: BoardView
     letters: list[tuple[int, int, str]]
     playable: bool = Field(description="Whether the text is a whole board.")
+    needs_first_click: bool = Field(description="Whether it is a bare layout of mines.")
     contradictory: bool
     clash: list[Clue]
     cells: list[CellVerdict]
@@ -66,6 +73,7 @@ class Analysis(Reply):
 
 class UnreadablePosition(Reply):
     fault: str
+    reason: str = Field(description="The fault without its place in the text.")
 
 
 class CellReasons(Reply):
@@ -87,6 +95,7 @@ class DeductionProof(Reply):
 
 class DeductionLevel(Reply):
     view: BoardView
+    position: str = Field(description="As text, for `playproof verify --against`.")
     cell: Cell
     colour: str
     claim: str
@@ -123,10 +132,16 @@ async def read_board_file(site: Site, party: Party, body: BoardFile) -> Response
     return json_reply(await _work(site, party, positions.file_text, body.content, body.name))
 
 
+@router.post("/first-clicks", response_model=BoardFileText)
+async def make_first_click(site: Site, party: Party, body: ChosenCell) -> Response:
+    """A bare layout of mines, as the text of a board that starts at the cell."""
+    return json_reply(await _work(site, party, positions.first_click, body.text, body.cell))
+
+
 @router.post("/proofs", response_model=CatabotPlay)
-async def start_proof(site: Site, player: Player, body: ChosenCell) -> Response:
+async def start_proof(site: Site, player: Player, body: CellToProve) -> Response:
     """A play of the catabot level that is won by proving the cell's forced colour."""
-    level = await _work(site, player, positions.catabot_level, body.text, body.cell)
+    level = await _work(site, player, positions.catabot_level, body.text, body.cell, body.last_step)
     session = await site.levels.start(player, Place(level, "sweeper", board=""))
     return await site.plays.reply(session)
 

@@ -1,11 +1,11 @@
 """What the sweeper adds to the server."""
 
 from playproof.server.services import Area, Page
-from playproof.server.sweeper import analysing, helping, playing
+from playproof.server.sweeper import analysing, daily, helping, playing, starting
 from playproof.server.sweeper.session import SweeperSession
 
 SWEEPER = Area(
-    routers=(playing.router, helping.router, analysing.router),
+    routers=(starting.router, playing.router, daily.router, helping.router, analysing.router),
     pages={"/sweeper": Page("sweeper", "Sweeper · Playproof")},
     games={"sweeper": SweeperSession},
     body_limits={"/api/sweeper": 2 * 2**20},

@@ -1,4 +1,4 @@
-"""Help in a sweeper play: hints, a review of its guesses, and its share code."""
+"""Help in a sweeper play: hints, why it was lost, a review of its guesses, and its share code."""
 
 from typing import Annotated, Literal
 
@@ -9,8 +9,8 @@ from playproof.server.access import Id, Player, Site, rate
 from playproof.server.http import limits
 from playproof.server.http.bodies import Body
 from playproof.server.http.replies import Reply, json_reply
-from playproof.server.sweeper.playing import WORKER_SECONDS
-from playproof.server.sweeper.replies import BoardView, Cell, Clue, Colouring, SweeperStep
+from playproof.server.sweeper.starting import WORKER_SECONDS
+from playproof.server.sweeper.replies import BoardView, Cell, Clue, Colouring, Colours, SweeperStep
 from playproof.server.sweeper.session import SweeperSession
 from playproof.server.sweeper.work import boards
 
@@ -28,12 +28,14 @@ class Deduction(Reply):
 
     text: str
     cell: Cell
+    last_step: bool
 
 
 class SweeperHint(Reply):
     area: tuple[Cell, Cell]
     stages: list[str]
     clues: list[Clue]
+    exclusions: Colours = Field(description="The earlier exclusions that the step relies on.")
     step: SweeperStep | None
     moves: list[str]
     deduction: Deduction | None = Field(description="For a hard step of a game with no score.")
@@ -51,10 +53,23 @@ class Guess(Reply):
     avoidable: bool
     view: BoardView
     colouring: Colouring | None = Field(description="One on which the move is wrong.")
+    taken_back: bool
+    clues: list[Clue] = Field(description="Those that decided the cell, or else bear on it.")
+    steps: list[SweeperStep] = Field(description="Those that ruled the move out, if any did.")
+
+
+class SweeperLoss(Reply):
+    cell: Cell
+    said: str = Field(description="The colour that the losing move gave the cell.")
+    forced: bool = Field(description="Whether the clues ruled the move out.")
+    steps: list[SweeperStep] = Field(description="Those that did. The last one decided it.")
+    clues: list[Clue] = Field(description="Those of that step, or else those on the cell.")
+    solution: Colouring | None = Field(description="Null in a scored game, which can go on.")
+    wrong_marks: list[Cell] = Field(description="Empty in a scored game.")
 
 
 class Review(Reply):
-    moves: int
+    moves: int = Field(description="All that were made, with those taken back.")
     unforced: int
     guess: Guess | None
 
@@ -81,6 +96,18 @@ async def sweeper_hint(site: Site, player: Player, id: Id, body: HintStage) -> R
     return json_reply({"version": version, "hint": hint})
 
 
+@router.get("/loss", response_model=SweeperLoss)
+async def explain_loss(site: Site, player: Player, id: Id) -> Response:
+    """The clues that decided a lost game. With no score at stake, also the whole solution."""
+    session = await site.levels.open_as(SweeperSession, id, player)
+    state = await session.state()
+    if not state.mistake:
+        raise HTTPException(409, "this game is not lost")
+    arguments = (session.board_text, state, session.scored)
+    loss = await site.pool.run_once(boards.loss, *arguments, party=player, seconds=WORKER_SECONDS)
+    return json_reply(loss)
+
+
 async def _without_secrets(site: Site, player: int, play: int, what: str) -> SweeperSession:
     """A play whose hidden colours its player may learn."""
     session = await site.levels.open_as(SweeperSession, play, player)
@@ -96,7 +123,7 @@ async def unforced_moves(
     """How many moves were not forced, and one of them, `back` from the latest, in full."""
     # Where the clues nearly settle a board, a counter-board is nearly its solution.
     session = await _without_secrets(site, player, id, "counter-boards")
-    arguments = (session.board_text, await session.history(), back)
+    arguments = (session.board_text, await session.transcript(), back)
     review = await site.pool.run(
         boards.review, *arguments, party=player, seconds=WORKER_SECONDS, warm=session.key
     )

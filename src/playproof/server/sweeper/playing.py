@@ -1,148 +1,98 @@
-"""Starting a sweeper play. Its moves go to the routes of all plays."""
+"""A player's sweeper plays: finding them again, and acting in one as fast as hands can."""
 
-import hashlib
-import time
-from functools import partial
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Field, StringConstraints
 
-from playproof.base.stored import Json
-from playproof.server.access import Id, Player, Site, found, rate
-from playproof.server.http import limits
+from playproof.base.errors import IllegalMove
+from playproof.server.access import Id, Player, Site
 from playproof.server.http.bodies import Body, Count, Text
 from playproof.server.http.replies import Reply, json_reply
-from playproof.server.plays.levels import today
+from playproof.server.plays.level_session import MAX_ACTIONS, Action
 from playproof.server.sweeper.replies import SweeperPlay
-from playproof.server.sweeper.session import SweeperSession
-from playproof.server.sweeper.work import boards
-from playproof.store import levels, scores
-from playproof.store.plays import Place
-from playproof.store.sweeper import DAILY, has_started
-from playproof.sweeper.lessons import LESSONS
-from playproof.sweeper.rules import extra_rules
+from playproof.server.sweeper.session import SweeperSession, action_of
+from playproof.store import sweeper as store
 
-router = APIRouter(prefix="/api/sweeper", tags=["sweeper"])
+router = APIRouter(prefix="/api/sweeper/plays", tags=["sweeper"])
 
-WORKER_SECONDS = 2.5 * boards.SECONDS
-_NEW_BOARDS = rate("new boards", 10, 500)
-
-Word = Annotated[Text, StringConstraints(max_length=30)]
+# Only a replay tells whether a play is lost, so the list looks at this many and no more.
+_RECENT_PLAYS = 30
 
 
-class NewBoard(Body):
-    width: Count
-    height: Count
-    colours: Count | None = Field(default=None, description="Give this or `mines`.")
-    mines: Count | None = None
-    rules: list[Word] = Field(default=[], max_length=20)
-    tier: Word = "basic"
+class Batch(Body):
+    version: Count = Field(description="The play's version as last seen. It makes a retry safe.")
+    actions: list[Annotated[Text, StringConstraints(max_length=60)]] = Field(
+        max_length=100, description="Each is a move, or `undo`, `redo` or `restart`."
+    )
 
 
-class BoardText(Body):
-    text: Text = Field(description="A share code, or a whole board in any text format.")
-
-
-class Lesson(Reply):
-    name: str
+class UnfinishedPlay(Reply):
+    id: int
     title: str
-    rule: str
-    tasks: list[str]
+    played: float = Field(description="When it was last played, in seconds since 1970.")
+    remaining: int = Field(description="The tiles still to be opened or painted.")
 
 
-class SizeLimits(Reply):
-    side: int
-    variant_side: int = Field(description="For a board with colours or extra rules.")
-
-
-class SweeperCatalogue(Reply):
-    rules: list[str]
-    lessons: list[Lesson]
-    limits: SizeLimits
-
-
-class DailyBoard(Reply):
-    date: str
-    title: str
-    board: str = Field(description="The name of its leaderboard.")
-    started: bool
-    streak: int
+class UnfinishedPlays(Reply):
+    plays: list[UnfinishedPlay]
 
 
 @router.get("")
-async def sweeper_catalogue() -> SweeperCatalogue:
-    """The extra rules, the lessons, and the limits on a board's size."""
-    lessons = [
-        Lesson(name=name, title=title, rule=rule, tasks=[each.task for each in exercises])
-        for name, (title, rule, exercises) in LESSONS.items()
-    ]
-    sizes = SizeLimits(side=boards.MAX_SIDE, variant_side=boards.MAX_VARIANT_SIDE)
-    return SweeperCatalogue(rules=list(extra_rules()), lessons=lessons, limits=sizes)
+async def unfinished_plays(site: Site, player: Player) -> UnfinishedPlays:
+    """The free games that the player has begun and not won, lost or given up, latest first."""
+    found = []
+    for row in await site.database.read(store.begun, player, _RECENT_PLAYS):
+        session = await site.levels.open_as(SweeperSession, row.id, player)
+        state = await session.state()
+        if not state.mistake:
+            found.append(UnfinishedPlay(**row._asdict(), remaining=state.remaining))
+    return UnfinishedPlays(plays=found)
 
 
-async def _start(site: Site, player: int, level: int | dict[str, Json], source: str) -> Response:
-    return await site.plays.reply(await site.levels.start(player, Place(level, source, board="")))
-
-
-@router.post("/boards", response_model=SweeperPlay, dependencies=[_NEW_BOARDS])
-async def play_new_board(site: Site, player: Player, body: NewBoard) -> Response:
-    """A board that needs exactly the tier, and no guess."""
-    order = boards.Order(
-        body.width, body.height, body.colours, body.mines, tuple(body.rules), body.tier
-    )
-    boards.check_order(order)
-    level = await site.pool.run(boards.generated, order, party=player, seconds=WORKER_SECONDS)
-    return await _start(site, player, level, "free")
-
-
-@router.post("/imports", response_model=SweeperPlay, dependencies=[_NEW_BOARDS])
-async def play_given_board(site: Site, player: Player, body: BoardText) -> Response:
-    level = await site.pool.run_once(
-        boards.imported, body.text, party=player, seconds=WORKER_SECONDS
-    )
-    return await _start(site, player, level, "free")
-
-
-@router.post(
-    "/lessons/{name}/{number}", response_model=SweeperPlay, dependencies=[rate(*limits.NEW_PLAYS)]
-)
-async def play_lesson(site: Site, player: Player, name: str, number: int) -> Response:
-    """An exercise of a lesson, counted from 1."""
-    lesson = found(LESSONS.get(name), "lesson")
-    exercise = found(dict(enumerate(lesson.exercises, 1)).get(number), "exercise")
-    level = boards.level_of(exercise.board(), f"{lesson.title} {number}")
-    # An exercise that a later version changes gets a new key, so old plays still replay.
-    digest = hashlib.sha256(level["setup"]["text"].encode()).hexdigest()[:16]
-    stored = await site.database.write(levels.keep, f"sweeper-lesson:{name}:{digest}", level)
-    return await _start(site, player, stored, "lesson")
-
-
-@router.get("/daily")
-async def daily_board(site: Site, player: Player) -> DailyBoard:
-    """What today's board is like, without showing it."""
-    day = today()
-    return DailyBoard(
-        date=day,
-        title=boards.daily_order(day).title(),
-        board=DAILY + day,
-        started=await site.database.read(has_started, player, DAILY + day),
-        streak=await site.database.read(scores.streak, player, DAILY, day),
-    )
-
-
-@router.post("/daily", response_model=SweeperPlay, dependencies=[_NEW_BOARDS])
-async def play_daily_board(site: Site, player: Player) -> Response:
-    """The player's one play of today's board, and the `seconds` since it began."""
-    day = today()
-    key, order = DAILY + day, boards.daily_order(day)
-    make = partial(site.pool.run, boards.generated, order, party=key, seconds=WORKER_SECONDS)
-    place = Place(await site.levels.keep(key, make), "daily", board=key)
-    session = await site.levels.start(player, place, once=True)
-    play = await site.plays.describe(session)
-    return json_reply(play | {"seconds": time.time() - session.row.started})
-
-
-@router.get("/plays/{id}", response_model=SweeperPlay)
+@router.get("/{id}", response_model=SweeperPlay)
 async def sweeper_play(site: Site, player: Player, id: Id) -> Response:
+    """A play as it stands."""
     return await site.plays.reply(await site.levels.open_as(SweeperSession, id, player))
+
+
+@router.post("/{id}/actions", response_model=SweeperPlay)
+async def act_in_order(site: Site, player: Player, id: Id, body: Batch) -> Response:
+    """Make several actions in order, and pass over any that is not legal when its turn comes.
+
+    A player who does not wait for replies may, for instance, click a tile that the click before
+    has opened. Sending a batch again makes only what is still unmade. If the play has moved on in
+    another way, the reply is a 409 with the `play` as it stands.
+    """
+    session = await site.levels.open_as(SweeperSession, id, player)
+    batch = [action_of(text) for text in body.actions]
+    async with session.batch_turn:
+        async with session.turn:
+            if not session.loaded:
+                await session.catch_up()
+            version, made = session.version, session.actions_since(body.version)
+        unmade = _unmade(batch, made)
+        if unmade is None or body.version > version:
+            play = await site.plays.describe(session)
+            return json_reply({"detail": "this play has moved on elsewhere", "play": play}, 409)
+        for action in unmade:
+            try:
+                reply = await site.plays.act(session, action, version)
+            except IllegalMove:
+                if version >= MAX_ACTIONS:
+                    raise
+                continue
+            if reply.status_code != 200:
+                return reply
+            version += 1
+    return await site.plays.reply(session)
+
+
+def _unmade(batch: Sequence[Action], made: Sequence[Action]) -> list[Action] | None:
+    """The rest of a batch after the actions made, or None if those did not come from it."""
+    rest = iter(batch)
+    # Each `in` uses the iterator up as far as its match, so this tests for a subsequence.
+    if all(action in rest for action in made):
+        return list(rest)
+    return None

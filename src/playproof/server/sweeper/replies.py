@@ -11,6 +11,8 @@ from playproof.server.plays.replies import PlayReply
 Cell = tuple[int, int]
 #: The colour of each tile, row by row.
 Colouring = list[list[str]]
+#: A row, a column and some colours, for each of some tiles.
+Colours = list[tuple[int, int, list[str]]]
 
 
 class Tile(Reply):
@@ -48,6 +50,7 @@ class SweeperView(BoardView):
     title: str
     scored: bool
     warnings: list[Remark] = Field(description="About the text that the board was read from.")
+    notes: list[str] = Field(description="Where the board falls short of what was asked for.")
 
 
 class SweeperPlay(PlayReply):
@@ -55,9 +58,35 @@ class SweeperPlay(PlayReply):
     seconds: float = Field(0, description="When the daily board is opened: since it was begun.")
 
 
+class ArgumentLine(Reply):
+    """A `suppose` or a `case` holds for the deeper lines after it, which end in a `clash`."""
+
+    depth: int
+    kind: Literal["suppose", "case", "then", "clash", "so"]
+    text: str
+    clues: list[int] = Field(description="Places in the step's `clues`.")
+    left: Colours
+
+
+class Addend(Reply):
+    clue: int = Field(description="Its place in the step's `clues`.")
+    times: int
+    text: str
+
+
+class SumOfClues(Reply):
+    addends: list[Addend]
+    total: str
+    reason: str
+
+
 class SweeperStep(Reply):
     tier: str
     text: str
     clues: list[Clue]
-    left: list[tuple[int, int, list[str]]] = Field(description="Row, column and colours left.")
+    left: Colours = Field(description="The colours that it leaves.")
     letters: list[tuple[int, int, str]] = Field(description="What `text` calls each tile.")
+    exclusions: Colours = Field(description="The colours ruled out earlier that it relies on.")
+    words: list[ArgumentLine] = Field(description="Above `basic`, the argument in words.")
+    cases: int = Field(description="How many suppositions end in a clash.")
+    sum: SumOfClues | None

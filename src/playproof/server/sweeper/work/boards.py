@@ -3,95 +3,44 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 from playproof import sweeper
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.stored import Field, Json
-from playproof.base.words import counted
+from playproof.server.sweeper.work.recipes import Recipe, check_size
 from playproof.server.workers.remarks import remarks
 from playproof.sweeper.board import Board
 from playproof.sweeper.formats.text import format_text
 from playproof.sweeper.game import State, Sweeper
-from playproof.sweeper.generator.settings import obstacle
-from playproof.sweeper.grid import MINE, Grid
+from playproof.sweeper.generator.remarks import remarks_on
+from playproof.sweeper.grid import MINE
 from playproof.sweeper.review import Guess, guesses
 
 SECONDS = 10.0
 
-# Moves are checked in the server's own process, so a board must keep them quick.
-MAX_SIDE, MAX_TILES = 50, 1500
-MAX_VARIANT_SIDE = 20
 _CLUES_PER_LINE = 4
 _GRADING_SECONDS = 2.0
-
-
-class Order(NamedTuple):
-    """What kind of board is wanted."""
-
-    width: int
-    height: int
-    colours: int | None
-    mines: int | None
-    rules: tuple[str, ...]
-    tier: str
-
-    def title(self) -> str:
-        kind = f"{self.colours} colours" if self.colours else counted(self.mines or 0, "mine")
-        return " · ".join(filter(None, [f"{self.width}×{self.height}", kind, self.tier]))
-
-
-# From Monday, and harder towards Sunday.
-_WEEK = (
-    Order(7, 7, 2, None, ("count",), "basic"),
-    Order(12, 12, None, 26, (), "pairs"),
-    Order(7, 7, 3, None, ("symmetry",), "pairs"),
-    Order(8, 8, 2, None, ("blocks", "chains"), "pairs"),
-    Order(7, 7, 3, None, ("count", "dominant"), "linear"),
-    Order(12, 12, None, 30, (), "lp"),
-    Order(8, 8, 3, None, ("blocks", "symmetry"), "rounding"),
-)
-
-
-def daily_order(day: str) -> Order:
-    return _WEEK[date.fromisoformat(day).weekday()]
 
 
 def level_of(board: Board, title: str) -> dict[str, Json]:
     return {"name": title, "kind": "sweeper", "setup": Sweeper(board).setup() | {"title": title}}
 
 
-def _check_size(grid: Grid, *, variant: bool) -> None:
-    if variant:
-        side, limit = (
-            MAX_VARIANT_SIDE,
-            f"{MAX_VARIANT_SIDE} tiles a side with colours or extra rules",
-        )
-    else:
-        side, limit = MAX_SIDE, f"{MAX_SIDE} tiles a side and {MAX_TILES:,} in all"
-    if max(grid.width, grid.height) > side or grid.size > MAX_TILES:
-        raise PlayproofError(f"a {grid} board is too large to play here: the limit is {limit}")
+def needs_first_click(board: Board) -> bool:
+    """Whether it is a bare layout of mines, on which nothing shows."""
+    plain = all(clue.rule.name in ("number", "total") for clue in board.clues)
+    return board.grid.classic and plain and not board.given
 
 
-def check_order(order: Order) -> None:
-    """Refuse a board that is too large, or is known not to exist. This needs no worker."""
-    width, height, colours, mines, rules, tier = order
-    _check_size(Grid(width, height, colours), variant=bool(colours or rules))
-    if reason := obstacle(width, height, mines=mines, colours=colours, rules=rules, tier=tier):
-        raise LimitReached(reason)
-
-
-def generated(order: Order) -> dict[str, Json]:
-    width, height, colours, mines, rules, tier = order
+def generated(recipe: Recipe) -> dict[str, Json]:
     # Anyone who could guess the seed could make the same board, and read its solution.
     seed = secrets.randbits(128)
-    boards = sweeper.generate(
-        width, height, mines=mines, colours=colours, rules=rules, tier=tier,
-        seed=seed, seconds=SECONDS,
-    )  # fmt: skip
-    return level_of(next(boards), order.title())
+    board = next(sweeper.generate(**recipe._asdict(), seed=seed, seconds=SECONDS))
+    level = level_of(board, recipe.title())
+    if notes := list(remarks_on(board, recipe.tier, recipe.hard_steps)):
+        level["setup"]["notes"] = notes
+    return level
 
 
 def imported(text: str) -> dict[str, Json]:
@@ -100,7 +49,7 @@ def imported(text: str) -> dict[str, Json]:
         raise PlayproofError("this is a position, not a whole board; open it in the analyser")
     grid, warnings = board.grid, remarks(board.warnings)
     extra = [clue for clue in board.clues if clue.rule.name != "number"]
-    _check_size(grid, variant=not grid.classic or any(c.rule.name != "total" for c in extra))
+    check_size(grid, variant=not grid.classic or any(c.rule.name != "total" for c in extra))
     most = _CLUES_PER_LINE * (grid.width + grid.height)
     if sum(clue.on != "tile" for clue in extra) > most:
         raise PlayproofError(f"a {grid} board can have at most {most} clues beside it")
@@ -111,8 +60,8 @@ def imported(text: str) -> dict[str, Json]:
     tier = ""
     with suppress(LimitReached):
         tier = " or ".join(sweeper.grade(board, seconds=_GRADING_SECONDS).tiers) or "needs a guess"
-    order = Order(grid.width, grid.height, grid.colours, board.solution.count(MINE), (), tier)
-    level = level_of(board, order.title())
+    recipe = Recipe(grid.width, grid.height, grid.colours, board.solution.count(MINE), (), tier)
+    level = level_of(board, recipe.title())
     if warnings:
         level["setup"]["warnings"] = warnings
     return level
@@ -139,11 +88,20 @@ def hint(text: str, state: State, stage: int, scored: bool) -> dict[str, Json] |
     step, deduction = found.explanation, None
     settled = [cell for cell, colours in step.left.items() if len(colours) == 1]
     if stage == 3 and settled and step.tier != "basic" and not scored:
-        # What earlier steps have shown is given, so that the level is this step alone.
-        known = bytes(step.known.get(tile, mask) for tile, mask in enumerate(state.painted))
-        position = game.position(state).painted_as(known)
-        deduction = {"text": format_text(position), "cell": settled[0]}
+        position = format_text(game.position(state))
+        deduction = {"text": position, "cell": settled[0], "last_step": True}
     return found.to_json(game.grid, stage=stage) | {"deduction": deduction}
+
+
+def loss(text: str, state: State, scored: bool) -> dict[str, Json]:
+    """A scored game can go on by undo, so it is told only what follows from the visible clues."""
+    found = sweeper.explain_loss(_game(text), state, seconds=SECONDS)
+    assert found is not None
+    whole = found.to_json()
+    told = {key: whole[key] for key in ("cell", "said", "forced", "steps", "clues")}
+    if scored:
+        return told | {"solution": None, "wrong_marks": []}
+    return told | {"solution": whole["solution"], "wrong_marks": whole["wrong_marks"]}
 
 
 @lru_cache(maxsize=4)
@@ -151,7 +109,8 @@ def _guesses(text: str, moves: tuple[str, ...]) -> list[Guess]:
     return guesses(_game(text), moves, seconds=SECONDS)
 
 
-def review(text: str, moves: Sequence[str], back: int) -> dict[str, Json]:
-    found = _guesses(text, tuple(moves))
+def review(text: str, transcript: Sequence[str], back: int) -> dict[str, Json]:
+    found = _guesses(text, tuple(transcript))
     guess = found[-1 - back].to_json(seconds=SECONDS) if back < len(found) else None
-    return {"moves": len(moves), "unforced": len(found), "guess": guess}
+    moves = sum(line not in ("undo", "redo", "restart") for line in transcript)
+    return {"moves": moves, "unforced": len(found), "guess": guess}

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from playproof import bridges, catabot, sweeper
-from playproof.base.errors import InvalidCertificate, PlayproofError
+from playproof.base.errors import InputError, InvalidCertificate, PlayproofError
 from playproof.base.stored import Json
+from playproof.server.sweeper.work.boards import needs_first_click
 from playproof.server.workers.remarks import remarks
 from playproof.sweeper.board import Board, Position, Puzzle
 from playproof.sweeper.deductions import visible
@@ -40,15 +41,25 @@ def file_text(content: bytes, name: str) -> dict[str, Json]:
 def analysis(text: str) -> dict[str, Json]:
     try:
         puzzle = _read(text)
+    except InputError as error:
+        return {"fault": str(error), "reason": error.diagnostics[0].message}
     except PlayproofError as error:
-        return {"fault": str(error)}
+        return {"fault": str(error), "reason": str(error)}
     position = visible(puzzle)
     return position_report(position, seconds=SECONDS) | {
         "view": sweeper.view_of(position),
         "letters": [[*position.grid.cell(tile), name] for tile, name in position.letters.items()],
         "playable": isinstance(puzzle, Board),
+        "needs_first_click": isinstance(puzzle, Board) and needs_first_click(puzzle),
         "warnings": remarks(puzzle.warnings),
     }
+
+
+def first_click(text: str, cell: Cell) -> dict[str, Json]:
+    board = _read(text)
+    if not (isinstance(board, Board) and needs_first_click(board)):
+        raise PlayproofError("only a bare layout of mines takes a first click")
+    return {"text": format_text(board.starting_at(cell)), "warnings": []}
 
 
 def reasons(text: str, cell: Cell) -> dict[str, Json]:
@@ -61,9 +72,9 @@ def certificate(text: str, cell: Cell | None) -> str:
     return (two or sweeper.solve(position, seconds=SECONDS)).certificate().dumps()
 
 
-def catabot_level(text: str, cell: Cell) -> dict[str, Json]:
+def catabot_level(text: str, cell: Cell, last_step: bool) -> dict[str, Json]:
     """The level's setup also holds where it came from, which the game itself does not read."""
-    level = bridges.from_sweeper(_position(text), cell, seconds=SECONDS)
+    level = bridges.from_sweeper(_position(text), cell, last_step=last_step, seconds=SECONDS)
     if level is None:
         raise PlayproofError("({},{}) is not forced, so there is nothing to prove".format(*cell))
     if (count := len(level.cnf.clauses)) > MAX_CLAUSES:
@@ -94,6 +105,7 @@ def proof(origin: Json, moves: Sequence[str] | None) -> dict[str, Json]:
         }
     return {
         "view": sweeper.view_of(_position(origin["position"])),
+        "position": origin["position"],
         "cell": origin["cell"],
         "colour": level.colour,
         "claim": level.claim,
