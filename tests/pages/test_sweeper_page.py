@@ -3,7 +3,6 @@
 import json
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -11,11 +10,14 @@ from playwright.sync_api import expect
 from playproof import catabot, sweeper
 from playproof.logic.cnf import Cnf
 from playproof.verify import verify
-from tests.server.fixtures import Caller
+from tests.pages.sweeping import CORNER, address, button, heading, idle, player_of, shows, tile
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
-CORNER = "sweeper 1\nboard\nn! n! n!\nn! x n!\nn n n\nmines 1\nrow 0: count mine 0"
+NEEDS_EXCLUSIONS = (
+    "sw1-caql23t4fz2agejjwqrufutksdqicruikzb445kdzyfjbyhjbybkra4awyqi3eejbbbck3ejrbjcoiijjbberbbez"
+    "bbek3erslfqo"
+)
 ZEROS = "sweeper 1\ncolours 3\nboard\nrn! yn bn!\nbn yn rn\nrow 1: count red 1"
 
 
@@ -31,36 +33,6 @@ def look(audit):
             audit(page, name)
 
     return at_both_sizes
-
-
-def address(board):
-    board = sweeper.parse(board) if isinstance(board, str) else board
-    return "/sweeper#/code/" + sweeper.dumps(board, to="code").decode().strip()
-
-
-def tile(page, row, column):
-    return page.locator(f'[data-cell="{row} {column}"]').last
-
-
-def shows(page, row, column, words):
-    expect(tile(page, row, column)).to_have_accessible_name(f"Row {row}, column {column}: {words}")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def heading(page, name):
-    return page.get_by_role("heading", name=name)
-
-
-def idle(page):
-    page.wait_for_selector('[aria-busy="false"]')
-
-
-def player_of(page):
-    token = json.loads(page.evaluate("localStorage['playproof.v1.player']"))
-    return Caller(urlsplit(page.url).port, token)
 
 
 def finish_by_hints(page):
@@ -187,13 +159,14 @@ def test_a_guess_is_shown_with_a_counter_board(open_page, look):
     )
     tile(page, row, column).click()
     expect(heading(page, f"({row},{column}) is a mine")).to_be_visible()
-    button(page, "Show me why").click()
-    expect(page.get_by_text("it could also have been a mine")).to_be_visible()
+    expect(page.get_by_text("That was a guess")).to_be_visible()
+    button(page, "Take it back").click()
+    button(page, "Was it forced?").click()
+    expect(page.get_by_text("which was taken back")).to_contain_text("could also have been a mine")
     shows(page, row, column, "covered, here mine")
     expect(page.get_by_role("gridcell", name="here mine")).to_have_count(14)
     look(page, "sweeper-counter-board")
     button(page, "Close").click()
-    button(page, "Take it back").click()
     shows(page, row, column, "covered")
     button(page, "Share").click()
     assert sweeper.parse(page.get_by_label("Share code").input_value()) == board
@@ -204,6 +177,7 @@ def test_the_daily_board_is_scored_and_keeps_its_colours(open_page, look):
     page = open_page("/sweeper#/daily")
     expect(heading(page, "Today's best")).to_be_visible()
     expect(page.get_by_role("gridcell")).to_have_count(0)
+    expect(page.get_by_text("cannot tell whether someone had seen the board")).to_be_visible()
     look(page, "sweeper-daily")
     with page.expect_response(lambda reply: reply.request.method == "POST") as started:
         page.get_by_role("link", name="Start the clock").click()
@@ -224,7 +198,7 @@ def test_the_daily_board_is_scored_and_keeps_its_colours(open_page, look):
 
 def test_a_lesson_leads_to_a_board_with_its_rule(open_page, look):
     page = open_page("/sweeper#/learn")
-    expect(page.locator("a.lesson")).to_have_count(7)
+    expect(page.locator("a.lesson")).to_have_count(13)
     look(page, "sweeper-lessons")
     page.get_by_role("link", name="Symmetry").click()
     expect(heading(page, "Symmetry, 1 of 2")).to_be_visible()
@@ -294,10 +268,103 @@ def test_a_position_is_drawn_pasted_or_opened(open_page, audit, tmp_path):
     board = next(sweeper.generate(9, 9, mines=10, seed=1))
     (tmp_path / "layout.mbf").write_bytes(sweeper.dumps(board, to="mbf"))
     page.get_by_label("Open a file").set_input_files(tmp_path / "layout.mbf")
+    expect(page.get_by_text("no first click")).to_be_visible()
+    tile(page, *board.mines[0]).click()
+    expect(page.get_by_role("alert")).to_contain_text("is a mine")
+    tile(page, *board.start).click()
+    expect(heading(page, "covered tiles forced")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    own = text.input_value()
     button(page, "Play this board").click()
     expect(heading(page, "10 mines")).to_be_visible()
     button(page, "Analyse").click()
     expect(heading(page, "covered tiles forced")).to_be_visible()
+    assert sweeper.parse(text.input_value()) == board.position()
+    page.get_by_role("link", name="your own position").click()
+    expect(text).to_have_value(own)
+
+
+def test_no_edit_in_the_analyser_loses_work(open_page):
+    page = open_page("/sweeper#/analyse")
+    text, tiles = page.get_by_label("Paste a position"), page.get_by_role("gridcell")
+    button(page, "Draw").click()
+    page.get_by_label("Width").select_text()
+    page.keyboard.type("10")
+    expect(tiles).to_have_count(6)
+    page.keyboard.press("Enter")
+    expect(tiles).to_have_count(20)
+    shows(page, 1, 2, "safe, 2")
+    button(page, "Undo").click()
+    expect(text).to_have_value("2 A C\nx B 2\n")
+
+    tile(page, 0, 0).click()
+    page.keyboard.press("8")  # more than a corner has neighbours
+    idle(page)
+    expect(page.locator("aside")).not_to_contain_text(re.compile(r"position:\d|line \d"))
+
+    text.fill("4x1:3,0,u8")
+    expect(tiles).to_have_count(4)
+    idle(page)
+    page.get_by_label("Mine total").fill("")
+    page.reload()
+    expect(button(page, "Play this board")).to_be_visible()
+    button(page, "Bring the board back").click()
+    expect(text).to_have_value("4x1:3,0,u8")
+
+
+def test_a_hard_step_is_read_in_words_on_the_board_and_as_a_sum(open_page, look):
+    page = open_page("/sweeper#/learn/complete")
+    for label in ("Hint", "Which clues?", "Show why"):
+        button(page, label).click()
+    words, total = page.get_by_label("In words"), page.get_by_label("As a sum of clues")
+    expect(words).to_contain_text("2 cases")
+    expect(total).to_contain_text("2A+2B+C+2D+2E+2F+2G=6")
+    assert words.bounding_box()["y"] == total.bounding_box()["y"]
+    button(page, "Case 1 of 2: A is safe.").click()
+    button(page, "Next line").click()
+    shows(page, 1, 0, "covered, D, here mine")
+    expect(page.locator(".overlay .used")).to_have_count(1)
+    look(page, "sweeper-readings")
+    button(page, "Case 2 of 2: A is a mine.").click()
+    shows(page, 1, 0, "covered, D")  # the first case has lapsed
+    shows(page, 0, 4, "covered, C, here mine")  # and the supposition around both has not
+
+
+def test_a_hint_draws_the_earlier_exclusions_that_it_uses(open_page, look):
+    page = open_page(f"/sweeper#/code/{NEEDS_EXCLUSIONS}")
+    expect(button(page, "Hint")).to_be_visible()
+    play, player = page.url.rpartition("/")[2], player_of(page)
+    path = f"/api/sweeper/plays/{play}/hint"
+    while not (found := player.post(path, {"stage": 3})["hint"])["exclusions"]:
+        for move in found["moves"]:
+            player.post(f"/api/plays/{play}/moves", {"move": move})
+    page.reload()
+    for label in ("Hint", "Which clues?", "Show why"):
+        button(page, label).click()
+    expect(button(page, "Play it")).to_be_visible()
+    expect(page.locator(".tile.cited")).to_have_count(len(found["exclusions"]))
+    for row, column, colours in found["exclusions"]:
+        expect(page.locator(".exclusions")).to_contain_text(f"({row},{column}) is not {colours[0]}")
+        for colour in colours:
+            expect(tile(page, row, column).locator(f".struck.{colour}")).to_be_visible()
+    look(page, "sweeper-exclusions")
+
+
+def test_the_owner_sets_a_days_recipe(open_page, audit):
+    page = open_page("/sweeper#/daily", owner=True, refusals=[422])
+    page.get_by_role("link", name="Set the daily recipes").click()
+    button(page, "Change Tuesday").click()
+    page.get_by_label("Hard steps").fill("2")
+    page.get_by_label("Difficulty").fill("1")
+    button(page, "Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("raise the difficulty")
+    page.get_by_label("Difficulty").fill("")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    button(page, "Save").click()
+    expect(page.get_by_text("26 mines · pairs · 2 hard steps")).to_be_visible()
+    audit(page, "sweeper-recipes")
+    button(page, "Reset Tuesday").click()
+    expect(page.get_by_text("2 hard steps")).to_have_count(0)
 
 
 def test_a_hard_step_goes_to_the_catabots_and_comes_back_proved(open_page, look):
@@ -317,9 +384,13 @@ def test_a_hard_step_goes_to_the_catabots_and_comes_back_proved(open_page, look)
     look(page, "sweeper-proof")
     with page.expect_download() as download:
         button(page, "Certificate").click()
-    verdict = verify(download.value.path())
+    with page.expect_download() as position:
+        button(page, "Position").click()
+    verdict = verify(download.value.path(), against=position.value.path())
     assert verdict.valid
     assert claim in verdict.claim
+    page.get_by_role("link", name="Back to the board").click()
+    expect(heading(page, "Mines, 2 of 2")).to_be_visible()
 
 
 def test_what_an_earlier_version_kept_in_the_browser_still_opens(open_page):
@@ -334,3 +405,11 @@ def test_what_an_earlier_version_kept_in_the_browser_still_opens(open_page):
     shows(page, 1, 0, "covered, must be a mine at the pairs tier")
     page.get_by_role("link", name="Play", exact=True).click()  # its play is on another server
     expect(heading(page, "4 colours · pairs")).to_be_visible()
+
+    player = player_of(page)
+    play = player.post("/api/sweeper/imports", {"text": CORNER})["id"]
+    player.post(f"/api/plays/{play}/moves", {"move": "paint 1 1 safe"})
+    current = json.dumps(kept["playproof.v1.sweeper.current"] | {"play": play})
+    page.evaluate("text => { localStorage['playproof.v1.sweeper.current'] = text }", current)
+    page.goto("/sweeper")
+    expect(page.get_by_role("timer")).to_have_text("0:12")

@@ -10,6 +10,8 @@ from playproof.verify import Certificate, verify
 from tests.server.fixtures import serving
 
 RING = "x x 4 x x / x F x D 4 / 4 x x C B / A x 7 x x / 2 E x x x"
+# One clue shows the first mine, and the next step compares two clues that need it.
+AFTER_A_FLAG = "sweeper 1\nboard\nx x n n\n.! n! n! .!\ncolumn 0: count mine 1"
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,7 @@ def test_a_contradiction_names_the_clues_that_clash(server):
 )
 def test_a_fault_in_the_text_is_an_answer(server, text, words):
     assert words in analyse(server, text)["fault"]
+    assert "position:" not in analyse(server, text)["reason"]
 
 
 def test_an_open_cell_has_two_solutions_and_a_certificate(server):
@@ -99,6 +102,37 @@ def test_a_won_catabot_level_comes_back_as_the_certificate(server, tmp_path):
     verdict = verify(Certificate.parse(proof["certificate"]), against=tmp_path / "ring.txt")
     assert verdict.valid
     assert "(3,0) is a mine" in verdict.claim == proof["verdict"]
+
+
+def test_a_hints_proof_is_about_the_position_that_the_player_sees(server, tmp_path):
+    ada = server.player()
+    play = ada.post("/api/sweeper/imports", {"text": AFTER_A_FLAG})
+    path = f"/api/sweeper/plays/{play['id']}/hint"
+    while not (hint := ada.post(path, {"stage": 3})["hint"])["deduction"]:
+        assert hint["moves"] == ["paint 0 0 mine"]
+        ada.post(f"/api/plays/{play['id']}/moves", {"move": hint["moves"][0]})
+    assert hint["exclusions"] == [[0, 0, ["safe"]]]
+    play = ada.post("/api/sweeper/proofs", hint["deduction"])
+    for move in catabot.solve(Cnf(tuple(map(tuple, play["view"]["catabots"])))).proof.moves():
+        ada.post(f"/api/plays/{play['id']}/moves", {"move": move})
+    shown = ada.get(f"/api/sweeper/proofs/{play['id']}")
+    assert sweeper.parse(shown["position"]) == sweeper.parse(AFTER_A_FLAG).position()
+    (tmp_path / "seen.txt").write_text(shown["position"])
+    made = Certificate.parse(shown["proof"]["certificate"])
+    assert verify(made, against=tmp_path / "seen.txt").valid
+
+
+def test_a_bare_layout_takes_a_first_click(server):
+    def clicked(text, cell, status=200):
+        return server.anyone.post("/api/sweeper/first-clicks", {"text": text, "cell": cell}, status)
+
+    assert analyse(server, "4x1:u8")["needs_first_click"]
+    assert "is a mine" in clicked("4x1:u8", [0, 0], 422)["detail"]
+    assert "off the board" in clicked("4x1:u8", [1, 0], 422)["detail"]
+    begun = clicked("4x1:u8", [0, 3])["text"]
+    assert not analyse(server, begun)["needs_first_click"]
+    for text in (begun, RING):
+        assert "only a bare layout" in clicked(text, [0, 1], 422)["detail"]
 
 
 def test_only_a_forced_cell_becomes_a_level(server):

@@ -1,13 +1,14 @@
 """Sweeper plays over HTTP: starting them, help, and what a scored game keeps back."""
 
 import json
-from datetime import date, timedelta
 
 import pytest
 
 from playproof import sweeper
+from playproof.base.errors import LimitReached
 from playproof.server.plays.levels import today
 from playproof.server.sweeper.work import boards
+from playproof.server.sweeper.work.recipes import WEEK
 from playproof.store import levels
 from playproof.store.sweeper import DAILY
 from tests.server.fixtures import serving
@@ -25,6 +26,15 @@ def server(tmp_path_factory):
 
 def move(player, play, text, status=200):
     return player.post(f"/api/plays/{play['id']}/moves", {"move": text}, status)
+
+
+def act(player, play, *actions, status=200):
+    body = {"version": play["version"], "actions": actions}
+    return player.post(f"/api/sweeper/plays/{play['id']}/actions", body, status)
+
+
+def start(player, text=CORNER):
+    return player.post("/api/sweeper/imports", {"text": text})
 
 
 def hint(player, play, stage=3):
@@ -75,6 +85,8 @@ def test_a_bare_layout_starts_from_an_opening(server):
         ({"width": 0, "height": 5, "mines": 1}, "each side must be"),
         ({"width": 5, "height": 5, "colours": 2, "rules": ["knight"]}, "no rule `knight`"),
         ({"width": 5, "height": 5, "colours": 2, "tier": "hard"}, "no tier `hard`"),
+        ({"width": 9, "height": 9, "mines": 9, "hard_steps": 2}, "ask for pairs or a higher"),
+        ({"width": 9, "height": 9, "mines": 9, "tier": "lp", "difficulty": 2}, "raise the diff"),
         ({"text": "2 A C / x B 2"}, "a position, not a whole board"),
         ({"text": "sw1-abcdef"}, "damaged or cut short"),
         ({"text": "sweeper 1\nboard\n. x\n" + "row 0: count mine 1\n" * 13}, "at most 12 clues"),
@@ -109,13 +121,74 @@ def test_a_guess_is_shown_with_a_counter_board(server):
     assert ada.get(f"/api/sweeper/plays/{play['id']}/guesses?back=1")["guess"] is None
 
 
+def test_a_guess_that_was_taken_back_is_still_a_guess(server):
+    ada = server.player()
+    for way_back in ("undo", "restart"):
+        play = act(ada, start(ada, "sweeper 1\nboard\nx 1! 0 0"), "paint 0 0 safe", way_back)
+        review = ada.get(f"/api/sweeper/plays/{play['id']}/guesses")
+        assert (review["moves"], review["unforced"], review["guess"]["taken_back"]) == (1, 1, True)
+        assert [clue["at"] for clue in review["guess"]["clues"]] == [[0, 1]]
+
+
+def test_a_batch_passes_over_what_is_illegal_and_is_made_once(server):
+    ada = server.player()
+    batch = ["chord 1 0", "exclude 1 1 safe", "paint 1 1 safe", "chord 1 0", "paint 2 0 safe"]
+    batch += ["nonsense", "undo", "chord 1 0"]
+    whole = act(ada, start(ada), *batch)
+    assert (whole["version"], whole["moves_made"]) == (4, 2)
+    for made in range(len(batch) + 1):  # the server stopped there, or only its reply was lost
+        play = start(ada)
+        act(ada, play, *batch[:made])
+        assert act(ada, play, *batch) == whole | {"id": play["id"]}
+    assert act(ada, play, "paint 2 2 safe", status=409)["play"]["version"] == 4
+    act(ada, play | {"version": 5}, "undo", status=409)
+
+
+def test_a_loss_shows_the_mines_the_wrong_flag_and_the_clue(server):
+    ada = server.player()
+    play = start(ada)
+    path = f"/api/sweeper/plays/{play['id']}/loss"
+    ada.get(path, status=409)
+    act(ada, play, "exclude 2 0 safe", "chord 1 0")
+    loss = ada.get(path)
+    assert (loss["cell"], loss["wrong_marks"], loss["forced"]) == ([1, 1], [[2, 0]], True)
+    assert loss["solution"][1] == ["safe", "mine", "safe"]
+    assert loss["clues"][0]["at"][0] == 0
+
+
+def test_unfinished_games_are_listed_latest_first(server):
+    ada = server.player()
+    first, second, lost, won, given_up, _untouched = (start(ada) for _ in range(6))
+    act(ada, second, "exclude 1 1 safe")
+    act(ada, first, "paint 2 0 safe")
+    act(ada, lost, "paint 1 1 safe")
+    act(ada, won, *(f"paint 2 {column} safe" for column in range(3)))
+    act(ada, given_up, "paint 2 0 safe")
+    ada.post(f"/api/plays/{given_up['id']}/abandon", status=204)
+    act(ada, ada.post("/api/sweeper/lessons/mines/1"), "exclude 1 1 safe")
+    listed = ada.get("/api/sweeper/plays")["plays"]
+    assert [(p["id"], p["remaining"]) for p in listed] == [(first["id"], 2), (second["id"], 3)]
+    assert server.player("Bob").get("/api/sweeper/plays")["plays"] == []
+
+
+def test_a_free_board_has_the_hard_steps_and_difficulty_asked_for(server):
+    ada = server.player()
+    wanted = {"width": 9, "height": 9, "mines": 16, "tier": "pairs"}
+    play = ada.post("/api/sweeper/boards", wanted | {"hard_steps": 4, "difficulty": 60})
+    assert play["view"]["title"].endswith("4 hard steps · difficulty about 60")
+    grade = sweeper.grade(sweeper.parse(ada.get(f"/api/sweeper/plays/{play['id']}/code")["code"]))
+    assert sum(step.tier != "basic" for step in grade.steps["pairs"]) >= 4
+    assert 51 <= grade.difficulty <= 69
+
+
 def test_plays_are_their_players_alone(server):
     ada, bob = server.player(), server.player("Bob")
     own = f"/api/sweeper/plays/{ada.post('/api/sweeper/lessons/count/1')['id']}"
-    for path in (own, f"{own}/code", f"{own}/guesses"):
+    for path in (own, f"{own}/code", f"{own}/guesses", f"{own}/loss"):
         bob.get(path, status=404)
         server.anyone.get(path, status=401)
     bob.post(f"{own}/hint", {}, 404)
+    bob.post(f"{own}/actions", {"version": 0, "actions": []}, 404)
     catabot = ada.post("/api/plays", {"game": "catabot", "source": "campaign", "level": 1})
     ada.get(f"/api/sweeper/plays/{catabot['id']}/code", status=404)
     ada.get(f"/api/sweeper/proofs/{catabot['id']}", status=404)
@@ -127,13 +200,13 @@ def test_a_scored_game_says_the_same_whatever_is_hidden(server, monkeypatch):
     """Every reply that a player can get is compared between two boards that look alike."""
     heard = []
     for day, text in zip(("2001-01-01", "2001-01-08"), TWINS, strict=True):
-        monkeypatch.setattr("playproof.server.sweeper.playing.today", lambda day=day: day)
+        monkeypatch.setattr("playproof.server.sweeper.daily.today", lambda day=day: day)
         set_daily(server, text, day)
         ada = server.player()
         play = ada.post("/api/sweeper/daily")
         del play["seconds"]
         ours, all_plays = f"/api/sweeper/plays/{play['id']}", f"/api/plays/{play['id']}"
-        asked = [("GET", f"{ours}{tail}", None) for tail in ("", "/code", "/guesses")]
+        asked = [("GET", f"{ours}{tail}", None) for tail in ("", "/code", "/guesses", "/loss")]
         asked += [("GET", f"{all_plays}{tail}", None) for tail in ("", "/proof")]
         asked += [("GET", f"/api/sweeper/proofs/{play['id']}", None)]
         asked += [("POST", f"{ours}/hint", {"stage": stage}) for stage in (1, 2, 3)]
@@ -184,7 +257,40 @@ def test_everyone_gets_the_same_daily_board(server):
 
 
 def test_every_weekday_has_a_board():
-    for days in range(7):
-        order = boards.daily_order(str(date(2001, 1, 1) + timedelta(days)))
-        board = sweeper.parse(boards.generated(order)["setup"]["text"])
-        assert order.tier in sweeper.grade(board).tiers
+    for recipe in WEEK:
+        board = sweeper.parse(boards.generated(recipe)["setup"]["text"])
+        assert recipe.tier in sweeper.grade(board).tiers
+
+
+def test_the_owner_sets_the_daily_recipes(api, monkeypatch):
+    ada, monday = api.player(), "/api/sweeper/recipes/0"
+    small = {"width": 5, "height": 4, "colours": 2}
+    too_small = {"width": 3, "height": 3, "colours": 2, "tier": "complete"}
+    ada.get("/api/sweeper/recipes", status=403)
+    ada.post(monday, small, 403)
+    ada.delete(monday, status=403)
+    api.owner.post("/api/sweeper/recipes/7", small, 422)
+    assert "6x6 or more" in api.owner.post(monday, too_small, 422)["detail"]
+    api.owner.post(monday, small | {"width": 6})
+    week = api.owner.post(monday, small)["week"]
+    assert [day["custom"] for day in week] == [True] + 6 * [False]
+
+    monkeypatch.setattr("playproof.server.sweeper.daily.today", lambda: "2001-01-01")
+    title = ada.get("/api/sweeper/daily")["title"]
+    assert title == ada.post("/api/sweeper/daily")["view"]["title"] == "5×4 · 2 colours · basic"
+    assert api.owner.delete(monday, status=200)["week"][0]["title"] == WEEK[0].title()
+    assert ada.get("/api/sweeper/daily")["title"] == title  # the board in play stays
+
+
+def test_a_recipe_that_fails_on_its_day_gives_way_to_the_usual_one(server, monkeypatch):
+    server.owner.post("/api/sweeper/recipes/0", {"width": 5, "height": 4, "colours": 2})
+    run = server.site.pool.run
+
+    async def failing(function, recipe, **options):
+        if recipe != WEEK[0]:
+            raise LimitReached("no such board was found")
+        return await run(function, recipe, **options)
+
+    monkeypatch.setattr(server.site.pool, "run", failing)
+    monkeypatch.setattr("playproof.server.sweeper.daily.today", lambda: "2001-01-15")
+    assert server.player().post("/api/sweeper/daily")["view"]["title"] == WEEK[0].title()

@@ -4,8 +4,8 @@ from sqlalchemy import Connection, delete, func, select
 
 from playproof.base.stored import Json
 from playproof.store.database import Record, upsert
+from playproof.store.schema.boards import sweeper_recipes
 from playproof.store.schema.plays import actions, levels, plays
-from playproof.store.schema.sweeper import sweeper_recipes
 
 #: A day's leaderboard, and the key of its level, are this and the date.
 DAILY = "sweeper-daily:"
@@ -37,7 +37,9 @@ def recipes(connection: Connection) -> dict[int, Json]:
 
 def set_recipe(connection: Connection, weekday: int, recipe: Json) -> None:
     new = upsert(connection, sweeper_recipes).values(weekday=weekday, recipe=recipe)
-    connection.execute(new.on_conflict_do_update(index_elements=["weekday"], set_={"recipe": recipe}))
+    connection.execute(
+        new.on_conflict_do_update(index_elements=["weekday"], set_={"recipe": recipe})
+    )
 
 
 def forget_recipe(connection: Connection, weekday: int) -> None:

@@ -118,7 +118,9 @@ export function Analyser({ catalogue, game }: { catalogue: Catalogue; game?: str
     if (press === "chord") return;
     if (mode === "inspect" && report?.needs_first_click) {
       const body = { text, cell };
-      starting.run(async () => setText((await anyone.post("/api/sweeper/first-clicks", { body })).text));
+      starting.run(async () =>
+        setText((await anyone.post("/api/sweeper/first-clicks", { body })).text),
+      );
     } else if (mode === "inspect") {
       setChosen(keyOf(cell) === chosen ? undefined : keyOf(cell));
       setShown({});

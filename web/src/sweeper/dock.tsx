@@ -12,7 +12,10 @@ export function Dock({ showing, children }: { showing: unknown; children: Compon
     const dock = ref.current;
     const board = dock?.closest(".layout")?.querySelector(".board");
     if (!dock || !board || getComputedStyle(dock).position !== "sticky") return;
-    const [news, line] = [dock.querySelector(".news"), dock.querySelector("li [aria-pressed=true]")];
+    const [news, line] = [
+      dock.querySelector(".news"),
+      dock.querySelector("li [aria-pressed=true]"),
+    ];
     if (news && line) {
       const below = line.getBoundingClientRect().bottom - news.getBoundingClientRect().bottom;
       news.scrollTop += below + GAP;

@@ -1,7 +1,7 @@
 /** What the analyser found: in all, and of one cell. */
 
 import { anyone, saveFile } from "../shared/api";
-import { type Loaded } from "../shared/hooks";
+import type { Loaded } from "../shared/hooks";
 import { Icon } from "../shared/icons";
 import type { Schemas } from "../shared/schema";
 import { Await, Failure, plural, Tabs } from "../shared/widgets";

@@ -28,7 +28,8 @@ function after(view: Foreseen, move: string): Foreseen {
   if (verb === "chord" || tileAt(view, cell).colour) return view;
   const marks = tileAt(view, cell).not;
   const marked = (not: string[]) => withTile(view, cell, (tile) => ({ ...tile, not }));
-  if (verb === "unmark" || !colour) return marked(marks.filter((name) => colour && name !== colour));
+  if (verb === "unmark" || !colour)
+    return marked(marks.filter((name) => colour && name !== colour));
   if (verb === "exclude") return marked([...new Set([...marks, colour])]);
   if (view.classic && colour === "mine") return marked(["safe"]);
   return { ...view, opening: new Map(view.opening).set(keyOf(cell), colour) };

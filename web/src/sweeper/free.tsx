@@ -102,7 +102,7 @@ function Game(props: { first: Play; catalogue: Catalogue; choose: preact.JSX.Ele
       disabled={another.busy}
       onClick={() => start(saved("settings"))}
     >
-      New game <kbd aria-hidden="true">N</kbd>
+      New game <kbd>N</kbd>
     </button>
   );
   const actions = (

@@ -36,7 +36,8 @@ export function Controls({ view: { classic, palette } }: { view: View }) {
         {classic
           ? "Click a tile to open it. A right click or long press flags it."
           : "Choose a colour and click a tile to paint it. A right click or long press excludes the colour."}{" "}
-        Click a clue, with the left or the middle button, to chord: to do all that follows from it and your marks.
+        Click a clue, with the left or the middle button, to chord: to do all that follows from it
+        and your marks.
       </p>
       <details>
         <summary>Keys</summary>

@@ -43,7 +43,9 @@ export function useHint(session: Session) {
 
   function picture(): Picture | undefined {
     if (!hint) return undefined;
-    const { notes, drawing } = hint.step ? stepPicture(view, hint.step, line) : premisesPicture(hint);
+    const { notes, drawing } = hint.step
+      ? stepPicture(view, hint.step, line)
+      : premisesPicture(hint);
     return { notes, drawing: { ...drawing, area: hint.area } };
   }
 

@@ -16,7 +16,9 @@ const SIGNS: Record<string, string> = { mines: "mine", colours: "red" };
 
 export function Lessons(props: { catalogue: Catalogue; name?: string; number?: string }) {
   const { catalogue } = props;
-  const lesson = [...catalogue.lessons, ...catalogue.tier_lessons].find(({ name }) => name === props.name);
+  const lesson = [...catalogue.lessons, ...catalogue.tier_lessons].find(
+    ({ name }) => name === props.name,
+  );
   const number = Number(props.number ?? 1);
   if (lesson?.tasks[number - 1]) return <Exercise {...{ catalogue, lesson, number }} />;
   return (

@@ -24,7 +24,8 @@ function truthNotes(view: View, { solution, wrong_marks }: Loss): Map<string, No
     }
   }
   const words = view.classic ? "wrong flag" : "wrong mark";
-  for (const key of wrong_marks.map(keyOf)) notes.set(key, { ...notes.get(key), crossed: true, words });
+  for (const key of wrong_marks.map(keyOf))
+    notes.set(key, { ...notes.get(key), crossed: true, words });
   return notes;
 }
 
@@ -99,7 +100,13 @@ export function LossCard({ session, lost: { loaded, place, setPlace }, again }: 
   );
 }
 
-function Verdict({ loss: { forced, clues, wrong_marks }, classic }: { loss: Loss; classic: boolean }) {
+function Verdict({
+  loss: { forced, clues, wrong_marks },
+  classic,
+}: {
+  loss: Loss;
+  classic: boolean;
+}) {
   const mark = classic ? "flag" : "mark";
   const places = new Intl.ListFormat("en-GB").format(wrong_marks.map(nameOf));
   return (

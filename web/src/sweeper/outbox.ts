@@ -52,7 +52,8 @@ export class Outbox {
       try {
         return await player.post("/api/sweeper/plays/{id}/actions", request);
       } catch (failure) {
-        if (failure instanceof ApiError && failure.status > 0 && failure.status < 500) throw failure;
+        if (failure instanceof ApiError && failure.status > 0 && failure.status < 500)
+          throw failure;
         this.stalled = tries > 0;
         this.onChange();
         await pause(RETRY_SECONDS[tries] ?? LONGEST_RETRY);

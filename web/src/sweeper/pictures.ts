@@ -45,7 +45,10 @@ function inForce(words: Line[], index: number): Line[] {
 }
 
 /** The clues of a step and the exclusions that it relies on, without its conclusion. */
-export function premisesPicture({ clues, exclusions }: Pick<Step, "clues" | "exclusions">): Picture {
+export function premisesPicture({
+  clues,
+  exclusions,
+}: Pick<Step, "clues" | "exclusions">): Picture {
   const notes = new Notes();
   notes.cite(exclusions);
   return { notes, drawing: { clues, cells: cellsOf(exclusions) } };

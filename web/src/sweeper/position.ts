@@ -41,7 +41,11 @@ export function withoutMarks(view: View): View {
   return { ...view, tiles: view.tiles.map((row) => row.map((tile) => ({ ...tile, not: [] }))) };
 }
 
-export function withTile<V extends View>(view: V, [row, column]: Cell, change: (tile: Tile) => Tile): V {
+export function withTile<V extends View>(
+  view: V,
+  [row, column]: Cell,
+  change: (tile: Tile) => Tile,
+): V {
   const changed = (tiles: Tile[]) => tiles.map((tile, c) => (c === column ? change(tile) : tile));
   return { ...view, tiles: view.tiles.map((tiles, r) => (r === row ? changed(tiles) : tiles)) };
 }

@@ -53,7 +53,9 @@ export function RecipeFields({ catalogue: { rules, lessons, limits }, settings, 
   }
 
   function toggle(rule: string, wanted: boolean) {
-    change({ rules: rules.filter((name) => (name === rule ? wanted : settings.rules.includes(name))) });
+    change({
+      rules: rules.filter((name) => (name === rule ? wanted : settings.rules.includes(name))),
+    });
   }
 
   return (
@@ -61,7 +63,12 @@ export function RecipeFields({ catalogue: { rules, lessons, limits }, settings, 
       <GameChoice colours={colours} onChange={chooseGame} />
       <fieldset class="tabs" aria-label="Size">
         {Object.entries(colours ? PAINTINGS : MINEFIELDS).map(([name, size]) => (
-          <button type="button" key={name} aria-pressed={isChosen(size)} onClick={() => change(size)}>
+          <button
+            type="button"
+            key={name}
+            aria-pressed={isChosen(size)}
+            onClick={() => change(size)}
+          >
             {name}
           </button>
         ))}

@@ -64,7 +64,12 @@ function Unforced({ guess }: { guess: Schemas["Guess"] }) {
   return (
     <>
       <p class="reasoning">{guess.text}</p>
-      <Board view={view} label={step ? "The board then" : "Counter-board"} {...picture} spare={400} />
+      <Board
+        view={view}
+        label={step ? "The board then" : "Counter-board"}
+        {...picture}
+        spare={400}
+      />
       {step ? (
         <Chain steps={steps} classic={view.classic} place={place} onPlace={setPlace} />
       ) : (

@@ -20,7 +20,13 @@ export function show(play: Play): void {
   location.hash = `#/play/${play.id}`;
 }
 
-export function SettingsDialog({ catalogue, onClose }: { catalogue: Catalogue; onClose: () => void }) {
+export function SettingsDialog({
+  catalogue,
+  onClose,
+}: {
+  catalogue: Catalogue;
+  onClose: () => void;
+}) {
   const [settings, setSettings] = useState(saved("settings"));
   const [code, setCode] = useState("");
   const making = useAttempt(settings);

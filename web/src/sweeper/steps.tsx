@@ -34,7 +34,8 @@ export function Exclusions({ of: exclusions }: { of: Colours }) {
   const many = `what is marked on ${exclusions.length} tiles`;
   return (
     <p class="exclusions small">
-      From earlier: {exclusions.length > MOST_NAMED ? many : exclusions.map(exclusionWords).join("; ")}.
+      From earlier:{" "}
+      {exclusions.length > MOST_NAMED ? many : exclusions.map(exclusionWords).join("; ")}.
     </p>
   );
 }

@@ -98,7 +98,9 @@ export function Table({ session, title, actions, task, won, again, children }: P
           <div class="stack news" aria-live="polite">
             <Failure error={session.error} />
             {session.stalled && (
-              <p class="notice">The server does not answer. Your moves will be sent when it does.</p>
+              <p class="notice">
+                The server does not answer. Your moves will be sent when it does.
+              </p>
             )}
             {read?.version === play.version && <p class="notice">{capital(read.clue.text)}.</p>}
             <HintCard help={help} classic={view.classic} />

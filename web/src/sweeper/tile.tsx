@@ -31,7 +31,9 @@ export function describe({ colour, not, label }: Tile, note?: Note): string {
 
 function tileClass({ tile, note, sunk }: Props): string {
   const paint = tile.colour ?? (note?.ghost ? `covered ghost ${note.ghost}` : "covered");
-  return ["tile", paint, note?.frame, note?.cited && "cited", sunk && "sunk"].filter(Boolean).join(" ");
+  return ["tile", paint, note?.frame, note?.cited && "cited", sunk && "sunk"]
+    .filter(Boolean)
+    .join(" ");
 }
 
 interface Props {

@@ -11,8 +11,8 @@ from playproof.base.stored import Json
 from playproof.server.access import Owner, Player, Site
 from playproof.server.http.replies import Reply, json_reply
 from playproof.server.plays.levels import today
-from playproof.server.sweeper.starting import NEW_BOARDS, WORKER_SECONDS, NewBoard
 from playproof.server.sweeper.replies import SweeperPlay
+from playproof.server.sweeper.starting import NEW_BOARDS, WORKER_SECONDS, NewBoard
 from playproof.server.sweeper.work import boards
 from playproof.server.sweeper.work.recipes import WEEK, Recipe, weekday_of
 from playproof.store import levels, scores

@@ -9,9 +9,9 @@ from playproof.server.access import Id, Player, Site, rate
 from playproof.server.http import limits
 from playproof.server.http.bodies import Body
 from playproof.server.http.replies import Reply, json_reply
-from playproof.server.sweeper.starting import WORKER_SECONDS
 from playproof.server.sweeper.replies import BoardView, Cell, Clue, Colouring, Colours, SweeperStep
 from playproof.server.sweeper.session import SweeperSession
+from playproof.server.sweeper.starting import WORKER_SECONDS
 from playproof.server.sweeper.work import boards
 
 router = APIRouter(

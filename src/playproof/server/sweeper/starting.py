@@ -93,7 +93,9 @@ async def _start(site: Site, player: int, level: int | dict[str, Json], source: 
 @router.post("/boards", response_model=SweeperPlay, dependencies=[NEW_BOARDS])
 async def play_new_board(site: Site, player: Player, body: NewBoard) -> Response:
     """A board that needs exactly the tier, and no guess."""
-    level = await site.pool.run(boards.generated, body.recipe(), party=player, seconds=WORKER_SECONDS)
+    level = await site.pool.run(
+        boards.generated, body.recipe(), party=player, seconds=WORKER_SECONDS
+    )
     return await _start(site, player, level, "free")
 
 
