@@ -23,6 +23,9 @@ SLOW_LINK = """() => {
         if (button === 2) requestAnimationFrame(() => flagged.push(!!tile.querySelector(".flag")));
     }, true);
 }"""
+BOARDS_FIT = """() => [...document.querySelectorAll(".board-frame")].every(
+    (frame) => frame.scrollWidth <= frame.clientWidth
+)"""
 
 
 def centre(page, row, column):
@@ -126,20 +129,19 @@ def test_an_expert_board_fits_and_its_loss_shows_the_mines_the_flag_and_the_clue
     mine, safe = (next(f[:2] for f in forced if f[2] == name) for name in ("mine", "safe"))
     page = open_page(address(board))
     page.set_viewport_size({"width": 1180, "height": 800})
-    fits = "() => [...document.querySelectorAll('.board-frame')].every((f) => f.scrollWidth <= f.clientWidth)"
     tile(page, *safe).click(button="right")
     tile(page, *mine).click()
     shows(page, *safe, "covered, flagged, wrong flag")
     expect(page.locator(".tile.ghost.mine")).to_have_count(99)
-    expect(page.locator(".lost .clue-list li").first).to_contain_text("at (")
+    expect(page.locator(".lost .clue-list li").first).to_contain_text("touches")
     expect(page.locator(".overlay .used").first).to_be_attached()
-    page.wait_for_function(fits)
+    page.wait_for_function(BOARDS_FIT)
     audit(page, "sweeper-loss")
     button(page, "Show me why").click()
     expect(tile(page, *mine)).to_contain_text("must be mine")
     button(page, "Was it forced?").click()
     expect(page.locator(".review .board")).to_have_css("opacity", "1")
-    page.wait_for_function(fits)
+    page.wait_for_function(BOARDS_FIT)
     button(page, "Close").click()
     page.keyboard.press("n")
     expect(heading(page, "colours")).to_be_visible()

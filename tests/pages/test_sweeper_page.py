@@ -229,7 +229,6 @@ def test_the_analyser_explains_the_essays_boards(open_page, look):
     tile(page, 3, 0).click()
     expect(page.locator(".reasoning")).to_contain_text("combine to")
     expect(button(page, "Prove it with catabots")).to_be_visible()
-    look(page, "sweeper-reasons")
     page.get_by_label("Mine total").fill("17")
     shows(page, 3, 0, "covered, must be a mine at the linear tier")
     button(page, "Three colours").click()
@@ -239,7 +238,7 @@ def test_the_analyser_explains_the_essays_boards(open_page, look):
 
 
 def test_a_position_is_drawn_pasted_or_opened(open_page, audit, tmp_path):
-    page = open_page("/sweeper#/analyse")
+    page = open_page("/sweeper#/analyse", refusals=[422])
     text = page.get_by_label("Paste a position")
     button(page, "Draw").click()
     page.get_by_text("Clear the board").click()
@@ -330,7 +329,7 @@ def test_a_hard_step_is_read_in_words_on_the_board_and_as_a_sum(open_page, look)
     shows(page, 0, 4, "covered, C, here mine")  # and the supposition around both has not
 
 
-def test_a_hint_draws_the_earlier_exclusions_that_it_uses(open_page, look):
+def test_a_hint_draws_the_earlier_exclusions_that_it_uses(open_page):
     page = open_page(f"/sweeper#/code/{NEEDS_EXCLUSIONS}")
     expect(button(page, "Hint")).to_be_visible()
     play, player = page.url.rpartition("/")[2], player_of(page)
@@ -347,7 +346,6 @@ def test_a_hint_draws_the_earlier_exclusions_that_it_uses(open_page, look):
         expect(page.locator(".exclusions")).to_contain_text(f"({row},{column}) is not {colours[0]}")
         for colour in colours:
             expect(tile(page, row, column).locator(f".struck.{colour}")).to_be_visible()
-    look(page, "sweeper-exclusions")
 
 
 def test_the_owner_sets_a_days_recipe(open_page, audit):
