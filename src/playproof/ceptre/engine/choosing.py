@@ -13,7 +13,7 @@ from playproof.ceptre.engine.python.exploring import Explorer
 from playproof.ceptre.kernel.position import Setting
 
 _FEW_STEPS = 3000  # in all runs together
-_FEW_STATES = 1500
+_FEW_STATES = 1000
 _ASKED = "it was asked for"
 
 
