@@ -11,7 +11,7 @@ from playproof.ceptre.engine.wasm.module import Module, routine
 from playproof.ceptre.engine.wasm.packing import Packing
 from playproof.ceptre.engine.wasm.playing import Playing
 from playproof.ceptre.engine.wasm.rules import MARK, MAX_MOVES, OWNER, RULE, WEIGHT
-from playproof.ceptre.engine.wasm.text import Array, Function, Word, at, equal, fails
+from playproof.ceptre.engine.wasm.text import Array, Function, Word, at, equal, fails, least
 from playproof.ceptre.engine.wasm.turns import Turns
 
 #: What `expand` gives: it may go on, it has just found a goal for the first time, or it is full.
@@ -19,6 +19,7 @@ GO_ON, GOAL, FULL = range(3)
 MAX_KEY_BYTES = 3 << 30
 BATCH = 1 << 15  # states
 _EDGES = 1 << 16  # a batch ends once it has more
+_TOGETHER = 8  # new keys whose places in the table are fetched at once
 _INTERACTIVE = 1
 
 
@@ -50,7 +51,7 @@ class Exploring:
         self._turns = Turns(playing, ())
         self._packing = Packing(self._basics, self._rules.queries.storage)
         self.states = KeySet(self._basics, self._packing.width)
-        self._key = module.allocate(self._packing.width)
+        self._key = module.allocate(_TOGETHER * self._packing.width)
         program = playing.plan.schema.program
         playing.stop_in(playing.plan.schema.setting.interactive, _INTERACTIVE)
         self.expanded, self.quiet, self._edges = module.cell(), module.cell(), module.cell()
@@ -135,23 +136,34 @@ class Exploring:
             for number in range(len(self._survey.restrictions)):
                 f.do(self._turns.restrict(number=number))
         basics.copy(f, root, layout.origin, layout.fact_words + 1)
-        with f.each(self._rules.moves, self._turns.end[0], self._rules.row_words) as row:
-            f.set(self.fired[at(row, RULE)], 1)
-            f.do(self._rules.fire_row(row))
-            f.do(self._edge(*(at(row, field) for field in (WEIGHT, OWNER, RULE, MARK))))
-            basics.copy(f, layout.origin, root, layout.fact_words + 1)
+        width, group = self._rules.row_words, _TOGETHER * self._rules.row_words
+        with f.each(self._rules.moves, self._turns.end[0], group) as first:
+            end, key = f.let(least(first + group, self._turns.end[0])), f.variable(self._key.start)
+            with f.each(first, end, width) as row:
+                f.set(self.fired[at(row, RULE)], 1)
+                f.do(self._rules.fire_row(row))
+                f.do(self._packing.pack(key))
+                f.add(key, self.states.width)
+                basics.copy(f, layout.origin, root, layout.fact_words + 1)
+            self.states.prefetch(f, self._key.start, key)
+            f.set(key, self._key.start)
+            with f.each(first, end, width) as row:
+                f.do(self._edge(key, *(at(row, field) for field in (WEIGHT, OWNER, RULE, MARK))))
+                f.add(key, self.states.width)
         if self._survey.quiesce and self._playing.plan.schema.setting.interactive:
             own = fails(self._playing.is_link(self._rules.moves))
             with f.when(self._playing.stops[layout.place[0]] & own):
                 f.add(layout.place[0], QUIET)
-                f.add(self.quiet[0], f.let(self._edge(0, 0, NO_RULE, -1)))
+                f.do(self._packing.pack(self._key.start))
+                f.add(self.quiet[0], f.let(self._edge(self._key.start, 0, 0, NO_RULE, -1)))
 
     @routine
-    def _edge(self, f: Function, weight: Word, owner: Word, rule: Word, allowed: Word) -> None:
-        """Add an edge to the current frame's state. Gives 1 if that state is new."""
-        f.do(self._packing.pack(self._key.start))
+    def _edge(
+        self, f: Function, key: Word, weight: Word, owner: Word, rule: Word, allowed: Word
+    ) -> None:
+        """Add an edge to the state with this key. Gives 1 if that state is new."""
         count = f.let(self.states.count[0])
-        target = f.let(self.states.find(self._key.start, add=True))
+        target = f.let(self.states.find(key, add=True))
         f.add(self._edges[0], 1)
         if self._survey.edges != "none":
             self.outputs["targets"].append(f, target)

@@ -87,6 +87,11 @@ class KeySet:
             with f.each(0, self.width) as offset:
                 yield (offset,)
 
+    def prefetch(self, f: Function, first: Word, end: Word) -> None:
+        """Touch the entries for some keys, so that their cache misses overlap."""
+        with f.each(first, end, self.width) as key:
+            f.do(self._entry(self._probe(f, key)[0]))
+
     @routine
     def find(self, f: Function, key: Word, *, add: bool) -> None:
         """A key's number. If it is new, that is the count before, or without `add` -1."""
