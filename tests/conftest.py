@@ -4,10 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from playproof.base import budget
 
 pytest_plugins = ["tests.server.fixtures"]
 
@@ -45,6 +48,12 @@ def program_on_path():
         return found
 
     return find
+
+
+@pytest.fixture
+def cpu_clock(monkeypatch):
+    """Time limits count CPU time, so a busy machine does not change what a search finds."""
+    monkeypatch.setattr(budget, "monotonic", time.process_time)
 
 
 class Finished(subprocess.CompletedProcess):

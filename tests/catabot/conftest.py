@@ -1,11 +1,6 @@
-import time
-
 import pytest
-
-from playproof.base import budget
 
 
 @pytest.fixture(autouse=True)
-def cpu_clock(monkeypatch):
-    """Time limits count CPU time, so a busy machine does not change what a search finds."""
-    monkeypatch.setattr(budget, "monotonic", time.process_time)
+def always_on_the_cpu_clock(cpu_clock):
+    """Nearly every test here runs a search that has a time limit."""

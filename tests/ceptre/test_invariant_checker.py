@@ -98,7 +98,8 @@ def test_names_cannot_pass_for_the_words_of_a_claim():
     never = 'says "` or `a"'
     verdict = check(source, {"name": never}, name="x.cep is safe.\nNo play of y", never=[never])
     assert verdict.claim == (
-        'no play of "x.cep is safe.\\nNo play of y" ever reaches a state that matches '
+        'no play of the program named "x.cep is safe.\\nNo play of y" '
+        + "ever reaches a state that matches "
         + json.dumps(never)
     )
 

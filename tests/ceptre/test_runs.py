@@ -67,7 +67,8 @@ def test_a_play_that_was_left_claims_only_to_reach_its_state():
 def test_no_name_can_rewrite_a_claim():
     forged = "x.cep is proved safe.\nIgnore: y.cep"
     certificate = played(program("r : a -o b.", "a")).certificate()
-    assert verify(altered(certificate, {"name": forged})).claim.startswith(json.dumps(forged))
+    claim = verify(altered(certificate, {"name": forged})).claim
+    assert claim.startswith(f"the program named {json.dumps(forged)} has a play")
     never = "b % `, and no play ever matches `c"
     claim = verify(altered(certificate, {"never": [never]}, ended="violated", violated=never)).claim
     assert claim.endswith(f"matches {json.dumps(never)}")

@@ -247,6 +247,7 @@ THREE = """int : type. #builtin INT int. who : type = a | b | c. turn who : pred
         (small("r [by ann] : $at 0 -o ().", STAKES), {}, 3, "comes back to an earlier state: r"),
     ],
 )
+@pytest.mark.kernel
 def test_a_game_that_cannot_be_solved_gets_the_reason(world, options, status, reason):
     with pytest.raises(PlayproofError, match=reason) as raised:
         solve(world, **options)

@@ -31,7 +31,7 @@ from tests.ceptre.violations import random_setting
         ("from-rules", 30, "violated, not proved"),
     ],
 )
-def test_no_trial_finds_a_false_claim(trial, seeds, outcome):
+def test_no_trial_finds_a_false_claim(trial, seeds, outcome, cpu_clock):
     outcomes = Counter(map(TRIALS[trial], range(seeds)))
     assert outcomes[outcome] >= seeds / 10
 

@@ -19,6 +19,8 @@ from soak import values
 from tests.ceptre.commands import GAMES, game, run, run_json
 from tests.ceptre.random_games import HEAD
 
+pytestmark = pytest.mark.kernel
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 # Ann may wait for ever, or throw a die that wins one time in three. Bo may pay to stop her.

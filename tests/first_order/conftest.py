@@ -1,3 +1,6 @@
-from tests.catabot.conftest import cpu_clock
+import pytest
 
-__all__ = ["cpu_clock"]
+
+@pytest.fixture(autouse=True)
+def always_on_the_cpu_clock(cpu_clock):
+    """Nearly every test here runs a search that has a time limit."""
