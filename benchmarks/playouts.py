@@ -2,6 +2,8 @@
 
 Playproof runs as `simulate --jobs 1 --json`. The cost of a one-step run is subtracted, as CLIPS's
 loading is not counted either. Each figure is the best of two rounds over all the workloads.
+Sizes from 100 are held to the Python engine, so that their growth is that of one engine. `games.py`
+has large worlds on the engine that `auto` chooses.
 """
 
 import json
@@ -60,9 +62,9 @@ def their_rate(name: str, size: int) -> float:
         return pool.submit(clips_rate, name, size).result()
 
 
-def simulate(path: Path, runs: int, steps: int) -> Usage:
+def simulate(path: Path, runs: int, steps: int, engine: str = "auto") -> Usage:
     options = ("--runs", runs, "--steps", steps, "--seed", 1, "--jobs", 1, "--json")
-    return measure(*PLAYPROOF, "simulate", path, *options)
+    return measure(*PLAYPROOF, "simulate", path, *options, "--engine", engine)
 
 
 def main(folder: Path) -> None:
@@ -75,7 +77,8 @@ def main(folder: Path) -> None:
             path.write_text(workloads.WORKLOADS[name](size).source())
             idle[case].append(simulate(path, 1, 1).cpu)
             steps = NATIVE_STEPS if size <= 10 else STEPS
-            busy[case].append(simulate(path, steps // 130 if name == "duel" else 1, steps))
+            runs = steps // 130 if name == "duel" else 1
+            busy[case].append(simulate(path, runs, steps, "auto" if size <= 10 else "python"))
             if name in CLIPS_RULES and size < SIZES[-1]:  # CLIPS takes minutes to load the last
                 peer[case].append(their_rate(name, size))
     peer["duel", 3] = peer["social", 10]
