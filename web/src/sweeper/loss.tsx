@@ -114,7 +114,7 @@ function Verdict({
       {wrong_marks.length === 1 && <p>{`The ${mark} on ${places} was wrong.`}</p>}
       {wrong_marks.length > 1 && <p>{`The ${mark}s on ${places} were wrong.`}</p>}
       <p>
-        {forced ? "The clues showed it. It was decided by:" : "That was a guess."}
+        {forced ? "The clues ruled your move out:" : "That was a guess."}
         {!forced && clues.length > 0 && " These clues bear on the tile, and leave it open:"}
       </p>
       <ClueList clues={clues} />
