@@ -8,7 +8,8 @@ import click
 import pytest
 
 from playproof.base import budget
-from playproof.base.budget import Budget, OutOfTime, check_time
+from playproof.base.budget import Budget, OutOfTime
+from playproof.base.clock import check_time
 from playproof.cli.common import run_guarded
 
 

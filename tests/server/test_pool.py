@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from playproof import catabot
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError, LimitReached
 from playproof.server.workers import pool as pools
 from playproof.server.workers.inside import report_progress

@@ -1,14 +1,14 @@
 """The time that a job may take, shared by all of its phases.
 
-Inside `with Budget(5):` that budget is the current one. Long loops call `check_time()`, so reading,
-grounding, compiling and drawing stop on time without passing it through every call.
+Inside `with Budget(5):` that budget is the current one. Long loops call `clock.check_time()`, so
+reading, grounding, compiling and drawing stop on time without passing it through every call.
 """
 
 import math
-from contextvars import ContextVar
 from time import monotonic
 from typing import Self
 
+from playproof.base.clock import open_budgets
 from playproof.base.errors import LimitReached
 
 
@@ -22,7 +22,7 @@ class Budget:
     def __init__(self, seconds: float | None) -> None:
         self.seconds = math.inf if seconds is None else seconds
         self._end = monotonic() + self.seconds
-        for outer in _open.get():
+        for outer in open_budgets.get():
             if outer._end < self._end:
                 self.seconds, self._end = outer.seconds, outer._end
 
@@ -34,17 +34,8 @@ class Budget:
             raise OutOfTime(f"the time limit of {self.seconds:g} s ran out")
 
     def __enter__(self) -> Self:
-        _open.set((*_open.get(), self))
+        open_budgets.set((*open_budgets.get(), self))
         return self
 
     def __exit__(self, *_: object) -> None:
-        _open.set(_open.get()[:-1])
-
-
-_open: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
-
-
-def check_time() -> None:
-    """Raise OutOfTime if the current budget has run out."""
-    for budget in _open.get():
-        budget.check()
+        open_budgets.set(open_budgets.get()[:-1])

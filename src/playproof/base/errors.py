@@ -1,6 +1,5 @@
 """The errors that users see. Each carries the exit status that the commands give for it."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -27,7 +26,7 @@ class Diagnostic(NamedTuple):
     hint: str = ""
 
     def render(self) -> str:
-        from playproof.base.excerpts import excerpt
+        from playproof.base.excerpts import excerpt, printable
 
         heading = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}"
         lines = [heading, excerpt(self.text, self.column - 1, self.length)]
@@ -62,8 +61,3 @@ class LimitReached(PlayproofError):
     """The answer is unknown because a budget ran out. The message names the budget."""
 
     status = 3
-
-
-def printable(text: str) -> str:
-    """Replace control characters, so that a user's text cannot drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

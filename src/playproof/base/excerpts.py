@@ -1,5 +1,6 @@
-"""A line of a user's text, with a caret under the place that a message is about."""
+"""Showing a user's text in a terminal: safely, and with a caret under a place."""
 
+import re
 from unicodedata import combining, east_asian_width
 
 _SHOWN = 100  # characters of a long line on each side of the caret
@@ -11,6 +12,11 @@ def excerpt(line: str, start: int, length: int) -> str:
     shown = (before + line[start : start + _SHOWN]).replace("\t", " ")
     caret = "^".ljust(_width(marked), "~")
     return f"{shown}\n{' ' * _width(before)}{caret}"
+
+
+def printable(text: str) -> str:
+    """Replace control characters, so that a user's text cannot drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
 
 
 def _width(text: str) -> int:

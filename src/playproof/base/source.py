@@ -2,7 +2,6 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, Self
@@ -50,12 +49,3 @@ class Source:
     def error(self, offset: int, message: str, *, length: int = 1, hint: str = "") -> InputError:
         """An exception to raise for one fault."""
         return InputError([self.diagnostic(offset, message, length=length, hint=hint)])
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A hint that names the closest known word, or nothing if none is close."""
-    from difflib import get_close_matches
-
-    folded = {name.casefold(): name for name in known if name != word}
-    close = get_close_matches(word.casefold(), folded, n=1)
-    return f"did you mean `{folded[close[0]]}`?" if close else ""

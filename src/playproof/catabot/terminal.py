@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
-from playproof.base.errors import IllegalMove, PlayproofError, printable
+from playproof.base.errors import IllegalMove, PlayproofError
+from playproof.base.excerpts import printable
 from playproof.base.stored import read_json
 from playproof.base.words import counted
 from playproof.base.writing import write_file

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from playproof.base.errors import IllegalMove, printable
+from playproof.base.errors import IllegalMove
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 from playproof.ceptre.frontend.appearance import DIRECTIONS
 from playproof.ceptre.kernel.position import QUIESCE

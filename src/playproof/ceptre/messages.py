@@ -11,8 +11,8 @@ from typing import Any
 from unicodedata import name as character_name
 
 from playproof.base.errors import Diagnostic
-from playproof.base.source import Source, did_you_mean
-from playproof.base.words import counted
+from playproof.base.source import Source
+from playproof.base.words import counted, did_you_mean
 
 _MAX_GUESSES = 30  # at what unknown names mean; each compares with every known name
 _ADD_TRACE = "add `#trace _ STAGE CONTEXT.` to name the first stage and the starting facts"

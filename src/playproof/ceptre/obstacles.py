@@ -1,8 +1,7 @@
 """Why a rule cannot fire, in words."""
 
 from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
-from playproof.base.words import counted
+from playproof.base.words import counted, did_you_mean
 from playproof.ceptre.kernel.literals import read_terms, with_hint
 from playproof.ceptre.kernel.modes import binds
 from playproof.ceptre.kernel.moves import weight_of

@@ -7,7 +7,7 @@ from itertools import groupby
 from string import ascii_lowercase
 from unicodedata import category, east_asian_width
 
-from playproof.base.errors import printable
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 
 _WIDTH = 100

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from playproof.base.errors import IllegalMove, printable
+from playproof.base.errors import IllegalMove
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.ceptre.kernel.moves import Firing

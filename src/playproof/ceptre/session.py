@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.frames import data_frame
-from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
-from playproof.base.words import counted
+from playproof.base.words import counted, did_you_mean
 from playproof.ceptre.boards import present
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task

@@ -8,9 +8,9 @@ from typing import Any
 
 from playproof.base.errors import Diagnostic, PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
 from playproof.base.stored import Field, Json
-from playproof.base.words import listed
+from playproof.base.words import did_you_mean, listed
 from playproof.ceptre import views
 from playproof.ceptre.boards import draw, present
 from playproof.ceptre.frontend.appearance import Description, describe

@@ -11,7 +11,8 @@ from typing import NoReturn, TypeVar
 
 import click
 
-from playproof.base.errors import LimitReached, PlayproofError, printable
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 
 T = TypeVar("T")

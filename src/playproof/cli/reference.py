@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from playproof.base.errors import PlayproofError, printable
+from playproof.base.errors import PlayproofError
+from playproof.base.excerpts import printable
 from playproof.cli.common import REFUTED, note, run_guarded, seed_option
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic
 from playproof.base.source import Source
 from playproof.logic.cnf import MAX_ATOM, Cnf

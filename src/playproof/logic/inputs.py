@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
 from playproof.base.source import Source

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic
 from playproof.base.source import Source
 from playproof.logic.formulas import (

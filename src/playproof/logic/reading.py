@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.source import Source, did_you_mean
-from playproof.base.words import listed
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean, listed
 from playproof.logic.infix import parse_infix
 from playproof.logic.problems import Problem
 from playproof.logic.prover9 import parse_prover9

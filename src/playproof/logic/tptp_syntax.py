@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean
 from playproof.logic.formulas import (
     EQUALS,
     And,

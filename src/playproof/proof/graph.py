@@ -7,7 +7,8 @@ from textwrap import fill
 from typing import Literal, NamedTuple
 
 from playproof.base.budget import Budget
-from playproof.base.errors import LimitReached, printable
+from playproof.base.errors import LimitReached
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 
 Role = Literal["given", "step", "fact", "goal"]

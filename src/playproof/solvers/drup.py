@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError, InvalidCertificate, PlayproofError
 from playproof.base.source import Source
 from playproof.solvers.drafts import Draft, is_tautology

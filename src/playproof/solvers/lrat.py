@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.base.source import Source
 from playproof.proof.resolution import Clause, Step, resolve

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from playproof.base.errors import LimitReached, PlayproofError, printable
+from playproof.base.errors import LimitReached, PlayproofError
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 
 # The documents of a problem that are not forms of its proof.

@@ -14,10 +14,11 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import NamedTuple
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
-from playproof.base.source import Source, did_you_mean
-from playproof.base.words import listed
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean, listed
 from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import find_solution
 from playproof.sweeper.grid import MAX_SIDE, MAX_TILES, MINE, SAFE, Cell, Grid

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 from playproof.base.stored import Json
 from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import clues_about, find_solution, solve, steps_against

@@ -7,7 +7,8 @@ direction in which it is used (Plaisted and Greenbaum).
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.logic.cnf import Cnf
 from playproof.solvers.refutation import find_model

@@ -3,7 +3,7 @@
 import re
 from typing import Self
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.catabot.deduction.notation import Tray, Words

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from playproof.base.errors import printable
+from playproof.base.excerpts import printable
 from playproof.base.words import counted
 from playproof.catabot.deduction.bodies import readable
 from playproof.catabot.deduction.game import DeductionGame
@@ -20,8 +20,8 @@ Build the blueprint from the bodies. G is a blueprint, and the other letters are
   break B left|right           break off half of a couple
   feed M B, feed M for G       feed a mouth, or plan to
   part F for G                 open a room for each prong of a fork
-  drop B STACK                 drop a stack, such as brick0 or @4, into an open network
-  unseal S for G               open a room where the seal holds a new brick
+  drop B STACK                 drop a stack, such as brick0 or @4, into a funnel
+  unseal S for G               open a room where the lock holds a new brick
   swap|unswap E for G [#COPY]  swap equal stacks
   grow for G                   plan to grow it from a bare head
   flip for G                   open a room whose guest eats G, and make a bare head there

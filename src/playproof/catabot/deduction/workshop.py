@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
+from playproof.base.words import did_you_mean
 from playproof.catabot.deduction.bodies import copies_at
 from playproof.catabot.deduction.notation import Words
 from playproof.catabot.kernel.deduction.proofs import is_counted

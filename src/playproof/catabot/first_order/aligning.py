@@ -8,7 +8,7 @@ valid. So it is enough if each clause that the proof starts from follows from on
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.logic.clauses import Clause, Literal
 from playproof.logic.subsumption import both_ways, is_absurd
 from playproof.logic.terms import App, Symbol, Term, Var, functions

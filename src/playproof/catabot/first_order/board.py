@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.catabot.first_order.moves import UNIFYING, Move
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.equality import equality_axioms

@@ -8,7 +8,7 @@ polarity needs (Plaisted and Greenbaum).
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Given, Preparation

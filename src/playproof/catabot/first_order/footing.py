@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Iterator
 from functools import cache, cached_property
 from itertools import islice
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.catabot.first_order.aligning import (
     Meaning,
     align,

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.catabot.first_order.lifting import Copy, Lifter
 from playproof.catabot.first_order.tstp_rules import (
     MODULO_AC,

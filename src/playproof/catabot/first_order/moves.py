@@ -9,7 +9,7 @@ from enum import Enum
 from typing import NamedTuple, Self
 
 from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
+from playproof.base.words import did_you_mean
 from playproof.catabot.kernel.first_order.conditions import Fault
 from playproof.catabot.kernel.first_order.inferences import Literals, conclusion
 from playproof.catabot.kernel.first_order.refutations import STORED_RULES

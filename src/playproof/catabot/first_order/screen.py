@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from playproof.base.errors import printable
+from playproof.base.excerpts import printable
 from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.moves import USAGE

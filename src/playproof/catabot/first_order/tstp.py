@@ -8,7 +8,8 @@ parents, with a fixed amount of work, and the steps that it adds are reported as
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic, IllegalMove
 from playproof.base.source import Source
 from playproof.catabot.first_order.aligning import translated

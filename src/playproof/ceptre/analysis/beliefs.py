@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.games import position_after
 from playproof.ceptre.kernel.moves import Firing

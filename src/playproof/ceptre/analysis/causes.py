@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.source import did_you_mean
-from playproof.base.words import counted
+from playproof.base.words import counted, did_you_mean
 from playproof.ceptre.analysis.absences import Absences
 from playproof.ceptre.analysis.drawing import action_graph
 from playproof.ceptre.analysis.events import Copy as Copy

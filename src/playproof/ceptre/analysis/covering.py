@@ -13,7 +13,7 @@ from itertools import accumulate
 from math import inf, lcm
 from typing import Any, NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.boxes import Box, Counts, Inequality, holds_marking, includes
 from playproof.ceptre.kernel.net import Net
 from playproof.ceptre.kernel.program import Query, Rule

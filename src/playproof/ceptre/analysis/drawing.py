@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import islice
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.analysis.events import Copy, Events
 from playproof.ceptre.analysis.limits import DRAWN_STATES

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.analysis.routes import Routes
 from playproof.ceptre.engine.graph import StateGraph
 from playproof.ceptre.kernel.players import payoffs, player_names

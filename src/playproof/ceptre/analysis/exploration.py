@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from playproof.base.budget import Budget, OutOfTime, check_time
+from playproof.base.budget import Budget, OutOfTime
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.analysis.doubts import lineup_warnings
 from playproof.ceptre.analysis.endings import group_endings

@@ -6,7 +6,8 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
-from playproof.base.budget import Budget, OutOfTime, check_time
+from playproof.base.budget import Budget, OutOfTime
+from playproof.base.clock import check_time
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import EngineChoice, Task

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
 from playproof.base.errors import InputError, PlayproofError
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean
 from playproof.ceptre.analysis.beliefs import observations
 from playproof.ceptre.analysis.policies import (
     ByFunction,

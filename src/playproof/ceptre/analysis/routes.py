@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.graph import StateGraph
 from playproof.ceptre.kernel.games import position_after
 from playproof.ceptre.kernel.position import QUIESCE, Position

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.kernel.boxes import Transition

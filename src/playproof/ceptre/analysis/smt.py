@@ -3,7 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
-from playproof.base.budget import Budget, check_time
+from playproof.base.budget import Budget
+from playproof.base.clock import check_time
 
 
 def decide(solver: Any, seconds: float | None) -> str:

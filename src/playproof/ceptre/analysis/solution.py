@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.frames import data_frame
-from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
+from playproof.base.words import did_you_mean
 from playproof.ceptre.analysis.advice import Advice, Adviser, Mistake
 from playproof.ceptre.analysis.doubts import lineup_warnings
 from playproof.ceptre.analysis.limits import DEFAULT_SECONDS, DEFAULT_STATES, Number

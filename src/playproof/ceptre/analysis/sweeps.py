@@ -2,7 +2,7 @@
 
 import re
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError, PlayproofError
 from playproof.ceptre.frontend.checking import read_fact
 from playproof.ceptre.kernel.check import check_pattern

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Literal, NamedTuple, Self
 
-from playproof.base.budget import OutOfTime, check_time
+from playproof.base.budget import OutOfTime
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.program import Query, Restriction
 

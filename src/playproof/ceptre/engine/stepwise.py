@@ -4,7 +4,7 @@ WebAssembly engine uses this one where a side's chooser is a Python function."""
 from collections.abc import Sequence
 from itertools import count
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.interface import Engine, Machine, Result, Stop, Tally, sample_step
 from playproof.ceptre.engine.treesearch import payoffs_at_end
 from playproof.ceptre.engine.turns import Sides, reach_turn

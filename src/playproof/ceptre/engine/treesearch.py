@@ -7,7 +7,7 @@ tree serves several starts. Playouts go on to the end of the play.
 from collections.abc import Sequence
 from math import log, sqrt
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.interface import Engine, Machine, Search, Stop, Visits
 from playproof.ceptre.engine.turns import (
     Turn,

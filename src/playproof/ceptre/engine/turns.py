@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.interface import Machine, Search, Side, Stop, Task
 from playproof.ceptre.kernel import players
 from playproof.ceptre.kernel.moves import Firing

@@ -16,8 +16,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from playproof.base.errors import InputError
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
 from playproof.base.stored import Json
+from playproof.base.words import did_you_mean
 from playproof.ceptre.kernel.parser import Parser
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var, parts
 from playproof.ceptre.kernel.program import Program, Rule

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from playproof.base.errors import Diagnostic, InputError, PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
 from playproof.base.stored import Field
+from playproof.base.words import did_you_mean
 from playproof.ceptre.frontend.web_editor import imported
 from playproof.ceptre.kernel.lexer import tokenize
 from playproof.ceptre.kernel.parser import Parser

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.words import counted
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel.program import (

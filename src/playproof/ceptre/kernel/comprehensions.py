@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.patterns import Values, Var, build_all
 from playproof.ceptre.kernel.program import Every, Rule

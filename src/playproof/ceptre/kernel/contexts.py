@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.syntax import Node
 from playproof.ceptre.kernel.terms import Compound, Fact
 from playproof.ceptre.kernel.typecheck import Scope, Typer

@@ -5,7 +5,7 @@ start, and no transition raises their sums. The start is in no box, and a box ca
 from another, or from where an inequality fails. Every state that matches lies in such a place.
 """
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field
 from playproof.ceptre.kernel.boxes import Box, Counts, Inequality, holds_marking

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.sensing import is_sensor
 from playproof.ceptre.kernel.signature import STRING, Declaration, Kind, NumberType, Signature
 from playproof.ceptre.kernel.syntax import Node

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate, LimitReached
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import Observation, by_owner, payoffs

@@ -7,7 +7,7 @@ that each nonterminal derives are a least fixed point.
 from collections import Counter
 from operator import add, le
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.program import Grammar, Production
 from playproof.ceptre.kernel.terms import Facts

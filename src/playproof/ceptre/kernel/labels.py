@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
+from playproof.base.words import did_you_mean
 from playproof.ceptre.kernel.literals import read_terms, with_hint
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.patterns import Values

@@ -4,7 +4,7 @@ import json
 import re
 from sys import intern
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.syntax import Node, Report
 
 MAX_DIGITS = 4000

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import Values, build, build_all, number
 from playproof.ceptre.kernel.program import Action, Atom, Conclusion, Narration, Rule
 from playproof.ceptre.kernel.search import Clauses, Match

@@ -18,7 +18,7 @@ from itertools import compress, product
 from math import prod
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError, LimitReached
 from playproof.ceptre.kernel import program
 from playproof.ceptre.kernel.boxes import Box, Transition, Transitions, is_empty

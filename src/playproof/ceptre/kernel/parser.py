@@ -6,7 +6,7 @@ there, so they are operators only where they could not be names.
 
 from typing import NoReturn
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.lexer import tokenize
 from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.trampoline import Deep, descend

@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 
 from playproof.base.errors import IllegalMove
-from playproof.base.source import did_you_mean
+from playproof.base.words import did_you_mean
 from playproof.ceptre.kernel.literals import read_terms, with_hint
 from playproof.ceptre.kernel.sensing import Rows, is_sensor
 from playproof.ceptre.kernel.signature import STRING, Signature

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel import program as ir
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule
 from playproof.ceptre.kernel.parser import COMPARISONS

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError
 from playproof.ceptre.kernel import patterns
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause

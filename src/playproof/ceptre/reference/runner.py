@@ -6,7 +6,8 @@ from collections import Counter
 from itertools import islice
 from typing import TextIO
 
-from playproof.base.errors import LimitReached, printable
+from playproof.base.errors import LimitReached
+from playproof.base.excerpts import printable
 from playproof.base.writing import write_file
 from playproof.ceptre.kernel.labels import moves_named
 from playproof.ceptre.kernel.moves import Firing, fire, label_of, outcome, weight_of

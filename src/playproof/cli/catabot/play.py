@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import click
 
-from playproof.base.errors import PlayproofError, printable
+from playproof.base.errors import PlayproofError
+from playproof.base.excerpts import printable
 from playproof.base.words import counted
 from playproof.base.writing import check_writable
 from playproof.cli.catabot.inputs import Reading, game_in, game_option, reading_options

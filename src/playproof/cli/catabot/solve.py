@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from playproof.base.budget import Budget, OutOfTime
-from playproof.base.errors import PlayproofError, printable
+from playproof.base.errors import PlayproofError
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 from playproof.base.words import counted, listed
 from playproof.base.writing import check_writable

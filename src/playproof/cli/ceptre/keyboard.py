@@ -4,7 +4,8 @@ import sys
 from collections import Counter
 from typing import TextIO
 
-from playproof.base.errors import IllegalMove, printable
+from playproof.base.errors import IllegalMove
+from playproof.base.excerpts import printable
 from playproof.ceptre.kernel.readings import parse_reading, reading_move
 from playproof.ceptre.session import Session
 

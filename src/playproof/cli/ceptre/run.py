@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn, TextIO
 
 import click
 
-from playproof.base.errors import printable
+from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.base.writing import check_writable

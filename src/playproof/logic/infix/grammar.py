@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic, InputError
 from playproof.base.source import Source
 from playproof.logic.formulas import (

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean
 from playproof.logic.infix.signs import BULLET, TURNSTILES, Token, is_name, starts_formula
 
 _PREMISE_WORDS = "premise premiss axiom assume assumption given hypothesis hypotheses suppose"

@@ -8,7 +8,7 @@ import re
 from collections import Counter, deque
 from itertools import islice, pairwise
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.source import Source
 from playproof.logic.infix.signs import (
     CLOSERS,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.source import Source
 from playproof.logic.infix.labels import Line, Role, labelled, role_of
 from playproof.logic.infix.prefixes import NARROW, WIDE, with_standard_prefixes

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic, InputError
-from playproof.base.source import Source, did_you_mean
+from playproof.base.source import Source
+from playproof.base.words import did_you_mean
 from playproof.logic.tokens import check_length
 
 QUANTIFIERS = ("∀", "∃", "∃!", "∄")

@@ -8,7 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field
 from starlette.responses import Response
 
-from playproof.base.errors import InputError, LimitReached, PlayproofError, printable
+from playproof.base.errors import InputError, LimitReached, PlayproofError
+from playproof.base.excerpts import printable
 from playproof.server.http.replies import Reply, json_reply
 from playproof.server.http.shapes import Remark
 from playproof.server.workers.pool import Busy

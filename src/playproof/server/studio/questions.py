@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
-from playproof.base.errors import printable
+from playproof.base.excerpts import printable
 from playproof.server.access import Id, Site, found
 from playproof.server.catabot import crowd
 from playproof.server.catabot.problems import Status

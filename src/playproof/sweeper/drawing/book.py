@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from playproof.base.budget import Budget
-from playproof.base.errors import PlayproofError, printable
+from playproof.base.errors import PlayproofError
+from playproof.base.excerpts import printable
 from playproof.sweeper.board import Board, Position
 from playproof.sweeper.clue import CountRule, Rule
 from playproof.sweeper.difficulty import stages

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.sweeper.board import Position
 from playproof.sweeper.explain.explanation import Explanation
 from playproof.sweeper.grid import IS_OPEN, MEMBERS, Grid

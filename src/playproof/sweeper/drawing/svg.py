@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from playproof.base.budget import check_time
-from playproof.base.errors import printable
+from playproof.base.clock import check_time
+from playproof.base.excerpts import printable
 from playproof.sweeper.board import Puzzle
 from playproof.sweeper.deductions import visible
 from playproof.sweeper.drawing.picture import Note, Picture, Tile

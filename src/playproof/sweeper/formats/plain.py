@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic, PlayproofError
 from playproof.base.source import Source
 from playproof.sweeper.board import Position, mine_total

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import Diagnostic, InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.words import counted

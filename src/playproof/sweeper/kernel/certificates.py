@@ -5,7 +5,7 @@ with none is a contradiction. `sweeper-ambiguity` is two solutions that differ o
 A claim holds no text from the certificate: only numbers, and the names of our own colours.
 """
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate, PlayproofError
 from playproof.base.stored import Field
 from playproof.base.words import counted, listed

@@ -8,7 +8,7 @@ convex hull of its solutions, and a variable for each edge is its CNF.
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeVar
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 
 S = TypeVar("S", bound=Hashable)

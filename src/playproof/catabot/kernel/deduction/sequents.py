@@ -6,7 +6,7 @@ implications, and `true` is `false -> false`.
 
 from typing import NamedTuple, Self
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Field, Json
 from playproof.base.words import counted

@@ -7,7 +7,7 @@ Take any model of the premises in which the conjecture is false. `negate` is tru
 
 from collections.abc import Collection
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.catabot.kernel.claims import quoted
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm, Preparation

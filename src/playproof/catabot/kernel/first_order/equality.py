@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.catabot.kernel.first_order.inferences import resolve
 from playproof.logic.clauses import Clause, Literal, arguments, normalized
 from playproof.logic.formulas import EQUALS

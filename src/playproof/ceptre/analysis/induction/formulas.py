@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule_clause
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var

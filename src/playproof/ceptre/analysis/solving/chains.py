@@ -15,7 +15,7 @@ from scipy.sparse import csc_array
 from scipy.sparse.linalg import bicgstab, splu
 from threadpoolctl import threadpool_limits
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Numbers, starts_of
 

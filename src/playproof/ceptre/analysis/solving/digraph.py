@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]

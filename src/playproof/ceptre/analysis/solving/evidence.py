@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate, LimitReached
 from playproof.base.stored import Field, Json
 from playproof.ceptre.analysis.solving.hidden import Equilibrium

@@ -15,7 +15,7 @@ from itertools import count
 
 import numpy as np
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena
 from playproof.ceptre.analysis.solving.chains import Effort, IllConditioned, expected
 from playproof.ceptre.analysis.solving.digraph import NOWHERE, Digraph, Indices, Mask, Numbers

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.ceptre.analysis.limits import Number, TooManyStates, count_states
 from playproof.ceptre.analysis.solving.arena import CHANCE, MAXIMISER, MINIMISER, Arena, shares

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.analysis.routes import Reach
 from playproof.ceptre.analysis.solving.digraph import Digraph, Indices, Mask, Numbers, starts_of

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.codegen import Generator
 from playproof.ceptre.engine.python.linking import Code, Functions

@@ -10,7 +10,8 @@ from itertools import chain
 from math import inf
 from typing import Any, NamedTuple, cast
 
-from playproof.base.budget import OutOfTime, check_time
+from playproof.base.budget import OutOfTime
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.graph import CHANCE, NO_RULE, OUT_OF_TIME, Limits, StateGraph, Survey
 from playproof.ceptre.engine.interface import Task
 from playproof.ceptre.engine.python.engine import PythonEngine

@@ -5,7 +5,7 @@ from itertools import accumulate, compress
 from operator import sub
 from typing import Any
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.interface import Engine, Stop
 from playproof.ceptre.engine.python.codegen import BROKEN, HALTED, PLAYING, QUIESCENT
 from playproof.ceptre.engine.python.compiler import Compiled, Layout, Listed, locate

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import wasmtime
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.engine.wasm.basics import NO_MEMORY, PAUSED, Basics
 from playproof.ceptre.engine.wasm.text import Array

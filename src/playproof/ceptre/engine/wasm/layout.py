@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import NamedTuple, TypeVar
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.engine.wasm.module import Module
 from playproof.ceptre.engine.wasm.text import Array, Word
 from playproof.ceptre.kernel.position import Phase, Position

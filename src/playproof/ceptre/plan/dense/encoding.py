@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import prod
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.signature import STRING, Signature
 from playproof.ceptre.kernel.terms import Compound, Term, compound
 from playproof.ceptre.plan.dense.bounds import MAX_NUMBER, Bound, Bounds, Passed, Unsupported

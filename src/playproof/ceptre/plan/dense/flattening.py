@@ -10,7 +10,8 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from playproof.base.budget import OutOfTime, check_time
+from playproof.base.budget import OutOfTime
+from playproof.base.clock import check_time
 from playproof.base.errors import InputError, LimitReached
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Var, build_all, parts

@@ -10,7 +10,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import Var, needed, variables
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.plan.dense.bounds import Unsupported

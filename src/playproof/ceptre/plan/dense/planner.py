@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import inf
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import Pattern, Var
 from playproof.ceptre.kernel.program import Call, Program, within
 from playproof.ceptre.kernel.terms import Compound, Facts

@@ -7,7 +7,7 @@ then narrowed again by the rules' own comparisons (Cousot and Cousot).
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Successor, Var
 from playproof.ceptre.kernel.program import Interval, Test
 from playproof.ceptre.plan.dense.flattening import FlatRule, Made

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import needed, variables
 from playproof.ceptre.kernel.program import AtStage, Interval, Test
 from playproof.ceptre.kernel.terms import Compound

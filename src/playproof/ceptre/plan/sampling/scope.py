@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from playproof.base.budget import check_time
+from playproof.base.clock import check_time
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (

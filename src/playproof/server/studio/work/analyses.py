@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from playproof.base.errors import PlayproofError
-from playproof.base.source import did_you_mean
 from playproof.base.stored import Json
+from playproof.base.words import did_you_mean
 from playproof.ceptre.analysis.playouts import simulate
 from playproof.ceptre.analysis.proving import prove
 from playproof.ceptre.analysis.strategies import BestPlay, Strategy, TreeSearch
