@@ -57,7 +57,7 @@ class Claims(Program):
 @router.post("/check", response_model=replies.Checked)
 async def check(site: Site, body: Program) -> Response:
     """A program's errors and warnings, its declared names, and its outline."""
-    return await quickly(site, programs.check, body.draft(), warm=False)
+    return await quickly(site, programs.check, body.draft(), warm="text")
 
 
 @router.post("/play", response_model=replies.DesignerPlay)
@@ -91,7 +91,7 @@ async def certificate(site: Site, body: Position) -> Response:
 @router.post("/export", response_model=replies.ExportedGame)
 async def export(site: Site, body: Program) -> Response:
     """The game as one page that needs no server, or what stands in the way of that."""
-    return await quickly(site, exporting.page, body.draft(), warm=False, seconds=EXPORT_SECONDS)
+    return await quickly(site, exporting.page, body.draft(), warm=None, seconds=EXPORT_SECONDS)
 
 
 @router.post("/balance", **lines_ending_in(replies.Balance))

@@ -59,17 +59,17 @@ class Renamed(Reply):
 @router.post("/completions", response_model=Completions)
 async def completions(site: Site, body: Cursor) -> Response:
     """The words that could be typed at a cursor."""
-    return await quickly(site, editing.complete, body.draft(), body.line, body.column, warm=False)
+    return await quickly(site, editing.complete, body.draft(), body.line, body.column, warm="text")
 
 
 @router.post("/name", response_model=NameAtCursor)
 async def name(site: Site, body: Cursor) -> Response:
     """What the name at a cursor stands for, and where it is declared."""
-    return await quickly(site, editing.describe, body.draft(), body.line, body.column, warm=False)
+    return await quickly(site, editing.describe, body.draft(), body.line, body.column, warm="text")
 
 
 @router.post("/rename", response_model=Renamed)
 async def rename(site: Site, body: NameChange) -> Response:
     """Where to write a new name. Refused if that would change what the program means."""
     arguments = (body.line, body.column, body.to)
-    return await quickly(site, editing.rename, body.draft(), *arguments, warm=False)
+    return await quickly(site, editing.rename, body.draft(), *arguments, warm="text")

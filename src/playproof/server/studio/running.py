@@ -1,6 +1,7 @@
 """Running a designer's program in the pool. Each program counts as a party of its own."""
 
 from collections.abc import Callable, Hashable
+from typing import Literal
 
 from starlette.responses import Response
 
@@ -19,10 +20,10 @@ async def quickly(
     function: Callable[..., object],
     draft: Draft,
     *args: object,
-    warm: bool = True,
+    warm: Literal["play", "text"] | None = "play",
     seconds: float | None = None,
 ) -> Response:
-    """What `function(draft, *args)` returns. If `warm`, it runs where the program's play is."""
+    """What `function(draft, *args)` returns. It runs where that `warm` thing is cached."""
     answer = await site.pool.run(
         as_json,
         function,
@@ -30,7 +31,7 @@ async def quickly(
         *args,
         party=draft.source,
         seconds=seconds or QUICK_SECONDS,
-        warm=hash(draft.source) if warm else None,
+        warm=hash((warm, draft.source)) if warm else None,
     )
     return text_reply(answer, "application/json")
 

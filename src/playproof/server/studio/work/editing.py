@@ -1,22 +1,14 @@
 """The editor's questions about the name at a cursor, answered by the language server's code."""
 
-from functools import lru_cache
-
-from playproof.base.source import Source
 from playproof.base.stored import Json
 from playproof.ceptre.editing import completing, hovering, renaming
 from playproof.ceptre.editing.document import Document
 from playproof.ceptre.editing.mentions import Mention
-from playproof.server.studio.work.programs import Draft
-
-
-@lru_cache(maxsize=2)  # the mouse asks many questions of one text
-def _document(text: str) -> Document:
-    return Document(Source(text))
+from playproof.server.studio.work.programs import Draft, document_of
 
 
 def _cursor(draft: Draft, line: int, column: int) -> tuple[Document, int]:
-    document = _document(draft.source)
+    document = document_of(draft)
     text = document.source.text
     start = sum(len(earlier) + 1 for earlier in text.split("\n")[: line - 1])
     return document, min(start + column - 1, len(text))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from playproof.base.errors import InputError, PlayproofError
 from playproof.base.source import Source
 from playproof.base.stored import Json
+from playproof.ceptre.editing.document import Document
 from playproof.ceptre.frontend.appearance import describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.kernel.check import check_pattern
@@ -77,19 +78,19 @@ def misfits(draft: Draft) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=2)  # completion and the mouse ask about the text that was just checked
+def document_of(draft: Draft) -> Document:
+    """The draft's text as an editor knows it."""
+    return Document(Source(draft.source, draft.name))
+
+
 def check(draft: Draft) -> dict[str, Json]:
     """`outline` is None while there are errors, but `names` still has what could be read."""
-    source, signature = Source(draft.source, draft.name), Signature()
-    try:
-        program = check_program(source, signature)
-    except InputError as error:
-        diagnostics, outline = error.diagnostics, None
-    else:
-        diagnostics, outline = program.warnings, _outline(program)
+    document = document_of(draft)
     return {
-        "diagnostics": remarks(diagnostics),
-        "names": list(_names(signature, source)),
-        "outline": outline,
+        "diagnostics": remarks(document.diagnostics),
+        "names": list(_names(document.signature, document.source)),
+        "outline": None if document.program is None else _outline(document.program),
     }
 
 
