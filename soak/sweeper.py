@@ -10,7 +10,7 @@ from playproof.base.errors import PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.evidence import evidence_for
 from playproof.sweeper.grid import IS_OPEN
 from playproof.sweeper.tiers import within
@@ -57,7 +57,7 @@ def by_resolution(position):
     reasoner, steps = Reasoner(position, budget), []
     lost = [(tile, mask & ~used[tile]) for tile, mask in enumerate(position.candidates)]
     for tile, mask in [(tile, mask) for tile, mask in lost if mask][:1]:
-        step = Step("complete", {tile: mask}, tuple(range(len(position.clues))))
+        step = Inference("complete", {tile: mask}, tuple(range(len(position.clues))))
         steps.append(evidence_for(step, reasoner, budget))
     problem = {"text": sweeper.dumps(position).decode()}
     return Certificate.make("sweeper-deduction", problem, {"steps": steps})

@@ -15,7 +15,7 @@ from playproof.catabot.kernel.first_order.models import Model, objection
 from playproof.logic.formulas import formula_to_json
 from playproof.logic.infix import parse_formula
 from playproof.proof import resolution
-from playproof.proof.resolution import Derivation, Step
+from playproof.proof.resolution import Derivation, Resolution
 from playproof.verify import Certificate, verify
 from tests.first_order.helpers import clause
 
@@ -75,9 +75,9 @@ def test_a_clause_is_not_resolved_with_itself():
 
 def test_wide_clauses_are_limited(monkeypatch):
     monkeypatch.setattr(resolution, "MAX_WIDE_LITERALS", 400)
-    derivation = Derivation([range(1, 302), [-1]], [Step(0, 1, 1)])
+    derivation = Derivation([range(1, 302), [-1]], [Resolution(0, 1, 1)])
     with pytest.raises(LimitReached, match="wide clauses"):
-        derivation.add(Step(0, 1, 1))
+        derivation.add(Resolution(0, 1, 1))
 
 
 # First-order resolution

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from playproof import catabot
 from playproof.base.errors import IllegalMove, InputError, InvalidCertificate, PlayproofError
 from playproof.play.history import Play
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 from playproof.solvers.drafts import Draft, in_order, is_tautology
 from playproof.solvers.rup import UnprovedLemma, rebuild
 from playproof.verify import verify
@@ -247,7 +247,10 @@ def test_a_cut_makes_a_step_only_where_one_is_needed():
         4,
         4,
     ]
-    assert (derivation.steps, derivation.graft([0, 1], [Step(0, 1, 1)])) == ([Step(0, 1, 1)], 4)
+    assert (derivation.steps, derivation.graft([0, 1], [Resolution(0, 1, 1)])) == (
+        [Resolution(0, 1, 1)],
+        4,
+    )
     derivation.truncate(0)
     assert derivation.steps == []
     assert derivation.cut(0, 1, 1) == 4

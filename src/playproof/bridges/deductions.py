@@ -15,7 +15,7 @@ from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import Subsets
 from playproof.sweeper.board import Position
 from playproof.sweeper.deductions import colours_left, scene_of
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.engine.shorten import shortened
 from playproof.sweeper.evidence import certify_refutation, leading_to
 from playproof.sweeper.formats.text import format_text, parse_text
@@ -53,7 +53,7 @@ class SweeperLevel:
         self._position = position
         self._cell = cell
         self._earlier = list(earlier)
-        self._step = Step("complete", {tile: others}, tuple(clues))
+        self._step = Inference("complete", {tile: others}, tuple(clues))
         self._whole = encode((position.clues[n] for n in clues), known, tile, others)
         self._chosen = tuple(chosen)
         clauses = [self._whole.clauses[number] for number in chosen]
@@ -148,7 +148,7 @@ def from_sweeper(
         earlier = leading_to(position, tile, budget) if last_step else []
         scene = scene_of(_after(position, earlier), budget)
         others = scene.candidates[tile] & ~left
-        everything = Step("complete", {tile: others}, tuple(scene.clues))
+        everything = Inference("complete", {tile: others}, tuple(scene.clues))
         clues = shortened(scene, everything, tile, others).clues
         clauses = encode((position.clues[n] for n in clues), scene.candidates, tile, others).clauses
         with Subsets(clauses, budget) as subsets:

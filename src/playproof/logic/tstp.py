@@ -18,7 +18,7 @@ class Inference(NamedTuple):
     premises: tuple[str, ...]
 
 
-class Step(NamedTuple):
+class TstpStep(NamedTuple):
     """One formula of a proof.
 
     E nests inferences, each on the result of the last. `inferences` lists them from the innermost,
@@ -50,7 +50,7 @@ class Refutation:
         ]
         if not ends:
             raise source.error(0, "this is not a refutation: it does not reach `$false`")
-        needed, waiting = dict[str, Step](), [ends[0].name]
+        needed, waiting = dict[str, TstpStep](), [ends[0].name]
         while waiting:
             if (name := waiting.pop()) not in needed:
                 needed[name] = step = _step(entries[name])
@@ -60,17 +60,17 @@ class Refutation:
                 waiting += step.parents
         self.steps = {name: needed[name] for name in self._in_order(needed)}
 
-    def _in_order(self, steps: dict[str, Step]) -> list[str]:
+    def _in_order(self, steps: dict[str, TstpStep]) -> list[str]:
         as_written = sorted(steps.values(), key=lambda step: step.at)
         try:
             return list(TopologicalSorter({s.name: s.parents for s in as_written}).static_order())
         except CycleError as error:
             raise self.error(steps[error.args[1][0]], "rests on itself") from None
 
-    def error(self, step: Step, fault: str, hint: str = "") -> InputError:
+    def error(self, step: TstpStep, fault: str, hint: str = "") -> InputError:
         return self._parser.error(f"the step {step.name} {fault}", at=step.at, hint=hint)
 
-    def warning(self, step: Step, remark: str) -> Diagnostic:
+    def warning(self, step: TstpStep, remark: str) -> Diagnostic:
         return self.error(step, remark).diagnostics[0]._replace(severity="warning")
 
 
@@ -84,7 +84,7 @@ class _ProofParser(TptpParser):
         return FALSE
 
 
-def _step(entry: Annotated) -> Step:
+def _step(entry: Annotated) -> TstpStep:
     words = entry.annotation
     clause = None if entry.role == "conjecture" else as_clause(entry.formula)
     parents, inferences = list[str](), list[Inference]()
@@ -94,7 +94,9 @@ def _step(entry: Annotated) -> Step:
         parents += names
     introduced = words[:1] == ["introduced"]
     cited = tuple(dict.fromkeys(parents))
-    return Step(entry.name, entry.formula, clause, cited, tuple(inferences), introduced, entry.at)
+    return TstpStep(
+        entry.name, entry.formula, clause, cited, tuple(inferences), introduced, entry.at
+    )
 
 
 def _citations(words: list[str]) -> Iterator[tuple[str, list[str]]]:

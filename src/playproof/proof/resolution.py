@@ -20,7 +20,7 @@ WIDE = 200
 MAX_WIDE_LITERALS = 50_000_000
 
 
-class Step(NamedTuple):
+class Resolution(NamedTuple):
     """Clause `left` holds the literal `pivot`, and clause `right` holds its negation."""
 
     left: int
@@ -36,15 +36,15 @@ def resolve(left: Clause, right: Clause, pivot: int) -> Clause:
 class Derivation:
     """Input clauses, and checked steps from them."""
 
-    def __init__(self, inputs: Iterable[Iterable[int]], steps: Iterable[Step] = ()) -> None:
+    def __init__(self, inputs: Iterable[Iterable[int]], steps: Iterable[Resolution] = ()) -> None:
         self.clauses: list[Clause] = [frozenset(clause) for clause in inputs]
         self.inputs = len(self.clauses)
-        self.steps: list[Step] = []
+        self.steps: list[Resolution] = []
         self._wide_literals = 0
         for step in steps:
             self.add(step)
 
-    def add(self, step: Step) -> int:
+    def add(self, step: Resolution) -> int:
         """Make a step and give its child's number. Raises InvalidCertificate if it is none."""
         left, right, pivot = step
         for parent, literal in ((left, pivot), (right, -pivot)):

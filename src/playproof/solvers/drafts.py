@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from playproof.proof.resolution import WIDE, Clause, Derivation, Step, resolve
+from playproof.proof.resolution import WIDE, Clause, Derivation, Resolution, resolve
 
 
 def is_tautology(clause: Collection[int]) -> bool:
@@ -17,7 +17,7 @@ def in_order(clause: Iterable[int]) -> list[int]:
 class Draft(Derivation):
     """A derivation to work on. Each step that is added is still checked."""
 
-    def __init__(self, inputs: Iterable[Iterable[int]], steps: Iterable[Step] = ()) -> None:
+    def __init__(self, inputs: Iterable[Iterable[int]], steps: Iterable[Resolution] = ()) -> None:
         super().__init__(inputs, steps)
         self._made: dict[Clause, int] = {}
 
@@ -33,10 +33,10 @@ class Draft(Derivation):
             return right
         child = resolve(first, second, pivot)
         if child not in self._made:
-            self._made[child] = self.add(Step(left, right, pivot))
+            self._made[child] = self.add(Resolution(left, right, pivot))
         return self._made[child]
 
-    def graft(self, leaves: Sequence[int], steps: Iterable[Step]) -> int:
+    def graft(self, leaves: Sequence[int], steps: Iterable[Resolution]) -> int:
         """Replay another derivation by cuts, with these clauses as its inputs. Gives its end."""
         places = list(leaves)
         for left, right, pivot in steps:
@@ -52,7 +52,7 @@ class Draft(Derivation):
             if len(child) > WIDE:
                 self._wide_literals -= len(child)
 
-    def step_of(self, number: int) -> Step:
+    def step_of(self, number: int) -> Resolution:
         return self.steps[number - self.inputs]
 
     def ancestry(self, root: int) -> list[int]:
@@ -65,14 +65,14 @@ class Draft(Derivation):
                 waiting.extend(parents)
         return sorted(seen)
 
-    def steps_to(self, root: int) -> list[Step]:
+    def steps_to(self, root: int) -> list[Resolution]:
         """Only the steps that a clause descends from, numbered anew after the same inputs."""
         derived = [number for number in self.ancestry(root) if number >= self.inputs]
         places = {number: self.inputs + index for index, number in enumerate(derived)}
         return [
-            Step(places.get(left, left), places.get(right, right), pivot)
+            Resolution(places.get(left, left), places.get(right, right), pivot)
             for left, right, pivot in map(self.step_of, derived)
         ]
 
-    def refutation(self) -> list[Step]:
+    def refutation(self) -> list[Resolution]:
         return self.steps_to(self.root())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate
 from playproof.base.source import Source
-from playproof.proof.resolution import Clause, Step, resolve
+from playproof.proof.resolution import Clause, Resolution, resolve
 from playproof.solvers.drafts import Draft, in_order, is_tautology
 from playproof.solvers.drup import Line, proof_lines, rat_error, read_drup, wrong
 from playproof.solvers.rup import analyse, follow
@@ -76,7 +76,7 @@ class _LratReader:
             left, right = (self.derivation.clauses[parent] for parent in parents)
             for pivot in left:
                 if -pivot in right and resolve(left, right, pivot) == claim:
-                    return self.derivation.add(Step(parents[0], parents[1], pivot))
+                    return self.derivation.add(Resolution(parents[0], parents[1], pivot))
         return None
 
     def _chain(self, claim: Clause, parents: list[int]) -> int | None:

@@ -7,7 +7,7 @@ from pysat.solvers import Glucose4, Minisat22
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 from playproof.solvers.rup import rebuild
 
 _CONFLICTS_BETWEEN_CHECKS = 2000
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     """The true literals of a model, or else None and the steps of a refutation."""
 
     model: list[int] | None
-    steps: list[Step]
+    steps: list[Resolution]
 
 
 class _Numbering:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 from playproof.solvers.drafts import Draft
 
 #: A conflicting clause, then each reason to resolve with and the literal that it implied.
@@ -45,7 +45,7 @@ def follow(derivation: Draft, chain: Chain, place: Callable[[int], int]) -> int:
     return current
 
 
-def rebuild(inputs: Sequence[Iterable[int]], lemmas: Sequence[Iterable[int]]) -> list[Step]:
+def rebuild(inputs: Sequence[Iterable[int]], lemmas: Sequence[Iterable[int]]) -> list[Resolution]:
     """The refutation in a DRUP proof. Raises UnprovedLemma if there is none."""
     clauses = [list(dict.fromkeys(clause)) for clause in (*inputs, *lemmas, ())]
     propagator = _Propagator(clauses, len(inputs))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.engine.shorten import shortest
 from playproof.sweeper.tiers import POINTS
 
@@ -19,12 +19,12 @@ _WAVE_POINTS = 2
 class Stage(NamedTuple):
     """One hard step, or a wave of basic steps that are all open at once."""
 
-    wave: list[Step]
+    wave: list[Inference]
     #: The ways forward: the clues in the wave, or the tiles that the step's tier could narrow.
     ways: int
 
     @property
-    def step(self) -> Step:
+    def step(self) -> Inference:
         return self.wave[0]
 
     @property

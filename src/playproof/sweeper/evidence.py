@@ -10,7 +10,7 @@ from playproof.proof.certificate import Certificate
 from playproof.solvers.refutation import decide
 from playproof.sweeper.board import Position, Puzzle
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.explain.steps import short_steps
 from playproof.sweeper.formats.text import format_text
 from playproof.sweeper.grid import IS_OPEN, Cell, Grid
@@ -53,14 +53,17 @@ def certify_ambiguity(puzzle: Puzzle, cell: Cell, solutions: Iterable[bytes]) ->
 
 
 def certify_refutation(
-    puzzle: Puzzle, earlier: Sequence[Json], step: Step, refutation: Iterable[resolution.Step]
+    puzzle: Puzzle,
+    earlier: Sequence[Json],
+    step: Inference,
+    refutation: Iterable[resolution.Resolution],
 ) -> Certificate:
     """One more step, given a refutation of `encode` of its clues and what it removes."""
     entry = _removals(step, puzzle.grid) | _refutation(step, refutation)
     return Certificate.make(DEDUCTION, {"text": format_text(puzzle)}, {"steps": [*earlier, entry]})
 
 
-def evidence_for(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
+def evidence_for(step: Inference, reasoner: Reasoner, budget: Budget) -> Json:
     """A step that the reasoner is about to take, as a certificate holds it."""
     grid = reasoner.puzzle.grid
     entry = _removals(step, grid)
@@ -77,12 +80,12 @@ def evidence_for(step: Step, reasoner: Reasoner, budget: Budget) -> Json:
     return entry | _refutation(step, answer.steps)
 
 
-def _removals(step: Step, grid: Grid) -> dict[str, Json]:
+def _removals(step: Inference, grid: Grid) -> dict[str, Json]:
     removed = sorted(step.removed.items())
     return {"remove": [[*grid.cell(t), name] for t, mask in removed for name in grid.names(mask)]}
 
 
-def _refutation(step: Step, refutation: Iterable[resolution.Step]) -> dict[str, Json]:
+def _refutation(step: Inference, refutation: Iterable[resolution.Resolution]) -> dict[str, Json]:
     return {"clues": list(step.clues), "resolution": [list(cut) for cut in refutation]}
 
 

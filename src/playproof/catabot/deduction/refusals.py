@@ -33,8 +33,8 @@ _NOUNS: dict[object, str] = {
     And: "a coupled body",
     Or: "a fork",
     Implies: "a mouth",
-    ForAll: "an open network",
-    Exists: "a sealed network",
+    ForAll: "a funnel",
+    Exists: "a lock",
     Atom: "a pair of equal stacks",
 }
 

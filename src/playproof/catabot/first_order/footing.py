@@ -42,7 +42,7 @@ from playproof.logic.formulas import (
 )
 from playproof.logic.terms import App, Symbol
 from playproof.logic.tptp_output import as_read_back
-from playproof.logic.tstp import Refutation, Step
+from playproof.logic.tstp import Refutation, TstpStep
 
 
 class Footing:
@@ -75,19 +75,19 @@ class Footing:
         if extend and (by_cases or len(self.catabots) < len(self._leaves)):
             self._extend()
 
-    def clause_parents(self, step: Step) -> list[str]:
+    def clause_parents(self, step: TstpStep) -> list[str]:
         """The clauses that a step comes from, perhaps with definitions. A leaf has none."""
         parents = [name for name in step.parents if name not in self.definitions]
         return parents if all(self._steps[name].clause is not None for name in parents) else []
 
-    def cited_definitions(self, step: Step) -> list[str]:
+    def cited_definitions(self, step: TstpStep) -> list[str]:
         return [name for name in step.parents if name in self.definitions]
 
-    def clauses_defining(self, step: Step) -> list[Clause]:
+    def clauses_defining(self, step: TstpStep) -> list[Clause]:
         """The catabots that say what the definitions that a step cites say."""
         return [c for name in self.cited_definitions(step) for c in self._cases.get(name, ())]
 
-    def foreign_input(self, step: Step) -> Step | None:
+    def foreign_input(self, step: TstpStep) -> TstpStep | None:
         """An input that a step rests on, and that the problem does not have."""
         inputs = (each for each in self._ancestry(step) if not (each.parents or each.introduced))
         return next((each for each in inputs if self._statement(each) is None), None)
@@ -114,14 +114,14 @@ class Footing:
             if name != EQUALS and (spelling := as_read_back(name)) not in self._stated:
                 self.glossary[Symbol(spelling, arity)] = Meaning(name, tuple(range(arity)))
 
-    def _needed_clauses(self) -> list[Step]:
+    def _needed_clauses(self) -> list[TstpStep]:
         needed = {next(reversed(self._steps))}
         for step in reversed(self._steps.values()):
             if step.name in needed:
                 needed.update(self.clause_parents(step))
         return [step for step in self._steps.values() if step.name in needed]
 
-    def _ancestry(self, step: Step) -> list[Step]:
+    def _ancestry(self, step: TstpStep) -> list[TstpStep]:
         """The step and all that it rests on, the nearest first."""
         found = {step.name: step}
         waiting = [step]
@@ -230,7 +230,7 @@ class Footing:
                 if form := self._skolem_form(known, style):
                     yield from clauses_of(form, self._leaves[leaf])
 
-    def _is_settled(self, step: Step) -> bool:
+    def _is_settled(self, step: TstpStep) -> bool:
         """Whether every definition that a step rests on has been made."""
         names = (each.name for each in self._ancestry(step))
         return all(name in self._defined for name in names if name in self.definitions)
@@ -264,7 +264,7 @@ class Footing:
                 self._extension.add(given)
             self._cases[name] = [given.literals for given in givens]
 
-    def _statement(self, step: Step) -> Known | None:
+    def _statement(self, step: TstpStep) -> Known | None:
         """The premise, or the negated conjecture, for an input of the proof."""
         return self._by_name.get(step.name) or self._by_formula.get(
             canonical(self._translated(step.formula))

@@ -6,7 +6,7 @@ from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.moves import Move
 from playproof.logic.clauses import Literal
 from playproof.logic.formulas import Atom
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 
 
 class Atoms:
@@ -24,7 +24,7 @@ class Atoms:
         return found
 
 
-def as_move(step: Step, state: State, atoms: Atoms) -> Move:
+def as_move(step: Resolution, state: State, atoms: Atoms) -> Move:
     """The mating that a propositional step is, among ground catabots with the same numbers."""
     left, right, pivot = step
     one, other = (atoms.numbers(state.catabots[parent].clause) for parent in (left, right))

@@ -28,7 +28,7 @@ from playproof.catabot.kernel.first_order.clausification import check_clause_for
 from playproof.catabot.kernel.first_order.inferences import variables_of
 from playproof.logic.clauses import Clause, normalized
 from playproof.logic.subsumption import subsumer
-from playproof.logic.tstp import Refutation, Step
+from playproof.logic.tstp import Refutation, TstpStep
 
 _WORK_ON_A_GAP = 30_000
 _POLISH = 200
@@ -70,7 +70,7 @@ class _Follower:
         self._game, self._proof, self._footing = game, proof, footing
         self._proved: dict[str, Proved] = {}
 
-    def take(self, step: Step) -> None:
+    def take(self, step: TstpStep) -> None:
         clause = normalized(translated(step.clause or (), self._footing.glossary))
         parents = self._footing.clause_parents(step)
         try:
@@ -90,7 +90,7 @@ class _Follower:
         assert known is not None
         return known.number
 
-    def _given(self, step: Step) -> int | None:
+    def _given(self, step: TstpStep) -> int | None:
         catabot = self._footing.catabots.get(step.name)
         if catabot is not None:
             return self._number(catabot)
@@ -100,7 +100,7 @@ class _Follower:
             raise self._proof.error(stranger, "is not a formula of the problem")
         return None
 
-    def _inferred(self, step: Step, clause: Clause, parents: list[str]) -> int | None:
+    def _inferred(self, step: TstpStep, clause: Clause, parents: list[str]) -> int | None:
         if self._footing.cited_definitions(step):
             return None
         if len(step.inferences) == 1 and step.inferences[0].rule in _OUR_RULES:
@@ -132,7 +132,7 @@ class _Follower:
             yield from (Move("drop", pair[:1], details) for details in drops)
             yield from (Move("pipe", pair[:1], details) for details in combinations(variables, 2))
 
-    def _filled(self, step: Step, clause: Clause, parents: list[str]) -> int:
+    def _filled(self, step: TstpStep, clause: Clause, parents: list[str]) -> int:
         numbers = [self._proved[name].copy.number for name in parents]
         numbers += map(self._number, self._footing.clauses_defining(step))
         before = len(self.lifter.state.catabots)

@@ -4,7 +4,7 @@ from playproof.base.errors import InvalidCertificate
 from playproof.base.words import counted
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
-from playproof.proof.resolution import Derivation, Step
+from playproof.proof.resolution import Derivation, Resolution
 
 REFUTATION = "catabot-refutation"
 MODEL = "catabot-model"
@@ -22,10 +22,10 @@ def check(certificate: Certificate) -> str:
     return f"{problem} is unsatisfiable, by {counted(len(steps), 'resolution step')}"
 
 
-def steps_of(certificate: Certificate) -> list[Step]:
+def steps_of(certificate: Certificate) -> list[Resolution]:
     """The steps of a refutation, not yet checked."""
     rows = [item.items(3) for item in certificate.evidence["steps"].items()]
-    return [Step(*(field.integer() for field in row)) for row in rows]
+    return [Resolution(*(field.integer() for field in row)) for row in rows]
 
 
 def _check_model(clauses: tuple[tuple[int, ...], ...], true: set[int]) -> None:

@@ -11,7 +11,7 @@ from playproof.catabot.records import Level
 from playproof.catabot.shortest.search import polish
 from playproof.logic.cnf import Cnf
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import in_order
 from playproof.solvers.refutation import decide
 
@@ -62,7 +62,7 @@ class Cutter:
         return self._inputs + len(self.tasks) - 1
 
     def resolve(self, left: int, right: int, pivot: int) -> int:
-        return self._add(Step(left, right, pivot))
+        return self._add(Resolution(left, right, pivot))
 
     def play(self, pool: Pool) -> int:
         """Have players refute a pool that fits a screen. A bare head needs no player."""
@@ -105,7 +105,7 @@ class Cutter:
         return level_of(name, layout, steps)._replace(needs=self._needs[name])
 
 
-def level_of(name: str, clauses: Sequence[Clause], steps: Sequence[Step]) -> Level:
+def level_of(name: str, clauses: Sequence[Clause], steps: Sequence[Resolution]) -> Level:
     setup = Cnf.of(map(in_order, clauses)).to_json()
     return Level(name, PropositionalGame.kind, setup, len(steps), tuple(map(mating, steps)))
 

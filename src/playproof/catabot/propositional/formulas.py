@@ -30,7 +30,7 @@ from playproof.logic.problems import Problem
 from playproof.logic.terms import App, subterms
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Graph
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.refutation import find_model
 
 _SECONDS_ON_A_LEMMA = 2.0
@@ -112,16 +112,16 @@ class FormulaGame(PropositionalGame):
         move = state.catabots[child].move
         assert move is not None
         pivot = self.atoms.numbers(state.parents(move)[0])[move.details[0]]
-        return mating(Step(move.parents[0], move.parents[1], pivot))
+        return mating(Resolution(move.parents[0], move.parents[1], pivot))
 
-    def in_origin(self, steps: Iterable[Step]) -> State:
+    def in_origin(self, steps: Iterable[Resolution]) -> State:
         """The state of the first-order game after these matings."""
         state = self.origin.start()
         for step in steps:
             state = self.origin.make(state, as_move(step, state, self.atoms))
         return state
 
-    def proof_from(self, steps: Iterable[Step]) -> "FormulaProof":
+    def proof_from(self, steps: Iterable[Resolution]) -> "FormulaProof":
         return FormulaProof(self, steps)
 
     def satisfied_by(self, model: list[int]) -> Solution:
@@ -151,7 +151,7 @@ class FormulaGame(PropositionalGame):
 class FormulaProof(ResolutionProof):
     """A refutation that is written out, but for LRAT, from the problem's own formulas on."""
 
-    def __init__(self, game: FormulaGame, steps: Iterable[Step]) -> None:
+    def __init__(self, game: FormulaGame, steps: Iterable[Resolution]) -> None:
         super().__init__(game.problem, steps)
         self._game = game
 

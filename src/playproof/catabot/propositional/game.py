@@ -13,7 +13,7 @@ from playproof.catabot.records import Solution
 from playproof.catabot.trail import Trail
 from playproof.catabot.words import MOVES_IN_VIEW, listed_moves, number, piece
 from playproof.logic.cnf import Cnf
-from playproof.proof.resolution import Clause, Step, resolve
+from playproof.proof.resolution import Clause, Resolution, resolve
 from playproof.solvers.drafts import in_order
 
 
@@ -21,7 +21,7 @@ class Room(NamedTuple):
     """The catabots so far, children appended, and the mating that made each child."""
 
     catabots: Trail[Clause]
-    matings: Trail[Step]
+    matings: Trail[Resolution]
     won: bool
 
 
@@ -89,7 +89,7 @@ class PropositionalGame:
             raise PlayproofError("there is no proof yet: no catabot is a bare head")
         return self.proof_from(state.matings)
 
-    def proof_from(self, steps: Iterable[Step]) -> ResolutionProof:
+    def proof_from(self, steps: Iterable[Resolution]) -> ResolutionProof:
         """The proof that these matings make. Raises InvalidCertificate if they make none."""
         return ResolutionProof(self.problem, steps)
 
@@ -105,7 +105,7 @@ class PropositionalGame:
         )
 
 
-def _read(state: Room, move: str) -> Step:
+def _read(state: Room, move: str) -> Resolution:
     words = move.split()
     if len(words) != 4 or words[0] != "mate":
         raise IllegalMove("a move is `mate I J A`: catabots I and J, at their blocks of kind A")
@@ -115,7 +115,7 @@ def _read(state: Room, move: str) -> Step:
         raise IllegalMove("a catabot cannot mate with itself")
     for pivot in (atom, -atom):
         if pivot in state.catabots[left] and -pivot in state.catabots[right]:
-            return Step(left, right, pivot)
+            return Resolution(left, right, pivot)
     for parent in (left, right):
         if state.catabots[parent].isdisjoint((atom, -atom)):
             raise IllegalMove(f"catabot {parent} has no block of kind {atom}")

@@ -14,7 +14,7 @@ from playproof.catabot.records import Level
 from playproof.catabot.shortest.exact import ExactSearch, strongest
 from playproof.catabot.shortest.search import renumbered
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.refutation import find_model
 
 _DRAWS_PER_JOB = 50
@@ -74,7 +74,7 @@ def _distinct(count: int, seed: int, settings: Settings, workers: Workers) -> It
                 yield level_of(f"level-{made:03}", clauses, steps)
 
 
-def _batch(seed: int, settings: Settings, job: int) -> list[tuple[list[Clause], list[Step]]]:
+def _batch(seed: int, settings: Settings, job: int) -> list[tuple[list[Clause], list[Resolution]]]:
     chance, found = Chance(seed, "generate", job), []
     for _ in range(_DRAWS_PER_JOB):
         clauses = _draw(settings, chance)
@@ -96,7 +96,7 @@ def _draw(settings: Settings, chance: Chance) -> list[Clause]:
     return [clause() for _ in range(between(*settings.catabots))]
 
 
-def _shortest(clauses: list[Clause], most: int) -> list[Step] | None:
+def _shortest(clauses: list[Clause], most: int) -> list[Resolution] | None:
     endless = Budget(None)
     if find_model(clauses, endless) is not None:
         return None

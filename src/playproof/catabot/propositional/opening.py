@@ -27,7 +27,7 @@ from playproof.catabot.protocols import AnyGame
 from playproof.catabot.records import Level, Solution
 from playproof.catabot.replaying import replay
 from playproof.logic.cnf import Cnf
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import in_order
 
 _SHARE_OF_THE_WHOLE = 0.35  # of the time; the rest goes to cases
@@ -101,7 +101,7 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         return next((goal for goal in self._goals if goal.clause == clause), None)
 
     def _absorb(
-        self, leaves: Sequence[Clause], steps: Iterable[Step], player: str
+        self, leaves: Sequence[Clause], steps: Iterable[Resolution], player: str
     ) -> tuple[int, ...]:
         if self.status != "open":
             return ()
@@ -262,7 +262,7 @@ class OpenPropositional(OpenProblem[PropositionalGame]):
         ):
             raise PlayproofError(f"this level has no block of kind {abs(shown)}")
         literals = handout.origin["literals"]
-        return shown if literals is None else renamed(Step(0, 0, shown), literals).pivot
+        return shown if literals is None else renamed(Resolution(0, 0, shown), literals).pivot
 
     # Credit and storage
 

@@ -8,7 +8,7 @@ from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field, Json
 from playproof.catabot.pools import MACHINE, within_limits
 from playproof.catabot.propositional.cutting import assuming_false
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import Draft, is_tautology
 from playproof.solvers.refutation import decide
 
@@ -42,7 +42,9 @@ class Pool:
         kept = (self.derivation.clauses[number] for number in self.kept)
         return not is_tautology(clause) and not any(other <= clause for other in (*inputs, *kept))
 
-    def lift(self, leaves: Sequence[Clause], steps: Iterable[Step], maker: str) -> dict[int, int]:
+    def lift(
+        self, leaves: Sequence[Clause], steps: Iterable[Resolution], maker: str
+    ) -> dict[int, int]:
         """Make a level's steps again on the whole clauses. Gives the clause that each step yields.
 
         Nothing is made from a leaf that we do not have, or have no longer.
@@ -104,7 +106,7 @@ class Pool:
         steps = [self.derivation.step_of(old) for old in needed]
         self.derivation.truncate(0)
         for left, right, pivot in steps:
-            self.derivation.add(Step(places.get(left, left), places.get(right, right), pivot))
+            self.derivation.add(Resolution(places.get(left, left), places.get(right, right), pivot))
         self.makers = [self.makers[old - len(self._inputs)] for old in needed]
         self.kept = [places[old] for old in kept]
 
@@ -122,7 +124,7 @@ class Pool:
     def restore(self, field: Field) -> None:
         for item in field["steps"].items():
             try:
-                self.derivation.add(Step(*(part.integer() for part in item.items(3))))
+                self.derivation.add(Resolution(*(part.integer() for part in item.items(3))))
             except InvalidCertificate as error:
                 raise item.error(f"does not replay: {error}") from None
         self.makers = [item.text() for item in field["makers"].items(len(self.derivation.steps))]

@@ -8,12 +8,12 @@ from playproof.catabot.kernel.propositional import MODEL, REFUTATION, steps_of
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
 from playproof.proof.graph import Edge, Graph, Node, Role
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 from playproof.solvers.drafts import Draft, in_order
 from playproof.solvers.lrat import write_lrat
 
 
-def mating(step: Step) -> str:
+def mating(step: Resolution) -> str:
     return f"mate {step.left} {step.right} {abs(step.pivot)}"
 
 
@@ -22,7 +22,7 @@ class ResolutionProof:
 
     settles = True
 
-    def __init__(self, problem: Cnf, steps: Iterable[Step]) -> None:
+    def __init__(self, problem: Cnf, steps: Iterable[Resolution]) -> None:
         self.problem = problem
         self._derivation = Draft(problem.clauses, steps)
         needed = self._derivation.refutation()
@@ -30,7 +30,7 @@ class ResolutionProof:
             self._derivation = Draft(problem.clauses, needed)
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Resolution]:
         return self._derivation.steps
 
     @property
@@ -44,7 +44,7 @@ class ResolutionProof:
         steps = [list(step) for step in self._derivation.steps]
         return Certificate.make(REFUTATION, self.problem.to_json(), {"steps": steps})
 
-    def _lines(self) -> list[tuple[int, Step | None]]:
+    def _lines(self) -> list[tuple[int, Resolution | None]]:
         proof = self._derivation
         return [
             (number, proof.step_of(number) if number >= proof.inputs else None)
@@ -60,7 +60,7 @@ class ResolutionProof:
     def _clause(self, number: int) -> str:
         return _disjunction(self._literals(number), self._atom, "~", " | ") or "false"
 
-    def _reason(self, step: Step | None) -> str:
+    def _reason(self, step: Resolution | None) -> str:
         if step is None:
             return "given"
         return f"from {step.left + 1} and {step.right + 1} on {self._atom(step.pivot)}"
@@ -92,13 +92,13 @@ class ResolutionProof:
             return latex.document(self._latex(number, step) for number, step in self._lines())
         raise PlayproofError(f"a propositional proof has no {format} form")
 
-    def _latex(self, number: int, step: Step | None) -> latex.Row:
+    def _latex(self, number: int, step: Resolution | None) -> latex.Row:
         clause = _disjunction(
             self._literals(number), lambda lit: latex.name(self._atom(lit)), r"\lnot ", r" \lor "
         )
         return latex.Row(number + 1, clause or r"\bot", latex.text(self._reason(step)))
 
-    def _tstp(self, number: int, step: Step | None) -> str:
+    def _tstp(self, number: int, step: Resolution | None) -> str:
         literals = self._literals(number)
         clause = _disjunction(literals, lambda lit: f"p{abs(lit)}", "~", " | ") or "$false"
         if step is None:

@@ -7,7 +7,7 @@ from playproof.base.source import Source
 from playproof.catabot.followed import GAP, UNFOUNDED, Followed
 from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.proof import mating
-from playproof.logic.tstp import Refutation, Step
+from playproof.logic.tstp import Refutation, TstpStep
 from playproof.proof.resolution import Clause
 from playproof.solvers.drafts import Draft, is_tautology
 from playproof.solvers.lrat import read_proof
@@ -59,7 +59,7 @@ def _replay_tstp(game: PropositionalGame, proof: Refutation) -> Followed:
     return Followed(game, list(map(mating, derivation.refutation())), tuple(gaps), len(added))
 
 
-def _clause(step: Step, proof: Refutation) -> Clause:
+def _clause(step: TstpStep, proof: Refutation) -> Clause:
     clause = step.clause
     if clause is None or any(each.args or not _ATOM.fullmatch(each.predicate) for each in clause):
         raise proof.error(step, "is not a clause over p1, p2 and so on")

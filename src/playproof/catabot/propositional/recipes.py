@@ -14,7 +14,7 @@ from playproof.base.stored import Field, Json
 from playproof.catabot.propositional.formulas import from_setup
 from playproof.catabot.propositional.game import PropositionalGame
 from playproof.catabot.propositional.proof import ResolutionProof
-from playproof.proof.resolution import Step
+from playproof.proof.resolution import Resolution
 from playproof.solvers.drafts import Draft
 
 
@@ -26,7 +26,7 @@ class Use(NamedTuple):
     literals: list[int]  #: for each of the level's atoms, from 1
 
 
-Task = Use | Step  # a step joins the two sides of a case
+Task = Use | Resolution  # a step joins the two sides of a case
 
 
 class Recipe(NamedTuple):
@@ -43,18 +43,20 @@ class Recipe(NamedTuple):
         tasks = [_task(item) for item in field["tasks"].items()]
         return cls(from_setup(field["problem"]), tasks, field["root"].integer())
 
-    def join(self, plays: Mapping[str, Sequence[Step]]) -> tuple[ResolutionProof, Counter[str]]:
+    def join(
+        self, plays: Mapping[str, Sequence[Resolution]]
+    ) -> tuple[ResolutionProof, Counter[str]]:
         """A play may prove more than was planned. Steps whose pivot has gone are then skipped."""
         derivation = Draft(self.game.problem.clauses)
         places, makers = list(range(derivation.inputs)), list[str]()
         try:
             for task in self.tasks:
-                if isinstance(task, Step):
+                if isinstance(task, Resolution):
                     places.append(derivation.cut(places[task.left], places[task.right], task.pivot))
                 else:
                     steps = (renamed(step, task.literals) for step in plays[task.level])
                     places.append(derivation.graft([places[part] for part in task.parts], steps))
-                maker = "" if isinstance(task, Step) else task.level
+                maker = "" if isinstance(task, Resolution) else task.level
                 makers += [maker] * (len(derivation.steps) - len(makers))
             if derivation.clauses[root := places[self.root]]:
                 raise LookupError
@@ -67,11 +69,11 @@ class Recipe(NamedTuple):
 
 def _task(field: Field) -> Task:
     if field.get("level") is None:
-        return Step(*(field[key].integer() for key in Step._fields))
+        return Resolution(*(field[key].integer() for key in Resolution._fields))
     return Use(field["level"].text(), field["parts"].integers(), field["literals"].integers())
 
 
-def renamed(step: Step, literals: Sequence[int]) -> Step:
+def renamed(step: Resolution, literals: Sequence[int]) -> Resolution:
     """A level's step, in the problem's atoms."""
     literal = literals[abs(step.pivot) - 1]
     return step._replace(pivot=literal if step.pivot > 0 else -literal)

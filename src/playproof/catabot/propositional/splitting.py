@@ -22,7 +22,7 @@ from playproof.catabot.replaying import won_state
 from playproof.catabot.shortest.exact import strongest
 from playproof.catabot.shortest.local import regularise
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import is_tautology
 from playproof.solvers.refutation import find_model
 
@@ -57,7 +57,7 @@ def split(
     return work.solution if work.status == "satisfiable" else work.as_split()
 
 
-def split_proof(game: PropositionalGame, steps: Sequence[Step], effort: Effort) -> Split:
+def split_proof(game: PropositionalGame, steps: Sequence[Resolution], effort: Effort) -> Split:
     """The levels that are cut from a given refutation."""
     clauses = [frozenset(clause) for clause in game.problem.clauses]
     cutter = Cutter(len(clauses), Chance(effort.seed, "split"), effort.budget)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from playproof.base.budget import Budget
 from playproof.catabot.propositional.cutting import Cutter, Pool, assuming_false, fits
 from playproof.catabot.shortest.search import another_refutation, polish
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import Draft
 
 _WORK = 20_000  # steps of proofs to build, and again to look over, in search of a short one
@@ -24,7 +24,7 @@ def by_lemmas(cutter: Cutter, pool: Pool) -> int:
     return by_windows(cutter, pool, _short_refutation(list(pool.values()), cutter))
 
 
-def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Step]) -> int:
+def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Resolution]) -> int:
     """As `by_lemmas`, from a given refutation. It may hold no tautology."""
     proof = Draft(pool.values(), steps)
     parts = dict(enumerate(pool))
@@ -34,7 +34,7 @@ def by_windows(cutter: Cutter, pool: Pool, steps: Sequence[Step]) -> int:
     return parts[proof.root()]
 
 
-def _short_refutation(clauses: Sequence[Clause], cutter: Cutter) -> list[Step]:
+def _short_refutation(clauses: Sequence[Clause], cutter: Cutter) -> list[Resolution]:
     """A shorter proof makes fewer levels. The effort is fixed, so the clock changes nothing."""
     best = another_refutation(clauses, cutter.chance, cutter.budget)
     repeats = _WORK // (len(clauses) + len(best))

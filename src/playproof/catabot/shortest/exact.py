@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 from playproof.base.budget import Budget
 from playproof.catabot.shortest.covers import Covers
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import is_tautology
 
 
@@ -50,7 +50,7 @@ class ExactSearch:
         facts = self._facts[clause] = (turned, self.covers.spared_by(literals))
         return facts
 
-    def within(self, limit: int, budget: Budget) -> list[Step] | None:
+    def within(self, limit: int, budget: Budget) -> list[Resolution] | None:
         """A refutation of `limit` steps, given that none is shorter. Raises LimitReached."""
         self.covers.budget = budget
         if not self.covers.can_cover(self.covers.everything, limit + 1):
@@ -78,7 +78,7 @@ class ExactSearch:
 
     def _extend(
         self, matings: list[tuple[int, int, int]], unused: list[int], left: int, dead: int
-    ) -> list[Step] | None:
+    ) -> list[Resolution] | None:
         """The remaining steps, last first. `dead` is the set of subsumed clauses."""
         self.covers.budget.check()
         self.covers.forget_if_full()
@@ -138,6 +138,6 @@ class ExactSearch:
             for index, spared in enumerate(lemmas)
         )
 
-    def _step(self, first: int, second: int) -> Step:
+    def _step(self, first: int, second: int) -> Resolution:
         clash = self._clauses[first] & self._facts[self._clauses[second]][0]
-        return Step(first, second, self._literals[clash.bit_length() - 1])
+        return Resolution(first, second, self._literals[clash.bit_length() - 1])

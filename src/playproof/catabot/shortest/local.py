@@ -8,14 +8,14 @@ that only this clause needs get a random price, so that shared lemmas both appea
 from collections.abc import Sequence
 
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import Draft, is_tautology
 
 _SMALL = 60  # steps; such a proof is soon at a local optimum, and may get worse to leave it
 _WINDOW = 7  # atoms, in a larger proof
 
 
-def regularise(inputs: Sequence[Clause], steps: Sequence[Step]) -> list[Step]:
+def regularise(inputs: Sequence[Clause], steps: Sequence[Resolution]) -> list[Resolution]:
     """Skip each step whose pivot is resolved again on every path down to the empty clause.
 
     This is RecyclePivotsWithIntersection, by Fontaine, Merz and Woltzenlogel Paleo.
@@ -50,14 +50,14 @@ def regularise(inputs: Sequence[Clause], steps: Sequence[Step]) -> list[Step]:
 class Shortener:
     """`best` is the shortest refutation so far. The same seed and tries give the same one."""
 
-    def __init__(self, inputs: Sequence[Clause], steps: list[Step], chance: Chance) -> None:
+    def __init__(self, inputs: Sequence[Clause], steps: list[Resolution], chance: Chance) -> None:
         self.best = steps
         self._inputs = inputs
         self._usable = [n for n, clause in enumerate(inputs) if not is_tautology(clause)]
         self._chance = chance
         self._proof = Draft(inputs, steps)
 
-    def offer(self, steps: list[Step]) -> None:
+    def offer(self, steps: list[Resolution]) -> None:
         """Go on from another refutation, unless it is longer."""
         longest = len(self._proof.steps)
         if len(steps) <= min(_SMALL, len(self.best) + 2) and self._chance.below(8) == 0:
@@ -137,7 +137,7 @@ class Shortener:
                 prices[number] = work.get(number, 0) * 1.5 * chance.unit()
         return prices, list(below)
 
-    def _replace(self, target: int, found: int, below: list[int]) -> list[Step]:
+    def _replace(self, target: int, found: int, below: list[int]) -> list[Resolution]:
         proof, places = self._proof, {target: found}
         for number in below[1:]:
             left, right, pivot = proof.step_of(number)

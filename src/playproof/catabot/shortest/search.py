@@ -9,7 +9,7 @@ from playproof.base.errors import LimitReached
 from playproof.catabot.shortest.exact import ExactSearch, strongest
 from playproof.catabot.shortest.local import Shortener, regularise
 from playproof.play.chance import Chance
-from playproof.proof.resolution import Clause, Step
+from playproof.proof.resolution import Clause, Resolution
 from playproof.solvers.drafts import Draft
 from playproof.solvers.refutation import decide
 
@@ -19,7 +19,7 @@ _DEEPEST = 200  # steps of an exact search, which recurses once or twice for eac
 
 
 class Shortest(NamedTuple):
-    steps: list[Step]
+    steps: list[Resolution]
     lower_bound: int
 
 
@@ -32,7 +32,9 @@ def shortest_refutation(clauses: Sequence[Sequence[int]], budget: Budget) -> Sho
     return shorten(list(map(frozenset, clauses)), steps, budget, 0) if model is None else None
 
 
-def shorten(clauses: Sequence[Clause], steps: list[Step], budget: Budget, seed: int) -> Shortest:
+def shorten(
+    clauses: Sequence[Clause], steps: list[Resolution], budget: Budget, seed: int
+) -> Shortest:
     """Shorten a refutation until it is shown to be a shortest one, or the time is up."""
     if len(steps) <= 1:
         return Shortest(steps, len(steps))
@@ -41,7 +43,9 @@ def shorten(clauses: Sequence[Clause], steps: list[Step], budget: Budget, seed: 
     return Shortest(search.shortener.best, search.bound)
 
 
-def polish(clauses: Sequence[Clause], steps: list[Step], tries: int, chance: Chance) -> list[Step]:
+def polish(
+    clauses: Sequence[Clause], steps: list[Resolution], tries: int, chance: Chance
+) -> list[Resolution]:
     """A fixed amount of shortening, whose result does not depend on the clock."""
     shortener = Shortener(clauses, regularise(clauses, steps), chance)
     for _ in range(tries if len(steps) > 1 else 0):
@@ -50,14 +54,16 @@ def polish(clauses: Sequence[Clause], steps: list[Step], tries: int, chance: Cha
 
 
 def renumbered(
-    clauses: Sequence[Clause], chosen: Sequence[int], steps: Iterable[Step]
-) -> list[Step]:
+    clauses: Sequence[Clause], chosen: Sequence[int], steps: Iterable[Resolution]
+) -> list[Resolution]:
     """A refutation of the chosen clauses, as one of all the clauses."""
     derivation = Draft(clauses)
     return derivation.steps_to(derivation.graft(chosen, steps))
 
 
-def another_refutation(clauses: Sequence[Clause], chance: Chance, budget: Budget) -> list[Step]:
+def another_refutation(
+    clauses: Sequence[Clause], chance: Chance, budget: Budget
+) -> list[Resolution]:
     """The solver's proof for the clauses in a random order. Such proofs differ much in length."""
     order = chance.sample(range(len(clauses)), len(clauses))
     shuffled = [chance.sample(sorted(clauses[n]), len(clauses[n])) for n in order]
@@ -67,7 +73,7 @@ def another_refutation(clauses: Sequence[Clause], chance: Chance, budget: Budget
 class _Search:
     """Raises the lower bound and shortens the proof in turns, each longer than the last."""
 
-    def __init__(self, clauses: Sequence[Clause], steps: list[Step], chance: Chance) -> None:
+    def __init__(self, clauses: Sequence[Clause], steps: list[Resolution], chance: Chance) -> None:
         self.clauses = clauses
         self.chance = chance
         self.shortener = Shortener(clauses, regularise(clauses, steps), chance)

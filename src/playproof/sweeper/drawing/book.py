@@ -17,7 +17,7 @@ from playproof.sweeper.difficulty import stages
 from playproof.sweeper.drawing.picture import Picture, Tile
 from playproof.sweeper.drawing.svg import picture_svg, tile_svg
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.explain.explanation import Explanation, capitalised
 from playproof.sweeper.explain.names import Names
 from playproof.sweeper.explain.steps import explain
@@ -143,7 +143,7 @@ def _page(number: int, board: Board, budget: Budget) -> _Page:
 
 
 def _basic_notes(
-    wave: Sequence[Step], board: Board, known: bytearray, names: Names
+    wave: Sequence[Inference], board: Board, known: bytearray, names: Names
 ) -> Iterator[tuple[str, str]]:
     """Where each clue of a wave stands, and what it adds to those before it."""
     for step in wave:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from playproof.sweeper.clue import Clue
-from playproof.sweeper.engine.scene import Equation, Masks, Step
+from playproof.sweeper.engine.scene import Equation, Inference, Masks
 from playproof.sweeper.kernel.sums import Term
 
 
-def count_step(equation: Equation, clue: Clue, candidates: Sequence[int]) -> Step | None:
+def count_step(equation: Equation, clue: Clue, candidates: Sequence[int]) -> Inference | None:
     """A count that is already met, or that needs every tile it has left."""
     index, colour, tiles, need = equation
     if not 0 <= need <= len(tiles):
@@ -19,13 +19,13 @@ def count_step(equation: Equation, clue: Clue, candidates: Sequence[int]) -> Ste
         removed = {tile: candidates[tile] & ~(1 << colour) for tile in tiles}
     else:
         removed = dict.fromkeys(tiles, 1 << colour)
-    return Step("basic", removed, (index,), (Term(index, -1 if need > 0 else 1),))
+    return Inference("basic", removed, (index,), (Term(index, -1 if need > 0 else 1),))
 
 
-def narrowing_step(index: int, clue: Clue, candidates: Sequence[int]) -> Step | None:
+def narrowing_step(index: int, clue: Clue, candidates: Sequence[int]) -> Inference | None:
     before = clue.within(candidates)
     removed = lost(clue, before, narrow(clue, before))
-    return Step("basic", removed, (index,)) if removed else None
+    return Inference("basic", removed, (index,)) if removed else None
 
 
 def lost(clue: Clue, before: bytes, after: bytes) -> Masks:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playproof.solvers.sat import Sat
 from playproof.sweeper.engine.counting import Layouts, TooTangled
-from playproof.sweeper.engine.scene import Masks, Scene, Step, masks_of
+from playproof.sweeper.engine.scene import Inference, Masks, Scene, masks_of
 from playproof.sweeper.grid import MEMBERS, MINE, SAFE
 from playproof.sweeper.kernel.cnf import Cnf
 
@@ -115,22 +115,22 @@ def suspects(scene: Scene) -> Masks:
     return {tile: scene.candidates[tile] for tile in scene.clues_on} if found is None else found
 
 
-def _steps(scene: Scene, removed: Masks | None) -> list[Step]:
+def _steps(scene: Scene, removed: Masks | None) -> list[Inference]:
     if removed is None:
         return [scene.contradiction("complete", scene.clues)]
-    return [Step("complete", removed, tuple(scene.clues))] if removed else []
+    return [Inference("complete", removed, tuple(scene.clues))] if removed else []
 
 
-def survey(scene: Scene) -> list[Step]:
+def survey(scene: Scene) -> list[Inference]:
     """By counting where that is quick, and otherwise by SAT."""
     return _steps(scene, _settle(scene, glance=False))
 
 
-def survey_by_sat(scene: Scene) -> list[Step]:
+def survey_by_sat(scene: Scene) -> list[Inference]:
     return _steps(scene, _unused_by_sat(scene, glance=False)[0])
 
 
-def prove(scene: Scene, tile: int, mask: int) -> Step | None:
+def prove(scene: Scene, tile: int, mask: int) -> Inference | None:
     if solution(scene, tile=tile, mask=mask) is None:
-        return Step("complete", {tile: mask}, tuple(scene.clues))
+        return Inference("complete", {tile: mask}, tuple(scene.clues))
     return None

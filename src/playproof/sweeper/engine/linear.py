@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import gcd
 
-from playproof.sweeper.engine.scene import Scene, Step
+from playproof.sweeper.engine.scene import Inference, Scene
 from playproof.sweeper.grid import IS_OPEN, MEMBERS
 from playproof.sweeper.kernel.sums import Term
 
@@ -108,7 +108,7 @@ class _Echelon:
         del row.made_of[own]
         return row if row.values.keys() <= {_RIGHT} else None
 
-    def step(self, row: _Row) -> Step:
+    def step(self, row: _Row) -> Inference:
         """An equation is two inequalities. This is the one that rules something out."""
         first = self._scene.summed("linear", self._terms(row, 1))
         return first if first.removed else self._scene.summed("linear", self._terms(row, -1))
@@ -127,7 +127,7 @@ class _Echelon:
         yield from (Term(index, weights=tuple(found)) for index, found in weights.items())
 
 
-def survey(scene: Scene) -> list[Step]:
+def survey(scene: Scene) -> list[Inference]:
     echelon = _Echelon(scene)
     if echelon.absurd:
         return [echelon.step(echelon.absurd)]
@@ -135,7 +135,7 @@ def survey(scene: Scene) -> list[Step]:
     return [echelon.step(row) for row in rows if row]
 
 
-def prove(scene: Scene, tile: int, mask: int) -> Step | None:
+def prove(scene: Scene, tile: int, mask: int) -> Inference | None:
     echelon = _Echelon(scene)
     rows = (echelon.fixing(tile, colour) for colour in MEMBERS[scene.candidates[tile]])
     steps = (echelon.step(row) for row in (echelon.absurd, *rows) if row)

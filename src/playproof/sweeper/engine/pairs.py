@@ -11,16 +11,16 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from playproof.sweeper.engine.basic import lost
-from playproof.sweeper.engine.scene import Equation, Scene, Step
+from playproof.sweeper.engine.scene import Equation, Inference, Scene
 from playproof.sweeper.kernel.sums import Term
 
 
-def survey(scene: Scene) -> list[Step]:
+def survey(scene: Scene) -> list[Inference]:
     steps = [*_two_counts(scene), *_every_case(scene)]
     return [step for step in steps if step.removed]
 
 
-def _two_counts(scene: Scene) -> Iterator[Step]:
+def _two_counts(scene: Scene) -> Iterator[Inference]:
     equations = {equation.clue: equation for equation in scene.equations}
     shared: dict[tuple[int, int], list[int]] = {}
     for tile, clues in scene.clues_on.items():
@@ -49,9 +49,9 @@ def _tight_signs(
     return (1, 1) if need <= sum(candidates[tile] == both for tile in shared) else None
 
 
-def _every_case(scene: Scene) -> Iterator[Step]:
+def _every_case(scene: Scene) -> Iterator[Inference]:
     for index, clue in scene.others.items():
         if len(clue.partners) > 1:
             before = clue.within(scene.candidates)
             after = clue.diagram(scene.candidates).supported(len(before))
-            yield Step("pairs", lost(clue, before, after), (index,))
+            yield Inference("pairs", lost(clue, before, after), (index,))

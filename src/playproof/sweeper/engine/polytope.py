@@ -15,7 +15,7 @@ from math import gcd, lcm
 from playproof.base.errors import LimitReached
 from playproof.solvers.lp import Program, Row
 from playproof.sweeper.engine import complete
-from playproof.sweeper.engine.scene import Scene, Step, masks_of
+from playproof.sweeper.engine.scene import Inference, Scene, masks_of
 from playproof.sweeper.grid import MEMBERS
 from playproof.sweeper.kernel.diagram import ROOT
 from playproof.sweeper.kernel.sums import Term
@@ -63,7 +63,7 @@ class _Polytope:
                 self._links.append((len(self._rows), index, tile, colour))
                 self._rows.append((using[tile, colour] | {self.column[tile, colour]: 1}, 0))
 
-    def step(self, tier: str, multipliers: Sequence[float], column: int | None) -> Step:
+    def step(self, tier: str, multipliers: Sequence[float], column: int | None) -> Inference:
         """The exact form of a dual solution, which must rule out the column."""
         counts = len(self._scene.equations)
         used = [*multipliers[:counts], *(multipliers[row] for row, *_ in self._links)]
@@ -86,7 +86,7 @@ class _Polytope:
                 by_clue[index].append((tile, colour, weight))
         yield from (Term(index, weights=tuple(found)) for index, found in by_clue.items())
 
-    def short_of(self, tier: str, columns: list[int]) -> Iterator[Step]:
+    def short_of(self, tier: str, columns: list[int]) -> Iterator[Inference]:
         """A step for each of these columns that cannot reach the tier's threshold."""
         threshold, waiting = _THRESHOLD[tier], columns
         while waiting:
@@ -104,7 +104,7 @@ class _Polytope:
                 left = [column for column in left[1:] if not self._covers(step, column)]
             waiting = left
 
-    def _covers(self, step: Step, column: int) -> bool:
+    def _covers(self, step: Inference, column: int) -> bool:
         group, colour = self.choices[column]
         return step.rules_out(group[0], 1 << colour)
 
@@ -120,7 +120,7 @@ def _whole_numbers(values: list[float]) -> Iterator[list[int]]:
             yield [value // common for value in whole]
 
 
-def survey(tier: str, scene: Scene) -> list[Step]:
+def survey(tier: str, scene: Scene) -> list[Inference]:
     # A candidate that a real solution uses needs no linear program, and most have one.
     suspects = complete.suspects(scene)
     if not suspects:
@@ -130,7 +130,7 @@ def survey(tier: str, scene: Scene) -> list[Step]:
     return list(polytope.short_of(tier, columns))
 
 
-def prove(tier: str, scene: Scene, tile: int, mask: int) -> Step | None:
+def prove(tier: str, scene: Scene, tile: int, mask: int) -> Inference | None:
     """`mask` is one colour."""
     group = next((group for group in scene.twins if tile in group), None)
     if group is None:
@@ -140,7 +140,7 @@ def prove(tier: str, scene: Scene, tile: int, mask: int) -> Step | None:
     return step if step and step.rules_out(tile, mask) else None
 
 
-def survey_integers(scene: Scene) -> list[Step]:
+def survey_integers(scene: Scene) -> list[Inference]:
     """The complete tier by 0-1 programming: ask for unseen candidates until none can be had."""
     polytope = _Polytope(scene, integral=True)
     unseen = list(range(len(polytope.choices)))
@@ -150,6 +150,6 @@ def survey_integers(scene: Scene) -> list[Step]:
             return [scene.contradiction("complete", scene.clues)]
         if best.value < 0.5:
             removed = masks_of(polytope.choices[column] for column in unseen)
-            return [Step("complete", removed, tuple(scene.clues))]
+            return [Inference("complete", removed, tuple(scene.clues))]
         unseen = [column for column in unseen if best.point[column] < 0.5]
     return []

@@ -8,10 +8,10 @@ from playproof.base.budget import Budget
 from playproof.sweeper.board import Puzzle
 from playproof.sweeper.clue import Clue, CountRule
 from playproof.sweeper.engine import basic, complete, linear, pairs, polytope
-from playproof.sweeper.engine.scene import Equation, Scene, Step
+from playproof.sweeper.engine.scene import Equation, Inference, Scene
 from playproof.sweeper.grid import IS_OPEN
 
-Survey = Callable[[Scene], list[Step]]
+Survey = Callable[[Scene], list[Inference]]
 
 SURVEYS: Mapping[str, Survey] = {
     "pairs": pairs.survey,
@@ -30,10 +30,10 @@ class Surveyor:
 
     def __init__(self, *, surveys: Mapping[str, Survey] = SURVEYS) -> None:
         self._surveys = surveys
-        self._seen: dict[Hashable, tuple[Scene, dict[str, list[Step]]]] = {}
+        self._seen: dict[Hashable, tuple[Scene, dict[str, list[Inference]]]] = {}
         self._bytes_held = 0
 
-    def easiest(self, whole: Scene, tiers: Sequence[str]) -> list[Step]:
+    def easiest(self, whole: Scene, tiers: Sequence[str]) -> list[Inference]:
         """Steps of the first tier that has any. A total is used only if nothing else will do."""
         self._bytes_held += len(whole.candidates)
         if len(self._seen) > _MEMO_SCENES or self._bytes_held > _MEMO_BYTES:
@@ -48,10 +48,12 @@ class Surveyor:
                     return steps
         return []
 
-    def _recall(self, scene: Scene) -> tuple[Scene, dict[str, list[Step]]]:
+    def _recall(self, scene: Scene) -> tuple[Scene, dict[str, list[Inference]]]:
         return self._seen.setdefault(scene.key(), (scene, {}))
 
-    def _survey(self, tier: str, scene: Scene, found: dict[str, list[Step]]) -> list[Step]:
+    def _survey(
+        self, tier: str, scene: Scene, found: dict[str, list[Inference]]
+    ) -> list[Inference]:
         if tier not in found:
             found[tier] = self._surveys[tier](scene)
         return found[tier]
@@ -123,7 +125,7 @@ class Reasoner:
                 if not IS_OPEN[left] and tile in self._covered:
                     self.show(self._covered.pop(tile))
 
-    def _basic_step(self) -> Step | None:
+    def _basic_step(self) -> Inference | None:
         quick, slow = self._queues
         while quick or slow:
             index = (quick or slow).popleft()
@@ -154,13 +156,13 @@ class Reasoner:
         clues = {i: self.puzzle.visible(i, known) or every[i] for i in sorted(indexes)}
         return Scene(clues, known, self._budget)
 
-    def basic_wave(self) -> list[Step]:
+    def basic_wave(self) -> list[Inference]:
         """Every step that one clue gives now. None is applied yet."""
         steps = list(iter(self._basic_step, None))
         self._wake([step.clues[0] for step in steps])
         return steps
 
-    def next_steps(self, tiers: Sequence[str]) -> list[Step]:
+    def next_steps(self, tiers: Sequence[str]) -> list[Inference]:
         """Steps of the easiest tier that has any, each valid now and none applied yet."""
         if self.contradictory:
             return []
@@ -172,7 +174,7 @@ class Reasoner:
         self._budget.check()
         return self._surveyor.easiest(self.scene(), tiers)
 
-    def steps(self, tiers: Sequence[str]) -> Iterator[Step]:
+    def steps(self, tiers: Sequence[str]) -> Iterator[Inference]:
         """Apply every step that the tiers allow, and report each."""
         while steps := self.next_steps(tiers):
             for step in steps:

@@ -14,7 +14,7 @@ from playproof.sweeper.kernel.sums import Inequality, Term
 Masks = dict[int, int]
 
 
-class Step(NamedTuple):
+class Inference(NamedTuple):
     """Candidates that some clues rule out. Removing all of a tile's is a contradiction.
 
     The evidence is the sum of `terms`. Without terms it is a refutation at the complete tier,
@@ -137,7 +137,7 @@ class Scene:
         """Each group of twins with each of its candidates."""
         return [(group, c) for group in self.twins for c in MEMBERS[self.candidates[group[0]]]]
 
-    def summed(self, tier: str, terms: Iterable[Term]) -> Step:
+    def summed(self, tier: str, terms: Iterable[Term]) -> Inference:
         """The step that a sum of clues supports, worked out as the checker will."""
         terms = tuple(terms)
         total = Inequality(((self.clues[term.clue], term) for term in terms), self.candidates)
@@ -145,12 +145,12 @@ class Scene:
         if total.slack < 0:
             return self.contradiction(tier, clues)._replace(terms=terms)
         removed = {tile: mask for tile in total.weights if (mask := total.rules_out(tile))}
-        return Step(tier, removed, clues, terms)
+        return Inference(tier, removed, clues, terms)
 
-    def contradiction(self, tier: str, clues: Iterable[int]) -> Step:
+    def contradiction(self, tier: str, clues: Iterable[int]) -> Inference:
         clues = tuple(clues)
         tile = self.clues[clues[0]].scope[0]
-        return Step(tier, {tile: self.candidates[tile]}, clues)
+        return Inference(tier, {tile: self.candidates[tile]}, clues)
 
 
 def masks_of(choices: Iterable[tuple[list[int], int]]) -> Masks:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from playproof.sweeper.engine import complete, linear, polytope
-from playproof.sweeper.engine.scene import Scene, Step
+from playproof.sweeper.engine.scene import Inference, Scene
 from playproof.sweeper.grid import MEMBERS
 
-_Prover = Callable[[Scene, int, int], Step | None]
+_Prover = Callable[[Scene, int, int], Inference | None]
 
 _PROVERS: dict[str, _Prover] = {
     "linear": linear.prove,
@@ -18,7 +18,7 @@ _PROVERS: dict[str, _Prover] = {
 _TRIED = 6  # conclusions whose proofs are compared
 
 
-def shortest(scene: Scene, steps: Sequence[Step]) -> Step:
+def shortest(scene: Scene, steps: Sequence[Inference]) -> Inference:
     """The shortest proof found of something that these steps of one tier conclude."""
     steps = sorted(steps, key=lambda step: len(step.clues))
     if steps[0].tier not in _PROVERS:
@@ -34,7 +34,7 @@ def shortest(scene: Scene, steps: Sequence[Step]) -> Step:
     return min(proofs, key=lambda step: len(step.clues))
 
 
-def shortened(scene: Scene, step: Step, tile: int, mask: int) -> Step:
+def shortened(scene: Scene, step: Inference, tile: int, mask: int) -> Inference:
     """A proof, no longer than the step, that the tile has none of these colours."""
     prover = _PROVERS[step.tier]
     if step.removed[tile] == scene.candidates[tile]:

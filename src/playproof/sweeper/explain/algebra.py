@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from playproof.sweeper.engine.scene import Equation, Scene, Step
+from playproof.sweeper.engine.scene import Equation, Inference, Scene
 from playproof.sweeper.explain.explanation import Addend, Sum
 from playproof.sweeper.explain.names import Names
 from playproof.sweeper.explain.premises import Exclusion, Premises
@@ -68,7 +68,7 @@ def _added(forms: Iterable[Form]) -> Form:
 class Algebra:
     """The sum behind a step. `addends` is empty if no sum gives the step."""
 
-    def __init__(self, step: Step, scene: Scene, *, classic: bool) -> None:
+    def __init__(self, step: Inference, scene: Scene, *, classic: bool) -> None:
         self._step, self._scene, self._classic = step, scene, classic
         self._equations = {equation.clue: equation for equation in scene.equations}
         self._by_parity = False

@@ -7,7 +7,7 @@ from playproof.base.words import listed
 from playproof.sweeper.board import Position
 from playproof.sweeper.clue import CountRule
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.engine.scene import Step
+from playproof.sweeper.engine.scene import Inference
 from playproof.sweeper.engine.shorten import shortest
 from playproof.sweeper.explain.algebra import Algebra, form_of
 from playproof.sweeper.explain.explanation import Explanation, Line
@@ -29,7 +29,7 @@ _MOST_SPLITS_OF_A_COUNT = 1  # beyond this, counting both sides of the sum reads
 _MOST_NAMED = 40  # earlier conclusions; only a total can lean on more
 
 
-def short_steps(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Step]:
+def short_steps(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Inference]:
     """Steps one at a time, each as easy and short as can be found, and applied afterwards."""
     while steps := reasoner.next_steps(tiers):
         step = steps[0] if steps[0].tier == "basic" else shortest(reasoner.scene(), steps)
@@ -37,13 +37,13 @@ def short_steps(reasoner: Reasoner, tiers: Sequence[str]) -> Iterator[Step]:
         reasoner.remove(step.removed)
 
 
-def explain(step: Step, reasoner: Reasoner, *, grid: Grid | None = None) -> Explanation:
+def explain(step: Inference, reasoner: Reasoner, *, grid: Grid | None = None) -> Explanation:
     """A step that the reasoner is about to take. `grid` may name the tiles in another way."""
     return _Explainer(step, reasoner, grid or reasoner.puzzle.grid).explanation()
 
 
 class _Explainer:
-    def __init__(self, step: Step, reasoner: Reasoner, grid: Grid) -> None:
+    def __init__(self, step: Inference, reasoner: Reasoner, grid: Grid) -> None:
         self._step, self._grid = step, grid
         self._scene = reasoner.scene_of(step.clues)
         self._before = self._scene.candidates

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from playproof.base.words import listed
 from playproof.sweeper.clue import Clue
-from playproof.sweeper.engine.scene import Equation, Masks, Scene, Step
+from playproof.sweeper.engine.scene import Equation, Inference, Masks, Scene
 from playproof.sweeper.explain.explanation import Line, LineKind, capitalised
 from playproof.sweeper.explain.names import Names
 from playproof.sweeper.explain.supposing import Link, Refutation, Supposition, rivalry
@@ -118,7 +118,7 @@ class Narrator:
         either = grid.phrase(1 << first.colour | 1 << second.colour)
         return f"{where} are each {either}, and {one} and {other} take only {need} more"
 
-    def in_one_go(self, step: Step, *, by_counting: bool) -> None:
+    def in_one_go(self, step: Inference, *, by_counting: bool) -> None:
         """For a step whose cases are too many to read."""
         totals = self._both_sides(step) if by_counting else []
         contradiction = any(m == self._scene.candidates[t] for t, m in step.removed.items())
@@ -140,7 +140,7 @@ class Narrator:
             alike = "the other tiles go the same way. So" if len(left) > 1 else "so"
             self._say("so", f"{alike} {verdict}", (), left)
 
-    def _both_sides(self, step: Step) -> list[int]:
+    def _both_sides(self, step: Inference) -> list[int]:
         """Tell a sum of counts as the clues that it adds and those that it takes away."""
         needs = {equation.clue: equation.need for equation in self._scene.equations}
         totals = []
@@ -154,7 +154,7 @@ class Narrator:
                 self._say("then", f"{clues} {verb} {amount}", group, {})
         return totals
 
-    def _imbalance(self, step: Step, supposed: bytearray, totals: list[int]) -> str:
+    def _imbalance(self, step: Inference, supposed: bytearray, totals: list[int]) -> str:
         terms = ((self._scene.clues[term.clue], term) for term in step.terms)
         excess = -Inequality(terms, supposed).slack
         if len(totals) == 2:

@@ -7,7 +7,7 @@ Resolution:      some clues, with the tile in that colour, are refuted as clause
 
 from playproof.base.errors import InvalidCertificate
 from playproof.base.stored import Field
-from playproof.proof.resolution import Derivation, Step
+from playproof.proof.resolution import Derivation, Resolution
 from playproof.sweeper.kernel.cnf import encode
 from playproof.sweeper.kernel.constraint import Constraint, Count
 from playproof.sweeper.kernel.grid import MEMBERS, Rectangle
@@ -68,7 +68,9 @@ class Replay:
         if len({index.integer() for index in named}) < len(named):  # each may be 2,000,000 clauses
             raise InvalidCertificate("its refutation names a clue twice")
         cnf = encode(map(self._clue, named), self.candidates, tile, mask)
-        cuts = (Step(*(n.integer() for n in cut.items(3))) for cut in step["resolution"].items())
+        cuts = (
+            Resolution(*(n.integer() for n in cut.items(3))) for cut in step["resolution"].items()
+        )
         try:
             Derivation(cnf.clauses, cuts).root()
         except InvalidCertificate as error:

@@ -23,16 +23,16 @@ _UNKNOWN = 4  # rows expected of a call or an interval
 _MAX_ROOTS = 8  # first scans to try for one rule
 
 
-class Step(NamedTuple):
+class JoinStep(NamedTuple):
     """A condition in its place. `key` are the columns of a scan that are known by then."""
 
     position: int  # of the condition in its conjunction
     key: tuple[int, ...] = ()
-    inner: "tuple[Step, ...]" = ()  # the join of a negation
+    inner: "tuple[JoinStep, ...]" = ()  # the join of a negation
     unique: bool = False  # no two rows had the same key, so groups are likely to stay tiny
 
 
-Join = tuple[Step, ...]
+Join = tuple[JoinStep, ...]
 
 
 class Plan(NamedTuple):
@@ -99,10 +99,10 @@ class _Planner:
 
     def _greedy(
         self, conditions: Sequence[Condition], known: set[int], first: int | None
-    ) -> tuple[tuple[float, float], list[Step]]:
+    ) -> tuple[tuple[float, float], list[JoinStep]]:
         """An order, with its number of candidates and the work of listing them."""
         known, waiting = set(known), list(range(len(conditions)))
-        steps: list[Step] = []
+        steps: list[JoinStep] = []
         candidates, work = 1.0, 0.0
         while waiting:
             # A call may rely on the premises before it to end, so it never overtakes one.
@@ -119,7 +119,7 @@ class _Planner:
             if first is not None and isinstance(conditions[chosen], Scan):
                 chosen, first = first, None
             condition = conditions[chosen]
-            steps.append(Step(chosen, _key(condition, known)))
+            steps.append(JoinStep(chosen, _key(condition, known)))
             candidates *= self._size(condition, known) or 1
             work += candidates
             known |= bound_by(condition)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
 from playproof.ceptre.kernel.program import Atom, AtStage, Interval, Query, Rule, within
 from playproof.ceptre.plan.sampling.indexes import Index, Indexes
-from playproof.ceptre.plan.sampling.joins import Join, Plan, Step, bound_by, is_free
+from playproof.ceptre.plan.sampling.joins import Join, JoinStep, Plan, bound_by, is_free
 from playproof.ceptre.plan.sampling.scope import SamplingSchema
 from playproof.ceptre.plan.schema import Condition, Conjunction, Relation, Scan, Solve, Unless
 
@@ -103,7 +103,7 @@ class Steps:
     def _accesses(self, conditions: Sequence[Condition], join: Join) -> tuple[Access, ...]:
         return tuple(self._access(conditions, join, step) for step in join)
 
-    def _access(self, conditions: Sequence[Condition], join: Join, step: Step) -> Access:
+    def _access(self, conditions: Sequence[Condition], join: Join, step: JoinStep) -> Access:
         position, condition = step.position, conditions[step.position]
         if isinstance(condition, Scan):
             return self._scan(conditions, join, step, condition)
@@ -116,7 +116,9 @@ class Steps:
             return Access(position, condition, "check", 1, inner=inner, is_lookup=_is_lookup(inner))
         return Access(position, condition, "check", 1)
 
-    def _scan(self, conditions: Sequence[Condition], join: Join, step: Step, scan: Scan) -> Access:
+    def _scan(
+        self, conditions: Sequence[Condition], join: Join, step: JoinStep, scan: Scan
+    ) -> Access:
         claims = [
             (other, rival)
             for other in join
