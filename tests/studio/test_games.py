@@ -116,6 +116,13 @@ def test_a_button_does_not_show_a_hidden_card_and_chance_draws_it():
         turn(BLIND, move="draw jack")
 
 
+def test_a_script_may_name_a_move_by_its_whole_label_where_nothing_is_secret():
+    skirmish = example_source("skirmish").text
+    moves, start = turn(skirmish, terms=Terms(show_state=False))
+    whole = set(turn(skirmish)[1]["view"]["moves"]) - set(start["view"]["moves"])
+    assert min(whole) in turn(skirmish, moves, terms=Terms(show_state=False), move=min(whole))[0]
+
+
 @pytest.mark.parametrize("show_state", [True, False])
 def test_a_rule_without_a_caption_is_offered_by_the_words_that_matter(show_state):
     plain = re.sub(r' \[caption "[^"]*"\]', "", SKIRMISH)

@@ -99,6 +99,10 @@ class _Screen:
             if shown["label"] == label:
                 weights = [move.weight for move in moves]
                 return moves[weighted_once(weights, seed, len(self._replay.moves))].label
+        # Where there are secrets, trying whole labels would be a way to find them out.
+        whole = (move.label for offer in self.offers for move in offer.moves)
+        if not self._program.secrets and label in whole:
+            return label
         raise IllegalMove("that move is not on offer")
 
     def now(self, since: int, words: str) -> dict[str, Json]:
