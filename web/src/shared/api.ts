@@ -115,11 +115,13 @@ export class Client {
   /** Slow work, which answers with lines of JSON: its progress, then a result or a failure. */
   stream<R extends StreamedRoute>(
     route: R,
-    parts: Parts<"post", R> & Cancellable,
+    parts: Parts<"post", R>,
     onProgress: (done: number) => void,
+    signal?: AbortSignal,
   ): Promise<Result<R>> {
+    const request: Request = parts;
     return whileBusy(async () => {
-      for await (const text of linesOf(await this.send("POST", route, parts))) {
+      for await (const text of linesOf(await this.send("POST", route, { ...request, signal }))) {
         const line = JSON.parse(text);
         if ("result" in line) return line.result;
         if ("detail" in line) throw new ApiError(line.detail, 422, line);

@@ -83,7 +83,7 @@ export function useJob() {
     setError(undefined);
     setDone(0);
     try {
-      return await owner.stream(route, { ...parts, signal: control.signal }, setDone);
+      return await owner.stream<R>(route, parts, setDone, control.signal);
     } catch (failure) {
       if (!control.signal.aborted) setError(failure as Error);
     } finally {
