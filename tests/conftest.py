@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,8 @@ pytest_plugins = ["tests.server.fixtures"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 gc.set_threshold(50_000, 20, 20)  # as the commands do
+# A shell starts background jobs with Ctrl-C ignored, and their children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )

@@ -222,9 +222,7 @@ def test_a_proof_from_a_file_is_cut_into_levels():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_inside_the_sat_solver_is_a_keyboard_interrupt():
     script = f"""
-import signal
 from playproof import catabot
-signal.signal(signal.SIGINT, signal.default_int_handler)
 problem = catabot.Cnf.of({naive.pigeons(12)})
 catabot.solve(catabot.Cnf.of([[1]]))
 print(flush=True)

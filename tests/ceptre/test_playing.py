@@ -101,7 +101,6 @@ def test_ctrl_c_loses_no_saved_play(tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         for _ in range(50):
             process.stdout.readline()
