@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from playproof import catabot
 from playproof.base.errors import InputError
 from playproof.base.source import Source
 from playproof.catabot.first_order.clausify import game_of
@@ -14,6 +15,7 @@ from playproof.catabot.first_order.tstp import play_of_tstp, replay_tstp
 from playproof.logic.problems import Problem, Statement
 from playproof.logic.reading import read_problem
 from playproof.logic.tptp_output import tptp_formula
+from playproof.verify import verify
 from tests.files import notations
 from tests.first_order.helpers import THEOREMS, claim, play, problem, solve
 
@@ -169,3 +171,57 @@ def test_e_reads_our_tstp_and_each_cited_source_exists(eprover, text, cited):
     assert "SZS status" in eprover(tstp.replace("% SZS", "%"))
     assert re.findall(r"file\('problem.txt', (\w+)\)", tstp) == cited
     assert replay_tstp(game_of(problem(text)), Source(tstp)).gaps == ()
+
+
+@pytest.fixture
+def only_strategy(program_on_path, tmp_path, monkeypatch):
+    """Puts an `eprover` on the path that gives up unless its options hold a certain one."""
+    real = program_on_path("eprover")
+
+    def install(option):
+        wrapper = tmp_path / "eprover"
+        wrapper.write_text(
+            f'#!/bin/sh\ncase "$*" in *{option}*) exec {real} "$@";; esac\n'
+            "echo '# SZS status GaveUp'\n"
+        )
+        wrapper.chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path))
+
+    return install
+
+
+@pytest.mark.parametrize("option", ["--sine", "-tLPO4", "--split-clauses"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        THEOREMS["group"],
+        """cnf(a, axiom, p(X) | q(Y)). cnf(b, negated_conjecture, ~p(f(X)) | ~p(c)).
+        cnf(c, negated_conjecture, ~q(g(X)) | ~q(c)).""",
+        """cnf(1, axiom, 'größer'(X, Z) | q(Y)). cnf(b, negated_conjecture, ~'größer'("Ann", X)).
+        cnf(c, negated_conjecture, ~q('7')).""",
+    ],
+    ids=["formulas", "clauses", "odd names"],
+)
+def test_each_other_strategy_gives_a_proof_that_verifies(only_strategy, option, text):
+    only_strategy(option)
+    solution = catabot.solve(catabot.parse_problem(text), prover="eprover")
+    assert (solution.status, solution.prover) == ("proved", "eprover"), solution.reason
+    assert verify(solution.certificate()).valid
+
+
+def test_an_incomplete_strategy_never_says_satisfiable(only_strategy):
+    only_strategy("-tLPO4")
+    assert catabot.solve(problem("exists x. P(x) |- P(a)"), prover="eprover").status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'fof(goal, conjecture, "left" != "right").',
+        'cnf(a, axiom, f("a") = "b" | f("a") = "c"). cnf(b, axiom, f(X) = X).',
+    ],
+)
+def test_e_knows_unasked_that_distinct_objects_differ(eprover, text):
+    solution = catabot.solve(catabot.parse_problem(text), prover="eprover")
+    assert solution.status == "proved", solution.reason
+    assert verify(solution.certificate()).valid

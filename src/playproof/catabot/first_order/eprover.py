@@ -2,22 +2,29 @@
 
 E does best with a problem's own formulas, so it gets those. Where its proof needs clauses of its
 own making, E is asked again, with our clauses of only the formulas that it used.
+
+What one strategy misses, another often proves at once. So while E's automatic mode runs, our search
+steps aside for a few other strategies, and no more than two cores are ever busy.
 """
 
-import math
-import re
-import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from tempfile import TemporaryFile
 from typing import Self
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.source import Source
 from playproof.catabot.effort import overtime
-from playproof.catabot.first_order.board import State
+from playproof.catabot.first_order.board import Board, State
 from playproof.catabot.first_order.disguise import relabelled
+from playproof.catabot.first_order.e_process import (
+    NAME,
+    OTHER_STRATEGIES,
+    PROVED,
+    SATURATED,
+    Process,
+)
 from playproof.catabot.first_order.following import follow
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
@@ -27,47 +34,11 @@ from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.replaying import replay
 from playproof.logic.tptp_output import tptp_clause, tptp_formula, tptp_name
 
-NAME = "eprover"
-
-_MEGABYTES = 2048
-_LONGEST = 10**6  # seconds, for a search without a limit
 _SECONDS_ON_A_SECOND_RUN = 1.0
-_STATUS = re.compile(r"SZS status (\w+)")
-_PROVED = ("Unsatisfiable", "Theorem", "ContradictoryAxioms")
-
-
-class _Process:
-    """E at work on a problem. It ends when `resources` is closed, if not before."""
-
-    def __init__(self, lines: Iterable[str], budget: Budget, resources: ExitStack) -> None:
-        problem = resources.enter_context(TemporaryFile())  # noqa: SIM115
-        self._output = resources.enter_context(TemporaryFile())  # noqa: SIM115
-        self._budget = budget
-        problem.writelines(line.encode(errors="replace") for line in lines)
-        problem.seek(0)
-        # E's own limit ends it even if this process is killed.
-        seconds = math.ceil(min(max(budget.left(), 0), _LONGEST)) + 1
-        limits = f"--cpu-limit={seconds}", f"--memory-limit={_MEGABYTES}"
-        self._process = subprocess.Popen(
-            [NAME, "--auto", "--silent", "--tstp-format", "--proof-object", *limits],
-            stdin=problem,
-            stdout=self._output,
-            stderr=subprocess.DEVNULL,
-        )
-        resources.callback(self._process.wait)
-        resources.callback(self._process.kill)
-
-    def result(self, wait: bool) -> tuple[str, Source] | None:
-        """E's status and its output, or None if it is still at work."""
-        if wait:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(min(self._budget.left(), _LONGEST))
-        if self._process.poll() is None:
-            return None
-        self._output.seek(0)
-        text = self._output.read().decode(errors="replace")
-        status = found[1] if (found := _STATUS.search(text)) else "an error"
-        return status, Source(text, "E's proof")
+_OURS_FIRST = 0.3  # of the time, before the other strategies
+_SHARE = 0.18  # of the time, for each of them
+_LONGEST_SCHEDULE = 30.0  # seconds that these are shares of
+_POLL = 0.01  # seconds
 
 
 class _Clauses:
@@ -103,8 +74,11 @@ class Eprover:
         self.report = ""  #: what became of E, once it has ended
         self._game, self._state, self._lemmas, self._budget = game, state, lemmas, budget
         self._resources = ExitStack()
-        self._process: _Process | None = None
+        self._process: Process | None = None
         self._clauses: _Clauses | None = None
+        self._problem: list[str] = []
+        self._started, self._ended = time.monotonic(), False
+        self._strategies = list(OTHER_STRATEGIES)
 
     def __enter__(self) -> Self:
         return self
@@ -114,18 +88,50 @@ class Eprover:
 
     def answer(self, wait: bool) -> Outcome | None:
         """E's outcome, or None while it has none. The first call starts it."""
-        if self.report or (self._process is None and self._budget.left() <= 0):
-            return None
-        self._process = self._process or _Process(self._lines(), self._budget, self._resources)
-        if (result := self._process.result(wait)) is None:
+        if self._process is None:
+            if self._budget.left() <= 0:
+                return None
+            self._problem = list(self._lines())
+            self._process = Process(self._problem, self._budget, self._resources)
+        while not (outcome := self._automatic() or self._others()):
+            if not wait or self._budget.left() <= 0 or (self._ended and not self._strategies):
+                break
+            time.sleep(_POLL)
+        return outcome
+
+    def _automatic(self) -> Outcome | None:
+        assert self._process is not None
+        if self._ended or (result := self._process.result(wait=False)) is None:
             return None
         status, proof = result
-        self.report = f"E ended with {status}"
-        if status in ("Satisfiable", "CounterSatisfiable"):
+        self._ended, self.report = True, f"E ended with {status}"
+        if status in SATURATED:
             return Outcome(saturated=True, prover=NAME)
+        return self._outcome(proof) if status in PROVED else None
+
+    def _others(self) -> Outcome | None:
+        """Only a proof counts here, since these strategies are not all complete."""
+        budget = self._budget
+        seconds = min(budget.seconds, _LONGEST_SCHEDULE)
+        is_late = time.monotonic() - self._started > _OURS_FIRST * seconds
+        # Lemmas steer our own searches, which then deserve all of their time.
+        is_due = self._ended or (is_late and not self._lemmas)
+        while is_due and self._strategies and budget.left() > 0:
+            turn, result = Budget(min(_SHARE * seconds, budget.left())), None
+            with ExitStack() as resources:
+                process = Process(self._problem, turn, resources, self._strategies.pop(0))
+                while turn.left() > 0 and (result := process.result(wait=False)) is None:
+                    if outcome := self._automatic():
+                        return outcome
+                    time.sleep(_POLL)
+            if result and result[0] in PROVED and (outcome := self._outcome(result[1])):
+                return outcome
+        return None
+
+    def _outcome(self, proof: Source) -> Outcome | None:
         try:
             with overtime(self._budget) as budget:
-                return self._replayed(proof, budget) if status in _PROVED else None
+                return self._replayed(proof, budget)
         except LimitReached:
             self.report = "E found a proof, but there was no time to replay it"
         except PlayproofError:
@@ -134,8 +140,8 @@ class Eprover:
 
     def _lines(self) -> Iterator[str]:
         board = self._game.board
-        if board.form.preparation and len(self._state.catabots) == len(board.clauses):
-            return _formulas(board.form)
+        if len(self._state.catabots) == len(board.clauses):
+            return _formulas(board.form) if board.form.preparation else _givens(board)
         numbers = [*range(len(board.givens)), *self._lemmas]
         self._clauses = _Clauses(self._game, self._state, numbers)
         return self._clauses.lines()
@@ -148,14 +154,16 @@ class Eprover:
         won = replay(game, moves)
         if game is self._game:
             return Outcome(won, prover=NAME)
+        if not self._game.board.form.preparation:  # so a second run would be the same
+            return Outcome(won, prover=NAME, game=game)
         used = _statements_used(game, won)
         sources = _sources(self._game.board.form)
         givens = enumerate(self._game.board.form.givens)
         numbers = [n for n, given in givens if given.goal or sources[given.parent] <= used]
         clauses = _Clauses(self._game, self._state, numbers)
         short = Budget(min(_SECONDS_ON_A_SECOND_RUN, budget.left() / 2))
-        result = _Process(clauses.lines(), short, self._resources).result(wait=True)
-        if result is not None and result[0] in _PROVED:
+        result = Process(clauses.lines(), short, self._resources).result(wait=True)
+        if result is not None and result[0] in PROVED:
             with suppress(PlayproofError):
                 return Outcome(clauses.won(result[1]), prover=NAME)
         return Outcome(won, prover=NAME, game=game)
@@ -167,6 +175,12 @@ def _formulas(form: ClauseForm) -> Iterator[str]:
     if (conjecture := form.problem.conjecture) is not None:
         name = tptp_name(form.problem.conjectures[0].name)
         yield f"fof({name}, conjecture, {tptp_formula(conjecture)}).\n"
+
+
+def _givens(board: Board) -> Iterator[str]:
+    for given, clause in zip(board.form.givens, board.givens, strict=True):
+        role = "negated_conjecture" if given.goal else "axiom"
+        yield f"cnf({tptp_name(given.parent)}, {role}, {tptp_clause(clause)}).\n"
 
 
 def _sources(form: ClauseForm) -> dict[str, set[str]]:

@@ -7,7 +7,7 @@ from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot import counterexamples
 from playproof.catabot.effort import Effort, has_eprover, overtime
-from playproof.catabot.first_order import eprover
+from playproof.catabot.first_order import e_process, eprover
 from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.game import FirstOrderGame
@@ -50,7 +50,7 @@ def race(portfolio: Portfolio, effort: Effort, lemmas: Sequence[int] = ()) -> Ou
     with eprover.Eprover(portfolio.game, portfolio.state, lemmas, effort.budget) as rival:
         if effort.prover == "auto":
             outcome = portfolio.run(effort.budget, polish=polish, rival=rival.answer)
-        elif (outcome := rival.answer(wait=True) or Outcome(prover=eprover.NAME)).saturated:
+        elif (outcome := rival.answer(wait=True) or Outcome(prover=e_process.NAME)).saturated:
             outcome = outcome._replace(model=portfolio.seek_model(effort.budget))
         reports = outcome.report, rival.report or f"E found nothing in {effort.budget.seconds:g} s"
         return outcome._replace(report="; ".join(filter(None, reports)))
@@ -95,7 +95,7 @@ def without_proof(problem: Problem, outcome: Outcome) -> Solution:
         return _satisfiable(problem, outcome.model)
     if not outcome.saturated:
         return Solution("unknown", reason=outcome.report, prover=outcome.prover)
-    whose = "E's search" if outcome.prover == eprover.NAME else "the search"
+    whose = "E's search" if outcome.prover == e_process.NAME else "the search"
     reason = (
         f"this rests on {whose}, which ran out of new clauses; "
         "no finite model was found, so there is no certificate"

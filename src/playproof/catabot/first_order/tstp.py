@@ -26,8 +26,9 @@ from playproof.catabot.followed import GAP, UNFOUNDED, Followed
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.clausification import check_clause_form
 from playproof.catabot.kernel.first_order.inferences import variables_of
-from playproof.logic.clauses import Clause, normalized
+from playproof.logic.clauses import Clause, arguments, normalized
 from playproof.logic.subsumption import subsumer
+from playproof.logic.terms import App, functions
 from playproof.logic.tstp import Refutation, TstpStep
 
 _WORK_ON_A_GAP = 30_000
@@ -135,6 +136,7 @@ class _Follower:
     def _filled(self, step: TstpStep, clause: Clause, parents: list[str]) -> int:
         numbers = [self._proved[name].copy.number for name in parents]
         numbers += map(self._number, self._footing.clauses_defining(step))
+        numbers += self._distinctness(parents)
         before = len(self.lifter.state.catabots)
         number = self._searched(clause, numbers or list(range(len(self._game.board.givens))))
         if number is None:
@@ -144,6 +146,16 @@ class _Follower:
         self.gaps.append(self._proof.warning(step, GAP))
         self.machine_made.update(range(before, len(self.lifter.state.catabots)))
         return number
+
+    def _distinctness(self, parents: list[str]) -> list[int]:
+        """The givens that tell these clauses' distinct objects apart, which provers never cite."""
+        terms = (term for name in parents for term in arguments(self._proved[name].clause))
+        objects = {App(symbol) for symbol, _ in functions(terms) if symbol.startswith('"')}
+        return [
+            number
+            for number, given in enumerate(self._game.board.givens if objects else ())
+            if len(given) == 1 and given[0].is_equation and objects.issuperset(given[0].args)
+        ]
 
     def _searched(self, clause: Clause, parents: list[int]) -> int | None:
         premises = [self.lifter.copy(number) for number in parents]
