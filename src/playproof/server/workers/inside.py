@@ -1,5 +1,6 @@
 """What runs inside a worker process: its limits, and each call under its time budget."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,8 @@ def set_up(memory: int, niceness: int, done: c_int64) -> None:
     _done = done
     for name in _SECRETS:
         os.environ.pop(name, None)
+    gc.freeze()  # what has been imported stays, so no collection need look at it
+    gc.set_threshold(50_000, 20, 20)  # as in the commands
     os.dup2(2, 1)  # what solvers print belongs in the log
     # A solver that is busy in C runs no Python handler, but it cannot hold off the default one.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
