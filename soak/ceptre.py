@@ -27,6 +27,7 @@ from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
 from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.analysis.verdicts import certify
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel import runs
 from playproof.ceptre.kernel.boxes import Transition, holds_marking
 from playproof.ceptre.kernel.check import check_pattern
@@ -252,7 +253,7 @@ def _valid_certificate(seed: int, random: Random) -> Certificate:
             play = random_play(setting, random)
             moves = [move.label if move else QUIESCE for _, move in play[1:]]
             if play[-1][0].broken():
-                return runs.certify(play[-1][0], moves, "violated", claim.name)
+                return certify_run(play[-1][0], moves, "violated", claim.name)
         elif seed % 4 == 1:
             positions, complete = _nearest(setting)
             if complete and not any(position.broken() for position in positions):

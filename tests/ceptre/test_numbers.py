@@ -4,6 +4,7 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.ceptre import Session, parse, to_celf
+from playproof.ceptre.frontend.checking import require_typed_start
 from playproof.verify import verify
 from tests.ceptre.helpers import INT, WORDS, errors, menu, played, program
 
@@ -140,8 +141,8 @@ def test_any_other_ill_typed_start_plays_but_is_no_ground_for_an_analysis(fact):
     assert world.warnings
     assert Session(world).step().label == "r"
     with pytest.raises(InputError, match="error: "):
-        world.setting.require_typed_start()
-    parse(program("r : a -o b.", "a, n (max 1 2)")).setting.require_typed_start()
+        require_typed_start(world.setting)
+    require_typed_start(parse(program("r : a -o b.", "a, n (max 1 2)")).setting)
 
 
 def test_celf_translates_intervals_and_functions_and_names_signed_numbers():

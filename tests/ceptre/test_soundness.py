@@ -9,6 +9,7 @@ import pytest
 
 from playproof.ceptre.kernel import patterns, program
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.patterns import OPERATIONS, Arithmetic, Var
 from playproof.ceptre.kernel.search import ORDERINGS
 from playproof.ceptre.kernel.spans import span_of
@@ -97,7 +98,7 @@ def test_the_generator_writes_every_construct_alone_and_nested():
         written.update(constructs((checked, check_pattern(checked, random_pattern(seed), "-"))))
         kinds.update(declaration.kind for declaration in checked.signature.predicates.values())
         for rule in checked.rules:
-            for outer in (*program.all_premises(rule), *rule.comprehensions):
+            for outer in (*all_premises(rule), *rule.comprehensions):
                 inner = getattr(outer, "premises", ())
                 nested.update((type(outer), type(premise)) for premise in inner)
     assert set(language()) - written - NO_MEANING == set()

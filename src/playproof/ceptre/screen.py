@@ -9,9 +9,10 @@ from playproof.base.excerpts import printable
 from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.ceptre.kernel.moves import Firing
+from playproof.ceptre.kernel.parts import all_conclusions
 from playproof.ceptre.kernel.players import owner, visible
 from playproof.ceptre.kernel.position import Position
-from playproof.ceptre.kernel.program import Narration, all_conclusions
+from playproof.ceptre.kernel.program import Narration
 from playproof.ceptre.menus import TextMenu, caption_with_cells
 from playproof.ceptre.printing import predicate_of, show_board, show_state
 from playproof.ceptre.session import Session, query_position

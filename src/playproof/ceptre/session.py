@@ -15,13 +15,14 @@ from playproof.base.words import counted, did_you_mean
 from playproof.ceptre.boards import present
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import find_move
 from playproof.ceptre.kernel.moves import Effect, Firing
 from playproof.ceptre.kernel.players import owner
 from playproof.ceptre.kernel.position import QUIESCE, Position
 from playproof.ceptre.kernel.readings import reading_move
-from playproof.ceptre.kernel.runs import Ended, certify
+from playproof.ceptre.kernel.runs import Ended
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.listing import Menu, Move
@@ -380,7 +381,7 @@ class Session:
     def certificate(self) -> Certificate:
         """Evidence that the play so far is legal, for `verify` and for `why`."""
         ended = self.ended or "quit"
-        return certify(self.play.state.position(), self.history, ended, self.violated)
+        return certify_run(self.play.state.position(), self.history, ended, self.violated)
 
 
 def _lines(reading: Any) -> list[str]:

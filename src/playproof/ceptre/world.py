@@ -16,6 +16,7 @@ from playproof.ceptre.boards import draw, present
 from playproof.ceptre.frontend.appearance import Description, describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.frontend.files import read_source
+from playproof.ceptre.frontend.storing import stored_problem
 from playproof.ceptre.frontend.web_editor import imported
 from playproof.ceptre.kernel.players import is_hidden, payoffs, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -110,7 +111,7 @@ class World:
 
     def setup(self) -> Json:
         """The program's whole text and how it is played, as a saved play holds them."""
-        return self.setting.stored()
+        return stored_problem(self.setting)
 
     def start(self) -> State:
         """The first state of a new play."""

@@ -12,12 +12,14 @@ from playproof.bridges.rules.gates import ALWAYS, NEVER, TRUE, Gates, WorkLimit
 from playproof.bridges.rules.unrolling import Unrolling
 from playproof.catabot.kernel.propositional import check
 from playproof.catabot.propositional.proof import model_certificate
+from playproof.ceptre.frontend.checking import require_typed_start
+from playproof.ceptre.frontend.storing import certify_run, stored_problem
 from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.exhaustion import identity
 from playproof.ceptre.kernel.labels import apply_move, moves_named
+from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
-from playproof.ceptre.kernel.program import Call, all_premises, within
-from playproof.ceptre.kernel.runs import certify
+from playproof.ceptre.kernel.program import Call, within
 from playproof.ceptre.world import World
 from playproof.logic.cnf import Cnf
 from playproof.proof.certificate import Certificate
@@ -89,7 +91,7 @@ class RulesProblem:
             plays += [quiet for play in plays for quiet in _quiescing(*play)]
             for moves, end in plays:
                 if end.witness(self._never.pattern) is not None:
-                    certificate = certify(end, moves, "violated", self._never.name)
+                    certificate = certify_run(end, moves, "violated", self._never.name)
                     return Counterexample(list(moves), steps, certificate)
             longer = (more for play in plays for more in _making(*play, labels.get(steps + 1, "")))
             plays = list({identity(end): (moves, end) for moves, end in longer}.values())
@@ -97,7 +99,7 @@ class RulesProblem:
 
     def to_json(self) -> dict[str, Json]:
         """The rules and their clauses, so that a later version can bring an answer back."""
-        rules = self._setting.stored()
+        rules = stored_problem(self._setting)
         body = {"rules": rules, "depth": self._depth, "cnf": self.cnf.to_json()}
         return {"format": FORMAT, "version": VERSION, **body}
 
@@ -146,7 +148,7 @@ def from_rules(
         raise PlayproofError(f"the depth must be at least 0, not {depth}")
     given = world.setting
     setting = Setting(given.program, given.trace_number, given.interactive, [never])
-    setting.require_typed_start()
+    require_typed_start(setting)
     _refuse_sensors(setting)
     with Budget(seconds):
         return RulesProblem(setting, depth, _encode(setting, depth, Gates(WorkLimit(budget))))

@@ -17,9 +17,10 @@ from playproof.bridges.rules.matching import Matcher, State
 from playproof.bridges.rules.mutexes import Mutexes
 from playproof.bridges.rules.tallies import ZERO, Tally, tally
 from playproof.ceptre.kernel.moves import label_of, weight_of
+from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.places import STAGE, stage_fact
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Atom, Program, Query, Rule, all_premises, within
+from playproof.ceptre.kernel.program import Atom, Program, Query, Rule, within
 from playproof.ceptre.kernel.search import Clauses, Match
 from playproof.ceptre.kernel.terms import Fact, Facts
 

@@ -17,7 +17,7 @@ from playproof.ceptre.analysis.events import Copy as Copy
 from playproof.ceptre.analysis.events import Event, as_certificate
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
-from playproof.ceptre.frontend.checking import read_fact
+from playproof.ceptre.frontend.checking import read_fact, require_typed_start
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import read_terms
 from playproof.ceptre.kernel.moves import Firing
@@ -184,7 +184,7 @@ def random_plays(
     setting: Setting, runs: int, steps: int, seed: int, loose: bool
 ) -> Iterator[Causes]:
     """The causes in each of so many random plays."""
-    setting.require_typed_start()
+    require_typed_start(setting)
     engine = python_engine(Task(setting, record=True))
     for run in range(runs):
         machine = engine.machine(Chance(seed, run))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from playproof.base.clock import check_time
 from playproof.ceptre.analysis.routes import Routes
 from playproof.ceptre.engine.graph import StateGraph
+from playproof.ceptre.kernel.parts import all_conclusions, all_premises
 from playproof.ceptre.kernel.players import payoffs, player_names
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
+from playproof.ceptre.kernel.program import Atom, Program
 
 # Only the nearest dead ends are looked at: so many, or fewer if they would hold so many facts.
 _MAX_ENDS, _MAX_FACTS = 5000, 500_000

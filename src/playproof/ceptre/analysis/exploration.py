@@ -21,9 +21,10 @@ from playproof.ceptre.analysis.strategies import Strategy
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import Survey
 from playproof.ceptre.engine.interface import EngineChoice, Measure
+from playproof.ceptre.frontend.checking import require_typed_start
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.players import player_names
-from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def explore(
     `python` or `wasm`, and `progress` is told how many more states have been found.
     """
     setting, program = world.setting, world.setting.program
-    setting.require_typed_start()
+    require_typed_start(setting)
     if setting.clauses.sensors:
         sensor = min(setting.clauses.sensors)
         raise PlayproofError(f"the states depend on what the sensor `{sensor}` reads; try `fuzz`")
@@ -154,7 +155,7 @@ class _Search:
         routes = Routes(graph, reach.parents)
         if reach.hit is not None:
             moves, end = routes.to(reach.hit)
-            found = replace(found, moves=moves, certificate=certify(end, moves, "quit"))
+            found = replace(found, moves=moves, certificate=certify_run(end, moves, "quit"))
         if self._turns is not None:
             found = replace(found, warnings=lineup_warnings(self._lineup, self._turns.side_turns()))
         show, goal = self._setting.program.signature.show_facts, 0 if graph.survey.goals else None
@@ -180,7 +181,7 @@ class _Search:
             move = routes.last_choice(state) if state else None
             if (rule := (move or "").partition(" ")[0]) not in traps:
                 labels, end = routes.to(state)
-                traps[rule] = Trap(move, labels, certify(end, labels, "quit"))
+                traps[rule] = Trap(move, labels, certify_run(end, labels, "quit"))
         return replace(found, stuck=locks.states, traps=list(traps.values()))
 
     def with_expectations(

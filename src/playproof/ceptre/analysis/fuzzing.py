@@ -12,11 +12,12 @@ from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import EngineChoice, Task
 from playproof.ceptre.engine.stepwise import QUIESCE_ODDS
+from playproof.ceptre.frontend.checking import require_typed_start
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Invariant
 from playproof.ceptre.kernel.readings import reading_move
-from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.kernel.sensing import NeedsReading
 from playproof.ceptre.kernel.signature import STRING, Signature
 from playproof.ceptre.world import World
@@ -52,7 +53,7 @@ def fuzz(
     nothing. `progress` is told how many more runs are done. `engine` is as for `simulate`.
     """
     setting = world.setting
-    setting.require_typed_start()
+    require_typed_start(setting)
     if not setting.invariants:
         raise PlayproofError("there is nothing to test: add `#never PATTERN.`, or give --never")
     seed = fresh_seed() if seed is None else seed
@@ -155,7 +156,7 @@ def _shrink(task: Task, moves: list[str]) -> Failure:
                         moves, end = shorter, last
                     else:
                         start += size if size > 8 else 1
-    return Failure(broken.name, moves, found_at, certify(end, moves, "violated", broken.name))
+    return Failure(broken.name, moves, found_at, certify_run(end, moves, "violated", broken.name))
 
 
 def _sizes(length: int) -> Iterator[int]:

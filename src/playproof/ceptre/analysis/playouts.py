@@ -17,12 +17,13 @@ from playproof.ceptre.analysis.measures import check_measure
 from playproof.ceptre.analysis.strategies import Resolved, Strategy, resolve
 from playproof.ceptre.engine.choosing import build_engine
 from playproof.ceptre.engine.interface import Engine, EngineChoice, Tally, Task
+from playproof.ceptre.frontend.checking import require_typed_start
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import apply_move
 from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Rule
-from playproof.ceptre.kernel.runs import certify
 from playproof.ceptre.world import World, as_list
 from playproof.play.chance import fresh_seed
 from playproof.proof.certificate import Certificate
@@ -118,7 +119,7 @@ def simulate(
     `wasm`, or `auto` for the quicker one. `progress` is told how many more runs are done.
     """
     setting = world.setting
-    setting.require_typed_start()
+    require_typed_start(setting)
     if runs < 1 or (steps or 0) < 0:
         raise PlayproofError(
             f"runs must be at least 1 and steps at least 0, not {runs} and {steps}"
@@ -195,4 +196,4 @@ def _certify_violation(setting: Setting, moves: list[str]) -> Certificate:
         apply_move(position, move)
     broken = position.broken()
     assert broken is not None, "the engine reported a violation that the kernel does not see"
-    return certify(position, moves, "violated", broken.name)
+    return certify_run(position, moves, "violated", broken.name)

@@ -17,6 +17,7 @@ from playproof.ceptre.analysis.questions import Question, search_patterns, searc
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.signatures import check_preservation
 from playproof.ceptre.analysis.verdicts import Proof, certify
+from playproof.ceptre.frontend.checking import require_typed_start
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
@@ -47,7 +48,7 @@ def prove(
     `progress` is called now and then with the number of states newly visited.
     """
     setting = world.setting
-    setting.require_typed_start()
+    require_typed_start(setting)
     given = setting.invariants[len(setting.program.invariants) :]
     claims: list[Invariant | Grammar] = [*given] or [*setting.invariants, *setting.program.grammars]
     if not claims:

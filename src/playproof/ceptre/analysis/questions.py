@@ -8,7 +8,7 @@ from playproof.base.words import counted
 from playproof.ceptre.analysis.verdicts import Evidence, Finding, certify
 from playproof.ceptre.engine.choosing import explore_states
 from playproof.ceptre.engine.graph import Survey
-from playproof.ceptre.kernel import runs
+from playproof.ceptre.frontend.storing import certify_run
 from playproof.ceptre.kernel.exhaustion import MAX_POSITIONS, reachable
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
@@ -38,7 +38,7 @@ class Question:
         """Note a play that the kernel has made, and that ends where the claim is broken."""
         finding = self.finding
         finding.verdict, finding.moves, finding.reasons = "violated", moves, [reason]
-        finding.certificate = runs.certify(end, moves, "violated", self.claim.name)
+        finding.certificate = certify_run(end, moves, "violated", self.claim.name)
 
     def searched(self, positions: int, quiet: int, looked_at: int, limit: str) -> None:
         """Note a search that met no violation. `quiet` positions only follow `(quiesce)`."""

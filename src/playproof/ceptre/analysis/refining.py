@@ -13,20 +13,11 @@ from playproof.ceptre.kernel.boxes import Counts
 from playproof.ceptre.kernel.counts import check_counts
 from playproof.ceptre.kernel.modes import binds
 from playproof.ceptre.kernel.net import Net
+from playproof.ceptre.kernel.parts import all_conclusions, all_premises
 from playproof.ceptre.kernel.patterns import Pattern, Struct, Var, parts, variables
 from playproof.ceptre.kernel.places import STAGE, Abstraction, Argument
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import (
-    Absent,
-    Atom,
-    AtStage,
-    Premise,
-    Query,
-    Rule,
-    all_conclusions,
-    all_premises,
-    within,
-)
+from playproof.ceptre.kernel.program import Absent, Atom, AtStage, Premise, Query, Rule, within
 
 MAX_NUMBER = 1000
 

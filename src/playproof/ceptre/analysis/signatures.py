@@ -17,9 +17,10 @@ from playproof.base.errors import LimitReached
 from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.kernel.boxes import Transition
 from playproof.ceptre.kernel.net import Net
+from playproof.ceptre.kernel.parts import all_conclusions
 from playproof.ceptre.kernel.places import FORGOTTEN, STAGE, Abstraction, Places, stage_fact
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Atom, Grammar, all_conclusions
+from playproof.ceptre.kernel.program import Atom, Grammar
 from playproof.ceptre.kernel.terms import Fact
 
 

@@ -19,6 +19,8 @@ from playproof.ceptre.analysis.solving.hidden import Equilibrium
 from playproof.ceptre.analysis.solving.perfect import PerfectPlay
 from playproof.ceptre.analysis.strategies import Rules, Strategy, TreeSearch
 from playproof.ceptre.engine.interface import EngineChoice
+from playproof.ceptre.frontend.checking import require_typed_start
+from playproof.ceptre.frontend.storing import stored_problem
 from playproof.ceptre.kernel import values
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.games import Question
@@ -135,7 +137,7 @@ class Solution:
         if self.uncertified:
             raise LimitReached(self.uncertified)
         question = self._solved.question
-        problem = question.setting.stored()
+        problem = stored_problem(question.setting)
         problem["player"] = self.player
         if question.goal is not None:
             problem["goal"] = question.goal.text
@@ -241,7 +243,7 @@ def solve(
     single value, such as one of three players or one whose menus leak a secret.
     """
     setting, program = world.setting, world.setting.program
-    setting.require_typed_start()
+    require_typed_start(setting)
     with Budget(seconds):
         lineup = Lineup(setting, strategies or {}, engine=engine)
         question = Question(

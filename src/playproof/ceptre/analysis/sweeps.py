@@ -4,7 +4,7 @@ import re
 
 from playproof.base.clock import check_time
 from playproof.base.errors import InputError, PlayproofError
-from playproof.ceptre.frontend.checking import read_fact
+from playproof.ceptre.frontend.checking import read_fact, require_typed_start
 from playproof.ceptre.kernel.check import check_pattern
 from playproof.ceptre.kernel.labels import read_terms
 from playproof.ceptre.kernel.patterns import Values, build_all, match_all, variables
@@ -29,7 +29,7 @@ def vary(world: World, sweep: str) -> dict[str, World]:
     matches. If the fact lacks the variable, as in `N in 0..5: coin`, they are its number of copies.
     """
     setting = world.setting
-    setting.require_typed_start()
+    require_typed_start(setting)
     found = _SWEEP.fullmatch(sweep)
     if found is None:
         raise PlayproofError("a sweep is written like `N in 1..5: health _ N` or `N in 0,10: coin`")

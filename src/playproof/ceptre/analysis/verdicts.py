@@ -6,6 +6,7 @@ from typing import Literal
 
 from playproof.base.stored import Json
 from playproof.ceptre.analysis.refining import NetProof
+from playproof.ceptre.frontend.storing import stored_problem
 from playproof.ceptre.kernel.invariants import KIND, namesakes
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Grammar, Invariant
@@ -79,7 +80,7 @@ def certify(
             entry["namesake"] = rank
         stored = {"positions": evidence} if isinstance(evidence, int) else _store(setting, evidence)
         entries.append(entry | stored)
-    return Certificate.make(KIND, setting.stored(), {"proofs": entries})
+    return Certificate.make(KIND, stored_problem(setting), {"proofs": entries})
 
 
 def _store(setting: Setting, proof: NetProof) -> dict[str, Json]:

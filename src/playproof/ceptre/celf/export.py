@@ -17,6 +17,7 @@ from playproof.base.errors import Diagnostic, InputError
 from playproof.ceptre.celf.formulas import Formulas, Goal
 from playproof.ceptre.celf.vocabulary import Untranslatable, Vocabulary
 from playproof.ceptre.kernel.modes import binds
+from playproof.ceptre.kernel.parts import all_conclusions
 from playproof.ceptre.kernel.patterns import Var
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
@@ -31,7 +32,6 @@ from playproof.ceptre.kernel.program import (
     Rule,
     Test,
     Variable,
-    all_conclusions,
 )
 from playproof.ceptre.kernel.syntax import Place
 from playproof.ceptre.world import World

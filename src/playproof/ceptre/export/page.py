@@ -13,6 +13,7 @@ from jinja2 import Environment, StrictUndefined
 
 from playproof.base.errors import PlayproofError
 from playproof.ceptre.export.module import custom_section, export_wasm
+from playproof.ceptre.frontend.storing import stored_problem
 from playproof.ceptre.world import World
 
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -25,7 +26,7 @@ def export_html(world: World, *, title: str | None = None, about: str | None = N
     first paragraph of the comment that the program starts with. Raises InputError, with the
     construct and its position, if the program cannot be compiled.
     """
-    problem = world.setting.stored()
+    problem = stored_problem(world.setting)
     # Saved progress belongs to the rules, whatever the file is called.
     key = hashlib.sha256(json.dumps({**problem, "name": ""}).encode()).hexdigest()[:32]
     title = title or _title(world.name)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from playproof.base.errors import InputError
 from playproof.base.source import Source
 from playproof.ceptre.frontend.appearance import check_appearance
 from playproof.ceptre.frontend.lints import lint
@@ -11,6 +12,7 @@ from playproof.ceptre.kernel.check import Checker
 from playproof.ceptre.kernel.contexts import check_fact
 from playproof.ceptre.kernel.declarations import declare_all
 from playproof.ceptre.kernel.parser import Parser
+from playproof.ceptre.kernel.problem import Problem
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.kernel.syntax import Node, Report, diagnose
@@ -46,6 +48,14 @@ def _is_in_context(offset: int, items: Sequence[Node]) -> bool:
     index = bisect_right(items, offset, key=lambda item: item.at) - 1
     item = items[max(index, 0)] if items else None
     return item is not None and (item.kind == "context block" or item.text == "#trace")
+
+
+def require_typed_start(problem: Problem) -> None:
+    """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in the
+    reference, but what an analysis said of it would mislead."""
+    if problem.trace.faults:
+        errors = [fault._replace(severity="error") for fault in problem.trace.faults]
+        raise InputError(diagnose(problem.program.source, errors))
 
 
 def read_fact(program: Program, text: str, name: str = "<fact>") -> Fact:

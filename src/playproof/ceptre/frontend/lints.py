@@ -6,14 +6,8 @@ from collections.abc import Mapping, Sequence
 from playproof.base.clock import check_time
 from playproof.base.words import counted
 from playproof.ceptre.kernel.modes import IllModed, schedule_clause
-from playproof.ceptre.kernel.program import (
-    Atom,
-    Call,
-    Clause,
-    Program,
-    all_premises,
-    within,
-)
+from playproof.ceptre.kernel.parts import all_premises
+from playproof.ceptre.kernel.program import Atom, Call, Clause, Program, within
 from playproof.ceptre.kernel.rules import sides
 from playproof.ceptre.kernel.syntax import Node, Report
 from playproof.ceptre.kernel.typecheck import Scope

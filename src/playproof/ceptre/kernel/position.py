@@ -1,19 +1,15 @@
 """The naive semantics of a play: a position, its moves, and making one."""
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, Self
 
-from playproof.base.errors import InputError
-from playproof.base.stored import Json
 from playproof.ceptre.kernel.moves import Firing, merge, weight_of
 from playproof.ceptre.kernel.problem import Problem
 from playproof.ceptre.kernel.program import Invariant, Query, Rule
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import Readings
-from playproof.ceptre.kernel.syntax import Fault, diagnose
 from playproof.ceptre.kernel.terms import Facts
 
 QUIESCE = "(quiesce)"
@@ -38,22 +34,6 @@ class Setting(Problem):
         for (stage, _, _), rules in groupby(sorted(self.program.rules, key=rank), rank):
             tiers[stage].append(tuple(rules))
         return tiers
-
-    def stored(self) -> dict[str, Json]:
-        return {
-            "name": os.path.basename(self.program.source.name),
-            "source": self.program.source.text,
-            "trace": self.trace_number,
-            "interactive": sorted(self.interactive),
-            "never": list(self.never),
-        }
-
-    def require_typed_start(self) -> None:
-        """Raise InputError if a starting fact is ill-typed. Such a program can be played, as in
-        the reference, but what an analysis said of it would mislead."""
-        if self.trace.faults:
-            errors = [Fault("error", f.code, f.where, f.details) for f in self.trace.faults]
-            raise InputError(diagnose(self.program.source, errors))
 
     def start(self) -> "Position":
         return Position(self, Facts(self.trace.facts), self.trace.stage, readings={})

@@ -241,17 +241,3 @@ def within(premises: tuple[Premise, ...]) -> Iterator[Premise]:
         yield premise
         if isinstance(premise, Absent):
             yield from within(premise.premises)
-
-
-def all_premises(rule: Rule) -> Iterator[Premise]:
-    """Everything that a rule looks at, in its comprehensions too."""
-    yield from within(rule.query.premises)
-    for every in rule.comprehensions:
-        yield from within(every.premises)
-
-
-def all_conclusions(rule: Rule) -> Iterator[Conclusion]:
-    for conclusion in rule.conclusions:
-        yield conclusion
-        if isinstance(conclusion, Every):
-            yield from conclusion.conclusions

@@ -1,10 +1,9 @@
-"""Certificates of a play: making one, and replaying one move by move."""
+"""The checker of a play's certificate, which replays it move by move."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from playproof.base.errors import IllegalMove, InvalidCertificate, PlayproofError
-from playproof.base.stored import Json
 from playproof.base.words import counted
 from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.labels import apply_move
@@ -16,20 +15,6 @@ from playproof.proof.certificate import Certificate
 KIND = "ceptre-run"
 
 Ended = Literal["quiescent", "limit", "quit", "violated"]
-
-
-def certify(
-    end: Position, moves: Sequence[str], ended: Ended, violated: str | None = None
-) -> Certificate:
-    """`violated` names the invariant or the signature that the last state breaks."""
-    evidence: dict[str, Json] = {
-        "moves": list(moves),
-        "stage": end.stage,
-        "state": end.setting.program.signature.show_facts(end.facts),
-        "ended": ended,
-        "violated": violated,
-    }
-    return Certificate.make(KIND, end.setting.stored(), evidence)
 
 
 def replay(position: Position, moves: Sequence[str]) -> Iterator[Firing | None]:

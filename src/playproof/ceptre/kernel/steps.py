@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playproof.ceptre.kernel import program
+from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.patterns import Var
 from playproof.ceptre.kernel.places import STAGE
 from playproof.ceptre.kernel.problem import Problem
@@ -50,7 +51,7 @@ def is_pure(problem: Problem, premise: Premise) -> bool:
 
 def _consumed_by_calls(problem: Problem, rule: Rule) -> Iterator[tuple[str, int]]:
     kinds, seen = problem.program.signature.predicates, set()
-    waiting: list[Premise] = [p for p in program.all_premises(rule) if isinstance(p, Call)]
+    waiting: list[Premise] = [p for p in all_premises(rule) if isinstance(p, Call)]
     for goal in waiting:
         if isinstance(goal, Call) and goal.predicate not in seen:
             seen.add(goal.predicate)

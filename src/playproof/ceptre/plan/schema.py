@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from playproof.ceptre.kernel.moves import weight_of
+from playproof.ceptre.kernel.parts import all_conclusions, all_premises
 from playproof.ceptre.kernel.patterns import Pattern, Values, Var, build_all, needed, variables
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
@@ -22,8 +23,6 @@ from playproof.ceptre.kernel.program import (
     Range,
     Rule,
     Test,
-    all_conclusions,
-    all_premises,
     within,
 )
 from playproof.ceptre.kernel.search import Match, Use

@@ -13,9 +13,10 @@ from playproof.base.words import counted
 from playproof.base.writing import check_writable
 from playproof.ceptre.engine.choosing import python_engine
 from playproof.ceptre.engine.interface import Task
+from playproof.ceptre.kernel.parts import all_conclusions
 from playproof.ceptre.kernel.players import payoffs
 from playproof.ceptre.kernel.position import Position
-from playproof.ceptre.kernel.program import Action, Narration, all_conclusions
+from playproof.ceptre.kernel.program import Action, Narration
 from playproof.ceptre.screen import CeptreScreen, Seating, show_view
 from playproof.ceptre.session import Session
 from playproof.ceptre.world import World

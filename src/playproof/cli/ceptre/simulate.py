@@ -8,7 +8,8 @@ from playproof.batch.workers import core_count
 from playproof.ceptre.analysis import playouts
 from playproof.ceptre.analysis.strategies import by_side
 from playproof.ceptre.engine.interface import EngineChoice
-from playproof.ceptre.kernel.program import Atom, all_conclusions
+from playproof.ceptre.kernel.parts import all_conclusions
+from playproof.ceptre.kernel.program import Atom
 from playproof.ceptre.world import World
 from playproof.cli.ceptre.limits import engine_option, strategy_option, sweep_option, warn
 from playproof.cli.ceptre.options import (

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from playproof.base.clock import check_time
 from playproof.base.errors import LimitReached
 from playproof.ceptre.kernel.modes import IllModed, binds, schedule_clause
+from playproof.ceptre.kernel.parts import all_conclusions
 from playproof.ceptre.kernel.patterns import Arithmetic, Pattern, Struct, Successor, Var
 from playproof.ceptre.kernel.places import STAGE, Abstraction, Places
 from playproof.ceptre.kernel.position import Setting
@@ -29,7 +30,6 @@ from playproof.ceptre.kernel.program import (
     Range,
     Test,
     Variable,
-    all_conclusions,
 )
 from playproof.ceptre.kernel.spans import NATURAL
 from playproof.ceptre.kernel.terms import Term

@@ -23,6 +23,7 @@ from playproof.ceptre.engine.wasm.runs import INTERACTIVE, Runs
 from playproof.ceptre.engine.wasm.searching import SCRATCH_WORDS
 from playproof.ceptre.engine.wasm.text import Function, Word, at, equal, fails, greatest, select
 from playproof.ceptre.engine.wasm.turns import ANYONE
+from playproof.ceptre.frontend.checking import require_typed_start
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import Query, Restriction
 from playproof.ceptre.plan.dense.bounds import Unsupported
@@ -50,7 +51,7 @@ def compile_portable(
 
     Raises InputError, with the construct and its position, if the program does not compile.
     """
-    setting.require_typed_start()
+    require_typed_start(setting)
     invariants = [invariant.pattern for invariant in setting.invariants]
     try:
         outline = Outline(setting, Questions(invariants, patterns, (), restrictions))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from playproof.base.clock import check_time
+from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.patterns import Pattern, Var, parts
 from playproof.ceptre.kernel.position import Setting
 from playproof.ceptre.kernel.program import (
@@ -15,7 +16,6 @@ from playproof.ceptre.kernel.program import (
     Query,
     Rule,
     Test,
-    all_premises,
     within,
 )
 from playproof.ceptre.kernel.signature import STRING

@@ -15,9 +15,10 @@ from playproof.ceptre.editing.document import Document
 from playproof.ceptre.frontend.appearance import describe
 from playproof.ceptre.frontend.checking import check_program
 from playproof.ceptre.kernel.check import check_pattern
+from playproof.ceptre.kernel.parts import all_conclusions, all_premises
 from playproof.ceptre.kernel.players import player_names
 from playproof.ceptre.kernel.position import Setting
-from playproof.ceptre.kernel.program import Atom, Program, all_conclusions, all_premises
+from playproof.ceptre.kernel.program import Atom, Program
 from playproof.ceptre.kernel.signature import Signature
 from playproof.ceptre.world import World
 from playproof.server.workers.remarks import remarks
