@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import shutil
@@ -11,13 +10,13 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from playproof.base import budget
+from playproof.base import budget, garbage
 
 pytest_plugins = ["tests.server.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-gc.set_threshold(50_000, 20, 20)  # as the commands do
+garbage.collect_seldom()  # as the commands do
 # A shell starts background jobs with Ctrl-C ignored, and their children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(

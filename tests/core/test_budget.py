@@ -1,5 +1,6 @@
 """One budget reaches every phase, and commands end as shells expect."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import click
 import pytest
 
+from playproof import catabot
 from playproof.base import budget
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.clock import check_time
@@ -66,3 +68,13 @@ def test_a_budget_can_be_entered_again(clock):
         with pytest.raises(OutOfTime):
             check_time()
     check_time()
+
+
+def test_a_search_gives_the_collector_its_pace_back():
+    ours = gc.get_threshold()
+    try:
+        gc.set_threshold(701, 11, 12)
+        assert catabot.solve(catabot.parse_problem("forall x. P(x) |- P(a)")).status == "proved"
+        assert gc.get_threshold() == (701, 11, 12)
+    finally:
+        gc.set_threshold(*ours)

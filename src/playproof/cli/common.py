@@ -1,6 +1,5 @@
 """What all commands share: options, output, progress and exit statuses."""
 
-import gc
 import io
 import json
 import os
@@ -13,6 +12,7 @@ import click
 
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.base.excerpts import printable
+from playproof.base.garbage import collect_seldom
 from playproof.base.stored import Json
 
 T = TypeVar("T")
@@ -80,7 +80,7 @@ def gathered(description: str, total: int, items: Iterable[T]) -> tuple[list[T],
 
 def run_guarded(command: click.Command, name: str) -> NoReturn:
     """Run a command so that every failure ends in a message and a status, not a traceback."""
-    gc.set_threshold(50_000, 20, 20)  # searches make many objects and few cycles
+    collect_seldom()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from playproof.base.budget import Budget
 from playproof.base.errors import LimitReached
+from playproof.base.garbage import collect_seldom
 
 R = TypeVar("R")
 
@@ -36,7 +37,7 @@ def set_up(memory: int, niceness: int, done: c_int64) -> None:
     for name in _SECRETS:
         os.environ.pop(name, None)
     gc.freeze()  # what has been imported stays, so no collection need look at it
-    gc.set_threshold(50_000, 20, 20)  # as in the commands
+    collect_seldom()
     os.dup2(2, 1)  # what solvers print belongs in the log
     # A solver that is busy in C runs no Python handler, but it cannot hold off the default one.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -38,7 +38,11 @@ def _nearer(clause: Derived) -> float:
 
 def _joining_tips(clause: Derived) -> float:
     """A proof that uses every tip must bring them together, so each one counts in favour."""
-    return (weight_of_claims(clause) + clause.steps) / (1 + clause.goal.bit_count() / 2)
+    return _near(clause) / (1 + clause.goal.bit_count())
+
+
+def _joining_quickly(clause: Derived) -> float:
+    return (weight_of_claims(clause) + 6 * clause.steps) / (1 + clause.goal.bit_count())
 
 
 _OUTWARDS = Strategy(
@@ -51,7 +55,8 @@ _OUTWARDS = Strategy(
     inputs_first=True,
 )
 _FROM_THE_LATEST = _OUTWARDS._replace(picks=(weight, _nearer))
-_TOGETHER = _OUTWARDS._replace(picks=(_joining_tips,), support=False)
+_TIPS_TOGETHER = _OUTWARDS._replace(picks=(_joining_tips, weight), goal_cost=4, by_arity=False)
+_LATEST_TOGETHER = _OUTWARDS._replace(picks=(_joining_quickly,), goal_cost=4, goal_terms=False)
 
 
 def guided_searches(
@@ -85,7 +90,7 @@ def guided_searches(
         return [starting_from(tips, strategy, 1, _GLANCE) for strategy in (_OUTWARDS, PORTFOLIO[0])]
     return [
         starting_from(latest, _FROM_THE_LATEST, share),
-        starting_from(tips, _OUTWARDS, share),
-        starting_from(tips, _TOGETHER, share),
+        starting_from(tips, _TIPS_TOGETHER, share),
+        starting_from(latest, _LATEST_TOGETHER, share * 2 // 3),
         starting_from(trail, PORTFOLIO[0], share // 2),
     ]

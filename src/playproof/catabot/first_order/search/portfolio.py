@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from playproof.base.budget import Budget
 from playproof.base.errors import IllegalMove
+from playproof.base.garbage import collecting_seldom
 from playproof.catabot.first_order.board import State
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
@@ -102,6 +103,7 @@ class Portfolio:
             yield _Runner(each, each.run(), each.strategy.share)
         yield _Runner(self._models, self._models.run(), 1)
 
+    @collecting_seldom()
     def run(
         self,
         deadline: Budget,
