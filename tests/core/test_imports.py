@@ -1,6 +1,8 @@
 """No module imports itself through others, not even inside a function."""
 
 import ast
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -27,3 +29,10 @@ def test_there_is_no_import_circle():
     graph = {name: set(imports(file, modules)) & set(modules) for name, file in modules.items()}
     order = list(TopologicalSorter(graph).static_order())  # names a circle, if there is one
     assert order.index("playproof.base.errors") < order.index("playproof.verify")
+
+
+def test_the_server_starts_without_the_solvers():
+    code = "import sys, playproof.server.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "fastapi" in loaded
+    assert not {"highspy", "scipy", "wasmtime", "z3"} & set(loaded)

@@ -1,14 +1,15 @@
-"""Slow questions about a game: who should win, can a player get stuck, which start is fair?"""
+"""Slow questions about a game: who should win, can a player get stuck, which start is fair?
+
+The analyses are reached through the package's lazy names, so that only a worker loads SciPy.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from playproof import ceptre
 from playproof.base.errors import PlayproofError
 from playproof.base.stored import Json
-from playproof.ceptre.analysis.exploration import explore
-from playproof.ceptre.analysis.solution import Solution, short_fraction, solve
-from playproof.ceptre.analysis.tuning import tune
 from playproof.ceptre.states import is_turn_move
 from playproof.server.studio.work.analyses import Side, strategies
 from playproof.server.studio.work.programs import Draft, naming_patterns
@@ -27,16 +28,20 @@ class Aim(NamedTuple):
 
 
 @lru_cache(maxsize=1)  # the page asks again after each move
-def _solved(draft: Draft, aim: Aim) -> Solution:
+def _solved(draft: Draft, aim: Aim) -> "ceptre.Solution":
     world = draft.world()
     if aim.goal is None and not world.setting.program.payoffs:
         raise PlayproofError("there is nothing to play for: add a `#payoff`, or give a goal")
     with naming_patterns(draft):
-        return solve(world, **aim._asdict(), max_states=_MOST_STATES, progress=report_progress)
+        return ceptre.solve(
+            world, **aim._asdict(), max_states=_MOST_STATES, progress=report_progress
+        )
 
 
 def best_play(draft: Draft, aim: Aim, moves: Sequence[str], at: int) -> dict[str, Json]:
     """The game's value, the prospects after `at` of the `moves`, and the mistakes in them all."""
+    from playproof.ceptre.analysis.solution import short_fraction
+
     solution, replay = _solved(draft, aim), replay_of(draft)
     replay.follow(moves)
     # The solver knows nothing of the moves by which chance gives a player the turn.
@@ -80,7 +85,7 @@ def best_play(draft: Draft, aim: Aim, moves: Sequence[str], at: int) -> dict[str
 def soft_locks(draft: Draft, goal: str, seconds: float) -> dict[str, Json]:
     """A shortest play to the `goal`, and into each kind of state from which it is out of reach."""
     with naming_patterns(draft):
-        found = explore(
+        found = ceptre.explore(
             draft.world(),
             goal=goal,
             max_states=_MOST_STATES,
@@ -114,7 +119,7 @@ def tuning(draft: Draft, sweep: Sweep, sides: Sequence[Side]) -> dict[str, Json]
     """The chance of the goal, or else the game's value, for each starting value of a sweep."""
     world = draft.world()
     with naming_patterns(draft):
-        found = tune(
+        found = ceptre.tune(
             world,
             **sweep._asdict(),
             strategies=strategies(world, sides),
