@@ -22,7 +22,7 @@ COMMANDS = {
     "hard boards": "sweeper generate --size 30x16 --mines 99 --tier rounding --count {} --seed 1",
     "easy boards": "sweeper generate --size 30x16 --mines 99 --tier pairs --count {} --seed 1",
 }
-AMOUNTS = {"simulate": 20_000, "levels": 1000, "hard boards": 100, "easy boards": 3000}
+AMOUNTS = {"simulate": 1_000_000, "levels": 1000, "hard boards": 100, "easy boards": 3000}
 
 
 class Loopback(NamedTuple):

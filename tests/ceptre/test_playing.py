@@ -201,3 +201,13 @@ def test_stored_samples_open():
     assert Session.resume(SAMPLES / "ceptre-play-players-v1.json").payoffs == {"ann": 1, "bob": -1}
     for kind in ("run", "run-players", "counterexample", "invariant", "exhaustion"):
         assert verify(SAMPLES / f"ceptre-{kind}-v1.json").valid
+
+
+def test_a_program_of_many_rules_has_the_same_menus_before_and_after_it_is_compiled():
+    rules = "\n".join(f"r{n} : n N * N mod 3 == {n % 3} -o n (N + {n})." for n in range(120))
+    session = Session(parse(program(rules, "n 0")), seed=1)
+    for _ in range(8):
+        listed = session.play.state.position().moves()
+        assert session.moves() == [(move.label, move.weight) for move in listed]
+        assert len(listed) == 40
+        session.step()

@@ -138,7 +138,7 @@ class Follower:
     It is made when moves are first asked for, and again whenever the facts outgrow its plan.
     """
 
-    def __init__(self, find_lister: Callable[[], Lister] | None) -> None:
+    def __init__(self, find_lister: Callable[[], Lister | None] | None) -> None:
         self.machine: PythonMachine | None = None
         self.menu: Menu | None = None
         self._find_lister = find_lister
@@ -158,9 +158,9 @@ class Follower:
             self.machine, self._next_plan = None, 8 * self._changes
 
     def list_moves(self, position: Position) -> Menu:
-        if position.setting.clauses.sensors or self._find_lister is None:
+        find = None if position.setting.clauses.sensors else self._find_lister
+        if find is None or (lister := find()) is None:
             return {firing.label: Option.of(firing) for firing in position.moves()}
-        lister = self._find_lister()
         if self.machine is None:
             self.machine = lister.machine(position if self._changes else None)
             self._piled = {fact.predicate for fact, copies in position.facts if copies >= _PILE}

@@ -36,7 +36,7 @@ class State:
     def __init__(
         self,
         position: Position,
-        lister: Callable[[], Lister] | None = None,
+        lister: Callable[[], Lister | None] | None = None,
         *,
         earlier: "State | None" = None,
     ) -> None:

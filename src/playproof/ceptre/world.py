@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 from playproof.base.errors import Diagnostic, PlayproofError
@@ -29,6 +30,10 @@ __all__ = ["KIND", "State", "World", "as_list", "load", "parse"]
 
 KIND = "ceptre"
 
+# After an edit, a designer may want just one menu, which the kernel lists sooner than many rules
+# can be compiled.
+_MANY_RULES, _FIRST_MENUS = 100, 3
+
 
 class World:
     """A checked program, ready to play and to analyse. Make one with `load` or `parse`.
@@ -42,6 +47,7 @@ class World:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self._per_thread = threading.local()  # compiled rules are not safe to share
+        self._menus = count()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return World, (self.setting,)
@@ -117,8 +123,10 @@ class World:
         """The first state of a new play."""
         return State(self.setting.start(), self._lister)
 
-    def _lister(self) -> Lister:
+    def _lister(self) -> Lister | None:
         if not hasattr(self._per_thread, "lister"):
+            if len(self.setting.program.rules) > _MANY_RULES and next(self._menus) < _FIRST_MENUS:
+                return None
             self._per_thread.lister = Lister(self.setting)
         lister: Lister = self._per_thread.lister
         return lister

@@ -19,7 +19,7 @@ import { Problems } from "./problems";
 import { SignIn } from "./signin";
 import { Trouble } from "./words";
 
-const REPLAY_DELAY = 200;
+const REPLAY_DELAY = 400;
 
 /** A play to show as soon as a draft opens, and the draft that was open before. */
 export interface Arrival {

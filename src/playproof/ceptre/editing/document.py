@@ -1,12 +1,11 @@
 """A program in an editor: its faults, and what is known of its names even while it has faults."""
 
-from contextlib import suppress
 from functools import cached_property
 
 from playproof.base.errors import Diagnostic, InputError
 from playproof.base.source import Source
 from playproof.ceptre.editing.mentions import Mention, Symbol, mentions
-from playproof.ceptre.frontend.checking import check_program
+from playproof.ceptre.frontend.checking import check_items
 from playproof.ceptre.frontend.recovery import RecoveringParser
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.signature import Declaration, Signature
@@ -21,18 +20,18 @@ class Document:
         self.signature = Signature()
         self.program: Program | None = None
         self.diagnostics: tuple[Diagnostic, ...]
+        self._items: list[Node] = []  # stays empty if there are too many errors to go on
+        report = Report(source)
         try:
-            self.program = check_program(source, self.signature)
+            self._items = RecoveringParser(report, set()).items()
+            self.program = check_items(self._items, report, self.signature)
             self.diagnostics = self.program.warnings
         except InputError as error:
             self.diagnostics = error.diagnostics
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        items: list[Node] = []
-        with suppress(InputError):  # there are too many errors to go on
-            items = RecoveringParser(Report(self.source), set()).items()
-        return mentions(items, self.signature, self.source.text)
+        return mentions(self._items, self.signature, self.source.text)
 
     def mention_at(self, offset: int) -> Mention | None:
         """The name under a cursor, which may also stand just after it."""

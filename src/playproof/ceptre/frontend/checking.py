@@ -20,15 +20,16 @@ from playproof.ceptre.kernel.terms import Fact
 from playproof.ceptre.kernel.typecheck import Typer
 
 
-def check_program(source: Source, signature: Signature | None = None) -> Program:
-    """The kernel's program, with its warnings.
-
-    Raises InputError, with every error that can be found. Even then, an empty `signature` that is
-    given receives the declarations.
-    """
+def check_program(source: Source) -> Program:
+    """The kernel's program, with its warnings. Raises InputError, with every error found."""
     report = Report(source)
-    typer = Typer(signature or Signature(), report, ordered=True)
-    items = declare_all(RecoveringParser(report, set()).items(), typer)
+    return check_items(RecoveringParser(report, set()).items(), report, Signature())
+
+
+def check_items(parsed: Sequence[Node], report: Report, signature: Signature) -> Program:
+    """The same for a parsed text. Even if it has errors, `signature` receives its declarations."""
+    typer = Typer(signature, report, ordered=True)
+    items = declare_all(parsed, typer)
     checker = Checker(typer, items)
     program = checker.program()
     for fault in report.faults:
@@ -41,7 +42,7 @@ def check_program(source: Source, signature: Signature | None = None) -> Program
     report.finish()
     if not report.faults:
         return program
-    return program._replace(warnings=tuple(diagnose(source, report.faults)))
+    return program._replace(warnings=tuple(diagnose(report.source, report.faults)))
 
 
 def _is_in_context(offset: int, items: Sequence[Node]) -> bool:
