@@ -22,7 +22,7 @@ _Walk = tuple[dict[int, list[int]], int, int]
 
 _LANE, _GUARD = 5, 16
 _MANY_STATES = 32  # in one layer; with fewer, keeping count would be much of the work
-_OPTIONS = [tuple(range(size + 1)) for size in range(9)]
+_SOME_MINES = [tuple(range(1, size + 1)) for size in range(9)]
 
 
 class TooTangled(LimitReached):
@@ -48,10 +48,14 @@ class Layouts:
         self._limit = self._states_left = limit
         self._counts = list(counts)
         self._needs = [need for _, need in self._counts]
-        self._counts_on: dict[int, list[int]] = {}
+        counts_on: dict[int, list[int]] = {}
+        self._counts_on = counts_on
         for index, (tiles, _) in enumerate(self._counts):
             for tile in tiles:
-                self._counts_on.setdefault(tile, []).append(index)
+                if tile in counts_on:
+                    counts_on[tile].append(index)
+                else:
+                    counts_on[tile] = [index]
         self._free = unknown.count(1) - len(self._counts_on)
         self._known: dict[int, int] = {}
         self._components: list[Component] = []
@@ -88,20 +92,23 @@ class Layouts:
         A group's key has a one in the lane of each count that it belongs to.
         """
         groups: dict[int, list[int]] = {}
-        order = [self._counts_on[first][0]]
+        counts_on, needs = self._counts_on, self._needs
+        order = [counts_on[first][0]]
         units = {order[0]: 1}
-        start, unit = self._needs[order[0]], 1
+        start, unit = needs[order[0]], 1
         for index in order:
             for tile in self._counts[index][0]:
                 if tile not in placed:
                     placed.add(tile)
                     key = 0
-                    for other in self._counts_on[tile]:
-                        if other not in units:
+                    for other in counts_on[tile]:
+                        if other in units:
+                            key += units[other]
+                        else:
                             units[other] = unit = unit << _LANE
-                            start += unit * self._needs[other]
+                            key += unit
+                            start += unit * needs[other]
                             order.append(other)
-                        key += units[other]
                     groups.setdefault(key, []).append(tile)
         guards = _GUARD * sum(units.values())
         return groups, start + guards, guards
@@ -177,16 +184,17 @@ class Layouts:
         for key, tiles in groups.items():
             size = len(tiles)
             room -= key * size
-            options = _OPTIONS[size]
+            some_mines = _SOME_MINES[size]
             following: dict[int, int] = {}
             for after, sets in states.items():
-                shifting = sets & counts
-                staying, shifting = sets ^ shifting, shifting | marker
-                for mines in options:
-                    if after & (room - after) & guards == guards:
-                        moved = shifting << mines | staying
-                        following[after] = following[after] | moved if after in following else moved
+                if after & (room - after) & guards == guards:
+                    following[after] = following.get(after, 0) | sets | marker
+                for mines in some_mines:
                     after -= key
+                    if after & (room - after) & guards == guards:
+                        low = sets & counts
+                        moved = (low | marker) << mines | sets ^ low
+                        following[after] = following.get(after, 0) | moved
             states = following
             marker <<= size + 1
             if len(states) > _MANY_STATES:
