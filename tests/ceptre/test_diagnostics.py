@@ -111,3 +111,11 @@ def test_a_mutated_program_plays_or_gets_a_positioned_error(name):
         except InputError:
             refused += 1
     assert 10 < refused < 40
+
+
+def test_a_fault_in_each_of_many_facts_is_listed_a_hundred_times_on_one_shared_line():
+    found = parse(program("r : a -o b.", ", ".join(["nowhere"] * 500))).warnings
+    alike = [warning for warning in found if "nowhere" in warning.message]
+    assert len(alike) == 100
+    assert alike[-1].hint == "only the first 100 of this kind are listed"
+    assert all(warning.text is alike[0].text for warning in alike)

@@ -24,8 +24,12 @@ class Source:
         return cls(decode(read_bytes(name), name), name)
 
     @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")  # diagnostics share these, as one line can be a whole file
+
+    @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return [0, *accumulate(len(line) + 1 for line in self._lines)]
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
@@ -43,7 +47,7 @@ class Source:
         severity: Literal["error", "warning"] = "error",
     ) -> Diagnostic:
         line, column = self.locate(offset)
-        text = self.text[self._line_starts[line - 1] : self._line_starts[line] - 1]
+        text = self._lines[line - 1]
         return Diagnostic(severity, message, self.name, line, column, length, text, hint)
 
     def error(self, offset: int, message: str, *, length: int = 1, hint: str = "") -> InputError:

@@ -1,7 +1,6 @@
 """Versioned JSON documents, read with a check of every field's type."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from playproof.base.errors import PlayproofError
@@ -135,8 +134,3 @@ def check_format(document: Field, name: str, newest: int) -> int:
             f"{file} has format version {version}, and this Playproof reads up to {newest}"
         )
     return version
-
-
-def dump(name: str, version: int, body: Mapping[str, Json]) -> str:
-    """A document as text."""
-    return json.dumps({"format": name, "version": version, **body}, ensure_ascii=False) + "\n"

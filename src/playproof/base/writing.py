@@ -1,11 +1,14 @@
 """Writing users' files, whole or not at all."""
 
+import json
 import os
 import stat
+from collections.abc import Mapping
 from contextlib import suppress
 
 from playproof.base.errors import PlayproofError
 from playproof.base.files import StrPath
+from playproof.base.stored import Json
 
 
 def check_writable(*paths: StrPath | None) -> None:
@@ -60,3 +63,8 @@ def _is_device(path: StrPath) -> bool:
 
 def _draft_beside(target: str) -> str:
     return os.path.join(os.path.dirname(target), f".playproof-{os.urandom(6).hex()}")
+
+
+def dump(name: str, version: int, body: Mapping[str, Json]) -> str:
+    """A document as text."""
+    return json.dumps({"format": name, "version": version, **body}, ensure_ascii=False) + "\n"

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from playproof.base.errors import IllegalMove, PlayproofError
-from playproof.base.stored import Field, Json, check_format, dump
+from playproof.base.stored import Field, Json, check_format
 from playproof.base.words import counted
+from playproof.base.writing import dump
 from playproof.catabot.protocols import ProofGame
 from playproof.catabot.records import as_field
 from playproof.play.game import S

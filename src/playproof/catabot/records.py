@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Self
 
 from playproof.base.errors import PlayproofError
-from playproof.base.stored import Field, Json, check_format, dump
+from playproof.base.stored import Field, Json, check_format
 from playproof.base.words import counted
+from playproof.base.writing import dump
 from playproof.catabot.protocols import Proof
 from playproof.proof.certificate import Certificate
 

@@ -5,6 +5,7 @@ is a template over the fault's details and `text`, the words at fault, or else a
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -223,13 +224,18 @@ Words = tuple[str, str]
 def diagnostics(source: Source, faults: Sequence[Any], max_errors: int) -> list[Diagnostic]:
     """The kernel's `Fault`s in words, errors first and then by position."""
     found: dict[tuple[int, str], Diagnostic] = {}
-    errors = 0
+    errors, alike = 0, Counter[tuple[str, str]]()
     for number, (severity, code, where, details) in enumerate(faults):
+        alike[severity, code] += 1
+        if alike[severity, code] > max_errors:
+            continue
         fault = SimpleNamespace(**details, text=where.text, source=source, where=where)
         fault.guess = did_you_mean if number < _MAX_GUESSES else lambda *_: ""
         message, hint = FUNCTIONS[code](fault) if code in FUNCTIONS else _filled_in(code, fault)
         if severity == "error" and (errors := errors + 1) == max_errors:
             hint = f"checking stopped here, after {max_errors} errors"
+        elif alike[severity, code] == max_errors:
+            hint = f"only the first {max_errors} of this kind are listed"
         found[where.at, message] = source.diagnostic(
             where.at, message, length=where.end - where.at, hint=hint, severity=severity
         )

@@ -6,8 +6,8 @@ from typing import Generic, NamedTuple, Self
 
 from playproof.base.errors import IllegalMove, PlayproofError
 from playproof.base.files import StrPath
-from playproof.base.stored import Field, check_format, dump, read_json
-from playproof.base.writing import write_file
+from playproof.base.stored import Field, check_format, read_json
+from playproof.base.writing import dump, write_file
 from playproof.play.game import Game, S
 
 FORMAT = "playproof-play"

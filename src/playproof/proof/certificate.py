@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 from playproof.base.files import StrPath
-from playproof.base.stored import Field, Json, check_format, dump, parse_json, read_json
+from playproof.base.stored import Field, Json, check_format, parse_json, read_json
 
 FORMAT = "playproof-certificate"
 VERSION = 1
@@ -40,6 +40,8 @@ class Certificate(NamedTuple):
 
     def dumps(self) -> str:
         """The certificate as JSON text."""
+        from playproof.base.writing import dump
+
         body = {"kind": self.kind, "problem": self.problem.value, "evidence": self.evidence.value}
         return dump(FORMAT, VERSION, body)
 

@@ -51,7 +51,8 @@ class Question:
             self.states = positions
             # A limit on the states gives its own count.
             extent = "" if "states" in limit else f" in {counted(looked_at, 'state')}"
-            self.tried["search"] = f"a search met no violation{extent} before {limit}"
+            outcome = f"met no violation{extent}" if looked_at else "had looked at no state"
+            self.tried["search"] = f"a search {outcome} before {limit}"
 
     def conclude(self) -> Finding:
         finding, limit = self.finding, self.setting.trace.limit
