@@ -59,7 +59,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("test")
         build_pages()
-        pytest = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal"]
+        workers = (os.cpu_count() or 1) + 1  # tests of pages and servers spend much time waiting
+        pytest = [PYTHON, "-m", "pytest", "-n", str(workers), "--dist", "worksteal"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     if arguments == ["coverage"]:
         install("test")

@@ -8,6 +8,7 @@ import z3
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import InputError
 from playproof.ceptre import load, parse, prove
+from playproof.ceptre.analysis import verdicts
 from playproof.ceptre.analysis.induction.houdini import prove_by_induction
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.smt import decide
@@ -276,3 +277,14 @@ def test_slices_prove_the_invariants_of_a_story_world(shared):
     patterns, refiner = dict(setting.invariants), Refiner(setting)
     for name in ("two_places", "two_owners", "incest", "two_debts", "late"):
         assert isinstance(refiner.prove(patterns[name]), NetProof), name
+
+
+@pytest.mark.parametrize(("few", "searched"), [(20_000, [True, True]), (0, [False, True])])
+def test_a_small_games_certificate_needs_only_one_checker(monkeypatch, few, searched):
+    monkeypatch.setattr(verdicts, "_FEW_VISITS", few)
+    # Counting knows nothing of priorities, so only a search shows that `b` is never made.
+    rules = "first [priority 1] : a -o c.  second : a -o b."
+    proof = prove(parse(program(rules, "a") + "#never a * c.  #never b."))
+    entries = proof.certificate.evidence.value["proofs"]
+    assert ["positions" in entry for entry in entries] == searched
+    assert verify(proof.certificate).valid
