@@ -168,3 +168,12 @@ def test_the_kernel_adds_two_unknowns_and_refuses_an_endless_interval():
     assert kernel_menu(program("r : n N * n M * K == N + M -o a.", "n 1, n 1")) == {"r 1 1 2": 2}
     with pytest.raises(InputError, match="this interval holds more than 1,000,000 numbers"):
         parse(program("r : K in 0..1000000 -o a.")).setting.start().moves()
+
+
+def test_builtin_int_declares_its_type_if_nothing_else_does():
+    text = """#builtin INT money.  cash money : pred.
+    stage s = { pay : cash N -o cash (N - 2). }  #trace 2 s {cash 1}."""
+    session = Session(parse(text))
+    session.advance()
+    assert session.state == ["cash -3"]
+    assert verify(session.certificate()).valid

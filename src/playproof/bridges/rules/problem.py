@@ -16,7 +16,7 @@ from playproof.ceptre.frontend.checking import require_typed_start
 from playproof.ceptre.frontend.storing import certify_run, stored_problem
 from playproof.ceptre.kernel.claims import program_name, quoted
 from playproof.ceptre.kernel.exhaustion import identity
-from playproof.ceptre.kernel.labels import apply_move, moves_named
+from playproof.ceptre.kernel.labels import apply_move, may_quiesce, moves_named
 from playproof.ceptre.kernel.parts import all_premises
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Call, within
@@ -114,7 +114,7 @@ class RulesProblem:
 
 
 def _quiescing(moves: tuple[str, ...], position: Position) -> Iterator[_Play]:
-    if position.may_quiesce():
+    if may_quiesce(position):
         after = position.copy()
         apply_move(after, QUIESCE)
         yield (*moves, QUIESCE), after

@@ -10,7 +10,7 @@ from playproof.ceptre.analysis.limits import Number
 from playproof.ceptre.analysis.solving.hidden import Equilibrium
 from playproof.ceptre.analysis.solving.perfect import PerfectPlay
 from playproof.ceptre.kernel.games import position_after
-from playproof.ceptre.kernel.labels import apply_move
+from playproof.ceptre.kernel.labels import apply_move, may_quiesce
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.players import by_owner, owner, player_names
 from playproof.ceptre.kernel.position import QUIESCE, Position
@@ -90,7 +90,7 @@ class Adviser:
             player: {move.label: move for move in moves}
             for player, moves in by_owner(self._setting, position.moves()).items()
         }
-        if position.may_quiesce():
+        if may_quiesce(position):
             options[0][QUIESCE] = None
         return options
 

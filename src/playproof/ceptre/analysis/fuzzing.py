@@ -14,7 +14,7 @@ from playproof.ceptre.engine.interface import EngineChoice, Task
 from playproof.ceptre.engine.stepwise import QUIESCE_ODDS
 from playproof.ceptre.frontend.checking import require_typed_start
 from playproof.ceptre.frontend.storing import certify_run
-from playproof.ceptre.kernel.labels import apply_move
+from playproof.ceptre.kernel.labels import apply_move, may_quiesce
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.program import Invariant
 from playproof.ceptre.kernel.readings import reading_move
@@ -117,7 +117,7 @@ def _interpret(task: Task, steps: int, chance: Chance, run: int) -> list[str] | 
             if not options or (steps := steps - 1) < 0:
                 return None
             move = options[chance.weighted([option.weight for option in options])].label
-            if odds and not chance.below(odds) and position.may_quiesce():
+            if odds and not chance.below(odds) and may_quiesce(position):
                 move = QUIESCE
         apply_move(position, move)
         moves.append(move)

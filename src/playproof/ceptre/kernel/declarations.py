@@ -23,7 +23,7 @@ def declare_all(items: Sequence[Node], typer: Typer) -> list[Node]:
     for item in items:
         check_time()
         if item.kind == "directive" and item.text == "#builtin":
-            _builtin(item, builtins, typer)
+            _builtin(item, builtins, typer, types)
         elif kind := _class(item, typer.signature, types):
             _declare(item, kind, typer, types)
         else:
@@ -79,7 +79,7 @@ def _declare(item: Node, kind: Kind, typer: Typer, types: set[str]) -> None:
         signature.declare(Declaration(name.text, kind, tuple(names), outcome, name.at))
 
 
-def _builtin(item: Node, known: dict[str, Node], typer: Typer) -> None:
+def _builtin(item: Node, known: dict[str, Node], typer: Typer, types: set[str]) -> None:
     report, signature = typer.report, typer.signature
     if len(item.children) != 2 or item.children[0].text not in _BUILTINS:
         report.error(item, "bad builtin")
@@ -88,6 +88,9 @@ def _builtin(item: Node, known: dict[str, Node], typer: Typer) -> None:
     if role.text in known:
         report.error(role, "builtin twice", first=known[role.text].text)
     elif role.text in ("NAT", "INT"):
+        if role.text == "INT" and name.kind == "name" and name.text not in types:
+            types.add(name.text)  # it has no constructors, so this line can be all there is of it
+            _declare(item._replace(children=(name, name)), "type", typer, types)
         if typer.find(name, signature.types, "type"):
             known[role.text] = name
     elif "NAT" not in known:

@@ -13,9 +13,14 @@ from playproof.ceptre.kernel.program import Rule
 from playproof.ceptre.kernel.search import Match, Search
 from playproof.ceptre.kernel.sensing import NeedsReading
 
-__all__ = ["apply_move", "find_move", "moves_named", "read_terms"]
+__all__ = ["apply_move", "find_move", "may_quiesce", "moves_named", "read_terms"]
 
 _RANK = re.compile(r" #[0-9]+$")
+
+
+def may_quiesce(position: Position) -> bool:
+    """Whether the player may end the stage now, with the move `(quiesce)`."""
+    return position.stage in position.setting.interactive and position.stage_has_move()
 
 
 def apply_move(position: Position, move: str) -> Firing | None:
@@ -30,7 +35,7 @@ def apply_move(position: Position, move: str) -> Firing | None:
             position.readings = {**(position.readings or {}), sensor: rows}
             return None
         if move == QUIESCE:
-            if not position.may_quiesce():
+            if not may_quiesce(position):
                 raise IllegalMove("only a player who has a move can end a stage")
             position.phase = "quiet"
             return None

@@ -89,9 +89,6 @@ class Position:
     def stage_has_move(self) -> bool:
         return self.enabled([tier for tier in self.tiers() if not tier[0].link]) is not None
 
-    def may_quiesce(self) -> bool:
-        return self.stage in self.setting.interactive and self.stage_has_move()
-
     def fire(self, move: Firing) -> None:
         self.facts.change(move.effect.consumed, move.effect.produced)
         if link := move.rule.link:
