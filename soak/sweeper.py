@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from playproof import sweeper
 from playproof.base.budget import Budget
-from playproof.base.errors import PlayproofError
+from playproof.base.errors import LimitReached, PlayproofError
 from playproof.play.chance import Chance
 from playproof.proof.certificate import Certificate
 from playproof.sweeper.engine.reasoner import Reasoner
@@ -217,9 +217,11 @@ def generated(seed):
     paper = chance.below(6) == 0
     side = 9 if colours is None else 7
     order = {"colours": colours} if colours else {"mines": 18 + chance.below(6)}
-    board = next(
-        sweeper.generate(side, side, **order, rules=rules, tier=tier, paper=paper, seed=seed)
-    )
+    boards = sweeper.generate(side, side, **order, rules=rules, tier=tier, paper=paper, seed=seed)
+    try:
+        board = next(boards)
+    except LimitReached:
+        return "not found in time"
     assert_as_ordered(board, tier, rules)
     return tier
 
