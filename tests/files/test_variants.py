@@ -129,7 +129,7 @@ def test_one_piece_of_code_opens_and_decodes_files():
     pattern = re.compile(r"(?<![\w.])open\((?!shape)|read_text\(|[\w)]\.decode\([\"a-z]")
     sources = (file for folder in folders for file in (package / folder).rglob("*.py"))
     found = {file.name for file in sources if pattern.search(file.read_text("utf-8"))}
-    assert found <= {"kinds.py", "kind.py", "campaign.py", "patterns.py", "eprover.py"}
+    assert found <= {"kinds.py", "kind.py", "campaign.py", "patterns.py", "e_process.py"}
 
 
 def test_half_a_character_does_not_stop_a_file_from_being_written(tmp_path):
