@@ -59,8 +59,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("test")
         build_pages()
-        workers = (os.cpu_count() or 1) + 1  # tests of pages and servers spend much time waiting
-        pytest = [PYTHON, "-m", "pytest", "-n", str(workers), "--dist", "worksteal"]
+        pytest = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     if arguments == ["coverage"]:
         install("test")

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from playproof.base import budget, garbage
+from playproof.batch.workers import core_count
 
 pytest_plugins = ["tests.server.fixtures"]
 
@@ -23,6 +24,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as tests of pages and servers spend much of their time waiting."""
+    return core_count() + 1
 
 
 def pytest_make_parametrize_id(val, argname):

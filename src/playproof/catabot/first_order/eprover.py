@@ -32,6 +32,7 @@ from playproof.catabot.first_order.search.portfolio import Outcome
 from playproof.catabot.first_order.tstp import replay_tstp
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.replaying import replay
+from playproof.logic.clauses import Clause
 from playproof.logic.tptp_output import tptp_clause, tptp_formula, tptp_name
 
 _SECONDS_ON_A_SECOND_RUN = 1.0
@@ -52,8 +53,7 @@ class _Clauses:
     def lines(self) -> Iterator[str]:
         goals = {number for number, given in enumerate(self._game.board.form.givens) if given.goal}
         for number, given in zip(self._numbers, self._plain.givens, strict=True):
-            role = "negated_conjecture" if number in goals else "axiom"
-            yield f"cnf({given.parent}, {role}, {tptp_clause(given.literals)}).\n"
+            yield _cnf(given.parent, given.literals, is_goal=number in goals)
 
     def won(self, proof: Source) -> State:
         """Moves hold no names, so those that follow the proof fit the real catabots too."""
@@ -179,8 +179,12 @@ def _formulas(form: ClauseForm) -> Iterator[str]:
 
 def _givens(board: Board) -> Iterator[str]:
     for given, clause in zip(board.form.givens, board.givens, strict=True):
-        role = "negated_conjecture" if given.goal else "axiom"
-        yield f"cnf({tptp_name(given.parent)}, {role}, {tptp_clause(clause)}).\n"
+        yield _cnf(given.parent, clause, is_goal=given.goal)
+
+
+def _cnf(name: str, clause: Clause, *, is_goal: bool) -> str:
+    role = "negated_conjecture" if is_goal else "axiom"
+    return f"cnf({tptp_name(name)}, {role}, {tptp_clause(clause)}).\n"
 
 
 def _sources(form: ClauseForm) -> dict[str, set[str]]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from playproof.base.errors import Diagnostic, InputError
 from playproof.base.source import Source
 from playproof.ceptre.editing.mentions import Mention, Symbol, mentions
-from playproof.ceptre.frontend.checking import check_items
+from playproof.ceptre.frontend.checking import check_parsed
 from playproof.ceptre.frontend.recovery import RecoveringParser
 from playproof.ceptre.kernel.program import Program
 from playproof.ceptre.kernel.signature import Declaration, Signature
@@ -24,7 +24,7 @@ class Document:
         report = Report(source)
         try:
             self._items = RecoveringParser(report, set()).items()
-            self.program = check_items(self._items, report, self.signature)
+            self.program = check_parsed(self._items, report, self.signature)
             self.diagnostics = self.program.warnings
         except InputError as error:
             self.diagnostics = error.diagnostics

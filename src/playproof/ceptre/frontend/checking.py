@@ -23,10 +23,10 @@ from playproof.ceptre.kernel.typecheck import Typer
 def check_program(source: Source) -> Program:
     """The kernel's program, with its warnings. Raises InputError, with every error found."""
     report = Report(source)
-    return check_items(RecoveringParser(report, set()).items(), report, Signature())
+    return check_parsed(RecoveringParser(report, set()).items(), report, Signature())
 
 
-def check_items(parsed: Sequence[Node], report: Report, signature: Signature) -> Program:
+def check_parsed(parsed: Sequence[Node], report: Report, signature: Signature) -> Program:
     """The same for a parsed text. Even if it has errors, `signature` receives its declarations."""
     typer = Typer(signature, report, ordered=True)
     items = declare_all(parsed, typer)
