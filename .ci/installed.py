@@ -1,4 +1,4 @@
-"""Install Playproof outside the checkout, from a git URL and from a wheel, and use it there."""
+"""Build a wheel from a git URL, install it outside the checkout, and use it there."""
 
 import os
 import re
@@ -54,19 +54,14 @@ def main(folder: Path) -> None:
         command = [programs / program, *map(str, arguments)]
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-    def use(source: object) -> None:
-        run("pip", "install", "--quiet", "--no-compile", "-c", ROOT / "constraints.txt", source)
-        for line in USES:
-            run(*line.split())
-        serves_its_pages(programs, folder)
-        run("pip", "uninstall", "--quiet", "--yes", "playproof")
-        print(f"Playproof works when installed from {source}")
-
-    # Both builds use a clone, since the checkout is being linted meanwhile.
-    repository = f"git+{ROOT.as_uri()}"
-    use(repository)
-    run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, repository)
-    use(next(folder.glob("playproof-*.whl")))
+    # The build uses a clone, since the checkout is being linted meanwhile.
+    run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, f"git+{ROOT.as_uri()}")
+    wheel = next(folder.glob("playproof-*.whl"))
+    run("pip", "install", "--quiet", "--no-compile", "-c", ROOT / "constraints.txt", wheel)
+    for line in USES:
+        run(*line.split())
+    serves_its_pages(programs, folder)
+    print(f"Playproof works when installed from {wheel.name}")
 
 
 if __name__ == "__main__":

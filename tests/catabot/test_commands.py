@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
 from playproof import catabot
+from playproof.cli.main import playproof
 from tests.catabot import naive
 
 SQUARE = "p cnf 2 4\n1 2 0\n-1 2 0\n1 -2 0\n-1 -2 0\n"
@@ -55,10 +57,14 @@ def test_bad_input_is_status_2(run, tmp_path, line, message):
     assert message in run(line, status=2).stderr
 
 
-def test_generate_keeps_its_levels_when_there_are_no_more(run, tmp_path, monkeypatch):
+def test_generate_keeps_its_levels_when_there_are_no_more(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("playproof.catabot.propositional.generator._PATIENCE", 200)
     only_one = "--atoms 1 --catabots 2 --blocks 1 --steps 1"
-    result = run(f"generate --count 2 {only_one} --seed 1 --jobs 1 --out few --json", status=3).json
+    line = f"catabot generate --count 2 {only_one} --seed 1 --jobs 1 --out few --json"
+    done = CliRunner().invoke(playproof, line)
+    result = json.loads(done.stdout)
+    assert done.exit_code == 3
     assert [level["par"] for level in result["levels"]] == [1]
     assert "no new level after 1" in result["error"]
     assert [file.name for file in (tmp_path / "few").iterdir()] == ["level-001.cnf"]

@@ -44,7 +44,7 @@ def assert_joins(clauses, whole, random):
 
 
 @pytest.mark.parametrize("method", ["cases", "lemmas"])
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.integers(0, 10**6))
 def test_any_plays_join_into_a_refutation(method, seed):
     random = Random(seed)

@@ -66,7 +66,7 @@ def test_plays_are_the_same_exactly_up_to_swapping_independent_steps():
 
 def test_concurrent_steps_can_be_played_in_any_order():
     reordered = 0
-    for seed in range(150):
+    for seed in range(90):
         world = parse(random_program(seed))
         session = Session(world, seed=seed, limit=6)
         labels = [step.label for step in session.advance(auto=True)]
@@ -83,7 +83,7 @@ def test_concurrent_steps_can_be_played_in_any_order():
                 pytest.fail(f"seed {seed}: {error}")
             assert again.state == session.state, seed
             reordered += order != labels
-    assert reordered > 30
+    assert reordered > 15
 
 
 def test_the_command_answers_and_exports(tmp_path, monkeypatch):

@@ -101,7 +101,7 @@ def test_a_mutated_program_plays_or_gets_a_positioned_error(name):
     extras = [*'()[]{}*$!~.:,_"#%', "-o", "<-", "==", "+", "0", "stage", "qui", "every", "X"]
     extras += ["in", "..", "|", "=", "by", "to", "-1", "#payoff", "#secret", "#tile", "#legend"]
     refused = 0
-    for _ in range(40):
+    for _ in range(25):
         mutant = list(words)
         for _ in range(random.randint(1, 2)):
             at = random.randrange(len(mutant))

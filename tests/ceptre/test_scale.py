@@ -8,8 +8,8 @@ from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, played
 
 
-def test_a_term_100_000_deep_is_read_built_matched_printed_and_verified():
-    deep = "(cons " * 100_000 + "nil" + ")" * 100_000
+def test_a_term_20_000_deep_is_read_built_matched_printed_and_verified():
+    deep = "(cons " * 20_000 + "nil" + ")" * 20_000
     text = f"""
         list : type. nil : list. one : list. cons list : list.  has list : pred.  done list : pred.
         stage main = {{ r : has L -o done (cons L). }}

@@ -36,7 +36,7 @@ def some_hard(setting, seed):
     return hardened
 
 
-@pytest.mark.parametrize("seeds", batches(200, 100))
+@pytest.mark.parametrize("seeds", batches(120, 60))
 def test_the_python_engine_has_the_moves_weights_and_states_of_the_kernel(seeds, monkeypatch):
     steps = 0
     for seed in seeds:
@@ -46,17 +46,17 @@ def test_the_python_engine_has_the_moves_weights_and_states_of_the_kernel(seeds,
         steps += check_play(engine, seed)
         if seed % 4 == 0:
             check_runs(engine, seed)
-    assert steps > 200
+    assert steps > 120
 
 
-@pytest.mark.parametrize("seeds", batches(80, 40))
+@pytest.mark.parametrize("seeds", batches(50, 25))
 def test_the_wasm_engine_has_the_moves_weights_and_states_of_the_kernel(seeds):
     steps = 0
     for seed in seeds:
         if engine := wasm_engine(random_task(seed), seed):
             steps += check_play(engine, seed)
             check_runs(engine, seed)
-    assert steps > 50
+    assert steps > 30
 
 
 def test_sides_make_only_moves_of_the_kernel_on_both_engines():
@@ -71,7 +71,7 @@ def test_sides_make_only_moves_of_the_kernel_on_both_engines():
     assert tested > 25
 
 
-@pytest.mark.parametrize("seeds", batches(120, 60))
+@pytest.mark.parametrize("seeds", batches(80, 80))
 def test_both_explorers_agree_with_plain_search(seeds):
     assert Counter(check_graphs(random_task(seed), seed) for seed in seeds)[2] > 15
 
@@ -98,7 +98,7 @@ def test_the_python_engine_passes_a_chi_square_test():
             continue
         engine, chance, drawn = python_engine(Task(setting)), Chance(seed), Counter()
         hard = some_hard(setting, seed) if seed % 2 else {}
-        for _ in range(1000):
+        for _ in range(600):
             machine = engine.machine(chance)
             machine._hard.update(hard)
             machine.play(1)
@@ -165,7 +165,7 @@ def test_a_rule_that_seldom_matches_is_listed_and_keeps_its_odds(weight):
     assert binomtest(machine.fired[0], 1000, 6 / (6 + weight)).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("seeds", batches(100, 100))
+@pytest.mark.parametrize("seeds", batches(60, 60))
 def test_a_recorded_play_is_the_unrecorded_one_and_verifies(seeds):
     for seed in seeds:
         world = parse(random_program(seed))

@@ -27,7 +27,7 @@ def cluster():
 @pytest.mark.parametrize(
     "command",
     [
-        "simulate tragedy --runs 60 --count qui",
+        "simulate skirmish --runs 60 --count qui",
         "catabot generate --count 12",
         "sweeper generate --size 9x9 --mines 15 --tier pairs --count 12",
     ],

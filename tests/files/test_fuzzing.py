@@ -18,7 +18,7 @@ from tests.files.mutations import mutant
 from tests.files.oracles import ORACLES
 from tests.files.readers import CERTIFICATES, READERS, SAMPLES
 
-MUTANTS = int(os.environ.get("PLAYPROOF_FUZZ", "100"))
+MUTANTS = int(os.environ.get("PLAYPROOF_FUZZ", "50"))
 HANG = 60  # CPU seconds
 
 

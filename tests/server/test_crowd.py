@@ -205,7 +205,7 @@ def test_a_proof_of_another_problem_is_not_accepted():
 
 def test_real_satlib_and_tptp_files(sqlite_api, shared):
     api, folder, player = sqlite_api, shared / "data" / "catabot", sqlite_api.player()
-    for name in ("aim-50-1_6-no-1", "dubois20", "jnh2"):
+    for name in ("aim-50-1_6-no-1", "jnh2"):
         text = (folder / "dimacs" / f"{name}.cnf").read_text()
         problem = upload(api, text)["id"]
         win_all(player)

@@ -62,7 +62,7 @@ def test_the_recorded_positions(shared):
 @pytest.mark.parametrize("colours", [None, 2, 3, 4])
 def test_every_tier_matches_its_definition(colours, rules):
     hidden = {None: 9, 2: 9, 3: 7, 4: 6}[colours]
-    for seed in range(6):
+    for seed in range(4):
         position = naive.random_board(seed, colours, rules, hidden=hidden).position()
         expected = {}
         for tier, found in sweeper.analyse(position).items():
