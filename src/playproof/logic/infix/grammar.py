@@ -191,7 +191,8 @@ class Parser:
             raise token.error(self.source, f"the variable `{word}` cannot be a formula")
         args = self._arguments(depth)
         if word in self._compact:
-            word, *letters = letters_of(word)
+            letters = letters_of(word)
+            word = letters.pop(1 if word[0].islower() else 0)  # `xRy` or `Rxy`
             *plain, final = (token._replace(word=letter) for letter in letters)
             args = (*(self._named_term(each, ()) for each in plain), self._named_term(final, args))
         elif not args and word[0].isupper():

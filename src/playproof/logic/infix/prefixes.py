@@ -27,7 +27,10 @@ from playproof.logic.infix.signs import (
 NARROW, WIDE = "<narrow>", "<wide>"
 
 _LETTER = re.compile(rf"[a-z]{SUFFIX}")
-_LETTER_QUANTIFIER = re.compile(rf"([AE])([uw-z]{SUFFIX})")
+_LETTER_QUANTIFIER = re.compile(rf"([AE3])([s-z](?:(?=3[s-z])|{SUFFIX}))")
+#: `At` and `As` are also words, `Av` is also `A or`, and `3x` is also a product.
+_DOUBTFUL = re.compile("3|[AE][stv]")
+_QUANTIFIED_WORD = re.compile(rf"(?:{_LETTER_QUANTIFIER.pattern})*?([A-Z]{SUFFIX}[^A-Z]*)")
 _WORD = re.compile(rf"[A-Z]{SUFFIX}((?:[a-z]{SUFFIX})*)")
 _GLUED = re.compile(rf"(?:[a-z]{SUFFIX})+[A-Z]")
 _DISJUNCT = r"(?:[A-Z][0-9]*[a-euw-z]{0,2})"
@@ -141,10 +144,30 @@ class _Line:
         found = _LETTER_QUANTIFIER.match(word)
         if found is None or not self._is_scope(word[found.end() :], [found[2]]):
             return False
+        if _DOUBTFUL.match(word) and not self._binds(found[2], word[found.end() :]):
+            return False
         if found.end() < len(word):
             self._cut(found.end())
         self._letter_to_quantifier()
         return True
+
+    def _binds(self, variable: str, rest: str) -> bool:
+        """Whether the variable is plainly a term in what follows the next word's quantifier."""
+        words = [rest] if rest else []
+        if not rest and self._peek(1) in CLOSERS:
+            words = self._bracket_after()
+            if not (self._for_carnap or {*words} & {*CONNECTIVES, *RELATIONS, *QUANTIFIERS, "~"}):
+                return False
+        elif not rest and self._peek(1) == "-" and not self._for_carnap:
+            return False
+        else:
+            for token in islice(self._rest, 1, _LOOKAHEAD):
+                words.append(token.word)
+                if token.word in CONNECTIVES and CLOSERS.keys().isdisjoint(words):
+                    break
+        longest = _LOOKAHEAD if self._for_carnap or not rest else 2  # `AtRest` is a name
+        pairs = pairwise([*words, ""])
+        return any(_is_term(variable, word, after, longest) for word, after in pairs)
 
     def _is_scope(self, rest: str, variables: list[str]) -> bool:
         """Whether a formula starts with the rest of the next word, after these `Ax` or `Ex`."""
@@ -191,7 +214,9 @@ class _Line:
         if word in self._used or first is None or first.end() == len(word):
             return
         rest = word[first.end() :]
-        if rest[0].isupper():
+        if re.match("[s-z]3[s-z]", word) and not any(first[0] in w for w in (rest, *self._used)):
+            self._cut(1)  # in `@x3y` the digit is a quantifier
+        elif rest[0].isupper():
             self._cut(first.end())
         elif VARIABLE.match(word) and _LETTER.match(rest):
             if re.fullmatch(f"(?:{VARIABLE.pattern})+(?:[A-Z].*)?", rest):
@@ -245,6 +270,15 @@ class _Line:
             self._done.append(self._rest.popleft())
         self._done.append(self._rest.popleft())
         return True
+
+
+def _is_term(variable: str, word: str, after: str, longest: int) -> bool:
+    """Whether the word is the variable, or an atom of at most `longest` arguments that holds it."""
+    if word.endswith("v") and starts_formula(after):
+        return False  # it is `or`
+    atom = found[3] if (found := _QUANTIFIED_WORD.fullmatch(word)) else ""
+    short = len(_LETTER.findall(atom)) <= longest
+    return word == variable or (short and _has_argument(atom, variable))
 
 
 def _has_argument(word: str, variable: str) -> bool:

@@ -17,6 +17,7 @@ from playproof.logic.infix.signs import SUFFIX, Token
 
 _LETTER = re.compile(rf"[^\W\d_₀-₉¹²³⁴]{SUFFIX}")
 _WORD = re.compile(rf"[A-ZΑ-Ω]{SUFFIX}(?:[a-z]{SUFFIX})+")
+_BETWEEN = re.compile(rf"([a-z]{SUFFIX})[A-Z]{SUFFIX}([a-z]{SUFFIX})")
 _USUAL_ARITY = 2  # longer words are English more often than not
 _GREATEST_ARITY = 3
 _USUAL_NAMES, _USUAL_FUNCTIONS = "abcd", "fgh"
@@ -82,7 +83,8 @@ def compact_words(uses: Sequence[Use], source: Source) -> set[str]:
     """The names to read as a predicate with arguments, from a parse that read none so."""
     exercise = _Exercise(uses)
     compact = {word.use.token.word for word in exercise.bare if exercise.is_compact(word, source)}
-    return compact | {word.use.token.word for word in exercise.applied if exercise.nests(word)}
+    compact |= {word.use.token.word for word in exercise.applied if exercise.nests(word)}
+    return compact | exercise.relations_between()
 
 
 class _Exercise:
@@ -101,6 +103,11 @@ class _Exercise:
             for use in uses
             if use.arity or use.kind == "function"
         )
+        self._between = [
+            (use, found)
+            for use in predicates
+            if not use.arity and (found := _BETWEEN.fullmatch(use.token.word))
+        ]
         self._terms = {use.token.word for use in uses if use.kind == "function"}
         self._general = {(use.token.word, use.arity) for use in predicates if use.arity}
         self._general |= {word.shape for word in self.applied if word.has_variables_before_last}
@@ -142,6 +149,13 @@ class _Exercise:
             f"`{name}` can be read two ways: as one name, or as `{applied}`",
             f"write `{applied}` with its brackets, or `{name.upper()}` for a proposition",
         )
+
+    def relations_between(self) -> set[str]:
+        """The words like `xRy`, if a letter in one of them is a bound variable or another term."""
+        sides = ((side, use) for use, found in self._between for side in found.groups())
+        if any(side in use.bound or side in self._terms for side, use in sides):
+            return {use.token.word for use, _ in self._between}
+        return set()
 
     def nests(self, word: _Word) -> bool:
         """Whether a name before a bracket is like `Rxf` in `Rxf(y)`."""
