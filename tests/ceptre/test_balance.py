@@ -152,6 +152,14 @@ def test_fuzzing_tries_quiescing_and_sensor_input(tmp_path, monkeypatch):
     assert Session.resume("f.json").state == ["c"]
 
 
+@pytest.mark.parametrize("engine", ["python", "wasm"])
+def test_fuzzing_runs_on_either_engine(engine):
+    found = run_json(
+        "fuzz", "dinner", "--never", "ending _", "--engine", engine, "--seed", 1, status=1
+    )
+    assert found["violated"] == "ending _"
+
+
 @pytest.mark.parametrize("runs", [2, 5, 7, 30, 2000])
 def test_a_mean_has_students_interval(runs):
     figures = [n * n % 7 - 3 for n in range(runs)]

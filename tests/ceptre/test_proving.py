@@ -1,6 +1,7 @@
 """What `prove` answers, by each of its methods and within its limits."""
 
 from itertools import combinations
+from unittest.mock import Mock
 
 import pytest
 import z3
@@ -8,11 +9,11 @@ import z3
 from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import InputError
 from playproof.ceptre import load, parse, prove
-from playproof.ceptre.analysis import verdicts
 from playproof.ceptre.analysis.induction.houdini import prove_by_induction
 from playproof.ceptre.analysis.refining import NetProof, Refiner
 from playproof.ceptre.analysis.smt import decide
 from playproof.ceptre.frontend.files import example_source
+from playproof.ceptre.kernel import exhaustion
 from playproof.verify import verify
 from tests.ceptre.helpers import WORDS, program
 
@@ -279,12 +280,12 @@ def test_slices_prove_the_invariants_of_a_story_world(shared):
         assert isinstance(refiner.prove(patterns[name]), NetProof), name
 
 
-@pytest.mark.parametrize(("few", "searched"), [(20_000, [True, True]), (0, [False, True])])
-def test_a_small_games_certificate_needs_only_one_checker(monkeypatch, few, searched):
-    monkeypatch.setattr(verdicts, "_FEW_VISITS", few)
+def test_a_certificate_needs_only_one_checker_and_one_visit_to_the_states(monkeypatch):
     # Counting knows nothing of priorities, so only a search shows that `b` is never made.
     rules = "first [priority 1] : a -o c.  second : a -o b."
     proof = prove(parse(program(rules, "a") + "#never a * c.  #never b."))
     entries = proof.certificate.evidence.value["proofs"]
-    assert ["positions" in entry for entry in entries] == searched
+    assert ["positions" in entry for entry in entries] == [True, True]
+    monkeypatch.setattr(exhaustion, "reachable", visit := Mock(wraps=exhaustion.reachable))
     assert verify(proof.certificate).valid
+    assert visit.call_count == 1

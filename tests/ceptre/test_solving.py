@@ -261,7 +261,7 @@ def test_one_of_three_players_has_a_best_reply():
 
 def test_an_unfinished_search_has_no_value():
     answer = run_json("solve", GAMES / "connect4.cep", "--max-states", 200, status=3)
-    assert (answer["value"], answer["states"]) == (None, 200)
+    assert (answer["value"], answer["states"], answer["engine"]) == (None, 200, "python")
 
 
 def test_a_sweep_solves_each_start():

@@ -14,11 +14,13 @@ DRAWN_STATES = 300
 
 
 class TooManyStates(LimitReached):
-    """A search stopped before it had seen every state. `states` says how many it had seen."""
+    """A search stopped before it had seen every state. `states` says how many it had seen,
+    `engine` which engine ran, and `engine_reason` why."""
 
-    def __init__(self, limit: str, states: int) -> None:
-        super().__init__(limit, states)
+    def __init__(self, limit: str, states: int, engine: str, engine_reason: str) -> None:
+        super().__init__(limit, states, engine, engine_reason)
         self.limit, self.states = limit, states
+        self.engine, self.engine_reason = engine, engine_reason
 
     def __str__(self) -> str:
         return self.limit

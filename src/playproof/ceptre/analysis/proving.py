@@ -28,7 +28,6 @@ DEFAULT_STATES = 1_000_000
 DEFAULT_SECONDS = 30
 
 _FEW_STATES = 2000
-_SOME_STATES = 50_000
 _PLAYS = 300
 _STEPS = 10_000  # of one random play
 _UNCHECKED = "as decided by Z3, which `verify` cannot check"
@@ -89,9 +88,10 @@ class _Prover:
         searched = [each for each in self._questions if isinstance(each.evidence, int)]
         with Budget(1):
             self._share("counts", self._reason, 0.5, searched)
-        self._share("counts", self._reason, 0.25, self._open())
+        self._share("counts", self._reason, 0.1, self._open())
         # A search gives a certificate and Z3 does not, so the search goes first.
-        self._search(min(states, _SOME_STATES), 0.2)
+        self._search(states, 0.15)
+        self._share("counts", self._reason, 0.2, self._open())
         self._share("induction", self._induct, 0.65, self._open())
         self._share("plays", self._play, 0.15, self._open())
         self._share("counts", self._reason, 0.35, self._open())

@@ -17,8 +17,6 @@ Verdict = Literal["proved", "violated", "unknown"]
 #: A proof by counts, or the number of positions that a complete search visited.
 Evidence = NetProof | int
 
-_FEW_VISITS = 20_000  # which take the checker some seconds
-
 
 @dataclass
 class Finding:
@@ -75,9 +73,8 @@ def certify(
     setting: Setting, proofs: Sequence[tuple[Invariant | Grammar, Evidence]]
 ) -> Certificate:
     """The certificate that no play breaks these invariants."""
-    searched = [evidence for _, evidence in proofs if isinstance(evidence, int)]
-    if searched and searched[0] * (len(proofs) - len(searched)) <= _FEW_VISITS:
-        # Visiting the states proves the others too, and then there is only one checker to trust.
+    if searched := [evidence for _, evidence in proofs if isinstance(evidence, int)]:
+        # One visit to the states proves the others too, and leaves only one checker to trust.
         proofs = [(claim, searched[0]) for claim, _ in proofs]
     entries = []
     for claim, evidence in proofs:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from playproof.base.clock import check_time
 from playproof.base.errors import InvalidCertificate, LimitReached
+from playproof.ceptre.kernel.claims import quoted
 from playproof.ceptre.kernel.grammars import derives
 from playproof.ceptre.kernel.position import QUIESCE, Position, Setting
 from playproof.ceptre.kernel.problem import Problem
@@ -59,8 +60,8 @@ def reachable(setting: Setting, *, quiesce: bool) -> Iterator[tuple[Position, li
         yield position, exits
 
 
-def check_exhaustion(problem: Problem, subject: Invariant | Grammar, positions: int) -> None:
-    """Raises InvalidCertificate unless there are so many positions, and none breaks the subject."""
+def check_exhaustion(problem: Problem, subjects: list[Invariant | Grammar], positions: int) -> None:
+    """Raises InvalidCertificate unless there are so many positions, and none breaks a subject."""
     setting = Setting(problem.program, problem.trace_number, problem.interactive)
     if setting.clauses.sensors:
         raise InvalidCertificate("the plays of a program with sensors cannot be exhausted")
@@ -70,11 +71,13 @@ def check_exhaustion(problem: Problem, subject: Invariant | Grammar, positions: 
     for seen, (position, _) in enumerate(reachable(setting, quiesce=True), 1):
         if seen > positions:
             break
-        if isinstance(subject, Grammar):
-            broken = not derives(subject, position.facts)
-        else:
-            broken = position.witness(subject.pattern) is not None
-        if broken:
-            raise InvalidCertificate(f"position {seen} of the search violates it")
+        for subject in subjects:
+            if isinstance(subject, Grammar):
+                broken = not derives(subject, position.facts)
+            else:
+                broken = position.witness(subject.pattern) is not None
+            if broken:
+                name = quoted(subject.name)
+                raise InvalidCertificate(f"{name}: position {seen} of the search violates it")
     if seen != positions:
         raise InvalidCertificate(f"there are not exactly {positions} positions")

@@ -21,23 +21,26 @@ def check_invariants(certificate: Certificate) -> str:
     if not proofs:
         raise InvalidCertificate("it holds no proof")
     clauses = []
+    visits: dict[int, list[Invariant | Grammar]] = {}  # by the number of positions
     for proof in proofs:
         subject = _subject(problem, proof)
-        try:
-            if isinstance(subject, Grammar) or proof.get("positions"):
-                from playproof.ceptre.kernel.exhaustion import check_exhaustion
+        if isinstance(subject, Grammar) or proof.get("positions"):
+            visits.setdefault(proof["positions"].integer(), []).append(subject)
+        else:
+            from playproof.ceptre.kernel.counts import check_stored_counts
 
-                check_exhaustion(problem, subject, proof["positions"].integer())
-            else:
-                from playproof.ceptre.kernel.counts import check_stored_counts
-
+            try:
                 check_stored_counts(problem, subject.pattern, proof)
-        except InvalidCertificate as error:
-            raise InvalidCertificate(f"{quoted(subject.name)}: {error}") from None
+            except InvalidCertificate as error:
+                raise InvalidCertificate(f"{quoted(subject.name)}: {error}") from None
         if isinstance(subject, Grammar):
             clauses.append(f"the signature {quoted(subject.name)} does not derive")
         else:
             clauses.append(f"matches {quoted(subject.pattern.text)}")
+    for positions, subjects in visits.items():
+        from playproof.ceptre.kernel.exhaustion import check_exhaustion
+
+        check_exhaustion(problem, subjects, positions)
     claim = f"no play of {program_name(problem)} ever reaches a state that "
     claim += ", or that ".join(clauses)
     if problem.trace_number != 1:

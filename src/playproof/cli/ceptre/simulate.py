@@ -167,6 +167,7 @@ def _produced(world: World) -> list[str]:
 @trace_option
 @click.option("--save", metavar="OUT", help="Save the failing play, for `run --resume`.")
 @proof_option
+@engine_option
 @json_option
 def fuzz(
     file: str,
@@ -177,6 +178,7 @@ def fuzz(
     trace: int,
     save: str | None,
     proof: str | None,
+    engine: EngineChoice,
     as_json: bool,
 ) -> None:
     """Look for a play that breaks an invariant, with random choices and input, and shrink it.
@@ -191,7 +193,9 @@ def fuzz(
     world = open_world(file, trace, never)
     seed = fresh_seed() if seed is None else seed
     with progress("Playing", runs) as advance:
-        failure = fuzzing.fuzz(world, runs=runs, steps=steps, seed=seed, progress=advance)
+        failure = fuzzing.fuzz(
+            world, runs=runs, steps=steps, seed=seed, progress=advance, engine=engine
+        )
     if failure is None:
         text = f"No failure in {runs:,} runs with seed {seed}. Only `prove` rules one out."
         finish(as_json, {"seed": seed, "violated": None}, text)

@@ -111,10 +111,7 @@ def solve(
             with progress("States") as advance:
                 solved = ask(world, progress=advance)
         except LimitReached as error:
-            text = (
-                f"The value is unknown: {error}.\n`simulate` with `mcts` can still play the game."
-            )
-            finish(as_json, _unknown(error), text, UNKNOWN)
+            finish(as_json, _unknown(error), "\n".join(_tell_unknown(error)), UNKNOWN)
         warn(solved.warnings)
         result = solved.to_json()
         lines = [*_tell(solved, goal, dict(strategies), bool(world.setting.program.secrets))]
@@ -144,8 +141,22 @@ def _read_play(path: str, world: World) -> list[str]:
 
 
 def _unknown(error: LimitReached) -> dict[str, Json]:
-    states = error.states if isinstance(error, TooManyStates) else None
-    return {"value": None, "states": states, "best": None, "error": str(error)}
+    result: dict[str, Json] = {"value": None, "states": None, "best": None, "error": str(error)}
+    if isinstance(error, TooManyStates):
+        result.update(states=error.states, engine=error.engine)
+    return result
+
+
+def _tell_unknown(error: LimitReached) -> Iterator[str]:
+    yield f"The value is unknown: {error}."
+    if isinstance(error, TooManyStates):
+        yield _tell_search(error)
+    yield "`simulate` with `mcts` can still play the game."
+
+
+def _tell_search(search: Solution | TooManyStates) -> str:
+    why = f" ({search.engine_reason})" if search.engine_reason else ""
+    return f"The {search.engine} engine searched {counted(search.states, 'state')}{why}."
 
 
 def _certify(solved: Solution, proof: str | None) -> tuple[str, bool]:
@@ -173,8 +184,7 @@ def _tell(
     keeping = listed(f"`{side}` keeps to `{how}`" for side, how in strategies.items())
     given = f", if {keeping}" if strategies else ""
     yield f"Under best play {what} for {solved.player} is {show_number(solved.value)}{given}."
-    why = f" ({solved.engine_reason})" if solved.engine_reason else ""
-    yield f"The {solved.engine} engine searched {counted(solved.states, 'state')}{why}."
+    yield _tell_search(solved)
     yield from _tell_strategy(solved) if has_secrets else _tell_first_moves(solved)
     for player, rules in solved.never_needed.items():
         if rules:

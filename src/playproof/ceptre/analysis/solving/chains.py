@@ -6,6 +6,7 @@ one that play can never leave the equations have no unique solution, and the val
 
 from collections.abc import Iterator
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import pairwise, takewhile
 from multiprocessing.pool import ThreadPool
 from typing import Any
@@ -101,7 +102,10 @@ def _in_fractions(
             else:
                 values[node] += values[target] * odds[edge]
         effort.spend(int(chain.degrees[node]), *values[node])
-    for node, row in rows.items():
+    order = []
+    for node in _least_fill_first(rows, users):
+        order.append(node)
+        row = rows[node]
         if staying := row.pop(node, None):
             values[node] /= 1 - staying
             row.update({target: share / (1 - staying) for target, share in row.items()})
@@ -115,10 +119,23 @@ def _in_fractions(
             for target, share in row.items():
                 rows[user][target] = rows[user].get(target, 0) + factor * share
                 users[target].add(user)
-    for node in reversed(members):
+    for node in reversed(order):
         for target, share in rows[node].items():
             values[node] += values[target] * share
         effort.spend(len(rows[node]), *values[node])
+
+
+def _least_fill_first(
+    rows: dict[int, dict[int, Fraction]], users: dict[int, set[int]]
+) -> Iterator[int]:
+    """Markowitz's order: next comes the node whose elimination makes the fewest products."""
+    waiting = [(0, place, node) for place, node in enumerate(rows)]
+    while waiting:
+        cost, place, node = heappop(waiting)
+        if (now := len(rows[node]) * len(users[node])) > cost:
+            heappush(waiting, (now, place, node))
+        else:
+            yield node
 
 
 def _in_floats(

@@ -45,7 +45,7 @@ class PerfectPlay:
         self.states = count_states(graph)
         self.engine = graph.engine, graph.reason
         if graph.limit:
-            raise TooManyStates(graph.limit, self.states)
+            raise TooManyStates(graph.limit, self.states, *self.engine)
         self.turns = TurnGraph(setting, graph, question.sides)
         self._ends, self._rewards = self._end_rewards()
         self._scale = max(int(abs(self._rewards).max(initial=0)), 1)
