@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playproof.base.budget import Budget
-from playproof.base.errors import IllegalMove, LimitReached, PlayproofError
+from playproof.base.errors import IllegalMove, InvalidCertificate, LimitReached, PlayproofError
 from playproof.catabot.first_order.clausify import game_of
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.lifting import Lifter
@@ -25,6 +25,7 @@ from playproof.catabot.first_order.search.signature import Signature, decode_lit
 from playproof.catabot.first_order.search.strategies import PORTFOLIO
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
 from playproof.catabot.kernel.first_order.unification import bind, unify
+from playproof.catabot.plays import follow_file
 from playproof.logic.clauses import Literal, normalized
 from playproof.logic.reading import parse_problem, read_problem
 from playproof.verify import verify
@@ -199,6 +200,20 @@ def test_finish_tells_hopeless_from_slow():
 def test_the_same_problem_gets_the_same_proof():
     first, second = (solve(problem("order"), seconds=60).proof.moves() for _ in range(2))
     assert first == second
+
+
+@pytest.mark.parametrize(
+    "text", ["∃x∀y(Fy ↔ x=y) ⊣⊢ ∃!x Fx", "∃x∃y(x≠y ∧ ∀z(z=x ∨ z=y)) ⊣⊢ ∀x∃!y x≠y"]
+)
+def test_an_equivalence_about_identity_is_proved_from_named_sides(text, tmp_path):
+    solution = solve(parse_problem(text), seconds=60)
+    assert "by a refutation" in claim(solution)
+    assert "define" in [step.rule for step in solution.proof.form.preparation]
+    solution.certificate().write(stored := tmp_path / "proof.json")
+    followed = follow_file(game_of(parse_problem(text)), stored, extend=True)
+    assert followed.moves == solution.proof.moves()
+    with pytest.raises(InvalidCertificate):
+        follow_file(game_of(parse_problem("∃x∀y(Fy ↔ x=y) ⊣⊢ ∃x Fx")), stored, extend=True)
 
 
 def test_every_library_problem_gets_its_known_answer(shared):

@@ -60,6 +60,10 @@ class GameKind(ABC, Generic[P, G]):
         """Whether two games start from the same pieces."""
         return bool(game.setup() == other.setup())
 
+    def has_same_problem(self, game: G, other: AnyGame) -> bool:
+        """Whether a win of the other game proves just what a win of this one does."""
+        return self.is_same(game, other)
+
     def difficulty(self, level: Level) -> float:
         """A number to sort levels by, which is lowest for those that suit a newcomer."""
         return level.par or 0

@@ -34,7 +34,9 @@ def follow_file(game: AnyGame, path: StrPath, *, extend: bool = False) -> Follow
     """As `read_play`, with the gaps as data. With `extend`, the game may gain catabots."""
     source = _proof_source(path)
     if _is_json(source):
-        followed = Followed(game, open_play(path)[1])
+        own, moves = open_play(path)
+        fits = extend and kind_named(game.kind).has_same_problem(game, own)
+        followed = Followed(own if fits else game, moves)
     else:
         followed = kind_named(game.kind).read_proof(game, source, extend=extend)
     proof_of(followed.game, followed.moves, source.name)

@@ -28,6 +28,7 @@ from playproof.logic.clauses import (
     normalized,
 )
 from playproof.logic.formulas import (
+    EQUALS,
     TRUE,
     And,
     Atom,
@@ -51,6 +52,7 @@ from playproof.logic.problems import Names, Problem, Statement
 from playproof.logic.terms import MAX_STORED_DEPTH, Symbol, Term, Var, functions
 
 _MOST_CLAUSES = 12  # that one connective may multiply its parts into
+_FEWEST_CLAUSES = 4  # the same, for an equivalence whose sides are to be named
 _BOTH = (True, False)
 
 
@@ -69,6 +71,19 @@ def clausify(problem: Problem) -> ClauseForm:
 def game_of(problem: Problem, *, assisted: bool = True) -> FirstOrderGame:
     """The game whose wins prove the problem."""
     return FirstOrderGame(clausify(problem), assisted=assisted)
+
+
+def game_with_named_sides(problem: Problem) -> FirstOrderGame | None:
+    """Another game for the problem, if its goal is an equivalence that speaks of identity.
+
+    Distributing crosses the clauses of the two sides, and equations between variables then swamp a
+    search. With names for the sides, the two directions are refuted almost apart.
+    """
+    goal = problem.conjecture
+    parts = subformulas(goal) if isinstance(goal, Iff) else ()
+    if not any(isinstance(part, Atom) and part.predicate == EQUALS for part in parts):
+        return None
+    return FirstOrderGame(Clausifier(problem, name_sides=True).form)
 
 
 def with_lemmas(problem: Problem) -> tuple[FirstOrderGame, list[tuple[str, Clause]]]:
@@ -95,9 +110,10 @@ def _symbols(form: ClauseForm) -> set[tuple[bool, Symbol]]:
 
 
 class Clausifier:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, *, name_sides: bool = False) -> None:
         everything = (*problem.statements, *problem.lemmas)
         self._problem = problem
+        self._named_apart = problem.conjecture if name_sides else None
         self._symbols = Names(name for each in everything for name in symbol_names(each.formula))
         self._names = Names(statement.name for statement in problem.statements)
         self._steps: list[Preparation] = []
@@ -177,7 +193,8 @@ class Clausifier:
         kind = type(formula)
         sides = {Iff: (_BOTH, _BOTH), Implies: (opposite, polarities)}.get(kind, (polarities,) * 2)
         parts = [self._fold(formula.left, sides[0]), self._fold(formula.right, sides[1])]
-        while _multiplies(kind, parts, polarities):
+        most = _FEWEST_CLAUSES if formula is self._named_apart else _MOST_CLAUSES
+        while _multiplies(kind, parts, polarities, most):
             sizes = [
                 max(part.positive if polarity else part.negative for polarity in side)
                 for part, side in zip(parts, sides, strict=True)
@@ -212,16 +229,18 @@ def _combine(kind: type[Binary], left: _Counted, right: _Counted) -> _Counted:
     return _Counted(formula, p * q, n + m) if kind is Or else _Counted(formula, n * q, p + m)
 
 
-def _multiplies(kind: type[Binary], parts: list[_Counted], polarities: tuple[bool, ...]) -> bool:
+def _multiplies(
+    kind: type[Binary], parts: list[_Counted], polarities: tuple[bool, ...], most: int
+) -> bool:
     left, right = parts
     if kind is Iff:
-        return max(_combine(kind, left, right)[1:]) > _MOST_CLAUSES
+        return max(_combine(kind, left, right)[1:]) > most
     multiplying = kind is not And  # the polarity in which this connective is a disjunction
     if multiplying not in polarities:
         return False
     one = left.positive if kind is Or else left.negative
     other = right.negative if kind is And else right.positive
-    return one * other > max(_MOST_CLAUSES, one + other)
+    return one * other > max(most, one + other)
 
 
 def _rectify(formula: Formula, scope: dict[str, Term], names: Names) -> Formula:

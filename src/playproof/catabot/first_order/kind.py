@@ -56,6 +56,11 @@ class FirstOrder(GameKind[Problem, FirstOrderGame]):
     def is_same(self, game: FirstOrderGame, other: AnyGame) -> bool:
         return isinstance(other, FirstOrderGame) and game.board.givens == other.board.givens
 
+    def has_same_problem(self, game: FirstOrderGame, other: AnyGame) -> bool:
+        if not isinstance(other, FirstOrderGame) or other.aim is not None:
+            return False
+        return game.board.form.problem.statements == other.board.form.problem.statements
+
     def difficulty(self, level: Level) -> float:
         return cutting.difficulty(level)
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
-from playproof.base.budget import Budget
+from playproof.base.budget import Budget, OutOfTime
 from playproof.base.errors import LimitReached, PlayproofError
 from playproof.catabot import counterexamples
 from playproof.catabot.effort import Effort, has_eprover, overtime
 from playproof.catabot.first_order import e_process, eprover
 from playproof.catabot.first_order.board import State
-from playproof.catabot.first_order.clausify import game_of
+from playproof.catabot.first_order.clausify import game_of, game_with_named_sides
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.ground import Atoms, as_move
 from playproof.catabot.first_order.search.portfolio import POLISH, Outcome, Portfolio, search
@@ -25,6 +26,7 @@ from playproof.proof.certificate import Certificate
 
 _SECONDS_ON_THE_BOUND = 0.5
 _WORK_ON_THE_PREMISES = 600
+_WORK_ON_USUAL_CLAUSES, _WORK_ON_NAMED_SIDES = 12_000, 30_000
 _MOST_PREMISES_TRIED = 100  # clauses
 
 
@@ -35,11 +37,29 @@ def solve(problem: Problem, effort: Effort) -> Solution:
     if effort.shortest and (exact := _shortest_without_tanks(game, effort.budget)):
         return exact
     bound = _lower_bound(game, effort)
-    outcome = race(Portfolio(game, game.start()), effort)
+    outcome = seek_win(game, effort)
     if outcome.won:
         solution = proved(outcome.game or game, outcome.won, effort)
         return solution._replace(lower_bound=1 if outcome.game else bound, prover=outcome.prover)
     return without_proof(problem, outcome)
+
+
+def seek_win(game: FirstOrderGame, effort: Effort) -> Outcome:
+    """Search from the start. The win may be of another game for the same problem."""
+    return _with_named_sides(game, effort) or race(Portfolio(game, game.start()), effort)
+
+
+def _with_named_sides(game: FirstOrderGame, effort: Effort) -> Outcome | None:
+    """A win from other clauses for an equivalence, where the usual ones give no quick answer."""
+    if effort.prover == "eprover":
+        return None
+    with suppress(OutOfTime), Budget(effort.budget.left() / 2) as budget:
+        if other := game_with_named_sides(game.board.form.problem):
+            usual = search(game, game.start(), budget, budget=_WORK_ON_USUAL_CLAUSES, polish=0)
+            if not (usual.won or usual.model or usual.saturated):
+                won = search(other, other.start(), budget, budget=_WORK_ON_NAMED_SIDES).won
+                return Outcome(won, game=other) if won else None
+    return None
 
 
 def race(portfolio: Portfolio, effort: Effort, lemmas: Sequence[int] = ()) -> Outcome:

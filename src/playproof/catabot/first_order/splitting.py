@@ -14,7 +14,7 @@ from playproof.catabot.first_order.clausify import with_lemmas
 from playproof.catabot.first_order.cutting import Cutter, fits
 from playproof.catabot.first_order.game import FirstOrderGame
 from playproof.catabot.first_order.opening import OpenFirstOrder
-from playproof.catabot.first_order.player import race, without_proof
+from playproof.catabot.first_order.player import race, seek_win, without_proof
 from playproof.catabot.first_order.recipes import Fact, Recipe, Task
 from playproof.catabot.first_order.search.portfolio import Outcome, Portfolio
 from playproof.catabot.kernel.first_order.clause_form import ClauseForm
@@ -75,7 +75,7 @@ def _finished(game: FirstOrderGame, cutter: Cutter, last: Task) -> Split:
 
 def _without_lemmas(game: FirstOrderGame, effort: Effort) -> Split | Outcome:
     searching = effort._replace(budget=Budget(effort.budget.left() * _SHARE_OF_SEARCH))
-    outcome = race(Portfolio(game, game.start()), searching)
+    outcome = seek_win(game, searching)
     return split_win(outcome.game or game, outcome.won, effort) if outcome.won else outcome
 
 
