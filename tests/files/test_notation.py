@@ -155,6 +155,7 @@ def test_verdicts_agree_with_brute_force(text, valid):
         ("-a + a = 0", 1, "write `~` for `not`"),
         (r"\forall x~P(x)", 10, r"write `\neg`"),
         ("A / B / C", 7, "write `//`"),
+        ("A ⊢ B ⊢ C", 7, "a line of its own"),
         ("A ⊢ B, C", 6, "join conclusions"),
         ("- A -> B\n- A\n|- B", 1, "leave the bullets out"),
         ("theorem: A\nconjecture: B", 1, "write `premise:`"),

@@ -9,7 +9,7 @@ from playproof.logic.infix.signs import BULLET, TURNSTILES, Token, is_name, star
 
 _PREMISE_WORDS = "premise premiss axiom assume assumption given hypothesis hypotheses suppose"
 _GOAL_WORDS = (
-    "conjecture conclusion conclude concl goal prove show derive deduce query target"
+    "conjecture conclusion conclude concl conc goal prove show derive deduce query target"
     " thus hence so ergo therefore wts rtp"
 )
 #: A `theorem` is a goal where nothing else is, but beside a goal it might be a known result.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from playproof.base.clock import check_time
@@ -110,8 +110,11 @@ def _blocks(lines: list[Line], source: Source) -> Iterator[tuple[str | None, lis
 
 def _entries(tokens: list[Token], line: int, label: str | None, source: Source) -> list[Entry]:
     entries, before = list[Entry](), None
-    for piece, end in _pieces(_without_set_braces(tokens), source):
+    for piece, end in _pieces(_without_set_braces(_without_lead_in(tokens, source)), source):
         turnstile = before.word if before and before.word in TURNSTILES else ""
+        if turnstile and piece and end.word in TURNSTILES:
+            message = "this can be read two ways: as a second conclusion, or as a second exercise"
+            raise end.error(source, message, "give each sequent a line of its own")
         if turnstile and piece and piece[0].word == ":":
             piece = piece[1:]
         if turnstile and not piece and end.word == ",":  # "therefore, ..."
@@ -135,6 +138,17 @@ def _entries(tokens: list[Token], line: int, label: str | None, source: Source) 
             raise end.error(source, f"expected a formula, found `{end.written(source)}`")
         before = end
     return entries
+
+
+def _without_lead_in(tokens: list[Token], source: Source) -> list[Token]:
+    """In `Prove: A ⊢ B` the label is for the whole sequent, and `A` is a premise."""
+    role = role_of(tokens, source)
+    if role.kind in ("goal", "claim", "lemma"):
+        rest = tokens[role.length :]
+        words = (token.word for token in _with_slashes_read(rest, source))
+        if any(word in TURNSTILES for word in takewhile(";".__ne__, words)):
+            return rest
+    return tokens
 
 
 def _pieces(tokens: list[Token], source: Source) -> Iterator[tuple[list[Token], Token]]:
@@ -198,6 +212,7 @@ def _without_remark(tokens: list[Token]) -> list[Token]:
 def _parted(block: list[Entry], source: Source) -> list[list[Entry]]:
     """The exercises among some entries. Goals that follow one list of premises all share it."""
     block = _with_conclusion_c(block)
+    _refuse_lead_in_above(block, source)
     kinds = {entry.role.kind: entry for entry in block}
     if "claim" in kinds and "goal" in kinds:
         first = kinds["claim"].first
@@ -220,6 +235,22 @@ def _parted(block: list[Entry], source: Source) -> list[list[Entry]]:
     if len(parts) > 1:
         _refuse_shared_premises(parts, source)
     return parts
+
+
+def _refuse_lead_in_above(block: list[Entry], source: Source) -> None:
+    """`Prove:` above an argument of several lines may not be about its first line alone."""
+    for index, entry in enumerate(block):
+        could_be_title = entry.first.word not in ("goal", "conjecture") and not entry.turnstile
+        if not (entry.is_goal and could_be_title and entry.tokens):
+            continue
+        rest = (block[later] for later in range(index + 1, len(block)))
+        goal = next((each for each in rest if each.is_goal), entry)
+        if not goal.turnstile or _BLANK_LINE.search(source.text, entry.end.start, goal.first.start):
+            continue
+        stands_alone = "\n" in source.text[entry.first.start : entry.tokens[0].start]
+        if stands_alone or (index == 0 and goal is block[1] and goal.label is None):
+            message = "this can be read two ways: as one formula's label, or as a title"
+            raise entry.first.error(source, message, f"leave it out, or {_HOW_TO_PART}")
 
 
 def _parted_before_goals(block: list[Entry]) -> list[list[Entry]]:

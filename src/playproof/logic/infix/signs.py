@@ -81,6 +81,8 @@ _NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|(?!_\|_)[\w'′’″\u0300-\
 _TOKEN = re.compile(
     rf"""
       (?P<skip> [^\S\n]+ | [\u200b\u2060] | [%\#][^\n]*
+        | (?<![^\n])(?:```|~~~+(?=\s*(?:\{{\.|\n|\Z)))[^\n]*
+        | \\begin\{{(?:array|tabular)\}}\{{[^}}\n]*\}}
         | \\(?:begin|end|[hv]space\*?|phantom|label)\{{[^}}\n]*\}} | \\[,;:!()\[\] ]
         | \\(?:left|right|[bB]igg?[lr]?|q?quad|hfill|noindent)(?![A-Za-z]) | \$ )
     | (?P<bar> (?<![-_—–─=])(?:[-_—–─]{{3,}}+|={{3,}}+)(?=[^\S\n]*+(?:\n|\Z)) )
@@ -94,6 +96,8 @@ _TOKEN = re.compile(
     | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
+#: In these, LaTeX's bare `&` parts the columns.
+_TABLE = re.compile(r"\\(begin|end)\{(?:align|array|eqnarray|flalign|split|tabular)")
 _NAME = re.compile(r"\w[\w']*")
 _PRIME = re.compile(r"\^\{\\prime\}|\^\\prime|[′’]")
 _MATHEMATICAL_LETTER = re.compile("[\U0001d400-\U0001d7ffℎ]")
@@ -146,8 +150,11 @@ def scan(source: Source) -> list[list[Token]]:
 
 
 def _tokens(source: Source) -> Iterator[Token]:
+    in_table = False
     for found in _TOKEN.finditer(source.text):
-        if found["skip"]:
+        if found["skip"] and (table := _TABLE.match(found[0])):
+            in_table = table[1] == "begin"
+        if found["skip"] or (in_table and found[0] == "&"):
             continue
         if found["bar"]:
             word = BAR
