@@ -94,6 +94,7 @@ def test_our_own_printers_and_prover9_read_back():
         ("Av(Fv -> Gv), EvFv ⊢ (Ev)Gv", "∀v (F(v) → G(v)), ∃v F(v) ⊢ ∃v G(v)"),
         ("AsEt(Rst & ~s=t) ⊢ Et Rat", "∀s ∃t (R(s, t) ∧ s ≠ t) ⊢ ∃t R(a, t)"),
         ("At(F(t)), EsRabs :|-: Av-Fv", "∀t F(t), ∃s R(a, b, s) ⊢ ∀v ¬F(v)"),
+        ("ⱯxƎyRxy ⊢ ƎxRax", "∀x ∃y R(x, y) ⊢ ∃x R(a, x)"),
         ("∀x∃y xRy ⊢ ∃x xRa", "∀x ∃y R(x, y) ⊢ ∃x R(x, a)"),
         ("aRb, a = c ⊢ cRb", "R(a, b), a = c ⊢ R(c, b)"),
         # Names that only look like the notations above.
@@ -156,6 +157,9 @@ def test_verdicts_agree_with_brute_force(text, valid):
         (r"\forall x~P(x)", 10, r"write `\neg`"),
         ("A / B / C", 7, "write `//`"),
         ("A ⊢ B ⊢ C", 7, "a line of its own"),
+        ("VxFx ⊢ Fa", 1, "write `∀x` or `Ax`"),
+        ("Fa ⊢ ΣxΠyRxy", 6, "write `∀x` or `Ax`"),
+        ("∀x∀y(Fx & Fy & xLovesy)", 16, "put arguments in brackets"),
         ("A ⊢ B, C", 6, "join conclusions"),
         ("- A -> B\n- A\n|- B", 1, "leave the bullets out"),
         ("theorem: A\nconjecture: B", 1, "write `premise:`"),
@@ -177,6 +181,7 @@ def test_a_text_with_two_readings_gets_no_verdict(text, column, hint):
         ("∀x P(x) ⊢ P(y)", "no quantifier binds `y` here, so it is a constant"),
         ("A ∧ B ∨ C", "`∧` is taken to bind tighter than `∨`, on which books differ"),
         ("⊢ 1 + 1 = 2", "nothing is known of `+` but what the premises say"),
+        ("FALSE ⊢ P", "`FALSE` is read as an ordinary proposition"),
         ("A\nconjectur: A", "`conjectur` is read as the name of a premise"),
     ],
 )

@@ -21,6 +21,9 @@ _DOUBLE_SIGNS = {
 }
 _VARIABLE_LOOKING = re.compile(rf"[xyzXYZ]{SUFFIX}")
 _SOMETIMES_A_VARIABLE = re.compile(rf"[uvw]{SUFFIX}")
+#: Books disagree on these letters: `Vx` is `all x` in some, and `some x` in others.
+_QUANTIFIER_LOOKING = re.compile(r"[UVΛΠΣ]([w-z])(?:\w[w-z])*[A-Z][a-z]{0,2}\1[a-z]{0,2}")
+_TRUTH_LOOKING = {"TRUE": "⊤", "1": "⊤", "FALSE": "⊥", "0": "⊥"}
 
 
 def read_exercise(
@@ -39,6 +42,7 @@ def read_exercise(
         *_free_variables(parser, entries, declared),
         *_idle_quantifiers(parser),
         *_uninterpreted(parser),
+        *_truth_values(parser),
     ]
     for entry in entries:
         if entry.role.doubt:
@@ -129,6 +133,7 @@ def _parse(
         parser, formulas = read(compact)
     _refuse_clashes(parser.uses, source)
     _refuse_hidden_arguments(parser.uses, source)
+    _refuse_hidden_quantifiers(parser.uses, source)
     if parser.dashes and any(u.kind == "function" and u.token.word in "+-*÷" for u in parser.uses):
         message = "this `-` can be read two ways: as `not`, or as a minus sign"
         raise parser.dashes[0].error(source, message, "write `~` for `not`, and `(-x)` for minus")
@@ -161,13 +166,22 @@ def _refuse_hidden_arguments(uses: Sequence[Use], source: Source) -> None:
         if name.rstrip("'²³") in use.bound:
             applied = f"s({name[:-1]})"
         elif args and name.endswith("".join(args)):
-            if len(letters) > 1 and all(use.bound[arg].used for arg in args):
+            if len(letters) > 1 and letters[0] in use.bound and letters[1][0].isupper():
+                args.insert(0, letters.pop(0))  # as in `xLovesy`
+            elif len(letters) > 1 and all(use.bound[arg].used for arg in args):
                 continue
-            applied = f"{name.removesuffix(''.join(args))}({', '.join(args)})"
+            applied = f"{''.join(letters)}({', '.join(args)})"
         else:
             continue
         message = f"`{name}` can be read two ways: as one name, or as something like `{applied}`"
         raise use.token.error(source, message, "put arguments in brackets, or choose another name")
+
+
+def _refuse_hidden_quantifiers(uses: Sequence[Use], source: Source) -> None:
+    for token in (use.token for use in uses if use.kind == "predicate" and not use.arity):
+        if _QUANTIFIER_LOOKING.fullmatch(token.word):
+            message = f"`{token.word}` can be read two ways: as one name, or with a quantifier"
+            raise token.error(source, message, "write `∀x` or `Ax`, and `∃x` or `Ex`")
 
 
 def _free_variables(
@@ -215,6 +229,16 @@ def _idle_quantifiers(parser: Parser) -> Iterator[Diagnostic]:
             message = f"`{binder.name}` never occurs in what this quantifier governs"
             hint = "check the variable and the brackets; as it stands, the quantifier says nothing"
             yield binder.token.warning(parser.source, message, hint)
+
+
+def _truth_values(parser: Parser) -> Iterator[Diagnostic]:
+    propositions = (use.token for use in parser.uses if use.kind == "predicate" and not use.arity)
+    tokens = {token.word: token for token in reversed(list(propositions))}
+    numbered = any(word.isdecimal() and word not in _TRUTH_LOOKING for word in tokens)
+    for word, sign in _TRUTH_LOOKING.items():
+        if word in tokens and not numbered:
+            message = f"`{word}` is read as an ordinary proposition"
+            yield tokens[word].warning(parser.source, message, f"write `{sign}` for a truth value")
 
 
 def _uninterpreted(parser: Parser) -> Iterator[Diagnostic]:

@@ -58,8 +58,8 @@ _SPELLINGS = {
     "∘": r"\circ",
     "∪": r"\cup",
     "∩": r"\cap",
-    "∀": r"⋀ @ forall \forall \bigwedge",
-    "∃": r"⋁ exists \exists \bigvee",
+    "∀": r"⋀ Ɐ @ forall \forall \bigwedge",
+    "∃": r"⋁ Ǝ exists \exists \bigvee",
     "∄": r"\nexists",
     "⊤": r"true True \top",
     "⊥": r"false False _|_ !? \bot \perp \ered",
@@ -77,7 +77,7 @@ _LONG_SIGNS = "|".join(
     if len(sign) > 1 and not sign[-1].isalpha()
 )
 _PAIRS = {("⊣", "|-"): "-||-", ("/", "|-"): "|-", ("for", "all"): "∀", ("there", "∃"): "∃"}
-_NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|(?!_\|_)[\w'′’″\u0300-\u036f])"
+_NAME_PART = r"(?:_\{\w+\}|\^\{\\prime\}|\^\\prime|(?!_\|_|[ⱯƎ])[\w'′’″\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
       (?P<skip> [^\S\n]+ | [\u200b\u2060] | [%\#][^\n]*
@@ -92,7 +92,7 @@ _TOKEN = re.compile(
     | (?P<power> (?<=\w)\^(?=[0-9]) )
     | (?P<sign> <-+> | <=+> | [-–—]{{1,9}}+> | {_LONG_SIGNS} )
     | (?P<command> \\[A-Za-z]+ ) (?P<index> (?:_\{{\w+\}}|_\w|')* )
-    | (?P<name> \w{_NAME_PART}* )
+    | (?P<name> (?![ⱯƎ])\w{_NAME_PART}* )
     | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
