@@ -18,7 +18,7 @@ from playproof import sweeper
 from playproof.base.budget import Budget
 from playproof.sweeper.difficulty import stages
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.generator.classic import buried_by_chance
+from playproof.sweeper.generator.digging import buried_by_chance
 from playproof.sweeper.generator.knots import arrangement
 from playproof.sweeper.generator.remarks import buried_mines
 from playproof.sweeper.tiers import within

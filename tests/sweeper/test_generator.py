@@ -182,6 +182,9 @@ def test_a_dense_board_looks_like_a_minefield_or_says_why_not():
     assert buried_mines(fair) <= 4
     assert list(remarks_on(fair, "basic", None)) == []
     assert buried_mines(next(sweeper.generate(16, 16, mines=150, seed=1))) < 30
+    deep = next(sweeper.generate(16, 16, mines=130, tier="lp", seed=3))
+    assert_needs(deep, "lp")
+    assert buried_mines(deep) <= 5
     solid = sweeper.Board.classic(16, 16, [divmod(tile, 16) for tile in range(150)], start=(15, 15))
     assert "against 3% by chance" in next(remarks_on(solid, "basic", None))
 

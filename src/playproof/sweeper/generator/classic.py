@@ -10,6 +10,7 @@ get planted corners that do.
 from playproof.base.budget import Budget
 from playproof.play.chance import Chance
 from playproof.sweeper.board import Board
+from playproof.sweeper.generator.digging import Digger
 from playproof.sweeper.generator.minefield import Minefield, pick
 from playproof.sweeper.generator.patterns import corners_for
 from playproof.sweeper.generator.settings import Aim, Settings
@@ -17,32 +18,11 @@ from playproof.sweeper.grid import Cell
 from playproof.sweeper.tiers import within
 
 _PLANTED = ("rounding", "complete")
+_DENSE = 0.35  # of the tiles are mines
 _PASSES = 60
 _RESHUFFLES = 60  # for each hard step
 _TILES_BEFORE_PLANTING = 40_000  # summed over the attempts, at the tiers that can do without
 _LARGEST_DEEPENED = 1000  # tiles; a larger board has many hard steps unasked
-# To break up solid blocks of mines: the most trials for each tile, the most tiles replayed in all,
-# and how many times as much as a basic trial one of another tier costs.
-_TRIALS_PER_TILE, _TILES_REPLAYED = 200, 13_000_000
-_TRIAL_COST = {"basic": 1, "pairs": 4}
-_SOLVER_TRIAL_COST = 100
-
-
-def buried_by_chance(width: int, height: int, mines: int) -> float:
-    """How many mines of a random layout touch no safe tile, on average."""
-    size, expected = width * height, 0.0
-    for rows, along in ((min(height, 2), min(height, 2)), (3, max(height - 2, 0))):
-        for columns, across in ((min(width, 2), min(width, 2)), (3, max(width - 2, 0))):
-            chance = 1.0
-            for placed in range(min(rows * columns, size)):
-                chance *= max(mines - placed, 0) / (size - placed)
-            expected += along * across * chance
-    return expected
-
-
-def most_buried(width: int, height: int, mines: int) -> float:
-    """With more mines than this out of touch of any safe tile, a board does not look random."""
-    return 1.5 * buried_by_chance(width, height, mines) + max(0.02 * mines, 1)
 
 
 class ClassicMaker:
@@ -63,6 +43,8 @@ class ClassicMaker:
         desperate = number > _TILES_BEFORE_PLANTING // grid.size and number % 2
         planted = 0
         if tier in _PLANTED:
+            if not aim.insist and mines > _DENSE * grid.size:
+                aim = aim._replace(own=1, steps=1)  # each corner crowds the mines into less room
             planted = layout.plant(tier, mines, aim.own)
             if planted < aim.own and (planted or tier == "complete"):
                 return None
@@ -185,35 +167,6 @@ class _Layout:
         self.mines ^= tile | pick(others & unknown & ~near or others, self._chance)
         return True
 
-    def _buried(self, mines: int) -> int:
-        return mines & ~self._field.spread(self._field.all & ~mines)
-
     def unbury(self, tier: str) -> None:
-        """Repairs push mines into solid blocks. Dig into them for as long as the tier still wins.
-
-        A mine is dug out and then laid elsewhere, each as a trial of its own, as both together
-        would seldom succeed. Moves that gain nothing are taken too: they make way for others.
-        """
-        field, chance = self._field, self._chance
-        total, trial = self.mines.bit_count(), self.mines
-        allowed = most_buried(field.width, field.height, total)
-        size = field.width * field.height
-        trials = min(_TRIALS_PER_TILE * size, _TILES_REPLAYED // size)
-        for number in range(trials // _TRIAL_COST.get(tier, _SOLVER_TRIAL_COST)):
-            field.budget.check()
-            buried, digging = self._buried(trial), trial.bit_count() == total
-            if digging and buried.bit_count() <= allowed:
-                return
-            near_block = field.spread(buried) if number % 2 else field.all
-            options = self._movable & (trial & ~buried & near_block if digging else ~trial)
-            changed = trial ^ pick(options, chance) if options else trial
-            if (
-                not digging
-                and self._buried(changed).bit_count() > self._buried(self.mines).bit_count()
-            ):
-                continue
-            used = {"basic"}
-            if field.wins(changed, self.start, within(tier), used) and tier in used:
-                trial = changed
-                if trial.bit_count() == total:
-                    self.mines = trial
+        digger = Digger(self._field, self._chance, self.start, tier)
+        self.mines = digger.unbury(self.mines, self._movable)

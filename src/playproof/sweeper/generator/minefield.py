@@ -84,19 +84,16 @@ class Minefield:
         while (unknown := self._basic(mines, unknown)).bit_count() > keep:
             if "pairs" in tiers and (settled := self._two_counts(mines, unknown)):
                 used.add("pairs")
-            elif not (settled := self._harder(mines, unknown, tiers, used)):
+            elif not (settled := self.settled_by_solvers(mines, unknown, tiers, used)):
                 break
             unknown &= ~settled
         return unknown
-
-    def wins(self, mines: int, start: int, tiers: Sequence[str], used: set[str]) -> bool:
-        return not self.play(mines, self.all ^ start, tiers, used)
 
     def settled_by(self, tier: str, mines: int, unknown: int) -> int:
         """The tiles that steps of one tier settle, where the basic tier is stuck."""
         if tier == "pairs":
             return self._two_counts(mines, unknown)
-        return self._harder(mines, unknown, [tier], set())
+        return self.settled_by_solvers(mines, unknown, [tier], set())
 
     def _basic(self, mines: int, unknown: int) -> int:
         spread, safe = self.spread, self.all & ~mines
@@ -134,7 +131,10 @@ class Minefield:
                     return beyond
         return 0
 
-    def _harder(self, mines: int, unknown: int, tiers: Sequence[str], used: set[str]) -> int:
+    def settled_by_solvers(
+        self, mines: int, unknown: int, tiers: Sequence[str], used: set[str]
+    ) -> int:
+        """The tiles that the easiest of these tiers above pairs settles. It joins `used`."""
         harder = [tier for tier in tiers if tier not in ("basic", "pairs")]
         if not harder:
             return 0

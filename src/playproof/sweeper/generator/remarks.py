@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playproof.base.budget import Budget
 from playproof.sweeper.board import Board
 from playproof.sweeper.engine.reasoner import Reasoner
-from playproof.sweeper.generator.classic import buried_by_chance, most_buried
+from playproof.sweeper.generator.digging import buried_by_chance, most_buried
 from playproof.sweeper.grading import grade
 from playproof.sweeper.grid import MINE
 
@@ -27,7 +27,7 @@ def remarks_on(board: Board, tier: str, hard_steps: int | None) -> Iterator[str]
         yield (
             f"{buried / mines:.0%} of its mines touch no safe tile, against "
             f"{buried_by_chance(width, height, mines) / mines:.0%} by chance; no layout "
-            "with fewer was found that avoids a guess, and fewer mines or a higher tier would help"
+            "with fewer was found that avoids a guess, and fewer mines would help"
         )
     if tier == "linear" and Reasoner(board, Budget(None)).run(("basic", "pairs")).finished:
         yield "the pairs tier solves it too, as no board was found that it cannot; try a larger one"
