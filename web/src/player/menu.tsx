@@ -86,7 +86,7 @@ export function Pad({ moves, notes, onSteer }: PadProps) {
             <svg viewBox="0 0 24 24" aria-hidden="true" style={{ rotate: `${degrees}deg` }}>
               <path d="M12 19V5M6 11l6-6 6 6" />
             </svg>
-            {only ? title(only) : spoken(direction)}
+            {only && only.caption !== only.label ? only.caption : spoken(direction)}
             {note && <span class="pp-note">{note}</span>}
           </button>
         );
