@@ -150,3 +150,10 @@ def test_the_limit_and_the_report_count_states_alike():
 def test_outputs_are_tried_before_anything_else(tmp_path, command):
     with pytest.raises(PlayproofError, match="cannot write"):
         run(*command, tmp_path / "no-such-folder" / "out")
+
+
+def test_a_far_win_is_counted_among_very_many_dead_ends(monkeypatch):
+    monkeypatch.setattr("playproof.ceptre.analysis.endings._MAX_ENDS", 10)
+    found = explore(game("tictactoe"), goal="drawn")
+    groups = [(group.goal, group.states, group.mixed) for group in found.groups]
+    assert groups == [(True, 16, False), (False, 626, False), (False, 316, False)]

@@ -239,7 +239,8 @@ def _kind(group: Ending) -> str:
     if group.results:
         parts.append("with " + ", ".join(group.results))
     if group.payoffs:
-        parts.append("paying " + ", ".join(f"{n} to {name}" for name, n in group.payoffs.items()))
+        paid = ", ".join(f"{n} to {name}" for name, n in group.payoffs.items())
+        parts.append(f"the nearest paying {paid}" if group.mixed else f"paying {paid}")
     return "; ".join(parts) or "with no result"
 
 
