@@ -143,6 +143,13 @@ def test_a_step_rests_on_those_that_made_its_negation_true(negation, start, move
     assert Causes(play(parse(text), [*moves, "end"])).why("b") == [*enablers, "end"]
 
 
+def test_a_negation_inside_every_counts_for_the_matches_that_fired():
+    rules = "go : here X -o gone X. end : d * ~c -o every { W : who * ~here W * W <> cy -o b }."
+    world = parse(program(rules, "here ann, here bo, here cy, d"))
+    causes = Causes(play(world, ["go ann", "go cy", "end"]))
+    assert causes.why("b") == ["go ann", "end"]
+
+
 def test_a_victory_rests_on_both_kills():
     session = Session(load("skirmish"), seed=1)
     session.advance(auto=True)

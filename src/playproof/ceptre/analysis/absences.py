@@ -6,8 +6,9 @@ a fact. Under two negations it is one that made a fact.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
+from playproof.ceptre.kernel.comprehensions import inner_firings
 from playproof.ceptre.kernel.moves import Firing
 from playproof.ceptre.kernel.patterns import Values, build_all, match_all, needed, variables
 from playproof.ceptre.kernel.position import Setting
@@ -67,6 +68,7 @@ class Absences:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
         self._steps = 0
+        self._facts = Facts()
         self._counts: dict[Fact, _Losses] = defaultdict(_Losses)
         #: By predicate: a step, a fact, and how its count changed there.
         self._changes: dict[str, list[tuple[int, Fact, int]]] = defaultdict(list)
@@ -75,6 +77,7 @@ class Absences:
             self._change(_START, fact, copies)
 
     def _change(self, step: int, fact: Fact, copies: int) -> None:
+        self._facts.add(fact, copies)
         self._changes[fact.predicate].append((step, fact, copies))
         self._counts[fact].set(self._counts[fact].count + copies, step, fact)
 
@@ -82,27 +85,50 @@ class Absences:
         """Take in the next step. Gives the steps that its negations rest on, each with a fact that
         it consumed or made."""
         enablers: dict[int, Fact] = {}
-        for place, premise in enumerate(firing.rule.query.premises):
-            if isinstance(premise, Absent):
-                known = [v if n in premise.shared else None for n, v in enumerate(firing.values)]
-                enablers |= self._enablers((firing.rule.id, place), premise, known)
-            elif isinstance(premise, Call) and premise.predicate in self._setting.clauses.stateful:
-                used = variables(premise.arguments)
-                known = [v if n in used else None for n, v in enumerate(firing.values)]
-                enablers |= self._enablers((firing.rule.id, place), premise, known)
+        for premises, values in self._matched(firing):
+            for premise in filter(self._may_negate, premises):
+                assert isinstance(premise, Absent | Call)
+                used = (
+                    premise.shared if isinstance(premise, Absent) else variables(premise.arguments)
+                )
+                known = [value if slot in used else None for slot, value in enumerate(values)]
+                enablers |= self._enablers(premise, known)
         show = self._setting.program.signature.show_fact
         for fact, copies in sorted(firing.effect.net(), key=lambda change: show(change[0])):
             self._change(self._steps, fact, copies)
         self._steps += 1
         return enablers
 
-    def _enablers(self, place: Hashable, premise: Absent | Call, values: Values) -> dict[int, Fact]:
+    def _may_negate(self, premise: Premise) -> bool:
+        stateful = isinstance(premise, Call) and premise.predicate in self._setting.clauses.stateful
+        return stateful or isinstance(premise, Absent)
+
+    def _matched(self, firing: Firing) -> Iterator[tuple[Sequence[Premise], Values]]:
+        """The rule's premises with their values, and then those of each `every` that fired."""
+        rule, clauses = firing.rule, self._setting.clauses
+        yield rule.query.premises, firing.values
+        inner = (premise for every in rule.comprehensions for premise in every.premises)
+        if not any(map(self._may_negate, inner)):
+            return
+        # A firing does not keep its inner matches, so they are found again.
+        for match in Search(clauses, self._facts).matches(
+            rule.query.premises, firing.values.copy()
+        ):
+            consumed = [use.fact for use in match.uses if use.consumed]
+            if consumed == firing.effect.consumed[: len(consumed)]:
+                left = self._facts.copy()
+                left.change(consumed, ())
+                for every, fired in inner_firings(rule, match.values, clauses, left, None):
+                    yield every.premises, fired.values
+                return
+
+    def _enablers(self, premise: Absent | Call, values: Values) -> dict[int, Fact]:
         if isinstance(premise, Absent) and len(premise.premises) == 1:
             atom = premise.premises[0]
             if isinstance(atom, Atom) and variables(atom.arguments) <= premise.shared:
                 fact = Fact(atom.predicate, build_all(atom.arguments, values), atom.mark == "!")
                 return self._counts[fact].steps()
-        key = place, *values
+        key = id(premise), *values
         if key not in self._watches:
             self._watches[key] = _Watch(self._setting, premise, values)
         return self._watches[key].catch_up(self._changes)
