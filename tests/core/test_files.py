@@ -10,6 +10,7 @@ import pytest
 from playproof import PlayproofError
 from playproof.base.files import decode, read_bytes
 from playproof.base.writing import check_writable
+from tests.ceptre.commands import run
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
@@ -48,3 +49,23 @@ def test_trying_an_output_finds_its_fault_and_leaves_nothing(tmp_path):
         check_writable(tmp_path / "new", tmp_path / "absent/new")
     with pytest.raises(PlayproofError, match="it is a folder"):
         check_writable(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve {} --proof",
+        "run {} --save",
+        "simulate {} --csv",
+        "catabot solve {} --tstp",
+        "catabot from-sweeper {} --cell 0,0 --out",
+        "sweeper grade {} --proof",
+        "sweeper book {} --out",
+    ],
+)
+def test_no_output_replaces_the_input(tmp_path, line):
+    (mine := tmp_path / "mine.txt").write_text("kept")
+    (link := tmp_path / "link.txt").symlink_to(mine)
+    with pytest.raises(PlayproofError, match="it is this command's input"):
+        run(*(mine if word == "{}" else word for word in line.split()), link)
+    assert mine.read_text() == "kept"

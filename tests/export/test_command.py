@@ -27,7 +27,7 @@ def test_it_needs_an_output_and_never_writes_over_the_program(tmp_path):
     assert "--html OUT" in run("export", "heist", status=2).output
     program = tmp_path / "a.cep"
     program.write_text("kept")
-    with pytest.raises(PlayproofError, match="different files"):
+    with pytest.raises(PlayproofError, match="this command's input"):
         run("export", program, "--html", program)
     assert program.read_text() == "kept"
 

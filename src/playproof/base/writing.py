@@ -3,7 +3,7 @@
 import json
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from playproof.base.errors import PlayproofError
@@ -11,13 +11,17 @@ from playproof.base.files import StrPath
 from playproof.base.stored import Json
 
 
-def check_writable(*paths: StrPath | None) -> None:
-    """Fail now, before the work starts, if one of these outputs could not be written after it."""
+def check_writable(*paths: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Fail now, before the work starts, if one of these outputs could not be written after it, or
+    would replace one of the `inputs`."""
+    kept = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
     for path in paths:
         if path is None:
             continue
         if os.path.isdir(path):
             raise PlayproofError(f"cannot write {os.fspath(path)}: it is a folder")
+        if os.path.realpath(path) in kept:
+            raise PlayproofError(f"cannot write {os.fspath(path)}: it is this command's input")
         if _is_device(path):
             continue
         draft = _draft_beside(os.path.realpath(path))

@@ -30,14 +30,16 @@ crossing_options = options(
 )
 
 
-def _check_wishes(out: str | None, answer: str | None, solve: bool, *files: str | None) -> None:
+def _check_wishes(
+    file: str, out: str | None, answer: str | None, solve: bool, *files: str | None
+) -> None:
     if not (out or answer or solve):
         raise click.UsageError("give --out to write the problem, or --answer or --solve")
     if answer and solve:
         raise click.UsageError("give --answer or --solve, not both")
     if any(files) and not (answer or solve):
         raise click.UsageError("there is nothing to write down without --answer or --solve")
-    check_writable(out, *files)
+    check_writable(out, *files, inputs=[file])
 
 
 def _publish(cnf: Cnf, claim: str, out: str | None) -> tuple[dict[str, Json], list[str]]:
@@ -97,7 +99,7 @@ def from_sweeper(
     """
     from playproof import bridges, sweeper
 
-    _check_wishes(out, answer, solve, proof)
+    _check_wishes(file, out, answer, solve, proof)
     position, seconds = boards.load_position(file, mines, start), seconds or _SECONDS
     with progress("Finding the clues that matter"):
         level = bridges.from_sweeper(position, cell, seconds=seconds)
@@ -160,7 +162,7 @@ def from_rules(
     from playproof.bridges.rules import problem as rules
     from playproof.cli.ceptre.options import open_world, save_moves, show_moves
 
-    _check_wishes(out, answer, solve, proof, save)
+    _check_wishes(file, out, answer, solve, proof, save)
     world, seconds = open_world(file, trace), seconds or _SECONDS
     if (limit := world.setting.trace.limit) is not None and limit < depth:
         note(f"note: plays of up to {counted(depth, 'step')} count, whatever the #trace's limit")

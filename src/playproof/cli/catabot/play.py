@@ -54,7 +54,7 @@ def play(
 
     reading = Reading.among(values)
     session = _Session(RuleBook(rules), Outputs.among(values), save or resume, not manual)
-    check_writable(save, rules, *session.outputs)
+    check_writable(save, rules, *session.outputs, inputs=[file])
     if resume and file:
         raise PlayproofError("a saved play carries its problem, so give FILE or --resume")
     if resume:

@@ -75,7 +75,7 @@ def solve(
     from playproof.catabot.records import Level, Solution
 
     outputs = Outputs.among(values)
-    check_writable(save, *outputs)
+    check_writable(save, *outputs, inputs=[file])
     try:
         with Budget(seconds or (_SHORTENING_SECONDS if shortest else _SECONDS)) as budget:
             sheet = Reading.among(values).choose(file, whole_sheet=True)
@@ -160,7 +160,7 @@ def replay(file: str, problem: str | None, save: str | None, as_json: bool, **va
     from playproof.catabot.replaying import proof_of
 
     outputs = Outputs.among(values)
-    check_writable(save, *outputs)
+    check_writable(save, *outputs, inputs=[problem])
     if problem is None:
         followed = Followed(*open_play(file))
     else:

@@ -117,7 +117,7 @@ def split(
     from playproof.logic.dimacs import parse_dimacs
 
     search, reading = Search.among(values), Reading.among(values)
-    check_writable(proof)
+    check_writable(proof, inputs=[problem or file])
     _check_folder(out)
     try:
         with Budget(seconds or _SECONDS) as budget:

@@ -86,7 +86,7 @@ def explore(
     outputs = svg, dot, save, save_trap, proof
     if sweep is not None and any(outputs):
         raise click.UsageError("a sweep has many starts, so it writes no picture, play or proof")
-    check_writable(*outputs)
+    check_writable(*outputs, inputs=[file])
     by_chance = bool(odds or length or expect)
     with Budget(seconds):
         world = open_world(file, trace)

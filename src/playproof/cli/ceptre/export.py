@@ -38,9 +38,9 @@ def export(
     outputs = [path for path in (html, wasm) if path is not None]
     if not outputs:
         raise click.UsageError("Say what to write: --html OUT, --wasm OUT, or both.")
-    if len(set(map(os.path.realpath, [file, *outputs]))) <= len(outputs):
-        raise PlayproofError("the program and each output must be different files")
-    check_writable(*outputs)
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise PlayproofError("the page and the module must be different files")
+    check_writable(*outputs, inputs=[file])
     world, contents = open_world(file, trace), {}
     if html is not None:
         contents[html] = export_html(world, title=title, about=about).encode(errors="replace")

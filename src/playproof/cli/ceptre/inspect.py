@@ -108,7 +108,7 @@ def celf(file: str, out: str | None, partly: bool, trace: int, as_json: bool) ->
     """
     from playproof.ceptre.celf.export import to_celf
 
-    check_writable(out)
+    check_writable(out, inputs=[file])
     text = to_celf(open_world(file, trace), partly=partly)
     if out is not None:
         write_file(out, text)

@@ -60,7 +60,7 @@ def prove(
       playproof prove skirmish --proof sound.json
       playproof prove skirmish --never 'dead ash * dead cedar'
     """
-    check_writable(save, proof)
+    check_writable(save, proof, inputs=[file])
     budget = Budget(seconds)
     try:
         with Budget(seconds + _READING):

@@ -96,7 +96,7 @@ def run(
       playproof run tragedy --story --seed 7
     """
     output = sys.stderr if as_json else sys.stdout
-    check_writable(save or resume, proof)
+    check_writable(save or resume, proof, inputs=[file])
     if resume is not None:
         if player or chance or never or trace != 1:
             raise click.UsageError("a saved play keeps its own stages, invariants and trace")

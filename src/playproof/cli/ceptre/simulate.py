@@ -97,7 +97,7 @@ def simulate(
     """
     from playproof.ceptre.analysis import report, sweeps
 
-    check_writable(csv_path, html, proof)
+    check_writable(csv_path, html, proof, inputs=[file])
     world = open_world(file, trace, never)
     if sensors := world.setting.clauses.sensors:
         note(f"note: in a simulation nothing answers the sensor {', '.join(sorted(sensors))}")
@@ -189,7 +189,7 @@ def fuzz(
     """
     from playproof.ceptre.analysis import fuzzing
 
-    check_writable(save, proof)
+    check_writable(save, proof, inputs=[file])
     world = open_world(file, trace, never)
     seed = fresh_seed() if seed is None else seed
     with progress("Playing", runs) as advance:

@@ -91,7 +91,7 @@ def solve(
     """
     if sweep is not None and (proof or review):
         raise click.UsageError("a sweep has many starts, so it takes no --proof or --review")
-    check_writable(proof)
+    check_writable(proof, inputs=[file])
     with Budget(seconds):
         world = open_world(file, trace)
         note_unlimited(world)

@@ -49,7 +49,7 @@ def why(
       playproof run skirmish --auto --seed 1 --proof play.json
       playproof why play.json 'dead cedar' --actions --svg why.svg
     """
-    check_writable(svg, dot, graph, term)
+    check_writable(svg, dot, graph, term, inputs=[certificate])
     causes = Causes(certificate, loose=loose)
     labels = causes.labels
     goal = None if fact is None else causes.find(fact)

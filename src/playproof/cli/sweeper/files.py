@@ -40,7 +40,7 @@ def draw(
     Example:
       echo "2 A C / x B 2" | playproof sweeper draw - --step 1 --svg step.svg
     """
-    check_writable(svg)
+    check_writable(svg, inputs=[file])
     if solution:
         board = options.as_board(options.load(file), start)
         position = board.position(candidates=board.painted)
@@ -73,7 +73,7 @@ def sheet(files: tuple[str, ...], out: str, title: str) -> None:
       playproof sweeper generate --colours 3 --out board.txt
       playproof sweeper sheet board.txt --out sheet.html
     """
-    check_writable(out)
+    check_writable(out, inputs=files)
     write_file(out, sweeper.to_sheet(options.load_boards(files), title=title))
 
 
@@ -91,7 +91,7 @@ def book(files: tuple[str, ...], out: str, title: str) -> None:
       playproof sweeper generate --size 6x6 --colours 2 --paper --count 2 --out boards.txt
       playproof sweeper book boards.txt --out book.html
     """
-    check_writable(out)
+    check_writable(out, inputs=files)
     write_file(out, sweeper.to_book(options.load_boards(files), title=title))
 
 
@@ -147,7 +147,7 @@ def circuit(file: str, out: str | None, as_json: bool) -> None:
       printf 'INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = XOR(a, b)\\n' > xor.bench
       playproof sweeper circuit xor.bench --out xor.txt
     """
-    check_writable(out)
+    check_writable(out, inputs=[file])
     reduction = sweeper.compile_circuit(Source.read(file))
     grid = reduction.position.grid
     if out:

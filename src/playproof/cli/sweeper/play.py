@@ -38,7 +38,7 @@ def play(file: str | None, save: str | None, resume: str | None, **settings: Any
         for name in _OF_A_NEW_BOARD
     ):
         raise click.UsageError("options such as --size describe a new board, and one is given")
-    check_writable(save)
+    check_writable(save, inputs=[file])
     if resume:
         current = Play.resume(SavedPlay.read(resume), "sweeper", sweeper.Sweeper.from_setup)
     elif file:

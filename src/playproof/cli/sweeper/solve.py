@@ -60,7 +60,7 @@ def solve(
     Example:
       echo "2 A C / x B 2" | playproof sweeper solve - --tier linear
     """
-    check_writable(proof)
+    check_writable(proof, inputs=[file])
     position = options.load_position(file, mines, start)
     found = sweeper.solve(position, tier=tier, method=method)
     odds = sweeper.probabilities(position) if probabilities else {}
@@ -182,7 +182,7 @@ def why(
     Example:
       echo "2 A C / x B 2" | playproof sweeper why - 0,1
     """
-    check_writable(proof)
+    check_writable(proof, inputs=[file])
     position = options.load_position(file, mines, start)
     grid = position.grid
     name = grid.name(tile := position.open_tile(cell))
@@ -238,7 +238,7 @@ def grade(
       playproof sweeper generate --size 9x9 --mines 15 --tier lp --out board.txt
       playproof sweeper grade board.txt
     """
-    check_writable(proof)
+    check_writable(proof, inputs=[file])
     puzzle = options.load(file)
     if isinstance(puzzle, sweeper.Position):
         puzzle = options.with_total(puzzle, mines)
