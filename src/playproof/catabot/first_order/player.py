@@ -72,7 +72,10 @@ def race(portfolio: Portfolio, effort: Effort, lemmas: Sequence[int] = ()) -> Ou
             outcome = portfolio.run(effort.budget, polish=polish, rival=rival.answer)
         elif (outcome := rival.answer(wait=True) or Outcome(prover=e_process.NAME)).saturated:
             outcome = outcome._replace(model=portfolio.seek_model(effort.budget))
-        reports = outcome.report, rival.report or f"E found nothing in {effort.budget.seconds:g} s"
+        reports = (
+            outcome.report,
+            rival.report or f"E found nothing in {effort.budget.seconds:.4g} s",
+        )
         return outcome._replace(report="; ".join(filter(None, reports)))
 
 
