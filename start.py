@@ -4,6 +4,7 @@ python3 start.py run skirmish   any `playproof` command
 python3 start.py test           the tests; further arguments go to pytest
 python3 start.py lint           ruff, mypy, import-linter, tsc and Biome
 python3 start.py coverage       fail unless the tests reach every branch of the checkers
+python3 start.py install        set up all that those three need, so that they can run at once
 python3 start.py soak           try every kind of claim on fresh random inputs
 python3 start.py reference      write the Python reference from the docstrings
 """
@@ -24,17 +25,17 @@ PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 PAGE_TASKS = str(ROOT / "web" / "tasks.py")
 
 
-def install(extra: str) -> None:
-    """Install the project with one extra, unless that was done for these requirements."""
+def install(*extras: str) -> None:
+    """Install the project with these extras, unless that was done for these requirements."""
     requirements = b"".join((ROOT / n).read_bytes() for n in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(requirements + os.fsencode(ROOT)).hexdigest()
-    stamp = HOME / f"installed-{extra or 'base'}"
-    if stamp.exists() and stamp.read_text() == digest:
+    stamps = [HOME / f"installed-{name}" for name in ("base", *extras)]
+    if all(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
         return
     print("Installing Playproof into .venv ...", file=sys.stderr)
     if not any(BIN.glob("pip*")):
         venv.create(HOME, with_pip=True)
-    targets = ["-e", f".[{extra}]" if extra else "."]
+    targets = ["-e", f".[{','.join(extras)}]" if extras else "."]
     pages = runpy.run_path(PAGE_TASKS)
     if not pages["system_has_node"]():
         targets.append(pages["NODE_WHEEL"])  # to build the pages again when they change
@@ -44,7 +45,8 @@ def install(extra: str) -> None:
         sys.exit("error: the installation failed; pip's message is above")
     # pip compiles what it installs, but not a project that stays in its checkout.
     subprocess.run([PYTHON, "-m", "compileall", "-q", "src"], cwd=ROOT, stdout=sys.stderr)
-    stamp.write_text(digest)
+    for stamp in stamps:
+        stamp.write_text(digest)
 
 
 def build_pages() -> None:
@@ -56,6 +58,10 @@ def build_pages() -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before pip can check
         sys.exit("error: Playproof needs Python 3.11 or newer")
+    if arguments == ["install"]:
+        install("test", "lint")
+        build_pages()
+        return 0
     if arguments[:1] == ["test"]:
         install("test")
         build_pages()
@@ -70,7 +76,7 @@ def main(arguments: list[str]) -> int:
         install("test")
         return subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT)
     if arguments == ["reference"]:
-        install("")
+        install()
         return subprocess.call([PYTHON, "docs/reference.py"], cwd=ROOT)
     if arguments == ["lint"]:
         install("lint")
@@ -78,7 +84,7 @@ def main(arguments: list[str]) -> int:
         failed = [subprocess.call([str(BIN / tool), *rest], cwd=ROOT) for tool, *rest in checks]
         failed.append(subprocess.call([PYTHON, PAGE_TASKS, "lint"]))
         return int(any(failed))
-    install("")
+    install()
     if arguments[:1] == ["serve"]:
         build_pages()
     command = [PYTHON, "-m", "playproof", *arguments]

@@ -49,7 +49,9 @@ def browser(program_on_path):
     )
     # Module scope: Playwright runs an event loop, which must end before other tests start one.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-quic", "--disable-gpu"]
+        )
 
 
 @pytest.fixture

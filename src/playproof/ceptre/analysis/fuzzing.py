@@ -140,7 +140,7 @@ def _any_term(signature: Signature, kind: str, chance: Chance, depth: int) -> st
 def _shrink(task: Task, moves: list[str]) -> Failure:
     """Delta debugging: cut out ever smaller stretches while the same invariant still breaks."""
     found_at = len(moves)
-    moves, end = _attempt(task, moves)
+    moves, end = _attempt(task, task.setting.start(), moves)
     broken = end.broken(task.invariants)
     assert broken is not None
     with suppress(OutOfTime), Budget(_SHRINK_SECONDS):
@@ -148,14 +148,17 @@ def _shrink(task: Task, moves: list[str]) -> Failure:
         while len(moves) < before:
             before = len(moves)
             for size in _sizes(len(moves)):
-                start = 0
+                start, position = 0, task.setting.start()  # which is after `start` moves
                 while start < len(moves):
                     check_time()
-                    shorter, last = _attempt(task, moves[:start] + moves[start + size :])
-                    if last.broken(task.invariants) is broken and len(shorter) < len(moves):
-                        moves, end = shorter, last
-                    else:
-                        start += size if size > 8 else 1
+                    rest, last = _attempt(task, position.copy(), moves[start + size :])
+                    if last.broken(task.invariants) is broken:
+                        moves, end = moves[:start] + rest, last
+                        continue
+                    stride = size if size > 8 else 1
+                    for move in moves[start : start + stride]:
+                        apply_move(position, move)
+                    start += stride
     return Failure(broken.name, moves, found_at, certify_run(end, moves, "violated", broken.name))
 
 
@@ -165,9 +168,9 @@ def _sizes(length: int) -> Iterator[int]:
     yield from range(8, 0, -1)
 
 
-def _attempt(task: Task, moves: Sequence[str]) -> tuple[list[str], Position]:
+def _attempt(task: Task, position: Position, moves: Sequence[str]) -> tuple[list[str], Position]:
     """Follow the moves as nearly as possible, up to the first broken invariant."""
-    position, made = task.setting.start(), []
+    made = []
     for move in moves:
         if position.broken(task.invariants):
             break
