@@ -43,6 +43,14 @@ def with_levels(source):
     return work
 
 
+def test_a_first_level_is_waited_for_when_the_time_is_up():
+    work = catabot.open_problem(problem(RING))
+    work.draw_levels(Budget(0), patience=0)
+    assert work.levels() == []
+    work.draw_levels(Budget(0), patience=60)
+    assert work.levels()
+
+
 def game(level):
     return catabot.build_game(level.game, level.setup)
 

@@ -141,14 +141,14 @@ def test_the_shared_levels_optima(shared):
     assert sum(lengths[f"Level_{number}"] for number in range(7, 51)) == 207
 
 
-def test_a_larger_proof_is_shortened_and_bounded():
+def test_a_larger_proof_is_shortened_and_bounded(cpu_clock):
     problem = catabot.Cnf.of(naive.pigeons(4))
     solution = catabot.solve(problem, shortest=True, seconds=1.5)
     assert 1 < solution.lower_bound < solution.steps < catabot.solve(problem).steps
     assert not solution.optimal
 
 
-def test_a_parity_problem_is_shortened(shared):
+def test_a_parity_problem_is_shortened(shared, cpu_clock):
     """Its bound takes many repeated assumptions, which not every solver survives."""
     problem = catabot.read_problem(shared / "data/catabot/dimacs/dubois20.cnf")
     solution = catabot.solve(problem, shortest=True, seconds=2)

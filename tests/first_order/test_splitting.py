@@ -135,7 +135,7 @@ def test_a_satisfiable_problem_gives_its_model():
     assert "do not entail" in claim(split(problem("P(a) |- P(b)")))
 
 
-def test_an_unconfirmed_lemma_can_be_skipped():
+def test_an_unconfirmed_lemma_can_be_skipped(cpu_clock):
     text = """forall x y. s(x) = s(y) -> x = y; forall x. s(x) != zero
         forall x. plus(zero, x) = x; forall x y. plus(s(x), y) = s(plus(x, y))
         forall x y z. plus(plus(x, y), z) = plus(x, plus(y, z))

@@ -122,14 +122,14 @@ class OpenProblem(ABC, Generic[G]):
             self._withdraw_stale()
             self.draw_levels(effort.budget)
 
-    def draw_levels(self, budget: Budget) -> None:
+    def draw_levels(self, budget: Budget, *, patience: float = _OVERTIME_FOR_A_LEVEL) -> None:
         """Make up the number of levels on offer, as far as time allows.
 
-        A first level may take a little longer than that, since there should always be one.
+        A first level may take `patience` seconds longer, since there should always be one.
         """
         with suppress(LimitReached):
             if self.status == "open" and not self._offered:
-                self._draw(overtime(budget, _OVERTIME_FOR_A_LEVEL))
+                self._draw(overtime(budget, patience))
             self._draw_for_proposals(budget)
             while self.status == "open" and self._count_general() < LEVELS and self._draw(budget):
                 budget.check()

@@ -18,7 +18,7 @@ from playproof.catabot.open_problems import OpenProblem
 from playproof.play.history import Play
 from playproof.server.catabot.work import answers
 from playproof.server.catabot.work.levels import level_row
-from playproof.server.catabot.work.pools import DRAWING_SECONDS, Standing, still_open, whole_level
+from playproof.server.catabot.work.pools import Standing, draw_levels, still_open, whole_level
 from playproof.server.catabot.work.problems import Upload, as_played, read
 from playproof.store.outcome import STANDING, Backlog, Proposal, Round, UnpooledPlay
 
@@ -65,7 +65,7 @@ def gather(upload: Upload, pool: str, standing: Standing, backlog: Backlog) -> R
         with suppress(PlayproofError):  # somebody has proposed or proved it meanwhile
             _propose(work, proposal)
             news = True
-    work.draw_levels(Budget(DRAWING_SECONDS))
+    draw_levels(work)
     standing = standing._replace(
         has_news=standing.has_news or news or bool(finished),
         owner_asked=standing.owner_asked or bool(finished),
@@ -115,6 +115,8 @@ def search(upload: Upload, pool: str, standing: Standing, seconds: float) -> Rou
     """Let the machine go on from what the pool now holds."""
     work = _load(pool)
     work.advance(seconds, prover=upload.prover)
+    if not work.levels():
+        draw_levels(work)
     after = standing._replace(searches=standing.searches + 1, has_news=False, owner_asked=False)
     return _round(upload, work, after)
 

@@ -3,12 +3,14 @@
 import json
 from typing import Any, NamedTuple, Self
 
+from playproof.base.budget import Budget
 from playproof.catabot.open_problems import WHOLE, OpenProblem
 from playproof.catabot.records import Level
 from playproof.server.catabot.work.levels import crowd_row
 from playproof.store.outcome import OPEN, POOL, STANDING, Outcome
 
-DRAWING_SECONDS = 3.0  # to make up the levels on offer
+_DRAWING_SECONDS = 3.0  # to make up the levels on offer
+_PATIENCE = 15.0  # for the first of them, as a busy server leaves background work little time
 
 _VERSION = 1  # of a stored Standing
 _LARGEST_WHOLE = 64 * 2**10  # characters of setup
@@ -34,6 +36,10 @@ class Standing(NamedTuple):
     def parse(cls, text: str) -> Self:
         stored = json.loads(text)
         return cls(*(stored[name] for name in cls._fields))
+
+
+def draw_levels(work: OpenProblem[Any]) -> None:
+    work.draw_levels(Budget(_DRAWING_SECONDS), patience=_PATIENCE)
 
 
 def whole_level(work: OpenProblem[Any]) -> Level | None:

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from playproof import catabot
-from playproof.base.budget import Budget
 from playproof.base.errors import Diagnostic, InputError, LimitReached, PlayproofError
 from playproof.base.source import Source
 from playproof.catabot.machine import solve_level
@@ -21,7 +20,7 @@ from playproof.logic.reading import problem_in
 from playproof.logic.tptp import Library
 from playproof.server.catabot.work import answers
 from playproof.server.catabot.work.levels import crowd_row
-from playproof.server.catabot.work.pools import DRAWING_SECONDS, Standing, still_open
+from playproof.server.catabot.work.pools import Standing, draw_levels, still_open
 from playproof.server.catabot.work.sheets import read_sheet
 from playproof.server.workers.remarks import remarks
 from playproof.store.outcome import OPEN, READING, SPLIT, WHOLE, Outcome
@@ -119,7 +118,7 @@ def _split(problem: AnyProblem, upload: Upload) -> Outcome:
         return answers.unproved(whole, problem)
     if whole.method == OPEN:
         work = catabot.load_open_problem(whole.recipe)
-        work.draw_levels(Budget(DRAWING_SECONDS))  # the search may have left no time for that
+        draw_levels(work)  # the search may have left no time for that
         if work.status == "open":
             return still_open(work, Standing())
         return answers.settled(work.solution, problem)
